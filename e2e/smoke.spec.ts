@@ -1,0 +1,63 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import { expect } from '@playwright/test'
+import { test } from './support/fixtures.ts'
+
+test('the built page loads under its policy and is told of the sandbox', async ({
+  page,
+  playground,
+  chain,
+}) => {
+  await page.goto('/')
+  await expect(page).toHaveTitle(/Aomi Playground/)
+  await expect(page.locator('#root')).not.toBeEmpty()
+  const config = await page.evaluate(async () => (await fetch('./playground.json')).json())
+  expect(config).toEqual({ sandbox: playground.info })
+  expect(await chain.getChainId()).toBe(playground.info.chain.id)
+})
+
+// Each test is marked as failing only after its own assertions, so the guard alone can fail it.
+test.describe('the guards fail a test for', () => {
+  const caught = (guards, pattern) =>
+    expect.poll(guards.problems).toContainEqual(expect.stringMatching(pattern))
+
+  test('a request off loopback, and block it', async ({ page, guards }) => {
+    const received = []
+    const server = createServer((request, response) =>
+      response.end(String(received.push(request.url))),
+    )
+    await once(server.listen(0, '127.0.0.1').unref(), 'listening')
+    guards.allowErrors(/./)
+    // The browser resolves this name to the server above.
+    await expect(page.goto(`http://outside.test:${server.address().port}`)).rejects.toThrow(
+      /BLOCKED_BY_CLIENT/,
+    )
+    server.close()
+    await caught(guards, /^Request off loopback: http:\/\/outside\.test/)
+    expect(received).toEqual([])
+    test.fail()
+  })
+
+  test('a console error that it did not allow', async ({ page, guards }) => {
+    guards.allowErrors(/foreseen/)
+    await page.evaluate(() => ['foreseen', 'surprise'].map((text) => console.error(text)))
+    await expect.poll(guards.problems).toEqual([expect.stringMatching(/^Console error: surprise/)])
+    test.fail()
+  })
+
+  test('an uncaught error', async ({ page, guards }) => {
+    await page.setContent('<script>throw new Error("surprise")</script>')
+    await caught(guards, /^Page error: surprise/)
+    test.fail()
+  })
+
+  test('a CSP violation', async ({ page, guards }) => {
+    guards.allowErrors(/./)
+    await page.goto('/')
+    await page.evaluate(() => {
+      document.head.append(Object.assign(document.createElement('script'), { text: '1' }))
+    })
+    await caught(guards, /^CSP violation: script-src-elem inline/)
+    test.fail()
+  })
+})

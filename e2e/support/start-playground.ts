@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { createTestClient, defineChain, http, publicActions, walletActions } from 'viem'
+import { startSandbox } from '#sandbox/start-sandbox.ts'
+import { servePage } from '../../src/cli/serve-page.ts'
+
+export type SandboxOptions = Parameters<typeof startSandbox>[0]
+export type Playground = Awaited<ReturnType<typeof startPlayground>>
+
+const pageDir = resolve(process.env.PAGE_DIR ?? 'dist/page')
+
+/** The production build beside a real sandbox, all on free ports. */
+export async function startPlayground(overrides?: SandboxOptions) {
+  if (!existsSync(pageDir)) throw new Error(`No page in ${pageDir}: run "npm run build" first.`)
+  const options = {
+    backendPort: 0,
+    chainPort: 0,
+    paceMs: 5,
+    guestSignInsPerHour: 100_000,
+    ...overrides,
+  }
+  let sandbox = await startSandbox(options)
+  let running = true
+  const { info } = sandbox
+  const page = await servePage({ port: 0, sandbox: info, pageDir })
+
+  async function stopSandbox() {
+    if (running) await sandbox.stop()
+    running = false
+  }
+
+  return {
+    url: page.url,
+    info,
+    chain: chainClient(info.chain),
+    isSandboxRunning: () => running,
+    /** The page stays up. */
+    stopSandbox,
+    /** A new backend and chain on the same ports, whether or not the old ones still run. */
+    async restartSandbox() {
+      await stopSandbox()
+      sandbox = await startSandbox({
+        ...options,
+        backendPort: Number(new URL(info.backendUrl).port),
+        chainPort: Number(new URL(info.chain.rpcUrl).port),
+      })
+      running = true
+    },
+    async stop() {
+      await page.stop()
+      await stopSandbox()
+    },
+  }
+}
+
+function chainClient({ id, name, rpcUrl }: { id: number; name: string; rpcUrl: string }) {
+  const chain = defineChain({
+    id,
+    name,
+    nativeCurrency: { name: 'Ether', symbol: 'ETH', decimals: 18 },
+    rpcUrls: { default: { http: [rpcUrl] } },
+  })
+  return createTestClient({
+    mode: 'anvil',
+    chain,
+    transport: http(rpcUrl),
+    pollingInterval: 50,
+    cacheTime: 0,
+  })
+    .extend(publicActions)
+    .extend(walletActions)
+}

@@ -1,0 +1,121 @@
+import { createWalletClient, type Hex, http, isAddressEqual, isHex, numberToHex } from 'viem'
+import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
+import { isLoopback } from './is-loopback.ts'
+
+export type WalletChains = {
+  /** The chain that the wallet starts on. */
+  chainId: number
+  /** The RPC URL of each chain that it knows. With `null` it can be on a chain but not read it. */
+  chains: Record<number, string | null>
+}
+
+export function walletError(code: number, message: string) {
+  return Object.assign(new Error(message), { code })
+}
+
+/** A wallet with a random key, whose user approves everything. */
+export function createWalletCore(
+  options: WalletChains,
+  emit: (event: string, value: unknown) => Promise<unknown>,
+) {
+  const account = privateKeyToAccount(generatePrivateKey())
+  const chains = { [options.chainId]: null, ...options.chains }
+  let { chainId } = options
+  let connected = false
+
+  function client() {
+    const url = chains[chainId]
+    if (!url) throw walletError(4901, `The wallet has no connection to chain ${chainId}.`)
+    return createWalletClient({ account, transport: http(url, { retryCount: 0 }) })
+  }
+
+  function requireAccount(address: Hex) {
+    if (connected && isAddressEqual(address, account.address)) return
+    throw walletError(4100, 'The account has not been authorised.')
+  }
+
+  function requireCurrentChain(named?: string | number) {
+    if (named === undefined || Number(named) === chainId) return
+    throw walletError(-32602, `The request names chain ${Number(named)}, not ${chainId}.`)
+  }
+
+  function requireKnownChain(id: number) {
+    if (!(id in chains)) throw walletError(4902, `Unrecognized chain ID ${id}.`)
+  }
+
+  async function switchChain(id: number) {
+    requireKnownChain(id)
+    if (id === chainId) return
+    chainId = id
+    await emit('chainChanged', numberToHex(id))
+  }
+
+  const accounts = () => (connected ? [account.address] : [])
+
+  async function setConnected(value: boolean) {
+    if (connected === value) return
+    connected = value
+    await emit('accountsChanged', accounts())
+  }
+
+  const methods = {
+    eth_chainId: () => numberToHex(chainId),
+    eth_accounts: accounts,
+    eth_requestAccounts: () => setConnected(true).then(accounts),
+    async wallet_requestPermissions() {
+      await setConnected(true)
+      const caveats = [{ type: 'restrictReturnedAccounts', value: accounts() }]
+      return [{ parentCapability: 'eth_accounts', caveats }]
+    },
+    wallet_revokePermissions: () => setConnected(false),
+    wallet_switchEthereumChain: (chain) => switchChain(Number(chain.chainId)),
+    wallet_addEthereumChain({ chainId: id, rpcUrls = [] }) {
+      if (rpcUrls.length === 0 || !rpcUrls.every(isLoopback)) {
+        throw walletError(-32602, 'The test wallet accepts only loopback RPC URLs.')
+      }
+      chains[Number(id)] = rpcUrls[0]
+      return switchChain(Number(id))
+    },
+    personal_sign(message, address) {
+      requireAccount(address)
+      return account.signMessage({ message: isHex(message) ? { raw: message } : message })
+    },
+    eth_signTypedData_v4(address, json) {
+      requireAccount(address)
+      const typedData = JSON.parse(json)
+      const named = typedData.domain?.chainId
+      requireCurrentChain(named)
+      // viem leaves a chain id that is spelled as text out of the domain's type.
+      if (named !== undefined) typedData.domain.chainId = Number(named)
+      return account.signTypedData(typedData)
+    },
+    eth_sendTransaction({ from, to, data, chainId: named, nonce, ...rest }) {
+      requireAccount(from)
+      requireCurrentChain(named)
+      const amounts = ['value', 'gas', 'gasPrice', 'maxFeePerGas', 'maxPriorityFeePerGas']
+        .filter((name) => rest[name] !== undefined)
+        .map((name) => [name, BigInt(rest[name])])
+      return client().sendTransaction({
+        chain: null,
+        to,
+        data,
+        nonce: nonce === undefined ? undefined : Number(nonce),
+        ...Object.fromEntries(amounts),
+      })
+    },
+  }
+
+  return {
+    account,
+    chainId: () => chainId,
+    requireKnownChain,
+    switchChain,
+    disconnect: () => setConnected(false),
+    async answer(method: string, params: unknown[]) {
+      if (Object.hasOwn(methods, method)) return (await methods[method](...params)) ?? null
+      if (!/^(eth|net|web3)_(?!sign|send)/.test(method))
+        throw walletError(4200, `${method} is not supported.`)
+      return client().request({ method, params })
+    },
+  }
+}

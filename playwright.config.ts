@@ -1,0 +1,27 @@
+import { defineConfig } from '@playwright/test'
+import { findBrowser } from './src/cli/checkout/find-browser.js'
+
+export default defineConfig({
+  testDir: 'e2e',
+  outputDir: process.env.RESULTS_DIR ?? 'test-results',
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  workers: 2,
+  retries: 0,
+  timeout: 60_000,
+  expect: { timeout: 10_000 },
+  reporter: 'list',
+  use: {
+    viewport: { width: 1440, height: 900 },
+    screenshot: 'only-on-failure',
+    // The fault proxy's certificate is self-signed.
+    ignoreHTTPSErrors: true,
+    launchOptions: {
+      executablePath: findBrowser(),
+      // No name resolves, except outside.test, which lets a test's own server pose as remote.
+      args: [
+        '--host-resolver-rules=MAP outside.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+      ],
+    },
+  },
+})

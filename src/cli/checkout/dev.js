@@ -1,0 +1,13 @@
+import { requireSupportedNode } from '../require-supported-node.js'
+import { ensureInstalled } from './ensure-installed.js'
+import { stopWithParent } from './stop-with-parent.js'
+
+requireSupportedNode()
+stopWithParent()
+ensureInstalled()
+
+const { register } = await import('tsx/esm/api')
+register()
+const { runCommand } = await import('../run-command.ts')
+const { serveDevPage } = await import('../serve-dev-page.ts')
+await runCommand(serveDevPage)

@@ -1,0 +1,53 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { getRequestListener } from '@hono/node-server'
+import { serveStatic } from '@hono/node-server/serve-static'
+import { Hono, type MiddlewareHandler } from 'hono'
+import type { SandboxInfo } from '#core/sandbox-info.ts'
+
+type PageOptions = { port: number; sandbox: SandboxInfo }
+type PageServer = { url: string; stop(): Promise<void> }
+
+export type ServePage = (options: PageOptions) => Promise<PageServer>
+
+/** Serves the built page on loopback, with a `playground.json` that points it at the sandbox. */
+export async function servePage({
+  port,
+  sandbox,
+  pageDir,
+}: PageOptions & { pageDir: string }): Promise<PageServer> {
+  const app = new Hono()
+    .use(safetyHeaders, ownOriginOnly)
+    .get('/playground.json', (c) => c.json({ sandbox }, 200, { 'Cache-Control': 'no-store' }))
+    .get('*', serveStatic({ root: pageDir }))
+
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }))
+  await once(server.listen(port, '127.0.0.1'), 'listening')
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async stop() {
+      server.close().closeAllConnections()
+      await once(server, 'close')
+    },
+  }
+}
+
+const safetyHeaders: MiddlewareHandler = (c, next) => {
+  // A meta tag cannot carry frame-ancestors, and a framed Commit button invites clickjacking.
+  c.header('Content-Security-Policy', "frame-ancestors 'none'")
+  c.header('X-Content-Type-Options', 'nosniff')
+  // A request without Origin may still come from another site, such as through a script tag.
+  c.header('Cross-Origin-Resource-Policy', 'same-origin')
+  // A cached index.html would name the files of an earlier build.
+  c.header('Cache-Control', 'no-cache')
+  return next()
+}
+
+/** A foreign Host is DNS rebinding. Its port is free to differ, as it does through an SSH tunnel. */
+const ownOriginOnly: MiddlewareHandler = async (c, next) => {
+  const { host = '', origin } = c.req.header()
+  const isLoopback = /^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(host)
+  if (isLoopback && (origin === undefined || origin === `http://${host}`)) return next()
+  return c.text('The playground answers only its own page, at 127.0.0.1 or localhost.', 403)
+}
