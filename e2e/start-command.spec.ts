@@ -6,6 +6,8 @@ import { test as base, expect } from '@playwright/test'
 
 const npmStart = ['npm', 'start', '--silent', '--']
 const command = [process.execPath, 'dist/cli/main.js']
+// Playwright forces colour on, which makes Node print a warning where NO_COLOR is set.
+const env = { ...process.env, FORCE_COLOR: undefined }
 
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from the pattern.
@@ -13,7 +15,7 @@ const test = base.extend({
     const runs = []
     await use(([program, ...args]) => {
       // Its own process group shows whether anything that it started is still alive.
-      const child = spawn(program, [...args, '--no-open'], { detached: true })
+      const child = spawn(program, [...args, '--no-open'], { detached: true, env })
       const output = { stdout: '', stderr: '' }
       for (const name of ['stdout', 'stderr'])
         child[name].on('data', (text) => (output[name] += text))

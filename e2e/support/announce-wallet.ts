@@ -1,5 +1,5 @@
 /** Runs in the page: a thin EIP-6963 provider whose requests are all answered in Node. */
-export function announceWallet() {
+export function announceWallet(uuid: string) {
   const listeners = new Map<string, Set<(value: unknown) => void>>()
   const provider = {
     async request({ method, params }) {
@@ -24,7 +24,7 @@ export function announceWallet() {
   const icon =
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1" fill="teal"/></svg>'
   const info = {
-    uuid: crypto.randomUUID(),
+    uuid,
     name: 'Test Wallet',
     rdns: 'test.wallet',
     icon: `data:image/svg+xml;base64,${btoa(icon)}`,

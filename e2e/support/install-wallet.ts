@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto'
+import { randomBytes, randomUUID } from 'node:crypto'
 import type { BrowserContext } from '@playwright/test'
 import { numberToHex, toHex } from 'viem'
 import { announceWallet } from './announce-wallet.ts'
@@ -40,7 +40,7 @@ export async function installWallet(context: BrowserContext, chains: WalletChain
       return { error: { code, message: details ?? message, data } }
     }
   })
-  await context.addInitScript(announceWallet)
+  await context.addInitScript(announceWallet, randomUUID())
 
   /** Scripts queue up: each answers one request for its method. */
   const onNext = (method: string, script: Script) => void scripts.push({ method, script })

@@ -32,6 +32,7 @@ export async function startPlayground(overrides?: SandboxOptions) {
   return {
     url: page.url,
     info,
+    contracts: sandbox.contracts,
     chain: chainClient(info.chain),
     isSandboxRunning: () => running,
     /** The page stays up. */

@@ -5,6 +5,8 @@ import { stopWithParent } from './stop-with-parent.js'
 requireSupportedNode()
 stopWithParent()
 ensureInstalled()
+// Vite turns hot reload off in production mode.
+process.env.NODE_ENV = 'development'
 
 const { register } = await import('tsx/esm/api')
 register()
