@@ -1,0 +1,157 @@
+import { keccak256, maxUint256, toHex } from 'viem'
+import type { Asset } from '../chain/assets.ts'
+import { denylistedAddress } from '../chain/review-calls.ts'
+import { gasLimitFor } from '../chain/simulation-report.ts'
+import type { Batch, Outcome, Step } from '../engine/batch.ts'
+
+const endings: Record<Outcome, { state: string; failure: string | null }> = {
+  confirmed: { state: 'confirmed', failure: null },
+  rejected: { state: 'rejected', failure: null },
+  expired: { state: 'expired', failure: null },
+  reverted: { state: 'failed', failure: 'transaction_reverted' },
+  mismatched: { state: 'failed', failure: 'transaction_mismatched' },
+  skipped: { state: 'failed', failure: 'predecessor_failed' },
+}
+
+const stageId = ({ call }: Step) => `evm:${call.id}`
+
+/** A batch's calls and review never change, so its id stands for them. */
+export const reviewDigest = (batch: Batch) => keccak256(toHex(batch.id))
+
+function actionRequest({ chainId, steps, review }: Batch) {
+  const { simulation, failure, changes, approvals, guards, gas } = review
+  const about = ({ address, symbol, name, decimals }: Asset) => ({
+    account: simulation.from,
+    asset: address ?? 'native',
+    standard: address ? 'erc20' : 'native',
+    ...{ symbol, name, decimals, chainId },
+  })
+  return {
+    type: 'execute_evm',
+    transactions: steps.map(({ call: { id, from, to, value, data, label, kind } }) => ({
+      chain_id: chainId,
+      ...{ from, to, value: `${value}`, data, label, kind },
+      pending_tx_id: id,
+    })),
+    simulation: {
+      status: failure ? 'failed' : 'passed',
+      balanceChanges: changes.map(({ step, asset, amount }) => ({
+        ...about(asset),
+        amount: `${amount < 0n ? -amount : amount}`,
+        direction: amount < 0n ? 'out' : 'in',
+        step,
+      })),
+      approvals: approvals.map(({ step, asset, spender, amount }) => ({
+        ...about(asset),
+        kind: 'allowance',
+        spender,
+        amount: `${amount}`,
+        unlimited: amount === maxUint256,
+        step,
+      })),
+      fees: [],
+      warnings: failure ? [failure] : [],
+      guards: guards.map(({ message, ...guard }) => (message ? { ...guard, message } : guard)),
+      gas: {
+        units: `${gas.units}`,
+        priceWei: `${gas.price}`,
+        nativeCost: `${gas.units * gas.price}`,
+      },
+      logs: simulation.executions.flatMap(({ logs }, index) =>
+        logs.map((log) => ({ ...log, chainId, step: index + 1 })),
+      ),
+    },
+  }
+}
+
+/** What the wallet is to send, once it is this step's turn. */
+export function signablePayload(batch: Batch, step: Step) {
+  const { call, terms, attempt } = step
+  if (!terms) return null
+  const isSwitched = attempt && batch.sabotage === 'hand-out-another-call'
+  return {
+    kind: 'evm_transaction',
+    chain_id: batch.chainId,
+    signer: call.from,
+    nonce: terms.nonce,
+    transaction: {
+      to: isSwitched ? denylistedAddress : call.to,
+      value: `${call.value}`,
+      data: call.data,
+      gas_limit: gasLimitFor(batch.review.simulation.executions[batch.steps.indexOf(step)]),
+      max_fee_per_gas: `${terms.maxFeePerGas}`,
+      max_priority_fee_per_gas: `${terms.maxPriorityFeePerGas}`,
+    },
+  }
+}
+
+export function attemptState({ outcome, attempt, minedHash }: Step) {
+  if (outcome === 'mismatched') return 'mismatched'
+  if (minedHash) return 'observing'
+  return attempt?.hashes.length ? 'reported' : 'awaiting_wallet'
+}
+
+export function stepStatus({ outcome, attempt, minedHash }: Step) {
+  const hash = minedHash ?? attempt?.hashes.at(-1) ?? null
+  const open = { state: hash ? 'submitted' : 'needs_signature', failure: null }
+  return { hash, ...(outcome ? endings[outcome] : open) }
+}
+
+function batchMember(batch: Batch, step: Step) {
+  const index = batch.steps.indexOf(step)
+  return {
+    batch_id: batch.id,
+    index,
+    ordered_commit_ids: batch.steps.map(({ id }) => id),
+    ordered_stage_ids: batch.steps.map(stageId),
+    predecessor_commit_id: batch.steps[index - 1]?.id ?? null,
+    review_digest: reviewDigest(batch),
+    sources: batch.steps.map((each) => ({
+      thread_id: batch.threadId,
+      chain_family: 'evm',
+      chain_ref: `${batch.chainId}`,
+      stage_id: stageId(each),
+      source_id: each.call.id,
+    })),
+  }
+}
+
+export function commitView(batch: Batch, step: Step) {
+  const { state, failure, hash } = stepStatus(step)
+  const payload = state === 'needs_signature' ? signablePayload(batch, step) : null
+  const request = actionRequest(batch)
+  return {
+    commit_id: step.id,
+    version: step.version,
+    thread_id: batch.threadId,
+    stage_id: stageId(step),
+    chain_family: 'evm',
+    chain_ref: `${batch.chainId}`,
+    signer: step.call.from,
+    broadcaster: 'wallet',
+    state,
+    supported_transports: ['browser_send'],
+    action: payload && { kind: 'sign', payload },
+    review: { version: 1, revision: 1, digest: reviewDigest(batch), request, legs: [] },
+    batch: batch.steps.length > 1 ? batchMember(batch, step) : null,
+    wallet_attempt: step.attempt
+      ? {
+          attempt_id: step.attempt.id,
+          transport: 'browser_send',
+          state: attemptState(step),
+          transaction_id: hash,
+          failure_code: failure,
+        }
+      : null,
+    transaction_id: hash,
+    failure_code: failure,
+    ...(batch.followUp !== 'not-due' && {
+      continuation:
+        batch.followUp === 'done'
+          ? { version: 1, revision: 2, state: 'completed', attempts: 1 }
+          : { version: 1, revision: 1, state: 'pending', attempts: 0 },
+    }),
+  }
+}
+
+export const commitViews = (batch: Batch) => batch.steps.map((step) => commitView(batch, step))

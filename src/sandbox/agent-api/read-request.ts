@@ -1,0 +1,45 @@
+import type { Context } from 'hono'
+import { getAddress, isAddress } from 'viem'
+import * as z from 'zod/mini'
+import { ApiError } from './api-error.ts'
+
+export const addressSchema = z.pipe(
+  z.string().check(z.refine((text) => isAddress(text, { strict: false }))),
+  z.transform((text) => getAddress(text)),
+)
+
+export async function readBody<Body>(
+  c: Context,
+  schema: z.ZodMiniType<Body>,
+  code = 'invalid_request',
+) {
+  if (!c.req.header('Content-Type')?.toLowerCase().startsWith('application/json')) {
+    throw new ApiError(415, code, 'Send the body as application/json.')
+  }
+  const body = await c.req.json().catch(() => {
+    throw new ApiError(400, code, 'The body is not JSON.')
+  })
+  const parsed = schema.safeParse(body)
+  if (parsed.success) return parsed.data
+  const faults = parsed.error.issues.map((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? `Unknown field: ${issue.keys.join(', ')}.`
+      : `Missing or invalid: ${issue.path.join('.') || 'the body'}.`,
+  )
+  throw new ApiError(400, code, faults.slice(0, 5).join(' '))
+}
+
+export function readInteger(c: Context, name: string, range: { min: number; max: number }) {
+  const text = c.req.query(name)
+  if (!text) return undefined
+  const value = Number(text)
+  if (/^\d+$/.test(text) && value >= range.min && value <= range.max) return value
+  throw new ApiError(400, 'invalid_request', `${name} must be from ${range.min} to ${range.max}.`)
+}
+
+/** The session that the thread headers name. */
+export function readThreadId(c: Context) {
+  const id = c.req.header('X-Thread-Id')
+  if (id && id === c.req.header('X-Session-Id')) return id
+  throw new ApiError(400, 'invalid_request', 'Set X-Session-Id and X-Thread-Id to the session id.')
+}

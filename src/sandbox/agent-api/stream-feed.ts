@@ -1,0 +1,51 @@
+import type { HttpBindings } from '@hono/node-server'
+import type { Context } from 'hono'
+import { streamSSE } from 'hono/streaming'
+import { stringify } from 'lossless-json'
+import type { Draft } from '../engine/thread.ts'
+import type { Feed } from './feed.ts'
+
+const keepAliveMs = 3000
+const lifetimeMs = 300_000
+
+function liveText({ turnId, revision, key, text }: Draft) {
+  const message = { message_key: key, sender: 'agent', content: text, is_streaming: true }
+  return { turn_id: turnId, revision, message }
+}
+
+/** Streams pages and live text until the reader leaves, signs out or meets a disruption. */
+export function streamFeed(c: Context, feed: Feed, isSignedIn: () => boolean) {
+  const { thread } = feed
+  const closesAt = Date.now() + lifetimeMs
+  let position = feed.seek(c.req.query('cursor'))
+  let sentCommits: string | undefined
+  let sentDraft: Draft | undefined
+
+  return streamSSE(c, async (stream) => {
+    const send = (event: string, data: object) =>
+      stream.write(`event: ${event}\ndata: ${stringify(data)}\n\n`)
+
+    while (!stream.aborted && !thread.closed && isSignedIn() && Date.now() < closesAt) {
+      const disruption = feed.takeDisruption(position)
+      if (disruption === 'expire-cursors') return
+      if (disruption === 'resync') return void (await send('resync', {}))
+      if (disruption === 'garble') await stream.write('event: page\ndata: {"events":[{"ty\n\n')
+      if (disruption === 'drop') {
+        await stream.sleep(50) // Lets the page before it leave the socket.
+        return void (c.env as HttpBindings).outgoing.destroy()
+      }
+
+      if (position < thread.log.length || sentCommits !== feed.commitsStamp()) {
+        const { page, next } = feed.read(position)
+        position = next
+        sentCommits = feed.commitsStamp()
+        await send('page', page)
+      } else if (thread.draft && thread.draft !== sentDraft) {
+        sentDraft = thread.draft
+        await send('message', liveText(sentDraft))
+      } else if (!(await thread.nextChange(keepAliveMs))) {
+        await stream.write(': keep-alive\n\n')
+      }
+    }
+  })
+}

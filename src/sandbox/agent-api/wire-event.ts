@@ -1,0 +1,108 @@
+import { stringify } from 'lossless-json'
+import type { Entry, ToolCall } from '../engine/thread.ts'
+import { commitViews, stepStatus } from './commit-view.ts'
+
+const commitTool = 'evm_commit_txs'
+const payloadOf = (result: unknown) => (typeof result === 'string' ? result : stringify(result))
+const task = (callId: string) => ({ call_id: callId, agent_id: `agent_${callId}` })
+
+function toolMessage(turnId: string, callId: string, call: ToolCall, result: unknown) {
+  return {
+    type: 'message',
+    sender: 'agent',
+    content: '',
+    message_key: `${turnId}:tool:${callId}`,
+    is_streaming: false,
+    tool_name: call.name,
+    tool_call_id: callId,
+    tool_arguments: call.args,
+    tool_result: [call.label, payloadOf(result)],
+  }
+}
+
+function fieldsOf(entry: Entry): object | undefined {
+  switch (entry.kind) {
+    case 'turn':
+      return { type: 'turn_state_changed', state: entry.state }
+    case 'text': {
+      const { sender, key, text } = entry
+      return { type: 'message', sender, content: text, message_key: key, is_streaming: false }
+    }
+    case 'tool':
+      return toolMessage(entry.turnId, entry.callId, entry.call, entry.result)
+    case 'tool-progress': {
+      const { callId, name, result, done } = entry
+      const type = done ? 'tool_complete' : 'tool_update'
+      return { type, id: callId, call_id: callId, tool_name: name, result }
+    }
+    case 'task-started': {
+      const { callId, app, label } = entry
+      return { type: 'task_started', ...task(callId), label, app, resumed: false }
+    }
+    case 'task-note': {
+      const { callId, step, text } = entry
+      return { type: 'task_activity', ...task(callId), child_seq: step, kind: 'note', text }
+    }
+    case 'task-tool':
+      return {
+        type: 'task_activity',
+        ...task(entry.callId),
+        child_seq: entry.step,
+        kind: 'tool_call',
+        tool_name: entry.call.name,
+        args: entry.call.args,
+        result_preview: payloadOf(entry.result)?.slice(0, 500),
+      }
+    case 'task-ended':
+      return {
+        type: 'task_completed',
+        ...task(entry.callId),
+        status: 'completed',
+        message: entry.summary,
+        staged_count: 0,
+        steps: entry.steps,
+        duration_ms: entry.durationMs,
+      }
+    case 'wallet-request': {
+      const { batch } = entry
+      const args = { tx_ids: batch.steps.map(({ call }) => call.id) }
+      const call = { name: commitTool, label: 'Ask the wallet to sign', args }
+      return toolMessage(entry.turnId, batch.callId, call, { commits: commitViews(batch) })
+    }
+    case 'wallet-outcome': {
+      const { step, callId } = entry
+      const { state, hash } = stepStatus(step)
+      const result = {
+        status: state === 'confirmed' ? 'success' : state,
+        commit_id: step.id,
+        ...(hash && { identifier: { kind: 'hash', value: hash } }),
+        pending_ids: [{ id: step.call.id, chain: 'evm' }],
+      }
+      return { type: 'tool_complete', id: step.id, call_id: callId, tool_name: commitTool, result }
+    }
+    case 'title':
+      return { type: 'title_changed', title: entry.title }
+    case 'error':
+      return { type: 'error', message: entry.message }
+    case 'bad-event':
+      return entry.flaw === 'unknown'
+        ? { type: 'weather_changed', outlook: 'sunny', celsius: 21 }
+        : { type: 'message', sender: 7, content: { text: 'This should be a string.' } }
+    case 'disruption':
+      return undefined
+  }
+}
+
+/** A log entry as an Agent API event. Disruptions have none, and leave a gap in the sequence. */
+export function wireEvent(entry: Entry, sequence: number) {
+  const fields = fieldsOf(entry)
+  return (
+    fields && {
+      ...fields,
+      event_id: `ev_${entry.id}`,
+      sequence,
+      turn_id: entry.turnId,
+      occurred_at: Math.floor(entry.at / 1000),
+    }
+  )
+}

@@ -1,0 +1,55 @@
+import { Hono } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import { cors } from 'hono/cors'
+import { type Address, isAddress } from 'viem'
+import * as z from 'zod/mini'
+import { loopbackGuard } from '../http/loopback-guard.ts'
+import type { Chain } from './chain.ts'
+import type { Faucet } from './faucet.ts'
+
+const rpc = <Method extends string, First extends z.ZodMiniType>(method: Method, first: First) =>
+  z.object({ method: z.literal(method), params: z.tuple([first], z.unknown()) })
+
+const balanceQuery = z.union([
+  rpc('eth_getBalance', z.string()),
+  rpc('eth_call', z.object({ data: z.string().check(z.regex(/^0x70a08231[0-9a-f]{64}$/i)) })),
+])
+
+/** The account that an ETH balance query, or a token's `balanceOf`, asks about. */
+function queriedAccount(request: unknown): Address[] {
+  const subject = balanceQuery.safeParse(request).data?.params[0]
+  const account = typeof subject === 'object' ? `0x${subject.data.slice(-40)}` : subject
+  return account && isAddress(account, { strict: false }) ? [account] : []
+}
+
+const rpcError = (code: number, message: string) => ({
+  jsonrpc: '2.0',
+  id: null,
+  error: { code, message },
+})
+
+/** The chain's public face. anvil checks neither `Host` nor `Origin`, and funds nobody. */
+export function chainGate(chain: Chain, faucet: Faucet) {
+  return new Hono()
+    .use(loopbackGuard({ extensions: true }))
+    .use(cors({ origin: (origin) => origin, allowMethods: ['POST'], maxAge: 600 }))
+    .post('/', bodyLimit({ maxSize: 8 * 2 ** 20 }), async (c) => {
+      if (!c.req.header('Content-Type')?.toLowerCase().startsWith('application/json')) {
+        return c.json(rpcError(-32600, 'Send JSON-RPC as application/json.'), 415)
+      }
+      const body = await c.req.text()
+      const requests = await c.req.json<unknown>().catch(() => undefined)
+      if (requests === undefined) return c.json(rpcError(-32700, 'The body is not JSON.'), 400)
+      for (const account of [requests].flat().flatMap(queriedAccount)) {
+        await faucet.fundIfEmpty(account)
+      }
+      const headers = { 'Content-Type': 'application/json' }
+      const answer = await fetch(chain.url, { method: 'POST', headers, body })
+      return new Response(answer.body, { status: answer.status, headers })
+    })
+    .onError((error, c) =>
+      'getResponse' in error
+        ? error.getResponse()
+        : c.json(rpcError(-32603, 'The sandbox chain is not answering.'), 502),
+    )
+}

@@ -1,0 +1,105 @@
+import {
+  type Address,
+  decodeEventLog,
+  erc20Abi,
+  getAddress,
+  isAddressEqual,
+  maxUint256,
+  zeroAddress,
+} from 'viem'
+import { type Asset, assets, eth } from './assets.ts'
+import type { Call, Chain } from './chain.ts'
+import { failureReason, type Simulation, simulateCalls } from './simulate-calls.ts'
+
+type Guard = { name: string; status: 'passed' | 'warning' | 'failed'; message: string }
+
+/** Steps count from 1. */
+export type Review = {
+  simulation: Simulation
+  /** Why the simulation failed, if it did. */
+  failure: string | undefined
+  /** Negative amounts leave the account. */
+  changes: { step: number; asset: Asset; amount: bigint }[]
+  approvals: { step: number; asset: Asset; spender: Address; amount: bigint }[]
+  guards: Guard[]
+  gas: { units: bigint; price: bigint }
+}
+
+export const denylistedAddress = getAddress('0xbad0000000000000000000000000000000000bad')
+
+/** What forbids signing, if anything does. */
+export function blockingReason({ failure, guards }: Review) {
+  return failure ?? guards.find(({ status }) => status === 'failed')?.message
+}
+
+function tokenEvents({ executions }: Simulation) {
+  return executions.flatMap(({ logs }, index) =>
+    logs.flatMap(({ address, topics: [signature, ...topics], data }) => {
+      const asset = assets.find((known) => known.address && isAddressEqual(known.address, address))
+      if (!asset || !signature) return []
+      try {
+        const event = decodeEventLog({ abi: erc20Abi, topics: [signature, ...topics], data })
+        return [{ ...event, asset, step: index + 1 }]
+      } catch {
+        return [] // Deposit and Withdraw, which the balance probes already cover.
+      }
+    }),
+  )
+}
+
+function guard(name: string, tripped: boolean, status: Guard['status'], message: string): Guard {
+  return tripped ? { name, status, message } : { name, status: 'passed', message: '' }
+}
+
+/** Simulates a batch and works out what the backend says of it. */
+export async function reviewCalls(chain: Chain, from: Address, calls: Call[]): Promise<Review> {
+  const simulation = await simulateCalls(chain, from, calls)
+  const { executions } = simulation
+  const events = tokenEvents(simulation)
+  const changes = executions.flatMap(({ balances }, index) =>
+    balances
+      .map(({ asset, before, after }) => ({ step: index + 1, asset, amount: after - before }))
+      .filter(({ amount }) => amount !== 0n),
+  )
+  const approvals = events.flatMap(({ eventName, args, asset, step }) =>
+    eventName === 'Approval' && isAddressEqual(args.owner, from)
+      ? [{ step, asset, spender: args.spender, amount: args.value }]
+      : [],
+  )
+  const recipients = [
+    ...calls.map(({ to }) => to),
+    ...events.flatMap(({ eventName, args }) => (eventName === 'Transfer' ? [args.to] : [])),
+  ]
+  const denied = recipients.find((to) => [denylistedAddress, zeroAddress].includes(getAddress(to)))
+  const gas = {
+    units: executions.reduce((sum, { gasUsed }) => sum + gasUsed, 0n),
+    price: await chain.client.getGasPrice(),
+  }
+  const cost = calls.reduce((sum, { value }) => sum + value, gas.units * gas.price)
+  const last = executions.at(-1)
+  return {
+    simulation,
+    failure:
+      last && last.status !== 'succeeded'
+        ? `Step ${executions.length} fails: ${failureReason(last)}.`
+        : undefined,
+    changes,
+    approvals,
+    gas,
+    guards: [
+      guard('recipient_screening', !!denied, 'failed', `${denied} is on the sandbox's denylist.`),
+      guard(
+        'gas_funds',
+        cost > (await chain.balanceOf(from, eth)),
+        'failed',
+        'The account has too little ETH for the value and the gas.',
+      ),
+      guard(
+        'approval_limit',
+        approvals.some(({ amount }) => amount === maxUint256),
+        'warning',
+        'An approval has no limit.',
+      ),
+    ],
+  }
+}

@@ -1,0 +1,52 @@
+import { spawn } from 'node:child_process'
+import { createRequire } from 'node:module'
+import { createInterface } from 'node:readline'
+
+// A process killed with SIGKILL runs no handlers, but its pipes close. This go-between ends anvil
+// when its own stdin closes, and so covers every way that the sandbox can exit.
+const supervisor = `
+const [binary, ...args] = process.argv.slice(1)
+const anvil = require('node:child_process').spawn(binary, args, {
+  stdio: ['ignore', 'inherit', 'inherit'],
+  windowsHide: true,
+})
+const stop = () => anvil.kill('SIGKILL')
+anvil.on('exit', () => process.exit())
+process.stdin.on('close', stop).resume()
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
+`
+
+/** The npm package's wrapper hides failures and leaks the process, so we run the binary. */
+function anvilBinary() {
+  const arch = process.arch === 'x64' ? 'amd64' : process.arch
+  const file = process.platform === 'win32' ? 'anvil.exe' : 'anvil'
+  return createRequire(import.meta.url).resolve(
+    `@foundry-rs/anvil-${process.platform}-${arch}/bin/${file}`,
+  )
+}
+
+/** Starts an empty chain, with no unlocked accounts, on a random loopback port. */
+export async function startAnvil(chainId: number) {
+  const flags = `--host 127.0.0.1 --port 0 --no-cors --accounts 0 --chain-id ${chainId}`
+  const child = spawn(process.execPath, ['-e', supervisor, anvilBinary(), ...flags.split(' ')])
+  const closed = new Promise<void>((resolve) => child.on('close', () => resolve()))
+  let complaint = ''
+  child.stderr.on('data', (chunk) => {
+    complaint = `${complaint}${chunk}`.slice(-2000)
+  })
+  const url = await new Promise<string>((resolve, reject) => {
+    createInterface(child.stdout).on('line', (line) => {
+      const address = /^Listening on (\S+)/.exec(line)?.[1]
+      if (address) resolve(`http://${address}`)
+    })
+    child.on('error', reject)
+    closed.then(() => reject(new Error(`anvil did not start. ${complaint}`.trim())))
+  })
+  return {
+    url,
+    async stop() {
+      child.stdin.destroy()
+      await closed
+    },
+  }
+}

@@ -1,0 +1,20 @@
+import type { Batch } from './batch.ts'
+import type { Host } from './host.ts'
+
+export type Refusal = 'out-of-credit' | 'rate-limited'
+
+/** A scripted agent. It works through its host and knows nothing of any wire. */
+export type App = {
+  name: string
+  label: string
+  summary: string
+  starters: string[]
+  features: string[]
+  needsKey?: true
+  /** Turns a prompt away before a turn starts. */
+  refuse?(prompt: string): Refusal | undefined
+  /** Resolves to the turn's answer, in markdown. */
+  reply(host: Host, prompt: string): Promise<string>
+  /** Answers in a turn of its own, once the wallet is done with a batch. */
+  followUp(host: Host, batch: Batch): Promise<string>
+}

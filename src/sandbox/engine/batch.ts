@@ -1,0 +1,40 @@
+import type { Address, Hash } from 'viem'
+import type { Call } from '../chain/chain.ts'
+import type { Review } from '../chain/review-calls.ts'
+
+/** A call that an App wants made, with its own account of it. */
+export type Proposal = Call & { label: string; kind: string; signature: string; args: string[] }
+export type StagedCall = Proposal & { id: number; from: Address }
+
+export type Outcome = 'confirmed' | 'rejected' | 'reverted' | 'mismatched' | 'expired' | 'skipped'
+export type Terms = { nonce: number; maxFeePerGas: bigint; maxPriorityFeePerGas: bigint }
+
+export type Step = {
+  id: string
+  /** Rises with every change. */
+  version: number
+  call: StagedCall
+  /** Set once the steps before it have landed. */
+  terms?: Terms
+  /** Set once the wallet may have been asked. Only later blocks can hold the transaction. */
+  attempt?: { id: string; requestId: string; afterBlock: bigint; hashes: Hash[] }
+  /** The transaction that settled it. */
+  minedHash?: Hash
+  outcome?: Outcome
+}
+
+/** Ways for the backend to misbehave over a batch, for the `faults` App. */
+export type Sabotage = 'expect-another-call' | 'hand-out-another-call' | 'expire-soon'
+
+/** Calls that wait for the wallet, in order. Plain data, so the log can keep a copy. */
+export type Batch = {
+  id: string
+  callId: string
+  threadId: string
+  chainId: number
+  review: Review
+  steps: Step[]
+  expiresAt: number
+  sabotage: Sabotage | undefined
+  followUp: 'not-due' | 'running' | 'done'
+}

@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto'
+import { EventEmitter, once } from 'node:events'
+import type { Batch, StagedCall, Step } from './batch.ts'
+
+/** A fault in delivery, which each wire acts out in its own way. */
+export type Disruption = 'drop' | 'resync' | 'expire-cursors' | 'garble'
+export type TurnEnd = 'complete' | 'interrupted' | 'failed'
+export type ToolCall = { name: string; label: string; args: object }
+
+/** What happened, in no protocol's words. A `bigint` in tool data goes out as a bare integer. */
+export type Happening =
+  | { kind: 'turn'; state: 'processing' | TurnEnd }
+  | { kind: 'text'; sender: 'user' | 'agent'; key: string; text: string }
+  | { kind: 'tool'; callId: string; call: ToolCall; result: unknown }
+  | { kind: 'tool-progress'; callId: string; name: string; result: unknown; done: boolean }
+  | { kind: 'task-started'; callId: string; app: string; label: string }
+  | { kind: 'task-note'; callId: string; step: number; text: string }
+  | { kind: 'task-tool'; callId: string; step: number; call: ToolCall; result: unknown }
+  | { kind: 'task-ended'; callId: string; summary: string; steps: number; durationMs: number }
+  | { kind: 'wallet-request'; batch: Batch }
+  | { kind: 'wallet-outcome'; callId: string; step: Step }
+  | { kind: 'title'; title: string }
+  | { kind: 'error'; message: string }
+  | { kind: 'bad-event'; flaw: 'unknown' | 'malformed' }
+  | { kind: 'disruption'; disruption: Disruption }
+
+export type Entry = Happening & { id: string; turnId: string; at: number }
+export type Draft = { turnId: string; key: string; text: string; revision: number }
+
+/** One conversation: an append-only log, and the state that its App works on. */
+export class Thread {
+  readonly id: string
+  readonly log: Entry[] = []
+  readonly batches: Batch[] = []
+  staged: StagedCall[] = []
+  stagedCount = 0
+  title: string | undefined
+  archived = false
+  closed = false
+  updatedAt = Date.now()
+  draft: Draft | undefined
+  activeTurn: { id: string; interrupt(): void } | undefined
+  readonly #changes = new EventEmitter().setMaxListeners(0)
+
+  constructor(id: string) {
+    this.id = id
+  }
+
+  append(turnId: string, happening: Happening) {
+    this.updatedAt = Date.now()
+    this.log.push({ ...happening, id: randomUUID(), turnId, at: this.updatedAt })
+    this.notify()
+  }
+
+  notify() {
+    this.#changes.emit('change')
+  }
+
+  /** Resolves to true at the next change, or to false when the time runs out. */
+  async nextChange(timeoutMs: number) {
+    const timeout = new AbortController()
+    const timer = setTimeout(() => timeout.abort(), timeoutMs).unref()
+    return once(this.#changes, 'change', { signal: timeout.signal })
+      .then(
+        () => true,
+        () => false,
+      )
+      .finally(() => clearTimeout(timer))
+  }
+
+  close() {
+    this.closed = true
+    this.activeTurn?.interrupt()
+    this.notify()
+  }
+}

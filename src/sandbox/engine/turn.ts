@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Happening, Thread, TurnEnd } from './thread.ts'
+
+/** The agent's side of one turn. After an interrupt each method throws, which ends the script. */
+export class Turn {
+  readonly id: string
+  readonly thread: Thread
+  /** The pause before each step. Words come ten times as fast. */
+  paceMs: number
+  readonly #abort = new AbortController()
+  #texts = 0
+  #revision = 0
+
+  constructor(thread: Thread, id: string, paceMs: number) {
+    this.thread = thread
+    this.id = id
+    this.paceMs = paceMs
+    thread.activeTurn = this
+    this.record({ kind: 'turn', state: 'processing' })
+  }
+
+  record(happening: Happening) {
+    this.#abort.signal.throwIfAborted()
+    this.thread.append(this.id, happening)
+  }
+
+  pause(ms = this.paceMs) {
+    return sleep(ms, undefined, { signal: this.#abort.signal })
+  }
+
+  async say(text: string) {
+    this.#store(await this.#type(text), text)
+  }
+
+  /** Runs a script and gives its answer. Hosted backends sometimes store that after the end. */
+  async run(script: () => Promise<string>, options: { lateAnswer?: boolean; answerKey?: string }) {
+    try {
+      const answer = await script()
+      const draftKey = await this.#type(answer)
+      if (options.lateAnswer) {
+        this.#end('complete')
+        await this.pause()
+      }
+      this.#store(options.answerKey ?? draftKey, answer)
+      if (!options.lateAnswer) this.#end('complete')
+    } catch (error) {
+      if (this.#abort.signal.aborted) return
+      this.record({ kind: 'error', message: error instanceof Error ? error.message : `${error}` })
+      this.#end('failed')
+    }
+  }
+
+  interrupt() {
+    const { draft } = this.thread
+    if (draft?.turnId === this.id) this.#store(draft.key, draft.text)
+    this.#end('interrupted')
+    this.#abort.abort()
+  }
+
+  async #type(text: string) {
+    const key = `${this.id}:trace:${++this.#texts}`
+    for (const { index, 0: words } of text.matchAll(/(\S+\s*){1,3}/g)) {
+      await this.pause(this.paceMs * 0.3)
+      const soFar = text.slice(0, index + words.length)
+      this.thread.draft = { turnId: this.id, key, text: soFar, revision: ++this.#revision }
+      this.thread.notify()
+    }
+    return key
+  }
+
+  #store(key: string, text: string) {
+    if (this.thread.draft?.turnId === this.id) this.thread.draft = undefined
+    this.record({ kind: 'text', sender: 'agent', key, text })
+  }
+
+  #end(state: TurnEnd) {
+    this.thread.activeTurn = undefined
+    this.record({ kind: 'turn', state })
+  }
+}

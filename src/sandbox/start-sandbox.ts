@@ -1,0 +1,69 @@
+import type { SandboxInfo } from '#core/sandbox-info.ts'
+import { agentApi } from './agent-api/agent-api.ts'
+import { apps } from './apps/apps.ts'
+import { connectChain } from './chain/chain.ts'
+import { chainGate } from './chain/chain-gate.ts'
+import { contracts } from './chain/contracts.ts'
+import { deployContracts } from './chain/deploy-contracts.ts'
+import { createFaucet } from './chain/faucet.ts'
+import { startAnvil } from './chain/start-anvil.ts'
+import { createEngine } from './engine/engine.ts'
+import { listen } from './http/listen.ts'
+
+export type Sandbox = { info: SandboxInfo; contracts: typeof contracts; stop(): Promise<void> }
+
+type SandboxOptions = {
+  backendPort?: number
+  chainPort?: number
+  chainId?: number
+  /** The agent's pause before each step. */
+  paceMs?: number
+  guestSignInsPerHour?: number
+  tokenSeconds?: number
+}
+
+const appKey = 'sandbox-app-key'
+
+/** Starts a local chain, and an Aomi-compatible backend whose scripted Apps work on it. */
+export async function startSandbox({
+  backendPort = 0,
+  chainPort = 0,
+  chainId = 31337,
+  paceMs = 180,
+  guestSignInsPerHour = 10_000,
+  tokenSeconds = 1800,
+}: SandboxOptions = {}): Promise<Sandbox> {
+  const running: { stop(): Promise<void> }[] = []
+  let stopped: Promise<void> | undefined
+  const keep = <Part extends (typeof running)[number]>(part: Part) => {
+    running.unshift(part)
+    return part
+  }
+  const stop = () => {
+    stopped ??= running.reduce((before, part) => before.then(part.stop), Promise.resolve())
+    return stopped
+  }
+
+  try {
+    const anvil = keep(await startAnvil(chainId))
+    const chain = connectChain({ id: chainId, url: anvil.url })
+    await deployContracts(chain)
+    const faucet = createFaucet(chain)
+    const engine = keep(createEngine({ chain, faucet, paceMs }))
+    const api = agentApi({ engine, apps, appKey, guestSignInsPerHour, tokenSeconds })
+    const gate = keep(await listen(chainGate(chain, faucet).fetch, chainPort))
+    const backend = keep(await listen(api.fetch, backendPort))
+    const info = {
+      backendUrl: backend.url,
+      chain: { id: chainId, name: 'Sandbox', rpcUrl: gate.url },
+      appKey,
+      apps: Object.fromEntries(
+        apps.map(({ name, summary, starters }) => [name, { summary, starters }]),
+      ),
+    }
+    return { info, contracts, stop }
+  } catch (error) {
+    await stop()
+    throw error
+  }
+}
