@@ -1,5 +1,4 @@
 import { Hono } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
 import { cors } from 'hono/cors'
 import { requestId } from 'hono/request-id'
 import type { App } from '../engine/app.ts'
@@ -47,13 +46,6 @@ const portalCors = cors({
   ],
 })
 
-const sizeLimit = bodyLimit({
-  maxSize: 2 ** 20,
-  onError() {
-    throw new ApiError(413, 'invalid_request', 'The body is over 1 MB.')
-  },
-})
-
 /** Aomi's Agent API, in its generation of Apps and Commits. */
 export function agentApi(options: {
   engine: Engine
@@ -70,7 +62,7 @@ export function agentApi(options: {
   return new Hono()
     .use(loopbackGuard({ extensions: false }))
     .use((c, next) => (c.req.path.startsWith('/api/public/') ? publicCors : portalCors)(c, next))
-    .use(requestId(), sizeLimit)
+    .use(requestId())
     .route('/api', catalog.routes)
     .route('/api/auth', authRoutes(identities, guestSignInsPerHour))
     .route('/api/commits', commitRoutes(backend))

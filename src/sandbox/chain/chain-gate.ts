@@ -1,5 +1,4 @@
 import { Hono } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
 import { cors } from 'hono/cors'
 import { type Address, isAddress } from 'viem'
 import * as z from 'zod/mini'
@@ -33,7 +32,7 @@ export function chainGate(chain: Chain, faucet: Faucet) {
   return new Hono()
     .use(loopbackGuard({ extensions: true }))
     .use(cors({ origin: (origin) => origin, allowMethods: ['POST'], maxAge: 600 }))
-    .post('/', bodyLimit({ maxSize: 8 * 2 ** 20 }), async (c) => {
+    .post('/', async (c) => {
       if (!c.req.header('Content-Type')?.toLowerCase().startsWith('application/json')) {
         return c.json(rpcError(-32600, 'Send JSON-RPC as application/json.'), 415)
       }
@@ -47,9 +46,5 @@ export function chainGate(chain: Chain, faucet: Faucet) {
       const answer = await fetch(chain.url, { method: 'POST', headers, body })
       return new Response(answer.body, { status: answer.status, headers })
     })
-    .onError((error, c) =>
-      'getResponse' in error
-        ? error.getResponse()
-        : c.json(rpcError(-32603, 'The sandbox chain is not answering.'), 502),
-    )
+    .onError((_, c) => c.json(rpcError(-32603, 'The sandbox chain is not answering.'), 502))
 }

@@ -6,7 +6,7 @@ const opening =
 const closing = /(?:,? (?:please|thanks|thank you|for me|now))+$/i
 
 /** Drops courtesies and closing punctuation. Case stays, because it is an address's checksum. */
-export function tidy(prompt: string) {
+function tidy(prompt: string) {
   return prompt
     .replace(/\s+/g, ' ')
     .replaceAll('’', "'")
@@ -25,7 +25,7 @@ export function matchPrompt(prompt: string, pattern: string) {
 
 export const amountPattern = String.raw`(?<amount>[\d.,]+) ?(?<symbol>[a-z]+)`
 
-export function parseAsset(symbol = '') {
+function parseAsset(symbol = '') {
   const name = symbol.toUpperCase().replace(/^ETHER$/, 'ETH')
   return [eth, usdc, weth].find((asset) => asset.symbol === name)
 }

@@ -1,0 +1,28 @@
+import { contentFaults } from './faults/content-faults.ts'
+import { deliveryFaults } from './faults/delivery-faults.ts'
+import { walletFaults } from './faults/wallet-faults.ts'
+import { scriptedApp } from './kit/scripted-app.ts'
+
+const faults = [...walletFaults, ...deliveryFaults, ...contentFaults]
+
+/** A prompt that names several faults gets none. */
+function faultFor(prompt: string) {
+  const [fault, another] = faults.filter(({ words }) => words.test(prompt.slice(0, 300)))
+  return another ? undefined : fault
+}
+
+export const faultsApp = scriptedApp({
+  name: 'faults',
+  label: 'Faults',
+  summary: 'Misbehaves on request, to show how each failure is handled.',
+  features: ['developer'],
+  starters: faults.map(({ starter }) => starter),
+  refuse(prompt) {
+    const fault = faultFor(prompt)
+    return fault && 'refusal' in fault ? fault.refusal : undefined
+  },
+  async reply(host, prompt) {
+    const fault = faultFor(prompt)
+    return fault && 'act' in fault ? fault.act(host, prompt) : undefined
+  },
+})
