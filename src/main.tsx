@@ -1,4 +1,15 @@
+import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
+import { watchCommits } from '#state/commits.ts'
+import { loadThreads } from '#state/threads.ts'
+import { App } from './app/app.tsx'
+import './ui/theme.css'
 
-const root = document.getElementById('root')
-if (root) createRoot(root).render(<h1>Aomi Playground</h1>)
+void loadThreads().then(() => {
+  void watchCommits()
+  createRoot(document.getElementById('root') ?? document.body).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
+  )
+})

@@ -1,0 +1,13 @@
+import { useStore } from 'zustand'
+import ConnectionDialog from '#features/connection/connection-dialog.tsx'
+import ChainsDialog from '#features/wallet/chains-dialog.tsx'
+import WalletDialog from '#features/wallet/wallet-dialog.tsx'
+import { layout } from '#state/layout.ts'
+
+const dialogs = { connection: ConnectionDialog, wallet: WalletDialog, chains: ChainsDialog }
+
+export function Dialogs() {
+  const open = useStore(layout, ({ dialog }) => dialog)
+  const Dialog = open && dialogs[open]
+  return Dialog ? <Dialog /> : null
+}

@@ -1,0 +1,67 @@
+import { Tabs } from 'radix-ui'
+import { lazy, type ReactNode } from 'react'
+import { useStore } from 'zustand'
+import { isLive } from '#core/transactions/cards.ts'
+import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
+import { type InspectorTab, layout } from '#state/layout.ts'
+import { useCards } from '#state/use-cards.ts'
+import { useWorkspace } from '#state/workspace.ts'
+import { Badge } from '#ui/badge.tsx'
+import { Boundary } from '#ui/boundary.tsx'
+
+const TracePanel = lazy(() => import('#features/trace/trace-panel.tsx'))
+
+function WaitingCount() {
+  const count = useCards().filter(isLive).length
+  return (
+    count > 0 && (
+      <Badge tone="accent" aria-hidden>
+        {count}
+      </Badge>
+    )
+  )
+}
+
+const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: ReactNode }> = {
+  transactions: { name: 'Transactions', badge: <WaitingCount />, panel: <TransactionsPanel /> },
+  trace: { name: 'Trace', panel: <TracePanel /> },
+}
+
+export function Inspector() {
+  const open = useStore(layout, ({ tab }) => tab)
+  const { info } = useWorkspace()
+  return (
+    <Tabs.Root
+      value={open}
+      onValueChange={(tab) => layout.setState({ tab: tab as InspectorTab })}
+      className="flex min-h-0 flex-1 flex-col"
+    >
+      <Tabs.List
+        aria-label="Inspector"
+        className="flex h-12 shrink-0 gap-1 overflow-x-auto border-b px-2"
+      >
+        {Object.entries(tabs).map(([value, { name, badge }]) => (
+          <Tabs.Trigger
+            key={value}
+            value={value}
+            className="flex items-center gap-1.5 px-2 font-medium text-muted hover:text-ink data-[state=active]:text-ink data-[state=active]:shadow-[inset_0_-2px_var(--color-accent)]"
+          >
+            {name}
+            {badge}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      {Object.entries(tabs).map(([value, { panel }]) => (
+        <Tabs.Content
+          key={value}
+          value={value}
+          // A card keeps its acknowledgements and its last error while another tab is in front.
+          {...(value === 'transactions' && { forceMount: true })}
+          className="flex min-h-0 flex-1 flex-col data-[state=inactive]:hidden"
+        >
+          <Boundary resetOn={info?.id}>{panel}</Boundary>
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  )
+}

@@ -1,0 +1,79 @@
+import { clsx } from 'clsx'
+import { LayoutGrid, MessageSquare, PanelRight } from 'lucide-react'
+import { useStore } from 'zustand'
+import { AppAvailability } from '#features/apps/app-availability.tsx'
+import { AppHeader } from '#features/apps/app-header.tsx'
+import { AppList } from '#features/apps/app-list.tsx'
+import { Chat } from '#features/chat/chat.tsx'
+import { ThreadList } from '#features/chat/thread-list.tsx'
+import { PrivateAppOffer } from '#features/connection/private-app-offer.tsx'
+import { IdentityBadge, SignInOffer } from '#features/connection/sign-in.tsx'
+import { WaitingBanner } from '#features/transactions/waiting-banner.tsx'
+import { WalletOffer } from '#features/wallet/wallet-offer.tsx'
+import { layout } from '#state/layout.ts'
+import { useWorkspace } from '#state/workspace.ts'
+import { Boundary } from '#ui/boundary.tsx'
+import { Inspector } from './inspector.tsx'
+
+const panes = [
+  { pane: 'browse', name: 'Apps', Icon: LayoutGrid },
+  { pane: 'chat', name: 'Chat', Icon: MessageSquare },
+  { pane: 'inspect', name: 'Inspect', Icon: PanelRight },
+] as const
+
+/** Three panes side by side, which become tabs on a narrow screen. */
+export function Panes() {
+  const { backendUrl } = useWorkspace()
+  const open = useStore(layout, ({ pane }) => pane)
+  const paneClass = (pane: typeof open) =>
+    clsx('flex min-h-0 min-w-0 flex-col', pane !== open && 'max-lg:hidden')
+  return (
+    <>
+      <main className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[15.5rem_1fr_clamp(22rem,31vw,32rem)]">
+        <div className={clsx(paneClass('browse'), 'lg:border-r')}>
+          <Boundary>
+            <AppList />
+            <ThreadList />
+          </Boundary>
+        </div>
+        <div className={clsx(paneClass('chat'), 'bg-surface')}>
+          <Boundary>
+            <AppHeader>
+              <IdentityBadge url={backendUrl} />
+            </AppHeader>
+            <Chat
+              notices={
+                <>
+                  <AppAvailability />
+                  <PrivateAppOffer />
+                  <SignInOffer />
+                  <WalletOffer />
+                </>
+              }
+            />
+          </Boundary>
+        </div>
+        <div className={clsx(paneClass('inspect'), 'lg:border-l')}>
+          <Inspector />
+        </div>
+      </main>
+      <nav aria-label="Panes" className="shrink-0 lg:hidden">
+        <WaitingBanner />
+        <div className="flex border-t">
+          {panes.map(({ pane, name, Icon }) => (
+            <button
+              key={pane}
+              type="button"
+              aria-pressed={pane === open}
+              onClick={() => layout.setState({ pane })}
+              className="flex h-13 flex-1 flex-col items-center justify-center gap-0.5 font-medium text-muted text-xs aria-pressed:text-accent"
+            >
+              <Icon className="size-4.5" />
+              {name}
+            </button>
+          ))}
+        </div>
+      </nav>
+    </>
+  )
+}

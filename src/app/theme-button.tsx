@@ -1,0 +1,26 @@
+import { Moon, Sun, SunMoon } from 'lucide-react'
+import { useLayoutEffect } from 'react'
+import { useStore } from 'zustand'
+import { settings } from '#state/settings.ts'
+import { IconButton } from '#ui/button.tsx'
+
+const themes = {
+  system: { icon: SunMoon, next: 'light' },
+  light: { icon: Sun, next: 'dark' },
+  dark: { icon: Moon, next: 'system' },
+} as const
+
+export function ThemeButton() {
+  const theme = useStore(settings, (state) => state.theme)
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = theme
+  }, [theme])
+  const { icon, next } = themes[theme]
+  return (
+    <IconButton
+      label={`Theme: ${theme}`}
+      icon={icon}
+      onClick={() => settings.setState({ theme: next })}
+    />
+  )
+}

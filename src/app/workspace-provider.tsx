@@ -1,0 +1,51 @@
+import { useQuery } from '@tanstack/react-query'
+import { type ReactNode, useEffect, useMemo } from 'react'
+import { useStore } from 'zustand'
+import { openConversation } from '#state/conversations.ts'
+import { credentials, identityOf } from '#state/credentials.ts'
+import { route } from '#state/route.ts'
+import { resumeSend } from '#state/send-message.ts'
+import { useThreadInfo } from '#state/threads.ts'
+import { WorkspaceContext } from '#state/workspace.ts'
+
+export function WorkspaceProvider({
+  backendUrl,
+  children,
+}: {
+  backendUrl: string
+  children: ReactNode
+}) {
+  const info = useThreadInfo(backendUrl)
+  const linkedApp = useStore(route, ({ app }) => app)
+  const { data: conversation } = useQuery({
+    queryKey: ['conversation', info?.id],
+    queryFn: async () => {
+      if (!info) throw new Error('There is no thread to open.')
+      const opened = await openConversation(info)
+      void resumeSend(info, opened)
+      return opened
+    },
+    enabled: info !== undefined,
+    staleTime: Infinity,
+    structuralSharing: false,
+  })
+
+  // Only the thread on screen is followed, so a tab holds one stream. A new token or key starts it anew.
+  const access = useStore(credentials, (vault) =>
+    [identityOf(vault, backendUrl, info?.ownerId ?? '')?.token, vault[backendUrl]?.appKey].join(),
+  )
+  const isStarted = info?.started
+  useEffect(() => {
+    if (!conversation || !isStarted || !access) return
+    const leave = new AbortController()
+    void conversation.follow(leave.signal)
+    return () => leave.abort()
+  }, [conversation, isStarted, access])
+
+  const app = info?.app ?? linkedApp ?? 'default'
+  const workspace = useMemo(
+    () => ({ backendUrl, app, info, conversation }),
+    [backendUrl, app, info, conversation],
+  )
+  return <WorkspaceContext value={workspace}>{children}</WorkspaceContext>
+}

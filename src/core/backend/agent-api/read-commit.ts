@@ -1,0 +1,133 @@
+import * as z from 'zod/mini'
+import { addressSchema, hashSchema, idSchema, lenient, maybe } from '../../schemas.ts'
+import type { Payload, RequestStep } from '../../transactions/request.ts'
+import { fieldsOf } from '../host-tools.ts'
+import { readSignable, readTransaction, unsupported } from './read-payload.ts'
+import { readReview, reviewFields } from './read-review.ts'
+
+const text = lenient(z.string())
+
+const actionRequestSchema = z.object({
+  transactions: maybe(z.array(z.unknown())),
+  description: text,
+  ...reviewFields,
+})
+
+export const commitViewSchema = z.object({
+  commit_id: z.string().check(z.regex(/^[\w-]+$/)),
+  version: z.int(),
+  stage_id: text,
+  chain_family: z.string(),
+  chain_ref: idSchema,
+  signer: z.string(),
+  broadcaster: text,
+  signing_mode: text,
+  state: z.string(),
+  supported_transports: maybe(z.array(z.string())),
+  action: maybe(z.object({ kind: z.string(), payload: z.optional(z.unknown()) })),
+  review: maybe(
+    z.object({
+      digest: z.string(),
+      request: actionRequestSchema,
+      legs: lenient(z.array(actionRequestSchema)),
+    }),
+  ),
+  batch: maybe(
+    z.object({
+      batch_id: z.string(),
+      index: z.int().check(z.gte(0)),
+      ordered_commit_ids: z.array(z.string()),
+      review_digest: text,
+    }),
+  ),
+  wallet_attempt: maybe(z.object({ state: z.string(), transaction_id: text, failure_code: text })),
+  transaction_id: text,
+  failure_code: text,
+  continuation: lenient(z.object({ revision: lenient(z.int()), state: z.string() })),
+})
+export type CommitView = z.infer<typeof commitViewSchema>
+
+/** A review may list the whole batch, or only this member with the others in `legs`. */
+function reviewedTransaction({ review, batch }: CommitView): unknown {
+  const listed = review?.request.transactions ?? []
+  if (!batch) return listed.length === 1 ? listed[0] : undefined
+  const size = batch.ordered_commit_ids.length
+  if (listed.length === size) return listed[batch.index]
+  if (review?.legs?.length === size) return review.legs[batch.index]?.transactions?.[0]
+  return listed.length === 1 ? listed[0] : undefined
+}
+
+function readCommitPayload(view: CommitView, reviewed: unknown): Payload | undefined {
+  const signable = view.action?.payload
+  const refuse = (reason: string) => unsupported(reason, reviewed ?? signable ?? view.review)
+  if (view.chain_family !== 'evm') {
+    return refuse('It is a Solana request, and the playground signs only on EVM chains.')
+  }
+  const aomiSigns = view.state === 'awaiting_approval' || view.signing_mode === 'auto'
+  if (aomiSigns || (view.broadcaster ?? 'wallet') !== 'wallet') {
+    return refuse("Aomi signs or sends this one itself. It can be approved only in Aomi's own app.")
+  }
+
+  if (!reviewed && !signable) return undefined
+  const payload = reviewed ? readTransaction(reviewed) : readSignable(signable)
+  if (payload.kind === 'unsupported') return payload
+  const signer = addressSchema.safeParse(view.signer).data
+  if (payload.from !== signer || String(payload.chainId) !== view.chain_ref) {
+    return refuse('Its signer or chain differs from the one in its own review.')
+  }
+  if (payload.kind === 'call' && !view.supported_transports?.includes('browser_send')) {
+    return refuse('The backend wants it signed but not sent, which browser wallets do not offer.')
+  }
+  return payload
+}
+
+function readState({ state, action, wallet_attempt: attempt }: CommitView): RequestStep['state'] {
+  if (attempt?.state === 'mismatched') return 'mismatched'
+  switch (state) {
+    case 'confirmed':
+    case 'rejected':
+    case 'failed':
+    case 'expired':
+    case 'submitted':
+      return state
+    default:
+      if (attempt?.transaction_id) return 'submitted'
+      if (attempt?.state === 'awaiting_wallet') return 'attempted'
+      return action ? 'open' : 'queued'
+  }
+}
+
+function readFollowUp({ continuation }: CommitView): RequestStep['followUp'] {
+  if (!continuation) return undefined
+  const { state, revision = 0 } = continuation
+  if (state === 'pending' || state === 'retrying') return { revision, state: 'due' }
+  return { revision, state: state === 'completed' ? 'done' : 'lost' }
+}
+
+export function readCommit(view: CommitView): RequestStep {
+  const reviewed = reviewedTransaction(view)
+  // Without a review, a member shows its call only when its turn comes. It then gets a card and a
+  // click of its own, because nothing is sent unseen.
+  const batch = view.review ? view.batch : undefined
+  const count = batch?.ordered_commit_ids.length ?? 1
+  const coversBatch = view.review?.request.transactions?.length === count
+  const { label } = fieldsOf(reviewed)
+  return {
+    id: view.commit_id,
+    requestId: batch?.batch_id ?? view.commit_id,
+    index: batch?.index ?? 0,
+    count,
+    version: view.version,
+    handle: view.review?.digest ?? view.batch?.review_digest ?? '',
+    stageId: view.stage_id,
+    label: typeof label === 'string' ? label : view.review?.request.description,
+    payload:
+      readCommitPayload(view, reviewed) ??
+      unsupported('The backend has not shown what this step does.', view.review),
+    review: view.review && readReview(view.review.request, coversBatch ? 'batch' : 'step'),
+    state: readState(view),
+    hash: hashSchema.safeParse(view.transaction_id ?? view.wallet_attempt?.transaction_id).data,
+    failure: view.failure_code ?? view.wallet_attempt?.failure_code,
+    followUp: readFollowUp(view),
+  }
+}

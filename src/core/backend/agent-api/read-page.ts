@@ -1,0 +1,57 @@
+import * as z from 'zod/mini'
+import { stringifyJson } from '../../json.ts'
+import { lenient, maybe } from '../../schemas.ts'
+import type { Draft, ThreadEvent } from '../../thread/events.ts'
+import type { Page } from '../backend.ts'
+import { commitViewSchema, readCommit } from './read-commit.ts'
+import { rawEvent, readEvent } from './read-event.ts'
+
+export interface EventPage extends Page {
+  cursor: string
+  hasMore: boolean
+}
+
+function readCommitEvent(wire: unknown): ThreadEvent {
+  const view = commitViewSchema.safeParse(wire).data
+  return view
+    ? { type: 'step', step: readCommit(view) }
+    : rawEvent('commit', stringifyJson(wire), true)
+}
+
+/** Events are read one by one, so that a bad one costs only itself. */
+export function pageSchema(sessionId: string) {
+  return z.pipe(
+    z.object({
+      session_id: z.literal(sessionId, 'The answer is for another thread'),
+      cursor: z.string(),
+      events: z.array(z.unknown()),
+      has_more: maybe(z.boolean()),
+      commits: lenient(z.array(z.unknown())),
+    }),
+    z.transform(
+      (page): EventPage => ({
+        cursor: page.cursor,
+        hasMore: page.has_more === true,
+        events: [...page.events.flatMap(readEvent), ...(page.commits ?? []).map(readCommitEvent)],
+      }),
+    ),
+  )
+}
+
+const liveTextSchema = z.object({
+  turn_id: z.string(),
+  revision: z.number(),
+  message: z.object({
+    message_key: z.string(),
+    sender: z.literal('agent'),
+    content: z.string(),
+    tool_result: z.optional(z.null()),
+  }),
+})
+
+export function readDraft(wire: unknown): Draft | undefined {
+  const frame = liveTextSchema.safeParse(wire).data
+  if (!frame) return undefined
+  const { turn_id: turnId, revision, message } = frame
+  return { key: message.message_key, turnId, revision, text: message.content }
+}

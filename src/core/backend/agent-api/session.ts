@@ -1,0 +1,98 @@
+import { hasCode } from '../../errors.ts'
+import type { BackendOptions, BackendSession, TurnInput } from '../backend.ts'
+import type { Http } from '../http.ts'
+import { readSimulation, simulationAnswerSchema, simulationRequest } from '../read-simulation.ts'
+import { createCommits } from './commits.ts'
+import { follow } from './follow.ts'
+import { pageSchema } from './read-page.ts'
+
+/** The portal retries an App that is starting several times before it answers. */
+const startTimeoutMs = 90_000
+
+function turnBody(sessionId: string, input: TurnInput, options: BackendOptions) {
+  const { text, app, model, wallet } = input
+  const applicationId = /^\d{1,15}$/.test(app.id ?? '') ? Number(app.id) : undefined
+  return {
+    sessionId,
+    message: text,
+    mode: 'direct',
+    app: app.name,
+    applicationId,
+    model,
+    clientId: options.clientId,
+    userState: {
+      connection: { is_connected: wallet !== undefined },
+      evm: wallet && { address: wallet.address, chain_id: wallet.chainId, broadcaster: 'wallet' },
+      ext: { client_type: 'web_ui' },
+    },
+  }
+}
+
+/** `http` already carries the bearer, the key and the thread headers. */
+export function createSession(
+  http: Http,
+  sessionId: string,
+  options: BackendOptions,
+): BackendSession {
+  const page = pageSchema(sessionId)
+  const id = encodeURIComponent(sessionId)
+  const once = (key: string = crypto.randomUUID()) => ({ 'Idempotency-Key': key })
+
+  return {
+    ...createCommits(http),
+
+    prepareTurn: (input) => ({
+      key: crypto.randomUUID(),
+      body: JSON.stringify(turnBody(sessionId, input, options)),
+    }),
+
+    async startTurn({ key, body }, cursor) {
+      // The cursor is no part of what the key stands for, so it may differ between retries.
+      const start = (cursor: string | undefined) =>
+        http.json(
+          {
+            method: 'POST',
+            path: '/v1/agent/chat',
+            headers: once(key),
+            body: { ...JSON.parse(body), cursor },
+            timeoutMs: startTimeoutMs,
+          },
+          page,
+        )
+      return start(cursor).catch((error) => {
+        if (!hasCode(error, 'bad-cursor')) throw error
+        return start(undefined)
+      })
+    },
+
+    async interrupt(turnId) {
+      const path = `/v1/agent/chat/${id}/interrupt`
+      // The page in the answer does not start at our cursor. The stream brings the same events in order.
+      await http.text({ method: 'POST', path, headers: once(), body: { turnId } })
+    },
+
+    follow: (follower) =>
+      follow(
+        { http, url: options.url, sessionId, silenceMs: options.silenceMs ?? 10_000 },
+        follower,
+      ),
+
+    async rename(title) {
+      const path = `/v1/agent/sessions/${id}`
+      await http.text({ method: 'PATCH', path, headers: once(), body: { title } })
+    },
+
+    async delete() {
+      await http.text({ method: 'DELETE', path: `/v1/agent/sessions/${id}`, headers: once() })
+    },
+
+    async simulate(batch) {
+      const body = simulationRequest(batch)
+      const answer = await http.json(
+        { method: 'POST', path: '/api/exec/simulate', body },
+        simulationAnswerSchema,
+      )
+      return readSimulation(answer, batch)
+    },
+  }
+}

@@ -1,0 +1,77 @@
+import * as z from 'zod/mini'
+import { stringifyJson } from '../json.ts'
+import { chainIdSchema, idSchema, lenient } from '../schemas.ts'
+import { snakeCaseKeys } from './snake-case-keys.ts'
+
+/** Which App a turn is for. A name can repeat across platforms, so the id is sent when known. */
+export interface AppTarget {
+  name?: string | undefined
+  id?: string | undefined
+}
+
+export interface AppDescriptor extends AppTarget {
+  name: string
+  label: string | undefined
+  platform: string | undefined
+  isPrivate: boolean
+  status: 'ready' | 'inactive' | 'loading'
+  chainIds: number[]
+  secrets: { name: string; description?: string | undefined; required?: boolean | undefined }[]
+  /** The descriptor as the backend sent it. */
+  raw: string
+}
+
+const text = lenient(z.string())
+const flag = lenient(z.boolean())
+
+const descriptorSchema = z.object({
+  name: z.string(),
+  application_id: lenient(idSchema),
+  id: lenient(idSchema),
+  label: text,
+  platform: text,
+  is_public: flag,
+  is_active: flag,
+  artifact_ready: flag,
+  artifact_status: text,
+  chain_ids: lenient(z.array(chainIdSchema)),
+  secrets: lenient(z.array(z.object({ name: z.string(), description: text, required: flag }))),
+})
+
+/** Every protocol lists Apps in this shape: bare names, or objects in either letter case. */
+export function readApps(items: unknown[]): AppDescriptor[] {
+  return items.flatMap((item) => {
+    const wire = typeof item === 'string' ? { name: item } : snakeCaseKeys(item)
+    const app = descriptorSchema.safeParse(wire).data
+    if (!app) return []
+    const isLoading = app.artifact_ready === false || (app.artifact_status ?? 'ready') !== 'ready'
+    return {
+      name: app.name,
+      id: app.application_id ?? app.id,
+      label: app.label,
+      platform: app.platform,
+      isPrivate: app.is_public === false,
+      status: app.is_active === false ? 'inactive' : isLoading ? 'loading' : 'ready',
+      chainIds: app.chain_ids ?? [],
+      secrets: app.secrets ?? [],
+      raw: stringifyJson(item),
+    }
+  })
+}
+
+/** What a person types or a link carries is an id when it is all digits, and otherwise a name. */
+export function resolveApp(
+  nameOrId: string,
+  apps: readonly AppDescriptor[],
+): { target: AppTarget; matches: AppDescriptor[] } {
+  const typed = /^\d{1,15}$/.test(nameOrId) ? { id: nameOrId } : { name: nameOrId }
+  const matches = apps.filter((app) => (typed.id ? app.id === typed.id : app.name === typed.name))
+  const [only, another] = matches
+  return { target: only && !another ? { name: only.name, id: only.id } : typed, matches }
+}
+
+/** The shortest text that `resolveApp` takes back to this App. */
+export function appReference(app: AppDescriptor, apps: readonly AppDescriptor[]): string {
+  const isAmbiguous = apps.some((other) => other !== app && other.name === app.name)
+  return isAmbiguous && app.id ? app.id : app.name
+}

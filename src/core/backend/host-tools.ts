@@ -1,0 +1,106 @@
+import * as z from 'zod/mini'
+import { stringifyJson } from '../json.ts'
+import { idSchema, lenient } from '../schemas.ts'
+import type { ToolCall } from '../thread/events.ts'
+import { readRoutes } from './route-hints.ts'
+
+type Role = NonNullable<ToolCall['role']>
+
+// Aomi has renamed its host tools several times, and deployed backends use every spelling.
+const namesByRole: Record<Role, string> = {
+  stage: 'stage_tx evm_stage_tx svm_stage_ix svm_stage_tx',
+  simulate: 'simulate_batch evm_simulate_batch evm_simulate svm_simulate_ix svm_simulate_tx',
+  commit:
+    'send_transaction_to_wallet commit_tx commit_txs evm_commit_txs svm_commit_txs svm_commit_tx svm_commit_ix',
+  sign: 'send_eip712_to_wallet commit_eip712 evm_commit_message svm_sign_data',
+  discard: 'evm_discard_tx svm_discard_tx',
+  read: 'call_view_function view_state run_tx encode_and_call sim_call evm_call get_account_info get_contract get_erc20_balance get_erc20_holdings get_time_and_onchain_context',
+  task: 'task',
+}
+
+const roleByName = new Map(
+  Object.entries(namesByRole).flatMap(([role, names]) =>
+    names.split(' ').map((name) => [name, role as Role] as const),
+  ),
+)
+
+/** A name may have a prefix, as in `wallet::evm_stage_tx`. */
+export function bareToolName(name: string): string {
+  return name.split('::').at(-1) ?? name
+}
+
+export function hostToolRole(name: string | undefined): Role | undefined {
+  return roleByName.get(bareToolName(name ?? ''))
+}
+
+type Fields = Record<string, unknown>
+
+export function fieldsOf(value: unknown): Fields {
+  return typeof value === 'object' && value !== null ? (value as Fields) : {}
+}
+
+/** Takes a result out of its route-hint envelope, if it has one. */
+export function unwrapResult(result: unknown): Fields {
+  const fields = fieldsOf(result)
+  if (!('__aomi_tool_routes' in fields || '__aomi_tool_value' in fields)) return fields
+  return fieldsOf(fields.__aomi_tool_value ?? fields.value)
+}
+
+function roleByShape(result: Fields): Role | undefined {
+  const has = (...keys: string[]) => keys.every((key) => key in result)
+  if (has('simulation') || has('batch_success')) return 'simulate'
+  if (result.status === 'pending_approval' && has('tx_ids')) return 'commit'
+  if (has('pending_eip712_id') || has('typed_data')) return 'sign'
+  if (has('pending_tx_id')) return 'stage'
+  if (has('success', 'tx') || has('block_number', 'chain_id') || has('balance_wei')) return 'read'
+  return undefined
+}
+
+function errorOf(result: Fields): string | undefined {
+  if (result.is_error !== true && !result.error) return undefined
+  const { message, type, code } = fieldsOf(result.error)
+  const said = message ?? type ?? code ?? result.error ?? result.message ?? 'No reason was given.'
+  const text = (typeof said === 'string' ? said : stringifyJson(said)).slice(0, 500)
+  return [type, code, result.error].includes('signing_unbound_wallet')
+    ? 'The backend signs only for a wallet that has signed in (signing_unbound_wallet). Sign in with the wallet under Connection, then start a new thread.'
+    : text
+}
+
+const simulationResultSchema = z.object({
+  batch_success: lenient(z.boolean()),
+  steps: lenient(
+    z.array(z.object({ execution: lenient(z.object({ status: z.object({ kind: z.string() }) })) })),
+  ),
+})
+
+export function stageIdsOf(ids: unknown, toolName: string | undefined): string[] {
+  const family = bareToolName(toolName ?? '').startsWith('svm_') ? 'svm' : 'evm'
+  return (z.array(idSchema).safeParse(ids).data ?? []).map((id) => `${family}:${id}`)
+}
+
+function simulationOf(result: Fields, name: string | undefined): ToolCall['simulated'] {
+  const { batch_success, steps } =
+    simulationResultSchema.safeParse(result.simulation ?? result).data ?? {}
+  if (batch_success === undefined && !steps?.length) return undefined
+  const succeeded = batch_success ?? steps?.every((s) => s.execution?.status.kind === 'succeeded')
+  return {
+    passed: succeeded === true && !result.simulation_incomplete,
+    stageIds: stageIdsOf(result.resolved_ids, name),
+  }
+}
+
+/** What can be told about a finished call from its name and its parsed result. */
+export function readToolResult(name: string | undefined, parsed: unknown) {
+  const result = unwrapResult(parsed)
+  const error = errorOf(fieldsOf(parsed)) ?? errorOf(result)
+  const guess = name === undefined ? roleByShape(result) : undefined
+  const role = hostToolRole(name) ?? guess
+  return {
+    status: error === undefined ? 'done' : 'failed',
+    error,
+    role,
+    roleGuessed: guess && true,
+    simulated: role === 'simulate' ? simulationOf(result, name) : undefined,
+    routes: readRoutes(fieldsOf(parsed)),
+  } satisfies Partial<ToolCall>
+}

@@ -1,0 +1,131 @@
+import * as z from 'zod/mini'
+import { type ErrorCode, PlaygroundError } from '../errors.ts'
+import { tryParseJson } from '../json.ts'
+import { lenient } from '../schemas.ts'
+
+type Wording = [code: ErrorCode, message: string, hint: string]
+
+const signedOut: Wording = [
+  'signed-out',
+  'The sign-in has ended: it expired, or the backend restarted.',
+  'Its threads stay readable here. Start a new thread to go on.',
+]
+const outOfCredit: Wording = [
+  'out-of-credit',
+  'This account is out of credit.',
+  'Sign in with a wallet whose Aomi account has credit, or top it up.',
+]
+const badCursor: Wording = [
+  'bad-cursor',
+  'The backend no longer knows our place in this thread.',
+  'Reload to read the thread from its start.',
+]
+const badSignIn: Wording = [
+  'refused',
+  'The backend did not accept the sign-in.',
+  'Try again with an ordinary account. Contract wallets cannot sign in.',
+]
+const notAnApiWording: Wording = [
+  'not-an-api',
+  'The backend answered with a web page, not with data.',
+  'Check that the URL is an Aomi backend, and that no proxy or login page stands in front of it.',
+]
+
+// biome-ignore format: a table reads best with one row to a line
+const byCode = new Map<string, Wording>(Object.entries({
+  app_key_required: ['key-required', 'This App is private.', 'Add its App key under Connection.'],
+  app_key_not_scoped: ['key-refused', 'The App key does not open this App.', 'Use a key that was issued for it, under Connection.'],
+  app_not_found: ['app-unknown', 'The backend does not know this App.', 'Check its name or id. An App is absent from production until its server_tags include "prod".'],
+  app_inactive: ['app-inactive', 'This App is not active.', 'Activate a release of it, or pick another App.'],
+  app_loading: ['app-loading', 'This App is still starting, so nothing was sent.', 'Try again in a moment.'],
+  builder_debt: ['builder-debt', "The App's builder owes Aomi for its use.", 'The builder has to pay. Topping up your own account will not help.'],
+  payment_required: outOfCredit,
+  insufficient_scope: ['forbidden', 'This sign-in is not allowed to do that.', 'Sign in with a wallet, under Connection.'],
+  origin_not_allowed: ['forbidden', 'This App does not accept requests from this page.', "Add this page's origin to its allowed origins."],
+  invalid_widget_origin: ['forbidden', 'The backend does not let this page sign in.', 'Open the playground on localhost or over HTTPS.'],
+  session_not_found: ['thread-gone', 'The backend no longer has this thread.', 'It stays readable here. Start a new thread to go on.'],
+  invalid_cursor: badCursor,
+  cursor_expired: badCursor,
+  no_active_turn: ['conflict', 'The turn had already ended.', 'Send a new message to go on.'],
+  execution_conflict: ['conflict', 'The App is still busy with something else.', 'Wait for it to finish, or stop it.'],
+  action_conflict: ['conflict', 'The request changed before our answer arrived.', 'Review it again.'],
+  request_in_flight: ['in-flight', 'The backend is still working on this request.', 'Try again in a moment. It will not run twice.'],
+  backend_rejected: ['refused', 'The backend refused the request.', 'Its reason is in the details.'],
+  catalog_unavailable: ['server', 'The list of Apps is unavailable.', "Try again, or type an App's name."],
+  invalid_or_expired_nonce: ['refused', 'The sign-in message expired before it was signed.', 'Sign in again.'],
+  siwe_message_mismatch: badSignIn,
+  invalid_siwe_signature: badSignIn,
+} satisfies Record<string, Wording>))
+
+// biome-ignore format: a table reads best with one row to a line
+const byStatus: Record<number, Wording> = {
+  400: ['refused', 'The backend did not accept the request.', 'Its reason is in the details.'],
+  401: signedOut,
+  402: outOfCredit,
+  403: ['forbidden', 'The backend refused access.', "Check the App's name or id, and its key."],
+  404: ['no-route', 'The backend has nothing at that address.', "Check the backend's URL, and the App's name or id."],
+  405: ['no-route', 'The backend does not take that request.', "Check the backend's URL."],
+  408: ['server', 'The backend timed out.', 'Try again.'],
+  409: ['conflict', 'The request no longer fits what the backend holds.', 'Look at the thread again, then retry.'],
+  410: badCursor,
+  429: ['rate-limited', 'The backend is limiting requests.', 'Wait a little, then try again.'],
+  501: ['no-route', 'The backend does not offer that.', "Check the backend's URL."],
+}
+
+const moved: Wording = [
+  'refused',
+  'The backend has moved to another address.',
+  'Connect to its new URL. Redirects are not followed, so that a key cannot go astray.',
+]
+const serverFault: Wording = ['server', 'The backend ran into an error.', 'Try again in a moment.']
+const refused: Wording = ['refused', 'The backend refused the request.', 'See the details.']
+
+const text = lenient(z.string())
+const faultSchema = z.object({ code: text, message: text, requestId: text })
+const bodySchema = z.extend(faultSchema, { error: lenient(z.union([z.string(), faultSchema])) })
+
+export function notAnApi(): PlaygroundError {
+  const [code, message, hint] = notAnApiWording
+  return new PlaygroundError(code, message, { hint })
+}
+
+function wordingFor({ status }: Response, code: string | undefined, isPage: boolean): Wording {
+  const known = byCode.get(code?.replace(/^agent_/, 'app_') ?? '') ?? byStatus[status]
+  if (known) return known
+  // A browser hides an unfollowed redirect behind status 0.
+  if (status < 400) return moved
+  if (isPage) return status >= 500 ? ['server', notAnApiWording[1], serverFault[2]] : refused
+  return status >= 500 ? serverFault : refused
+}
+
+function retryAfterMs(header: string | null): number | undefined {
+  if (header === null) return undefined
+  const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()
+  return ms >= 0 ? ms : undefined
+}
+
+/** Puts a failed response into words, whichever of Aomi's error bodies it has. */
+export function httpError(response: Response, bodyText: string): PlaygroundError {
+  const body = bodySchema.safeParse(tryParseJson(bodyText)).data
+  const fault: z.infer<typeof faultSchema> | undefined =
+    typeof body?.error === 'string' ? { code: body.error } : (body?.error ?? body)
+  const isPage = bodyText.trimStart().startsWith('<')
+  const [code, message, hint] = wordingFor(response, fault?.code, isPage)
+  const wait = retryAfterMs(response.headers.get('Retry-After'))
+  const requestId = response.headers.get('X-Request-Id') ?? fault?.requestId
+  const said = fault ? fault.message : isPage ? undefined : bodyText
+  const seconds = Math.ceil((wait ?? 0) / 1000)
+  const waitText = seconds > 90 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`
+  return new PlaygroundError(code, message, {
+    hint: code === 'rate-limited' && seconds > 0 ? `Try again in ${waitText}.` : hint,
+    detail: [`HTTP ${response.status}`, fault?.code, said, requestId && `request ${requestId}`]
+      .flatMap((part) => (part ? part.slice(0, 300) : []))
+      .join(' · '),
+    retryAfterMs: wait,
+  })
+}
+
+export function signedOutError(): PlaygroundError {
+  const [code, message, hint] = signedOut
+  return new PlaygroundError(code, message, { hint })
+}

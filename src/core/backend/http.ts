@@ -1,0 +1,92 @@
+import * as z from 'zod/mini'
+import { messageOf, PlaygroundError } from '../errors.ts'
+import { tryParseJson } from '../json.ts'
+import { httpError, notAnApi } from './http-error.ts'
+
+export interface HttpRequest {
+  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE'
+  path: string
+  query?: Record<string, string | undefined>
+  headers?: Record<string, string | undefined>
+  body?: unknown
+  signal?: AbortSignal | undefined
+  /** `Infinity` for a stream. */
+  timeoutMs?: number
+}
+
+export interface Http {
+  /** Resolves with a successful response whose body is still unread. */
+  open(request: HttpRequest): Promise<Response>
+  read<Schema extends z.ZodMiniType>(response: Response, schema: Schema): Promise<z.infer<Schema>>
+  text(request: HttpRequest): Promise<string>
+  json<Schema extends z.ZodMiniType>(request: HttpRequest, schema: Schema): Promise<z.infer<Schema>>
+}
+
+/** Wraps each request, to add credentials or to watch for their refusal. */
+type Around = (
+  request: HttpRequest,
+  next: (request: HttpRequest) => Promise<Response>,
+) => Promise<Response>
+
+const defaultTimeoutMs = 30_000
+
+function given(record: Record<string, string | undefined> = {}) {
+  return Object.entries(record).filter((entry): entry is [string, string] => entry[1] !== undefined)
+}
+
+export function unreachable(baseUrl: string, cause: unknown): PlaygroundError {
+  return new PlaygroundError('unreachable', `${new URL(baseUrl).host} did not answer.`, {
+    hint: 'Check that the backend is running, that the URL is right, and that it allows this page.',
+    detail: messageOf(cause),
+    cause,
+  })
+}
+
+/** Requests to one backend. Every failure comes out as a `PlaygroundError`. */
+export function createHttp(
+  baseUrl: string,
+  send: typeof fetch = fetch,
+  around: Around = (request, next) => next(request),
+): Http {
+  const fail = (cause: unknown): never => {
+    throw unreachable(baseUrl, cause)
+  }
+
+  async function exchange(request: HttpRequest): Promise<Response> {
+    const { method = 'GET', body, timeoutMs = defaultTimeoutMs } = request
+    const query = new URLSearchParams(given(request.query)).toString()
+    const contentType = body === undefined ? undefined : 'application/json'
+    const deadline = Number.isFinite(timeoutMs) ? AbortSignal.timeout(timeoutMs) : undefined
+    const response = await send(`${baseUrl}${request.path}${query && `?${query}`}`, {
+      method,
+      headers: given({ 'Content-Type': contentType, ...request.headers }),
+      body: body === undefined ? null : JSON.stringify(body),
+      credentials: 'omit',
+      // Following a redirect would carry the App key to whichever origin it names.
+      redirect: 'manual',
+      signal: AbortSignal.any([request.signal, deadline].filter((signal) => !!signal)),
+    }).catch(fail)
+    if (response.ok) return response
+    throw httpError(response, await response.text().catch(fail))
+  }
+
+  const open = (request: HttpRequest) => around(request, exchange)
+
+  const read: Http['read'] = async (response, schema) => {
+    const value = tryParseJson(await response.text().catch(fail))
+    if (value === undefined) throw notAnApi()
+    const parsed = schema.safeParse(value)
+    if (parsed.success) return parsed.data
+    throw new PlaygroundError('malformed', 'The backend sent an answer that cannot be read.', {
+      hint: 'Try again. If it persists, the backend may speak another version of the protocol.',
+      detail: z.prettifyError(parsed.error),
+    })
+  }
+
+  return {
+    open,
+    read,
+    text: async (request) => (await open(request)).text().catch(fail),
+    json: async (request, schema) => read(await open(request), schema),
+  }
+}

@@ -1,0 +1,21 @@
+import { formatUnits } from 'viem'
+
+/** Every digit, with thousands grouped. */
+export function formatAmount(amount: bigint, decimals = 0): string {
+  const [whole = '0', fraction] = formatUnits(amount < 0n ? -amount : amount, decimals).split('.')
+  const grouped = BigInt(whole).toLocaleString('en')
+  return `${amount < 0n ? '-' : ''}${grouped}${fraction ? `.${fraction}` : ''}`
+}
+
+export function shortHex(hex: string): string {
+  return hex.length > 14 ? `${hex.slice(0, 6)}…${hex.slice(-4)}` : hex
+}
+
+export function formatDuration(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000))
+  return seconds < 60 ? `${seconds} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+}

@@ -1,0 +1,18 @@
+/** Resolves after `ms`, or as soon as the signal aborts. */
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve()
+    const finish = () => {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', finish)
+      resolve()
+    }
+    const timer = setTimeout(finish, ms)
+    signal?.addEventListener('abort', finish)
+  })
+}
+
+/** Half a second, doubling to five. */
+export function backoffMs(failures: number): number {
+  return Math.min(500 * 2 ** (failures - 1), 5000)
+}

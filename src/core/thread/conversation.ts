@@ -1,0 +1,196 @@
+import { createStore, type StoreApi } from 'zustand/vanilla'
+import type { BackendSession, Link, Page, PreparedTurn, TurnInput } from '../backend/backend.ts'
+import { hasCode, isUncertain, PlaygroundError, toPlaygroundError } from '../errors.ts'
+import { backoffMs, sleep } from '../sleep.ts'
+import { isSettled } from '../transactions/request.ts'
+import { acceptDraft, type Drafts, pruneDrafts } from './drafts.ts'
+import type { LogChunk } from './events.ts'
+import { activeTurn, promptOf, type Thread } from './thread.ts'
+import { ThreadLog } from './thread-log.ts'
+
+export const maxMessageLength = 32_000
+const sendAttempts = 3
+const stepPollMs = 1000
+
+/** A message from its Send until the backend has stored it. */
+export interface Outgoing {
+  text: string
+  turn: PreparedTurn
+  /** How many turns the thread had before it. */
+  after: number
+  /** `unconfirmed`: the answer was lost, so the same text goes again as the same request. */
+  state: 'sending' | 'accepted' | 'unconfirmed'
+}
+
+export interface ConversationState {
+  thread: Thread
+  drafts: Drafts
+  cursor: string | undefined
+  outgoing: Outgoing | undefined
+  link: Link
+}
+
+export interface ConversationStorage {
+  /** One write, so that a cursor is never ahead of its events. */
+  append(chunks: LogChunk[], cursor: string | undefined): void
+  saveOutgoing(outgoing: Outgoing | undefined): Promise<void>
+}
+
+interface Options {
+  session: BackendSession
+  storage?: ConversationStorage
+  saved?: { chunks: LogChunk[]; cursor?: string | undefined; outgoing?: Outgoing | undefined }
+}
+
+function hasArrived(outgoing: Outgoing, thread: Thread): boolean {
+  const prompts = [...thread.turns.values()].slice(outgoing.after).map(promptOf)
+  return prompts.some((prompt) =>
+    outgoing.state === 'accepted' ? prompt : prompt?.text.trim() === outgoing.text.trim(),
+  )
+}
+
+/** One thread, live: its log, its drafts and its link to the backend. */
+export class Conversation {
+  readonly store: StoreApi<ConversationState>
+  readonly session: BackendSession
+  #log = new ThreadLog()
+  #storage: ConversationStorage | undefined
+
+  constructor({ session, storage, saved }: Options) {
+    this.session = session
+    this.#storage = storage
+    this.#log.apply(saved?.chunks ?? [])
+    this.store = createStore<ConversationState>(() => ({
+      thread: this.#log.thread,
+      drafts: new Map(),
+      cursor: saved?.cursor,
+      outgoing: saved?.outgoing,
+      link: { state: 'idle' },
+    }))
+  }
+
+  get state(): ConversationState {
+    return this.store.getState()
+  }
+
+  /** Takes events from the backend, or local ones such as a simulation, and stores them. */
+  append({ events, cursor = this.state.cursor }: Page): void {
+    const moved = cursor !== this.state.cursor
+    const news = this.absorb([{ receivedAt: Date.now(), events }], cursor)
+    if (news.length > 0 || moved) this.#storage?.append(news, cursor)
+  }
+
+  /** Takes events that are stored already, such as those of another tab. */
+  absorb(chunks: LogChunk[], cursor = this.state.cursor): LogChunk[] {
+    const news = this.#log.apply(chunks)
+    const { thread } = this.#log
+    this.store.setState({ thread, cursor, drafts: pruneDrafts(this.state.drafts, thread) })
+    const { outgoing } = this.state
+    if (outgoing && news.length > 0 && hasArrived(outgoing, thread))
+      void this.#setOutgoing(undefined)
+    return news
+  }
+
+  /** Resolves once the backend has accepted the turn. */
+  async send(input: TurnInput): Promise<void> {
+    const { outgoing, thread } = this.state
+    if (outgoing?.state === 'sending') {
+      throw new PlaygroundError('conflict', 'The last message is still on its way.', {
+        hint: 'Wait for it, then send this one.',
+      })
+    }
+    if (input.text.length > maxMessageLength) {
+      throw new PlaygroundError('bad-input', 'The message is too long.', {
+        hint: `Shorten it to ${maxMessageLength.toLocaleString('en')} characters.`,
+      })
+    }
+    const isRepeat = outgoing?.state === 'unconfirmed' && outgoing.text === input.text
+    const fresh = { text: input.text, after: thread.turns.size }
+    const next = isRepeat ? outgoing : { ...fresh, turn: this.session.prepareTurn(input) }
+    await this.#deliver({ ...next, state: 'sending' }, isRepeat)
+  }
+
+  /** Finishes a send that a reload cut short. */
+  async resume(): Promise<void> {
+    const { outgoing } = this.state
+    if (outgoing?.state === 'sending') await this.#deliver(outgoing, true)
+  }
+
+  async stop(): Promise<void> {
+    const turn = activeTurn(this.state.thread)
+    if (!turn) return
+    await this.session.interrupt(turn.id).catch((error) => {
+      if (!hasCode(error, 'conflict')) throw error
+    })
+  }
+
+  /** Keeps the thread up to date until the signal aborts, or until `link` says why it cannot. */
+  async follow(until: AbortSignal): Promise<void> {
+    const ended = new AbortController()
+    const signal = AbortSignal.any([until, ended.signal])
+    const setLink = (link: Link) => !until.aborted && this.store.setState({ link })
+    void this.#pollSteps(signal)
+    try {
+      await this.session.follow({
+        signal,
+        cursor: () => this.state.cursor,
+        onPage: (page) => this.append(page),
+        onDraft: (draft) =>
+          this.store.setState(({ drafts, thread }) => ({
+            drafts: acceptDraft(drafts, draft, thread),
+          })),
+        onLink: setLink,
+      })
+    } catch (error) {
+      setLink({ state: 'ended', error: toPlaygroundError(error) })
+    } finally {
+      ended.abort()
+    }
+  }
+
+  async #deliver(outgoing: Outgoing, mayHaveStarted: boolean): Promise<void> {
+    await this.#setOutgoing(outgoing)
+    const isCurrent = () => this.state.outgoing?.turn.key === outgoing.turn.key
+    let uncertain = mayHaveStarted
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const page = await this.session.startTurn(outgoing.turn, this.state.cursor)
+        const accepted: Outgoing = { ...outgoing, state: 'accepted' }
+        const waits = isCurrent() && !hasArrived(accepted, this.state.thread)
+        if (isCurrent()) void this.#setOutgoing(waits ? accepted : undefined)
+        return this.append(page)
+      } catch (error) {
+        uncertain ||= isUncertain(error)
+        if (isUncertain(error) && attempt < sendAttempts) await sleep(backoffMs(attempt))
+        // The stream has shown the message meanwhile, so only the answer was lost.
+        if (!isCurrent()) return
+        if (isUncertain(error) && attempt < sendAttempts) continue
+        await this.#setOutgoing(uncertain ? { ...outgoing, state: 'unconfirmed' } : undefined)
+        throw error
+      }
+    }
+  }
+
+  async #setOutgoing(outgoing: Outgoing | undefined): Promise<void> {
+    this.store.setState({ outgoing })
+    await this.#storage?.saveOutgoing(outgoing)
+  }
+
+  /** A wallet request can change with no event to say so. */
+  async #pollSteps(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      let pause = stepPollMs
+      for (const step of this.state.thread.steps.values()) {
+        if (signal.aborted || (isSettled(step) && step.followUp?.state !== 'due')) continue
+        try {
+          const current = await this.session.readStep(step)
+          this.append({ events: [{ type: 'step', step: current, direct: true }] })
+        } catch (error) {
+          // The link's state already tells the user when the backend is in trouble.
+          pause = Math.max(toPlaygroundError(error).retryAfterMs ?? 0, 5 * stepPollMs)
+        }
+      }
+      await sleep(pause, signal)
+    }
+  }
+}

@@ -1,0 +1,156 @@
+import { stringifyJson } from '../json.ts'
+import type { RequestStep } from '../transactions/request.ts'
+import type { Entry, LogChunk, ThreadEvent } from './events.ts'
+import { emptyThread, isActive, simulationKey, type Thread, type Turn } from './thread.ts'
+
+type Table = Exclude<keyof Thread, 'title'>
+type RowOf<Name extends Table> = Thread[Name] extends ReadonlyMap<string, infer Row> ? Row : never
+
+/** Folds events into a `Thread`. Its indexes stay here, so an event costs no search of history. */
+export class ThreadLog {
+  thread: Thread = emptyThread
+  #seenIds = new Set<string>()
+  #turnOfEntry = new Map<string, string>()
+  #removed = new Set<string>()
+  #latestTurnId: string | undefined
+  /** Tables already copied during this `apply`, and so safe to change in place. */
+  #copied = new Set<Table>()
+
+  /** Returns what was news, which is all that needs storing. */
+  apply(chunks: readonly LogChunk[]): LogChunk[] {
+    this.#copied.clear()
+    return chunks
+      .map(({ receivedAt, events }) => ({
+        receivedAt,
+        events: events.filter((event) => this.#applyOnce(event, receivedAt)),
+      }))
+      .filter(({ events }) => events.length > 0)
+  }
+
+  #applyOnce(event: ThreadEvent, now: number): boolean {
+    if (event.id !== undefined) {
+      if (this.#seenIds.has(event.id)) return false
+      this.#seenIds.add(event.id)
+    }
+    switch (event.type) {
+      case 'turn': {
+        if (this.#removed.has(event.turnId)) return true
+        const turn = this.#turn(event.turnId, now)
+        const next = { ...turn, state: event.state, cause: event.cause ?? turn.cause }
+        return this.#put('turns', turn.id, {
+          ...next,
+          endedAt: isActive(next) ? undefined : (turn.endedAt ?? now),
+        })
+      }
+      case 'title':
+        this.thread = { ...this.thread, title: event.title }
+        return true
+      case 'remove':
+        return this.#remove(event.keys, event.turnIds)
+      case 'staged':
+        return this.#put('staged', event.staged.id, {
+          ...event.staged,
+          turnId: event.turnId ?? this.#latestTurnId,
+        })
+      case 'unstaged':
+        for (const id of event.stageIds) {
+          const item = this.thread.staged.get(id)
+          if (item) this.#put('staged', id, { ...item, fate: event.reason })
+        }
+        return true
+      case 'step':
+        return this.#upsertStep(event.step, event.direct === true)
+      case 'simulation': {
+        const key = simulationKey(event.cardKey, event.simulation.fingerprint)
+        return this.#put('simulations', key, event.simulation)
+      }
+      case 'outcome': {
+        const { requestId, revision } = event.outcome
+        const known = this.thread.outcomes.get(requestId)?.revision ?? -1
+        return revision > known && this.#put('outcomes', requestId, event.outcome)
+      }
+      default:
+        return this.#upsertEntry(event, now)
+    }
+  }
+
+  #upsertEntry(entry: Entry, now: number): true {
+    const startsTurn = entry.type === 'message' && entry.sender === 'user'
+    // A later result stays with its call, even when it arrives in another turn.
+    const turnId =
+      this.#turnOfEntry.get(entry.key) ??
+      entry.turnId ??
+      (startsTurn ? undefined : this.#latestTurnId) ??
+      `turn:${entry.key}`
+    if (this.#removed.has(entry.key) || this.#removed.has(turnId)) return true
+
+    const turn = this.#turn(turnId, now)
+    const index = turn.entries.findIndex(({ key }) => key === entry.key)
+    const known = turn.entries[index]
+    this.#turnOfEntry.set(entry.key, turnId)
+    let entries: Entry[]
+    if (known) entries = turn.entries.with(index, mergeEntry(known, entry))
+    // The prompt can be stored after the App's first words, and still reads first.
+    else if (startsTurn && !turn.entries.some(isUserMessage)) entries = [entry, ...turn.entries]
+    else entries = [...turn.entries, entry]
+    return this.#put('turns', turnId, { ...turn, entries })
+  }
+
+  #upsertStep(step: RequestStep, direct: boolean): boolean {
+    const known = this.thread.steps.get(step.id)
+    if (!known) return this.#put('steps', step.id, step)
+    const wins = step.version > known.version || (direct && step.version === known.version)
+    const newest = wins ? step : known
+    const followUps = [newest.followUp, step.followUp, known.followUp].filter((f) => !!f)
+    const merged = {
+      ...newest,
+      turnId: known.turnId ?? step.turnId,
+      followUp: followUps.toSorted((a, b) => b.revision - a.revision)[0],
+    }
+    const unchanged = Object.entries(merged).every(
+      ([field, value]) => stringifyJson(value) === stringifyJson(known[field as keyof RequestStep]),
+    )
+    return !unchanged && this.#put('steps', step.id, merged)
+  }
+
+  #remove(keys: string[], turnIds: string[]): true {
+    for (const name of [...keys, ...turnIds]) this.#removed.add(name)
+    for (const id of turnIds) this.#writable('turns').delete(id)
+    for (const key of keys) {
+      const turn = this.thread.turns.get(this.#turnOfEntry.get(key) ?? '')
+      if (!turn) continue
+      this.#put('turns', turn.id, { ...turn, entries: turn.entries.filter((e) => e.key !== key) })
+    }
+    return true
+  }
+
+  #turn(id: string, now: number): Turn {
+    const known = this.thread.turns.get(id)
+    if (!known) this.#latestTurnId = id
+    return known ?? { id, startedAt: now, entries: [] }
+  }
+
+  #put<Name extends Table>(name: Name, key: string, row: RowOf<Name>): true {
+    this.#writable(name).set(key, row)
+    return true
+  }
+
+  #writable<Name extends Table>(name: Name): Map<string, RowOf<Name>> {
+    if (!this.#copied.has(name)) {
+      this.#copied.add(name)
+      this.thread = { ...this.thread, [name]: new Map<string, unknown>(this.thread[name]) }
+    }
+    return this.thread[name] as Map<string, RowOf<Name>>
+  }
+}
+
+function isUserMessage(entry: Entry): boolean {
+  return entry.type === 'message' && entry.sender === 'user'
+}
+
+/** A revision of a call or a sub-agent carries only what changed. Anything else is replaced. */
+function mergeEntry(known: Entry, next: Entry): Entry {
+  if (known.type !== next.type || (next.type !== 'tool' && next.type !== 'task')) return next
+  const given = Object.entries(next).filter(([, value]) => value !== undefined)
+  return { ...known, error: undefined, ...Object.fromEntries(given), at: known.at } as Entry
+}

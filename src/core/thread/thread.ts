@@ -1,0 +1,76 @@
+import type { Outcome } from '../transactions/commit-record.ts'
+import type { RequestStep } from '../transactions/request.ts'
+import type { Simulation } from '../transactions/simulation.ts'
+import type { Entry, Message, Staged, ToolCall, TurnState } from './events.ts'
+
+export interface Turn {
+  id: string
+  /** Absent until the backend has said, which for old history is never. */
+  state?: TurnState | undefined
+  cause?: string | undefined
+  /** By this machine's clock, so that elapsed time does not depend on the backend's. */
+  startedAt: number
+  endedAt?: number | undefined
+  entries: readonly Entry[]
+}
+
+export interface StagedItem extends Staged {
+  turnId: string | undefined
+  fate?: 'requested' | 'discarded'
+}
+
+/** Immutable. Parts that an event does not touch keep their identity, so views can memoise. */
+export interface Thread {
+  title: string | undefined
+  turns: ReadonlyMap<string, Turn>
+  staged: ReadonlyMap<string, StagedItem>
+  steps: ReadonlyMap<string, RequestStep>
+  /** By `simulationKey`. */
+  simulations: ReadonlyMap<string, Simulation>
+  /** By request id. */
+  outcomes: ReadonlyMap<string, Outcome>
+}
+
+export const emptyThread: Thread = {
+  title: undefined,
+  turns: new Map(),
+  staged: new Map(),
+  steps: new Map(),
+  simulations: new Map(),
+  outcomes: new Map(),
+}
+
+export function simulationKey(cardKey: string, fingerprint: string): string {
+  return `${cardKey} ${fingerprint}`
+}
+
+export function isActive(turn: Turn): boolean {
+  return turn.state === 'running' || turn.state === 'waiting'
+}
+
+/**
+ * The turn that the App is working on. A backend runs one at a time, so an earlier turn whose end
+ * never arrived does not count.
+ */
+export function activeTurn(thread: Thread): Turn | undefined {
+  const latest = [...thread.turns.values()].findLast((turn) => turn.state !== undefined)
+  return latest && isActive(latest) ? latest : undefined
+}
+
+export function promptOf(turn: Turn): Message | undefined {
+  return turn.entries.find(
+    (entry): entry is Message => entry.type === 'message' && entry.sender === 'user',
+  )
+}
+
+/** The App's closing words: finished text with no call of its own after it. */
+export function answerOf(turn: Turn): Message | undefined {
+  const last = turn.entries.findLast((entry) =>
+    entry.type === 'message' ? entry.sender === 'agent' : entry.type === 'tool' && !entry.parent,
+  )
+  return last?.type === 'message' && !last.streaming ? last : undefined
+}
+
+export function toolTitle(tool: ToolCall): string {
+  return tool.name ?? tool.label ?? 'Tool call'
+}

@@ -1,0 +1,253 @@
+import type { Address, Hash } from 'viem'
+import { type StagedItem, simulationKey, type Thread } from '../thread/thread.ts'
+import type { Outcome, Progress, StepState } from './commit-record.ts'
+import type { BackendReview, Batch, Call, Payload, RequestStep } from './request.ts'
+import { batchFingerprint, revertOf, type Simulation } from './simulation.ts'
+
+export type StepStatus =
+  | 'Waiting'
+  | 'In wallet'
+  | 'Pending'
+  | 'Unknown'
+  | 'Confirmed'
+  | 'Reverted'
+  | 'Rejected'
+  | 'Cancelled'
+  | 'Mismatched'
+  | 'Failed'
+  | 'Expired'
+
+export type CardState =
+  Exclude<StepStatus, 'Waiting'> | 'Staged' | 'Ready' | 'Blocked' | 'Partly landed' | 'Discarded'
+
+export interface CardStep {
+  label: string | undefined
+  /** The function signature that the trace gives for it. */
+  signature: string | undefined
+  /** Absent while a staged step's exact bytes are unknown. */
+  payload: Payload | undefined
+  status: StepStatus
+  hash: Hash | undefined
+  progress: Progress | undefined
+  failure: string | undefined
+}
+
+/** A transaction or batch, from staging to its end. */
+export interface Card {
+  key: string
+  turnId: string | undefined
+  state: CardState
+  chainId: number | undefined
+  from: Address | undefined
+  steps: CardStep[]
+  /** The backend's request for the wallet. Empty while it is only staged. */
+  request: RequestStep[]
+  outcome: Outcome | undefined
+  review: BackendReview | undefined
+  /** The calls that are still to be sent, when all of them are known exactly. */
+  batch: Batch | undefined
+  /** Of `batch` while there is one, and afterwards of all the calls. */
+  simulation: Simulation | undefined
+  blockedBy: string | undefined
+}
+
+const statusByProgress: Record<StepState, StepStatus | undefined> = {
+  untouched: undefined,
+  opening: 'Waiting',
+  prompting: 'In wallet',
+  unknown: 'Unknown',
+  dismissed: 'Unknown',
+  pending: 'Pending',
+  confirmed: 'Confirmed',
+  reverted: 'Reverted',
+  rejected: 'Rejected',
+  cancelled: 'Cancelled',
+  replaced: 'Cancelled',
+  mismatched: 'Mismatched',
+  failed: 'Failed',
+}
+
+const statusByBackend: Record<RequestStep['state'], StepStatus> = {
+  queued: 'Waiting',
+  open: 'Waiting',
+  // Some other browser opened a wallet for it, and we cannot know what came of that.
+  attempted: 'Unknown',
+  submitted: 'Pending',
+  confirmed: 'Confirmed',
+  rejected: 'Rejected',
+  mismatched: 'Mismatched',
+  failed: 'Failed',
+  expired: 'Expired',
+}
+
+export function isOpen({ state }: Card): boolean {
+  return state === 'Staged' || state === 'Ready' || state === 'Blocked'
+}
+
+/** Whether the card waits for the user or for the chain. */
+export function isLive(card: Card): boolean {
+  const isDismissed = card.steps.some((step) => step.progress?.state === 'dismissed')
+  return isOpen(card) || (['In wallet', 'Pending', 'Unknown'].includes(card.state) && !isDismissed)
+}
+
+export function batchOf(steps: readonly Pick<CardStep, 'payload'>[]): Batch | undefined {
+  const first = steps[0]?.payload
+  if (first?.kind !== 'call') return undefined
+  const calls: Call[] = []
+  for (const { payload } of steps) {
+    if (payload?.kind !== 'call') return undefined
+    if (payload.chainId !== first.chainId || payload.from !== first.from) return undefined
+    calls.push({ to: payload.to, value: payload.value, data: payload.data })
+  }
+  return { chainId: first.chainId, from: first.from, calls }
+}
+
+function mergeReviews(steps: RequestStep[]): BackendReview | undefined {
+  const reviews = steps.flatMap((step) => step.review ?? [])
+  const [first] = reviews
+  if (!first || first.covers === 'batch') return first
+  return {
+    ...first,
+    status: reviews.find(({ status }) => status !== 'passed')?.status ?? 'passed',
+    balanceChanges: reviews.flatMap((review) => review.balanceChanges),
+    approvals: reviews.flatMap((review) => review.approvals),
+    fees: reviews.flatMap((review) => review.fees),
+    warnings: [...new Set(reviews.flatMap((review) => review.warnings))],
+    guards: reviews.flatMap((review) => review.guards),
+  }
+}
+
+type Tables = Pick<Thread, 'staged' | 'steps' | 'simulations' | 'outcomes'>
+
+function simulationOf(thread: Tables, key: string, batch: Batch | undefined) {
+  return batch && thread.simulations.get(simulationKey(key, batchFingerprint(batch)))
+}
+
+function requestCard(key: string, request: RequestStep[], thread: Tables): Card {
+  const outcome = thread.outcomes.get(request[0]?.requestId ?? '')
+  const steps = request.map((step, index): CardStep => {
+    // What the journal knows overrides what the backend says, the bytes included.
+    const recorded = outcome?.steps[index]
+    const known = recorded && statusByProgress[recorded.progress.state]
+    const status = known ?? statusByBackend[step.state]
+    return {
+      label: step.label,
+      signature: thread.staged.get(step.stageId ?? '')?.signature,
+      payload: known ? recorded.request.payload : step.payload,
+      status: outcome?.declined && status === 'Waiting' ? 'Rejected' : status,
+      hash: known ? recorded.progress.hash : step.hash,
+      progress: known && recorded.progress,
+      failure: known ? recorded.progress.detail : step.failure,
+    }
+  })
+
+  const next = steps.findIndex((step) => step.status !== 'Confirmed')
+  const status = steps[next]?.status ?? 'Confirmed'
+  const isWaiting = status === 'Waiting'
+  const isWhole = request.length === request[0]?.count
+  const batch = isWaiting && isWhole ? batchOf(steps.slice(next)) : undefined
+  const isBetweenSteps = isWaiting && next > 0 && outcome?.running === true
+  const simulation = simulationOf(thread, key, batch && !isBetweenSteps ? batch : batchOf(steps))
+  const blockedBy = isWaiting
+    ? ((simulation && revertOf(simulation)) ??
+      request.slice(next).find((step) => step.review?.blockedBy)?.review?.blockedBy)
+    : undefined
+
+  let state: CardState
+  if (isBetweenSteps) state = 'Pending'
+  else if (status === 'Waiting') state = blockedBy ? 'Blocked' : 'Ready'
+  else if (next > 0 && !['In wallet', 'Pending', 'Unknown'].includes(status))
+    state = 'Partly landed'
+  else state = status
+
+  const signer = steps.flatMap((step) => step.payload ?? []).find((p) => p.kind !== 'unsupported')
+  return {
+    key,
+    turnId: request[0]?.turnId ?? thread.staged.get(request[0]?.stageId ?? '')?.turnId,
+    state,
+    chainId: signer?.chainId,
+    from: signer?.from,
+    steps,
+    request,
+    outcome,
+    review: mergeReviews(request),
+    batch,
+    simulation,
+    blockedBy,
+  }
+}
+
+function stagedCard(key: string, items: StagedItem[], thread: Tables, wallet?: Address): Card {
+  const { chainId, turnId, fate, from = wallet } = items[0] ?? {}
+  const steps = items.map(
+    ({ label, signature, call }): CardStep => ({
+      label,
+      signature,
+      payload: call && chainId && from ? { kind: 'call', chainId, from, ...call } : undefined,
+      status: 'Waiting',
+      hash: undefined,
+      progress: undefined,
+      failure: undefined,
+    }),
+  )
+  const batch = batchOf(steps)
+  const simulation = simulationOf(thread, key, batch)
+  const blockedBy = fate ? undefined : simulation && revertOf(simulation)
+  return {
+    key,
+    turnId,
+    state: fate ? 'Discarded' : blockedBy ? 'Blocked' : 'Staged',
+    chainId,
+    from,
+    steps,
+    request: [],
+    outcome: undefined,
+    review: undefined,
+    batch: fate ? undefined : batch,
+    simulation,
+    blockedBy,
+  }
+}
+
+function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>()
+  for (const item of items) {
+    const group = groups.get(keyOf(item))
+    if (group) group.push(item)
+    else groups.set(keyOf(item), [item])
+  }
+  return [...groups.values()]
+}
+
+/**
+ * A thread's cards, oldest first. `wallet` stands in as the sender of staged calls whose trace
+ * names none.
+ */
+export function cardsOf(thread: Tables, wallet?: Address): Card[] {
+  const requested = new Set([...thread.steps.values()].map((step) => step.stageId))
+  const waiting = [...thread.staged.values()].filter(
+    (item) => item.fate !== 'requested' && !requested.has(item.id),
+  )
+  const staged = groupBy(
+    waiting,
+    (item) => `${item.turnId} ${item.chainId} ${item.from} ${item.fate}`,
+  )
+  const stagedCards = staged.map((items) => stagedCard(items[0]?.id ?? '', items, thread, wallet))
+
+  // A card keeps the key of its first staged call, so that it is one card from staging to the end.
+  const keys = new Set<string>()
+  const requestCards = groupBy(thread.steps.values(), (step) => step.requestId).map((members) => {
+    const request = members.toSorted((a, b) => a.index - b.index)
+    const { stageId, requestId = '' } = request[0] ?? {}
+    const key = stageId && !keys.has(stageId) ? stageId : requestId
+    keys.add(key)
+    return requestCard(key, request, thread)
+  })
+
+  const discarded = stagedCards.filter((card) => card.state === 'Discarded')
+  return [
+    ...discarded,
+    ...requestCards,
+    ...stagedCards.filter((card) => card.state !== 'Discarded'),
+  ]
+}

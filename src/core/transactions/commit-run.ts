@@ -1,0 +1,233 @@
+import type { BackendSession } from '../backend/backend.ts'
+import { hasCode, isTemporary, messageOf, PlaygroundError } from '../errors.ts'
+import type { ChainReader } from './chain-reader.ts'
+import { advance, type CommitRecord, type Progress, type RecordStep } from './commit-record.ts'
+import type { Journal } from './journal.ts'
+import { payloadDifferences, type RequestStep } from './request.ts'
+import { traceStep } from './trace-step.ts'
+import type { Wallet } from './wallet.ts'
+
+const pollMs = 1000
+/** A click authorises later steps for this long. After it, the rest needs another click. */
+const receiptWaitMs = 10 * 60_000
+/** How long the backend may take to notice that the previous step landed. */
+const turnWaitMs = 2 * 60_000
+
+export interface Clock {
+  now(): number
+  sleep(ms: number): Promise<void>
+}
+
+export interface RunContext {
+  journal: Journal
+  session: Pick<BackendSession, 'readStep' | 'openAttempt' | 'report'>
+  chain(chainId: number): Promise<ChainReader>
+  clock: Clock
+}
+
+export interface Authorisation {
+  wallet: Wallet
+  /** Runs before each step, and throws if the steps from this index on no longer look as reviewed. */
+  recheck(index: number): Promise<void>
+}
+
+function changed(message: string, detail?: string): PlaygroundError {
+  return new PlaygroundError('review-changed', message, {
+    hint: 'The wallet was not opened for it. Review the card again.',
+    detail,
+  })
+}
+
+/** Drives one record through the state machine. Its owner holds the record's lock throughout. */
+export class CommitRun {
+  record: CommitRecord
+  #context: RunContext
+
+  constructor(record: CommitRecord, context: RunContext) {
+    this.record = record
+    this.#context = context
+  }
+
+  /** Sends the steps one by one, and stops at the first that does not land. */
+  async sendAll(authorisation: Authorisation): Promise<void> {
+    const first = this.record.steps.findIndex((step) => !hasLanded(step))
+    for (let index = first; index >= 0 && index < this.record.steps.length; index++) {
+      await this.#send(index, index === first, authorisation)
+      await this.notify()
+      await this.#awaitReceipt(index)
+      await this.notify()
+      if (!hasLanded(this.#step(index))) return
+    }
+  }
+
+  /** Picks up after a run that ended early: by checking and reporting, never by prompting. */
+  async recover(): Promise<void> {
+    if (this.record.running) await this.save({ ...this.record, running: false })
+    try {
+      for (const [index, { progress }] of this.record.steps.entries()) {
+        if (progress.state === 'opening') await this.#abandonAttempt(index)
+        if (progress.state === 'prompting') {
+          await this.move(index, {
+            state: 'unknown',
+            detail: 'The page closed while the wallet was open.',
+          })
+        }
+        await this.#check(index)
+      }
+    } finally {
+      await this.notify()
+    }
+  }
+
+  /** A report that fails for now stays due, and is tried again by `recover`. */
+  async notify(): Promise<void> {
+    if (this.record.notice !== 'due') return
+    // Rejects while the outcome is unsaved: it is saved before it is reported.
+    this.record = (await this.#context.journal.get(this.record.key)) ?? this.record
+    const notice = await this.#context.session.report(this.record).then(
+      () => 'sent' as const,
+      (error) => (isTemporary(error) ? undefined : ('impossible' as const)),
+    )
+    if (notice) await this.save({ ...this.record, notice })
+  }
+
+  async move(index: number, next: Progress): Promise<void> {
+    const isNewState = next.state !== this.#step(index).progress.state
+    const since = isNewState ? { since: this.#context.clock.now() } : {}
+    const moved = advance(this.record, index, { ...next, ...since })
+    if (next.state === 'opening' || next.state === 'prompting') {
+      this.record = await this.#context.journal.saveIntent(moved)
+    } else await this.save(moved)
+  }
+
+  async save(record: CommitRecord): Promise<void> {
+    this.record = await this.#context.journal.saveFact(record)
+  }
+
+  #step(index: number): RecordStep {
+    const step = this.record.steps[index]
+    if (!step) throw new Error(`There is no step ${index}.`)
+    return step
+  }
+
+  async #send(index: number, isFirst: boolean, { wallet, recheck }: Authorisation): Promise<void> {
+    const { payload } = this.#step(index).request
+    if (payload.kind === 'unsupported') throw changed(payload.reason)
+
+    // All that can fail harmlessly comes first, because the backend grants an attempt only once.
+    await wallet.prepare(payload)
+    const current = await this.#awaitTurn(index, isFirst)
+    await recheck(index)
+    const position = await (await this.#context.chain(payload.chainId)).position(payload.from)
+
+    const attemptKey = crypto.randomUUID()
+    await this.move(index, { state: 'opening', attemptKey, ...position })
+    const attempt = await this.#context.session.openAttempt(current, attemptKey)
+    if (!attempt.payload) {
+      await this.move(index, { state: 'untouched' })
+      throw changed('The backend has already let a wallet be opened for this step.')
+    }
+    const differences = payloadDifferences(payload, attempt.payload)
+    if (differences.length > 0) {
+      return this.move(index, { state: 'mismatched', attemptId: attempt.id, differences })
+    }
+
+    await this.move(index, { state: 'prompting', attemptId: attempt.id })
+    const answer = await wallet.send(payload).then(
+      (hash): Progress => ({ state: 'pending', hash }),
+      (error): Progress => {
+        if (hasCode(error, 'wallet-declined')) return { state: 'rejected' }
+        const state = hasCode(error, 'wallet-not-ready') ? 'failed' : 'unknown'
+        return { state, detail: messageOf(error) }
+      },
+    )
+    await this.move(index, answer)
+    // Seeing the transaction now gives its true nonce, by which a quick cancel is recognised.
+    await this.#check(index).catch(() => undefined)
+  }
+
+  /** Waits until the backend offers the step, and checks that it is still what was reviewed. */
+  async #awaitTurn(index: number, isFirst: boolean): Promise<RequestStep> {
+    const { session, clock } = this.#context
+    const reviewed = this.#step(index).request
+    const deadline = clock.now() + turnWaitMs
+    for (; clock.now() < deadline; await clock.sleep(pollMs)) {
+      await this.notify()
+      const current = await session.readStep(reviewed).catch((error) => {
+        if (isFirst || !isTemporary(error)) throw error
+      })
+      if (!current || current.state === 'queued') continue
+      if (current.state !== 'open')
+        throw changed(`The backend holds this step as ${current.state}.`)
+      if (current.review?.blockedBy) throw changed(current.review.blockedBy)
+      const differences = payloadDifferences(reviewed.payload, current.payload)
+      if (differences.length > 0) {
+        const lines = differences.map((d) => `${d.field}: ${d.reviewed} became ${d.actual}`)
+        throw changed('The backend changed this step after you reviewed it.', lines.join('\n'))
+      }
+      // A member's version and digest move on when its turn comes. Its call may not.
+      const isRevised = current.version !== reviewed.version || current.handle !== reviewed.handle
+      if (isFirst && reviewed.state === 'open' && isRevised) {
+        throw changed('The backend revised its review after you read it.')
+      }
+      return current
+    }
+    throw changed('The backend has not offered the next step.')
+  }
+
+  async #awaitReceipt(index: number): Promise<void> {
+    const { clock } = this.#context
+    const deadline = clock.now() + receiptWaitMs
+    const isWaiting = ({ progress } = this.#step(index)) =>
+      progress.state === 'pending' && !progress.unseen
+    while (isWaiting() && clock.now() < deadline) {
+      await clock.sleep(pollMs)
+      // An RPC that fails once says nothing about the transaction.
+      await this.#check(index).catch((error) => {
+        if (hasCode(error, 'storage')) throw error
+      })
+      await this.notify()
+    }
+  }
+
+  async #check(index: number): Promise<void> {
+    const { journal, clock } = this.#context
+    const { request, progress } = this.#step(index)
+    const call = request.payload
+    if (call.kind !== 'call' || (progress.state !== 'pending' && progress.state !== 'unknown'))
+      return
+    const next = await traceStep({
+      chain: await this.#context.chain(call.chainId),
+      call,
+      progress,
+      isTaken: (hash) => journal.hasHash(hash),
+      now: clock.now(),
+    })
+    if (!next) return
+    await this.move(index, next)
+    if (next.hash && next.state === 'pending') await this.#check(index)
+  }
+
+  /** The wallet never opened, but the backend may have granted an attempt that we never heard of. */
+  async #abandonAttempt(index: number): Promise<void> {
+    const { session } = this.#context
+    const { request, progress } = this.#step(index)
+    try {
+      const current = await session.readStep(request)
+      if (current.state === 'attempted') {
+        const { id } = await session.openAttempt(current, progress.attemptKey ?? '')
+        const detail = "The backend's go-ahead was lost before the wallet opened. Nothing was sent."
+        return await this.move(index, { state: 'failed', attemptId: id, detail })
+      }
+    } catch (error) {
+      if (isTemporary(error) || hasCode(error, 'storage')) throw error
+    }
+    await this.move(index, { state: 'untouched' })
+  }
+}
+
+export function hasLanded({ request, progress }: RecordStep): boolean {
+  return progress.state === 'untouched'
+    ? request.state === 'confirmed'
+    : progress.state === 'confirmed'
+}

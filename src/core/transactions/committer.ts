@@ -1,0 +1,133 @@
+import type { Hash } from 'viem'
+import { PlaygroundError } from '../errors.ts'
+import {
+  type CommitRecord,
+  type RecordStep,
+  type RequestOrigin,
+  recordKey,
+} from './commit-record.ts'
+import { type Authorisation, CommitRun, hasLanded, type RunContext } from './commit-run.ts'
+import { isSameCall, type RequestStep } from './request.ts'
+import { adopt } from './trace-step.ts'
+
+interface Options extends Omit<RunContext, 'session'> {
+  session(origin: RequestOrigin): RunContext['session']
+  /** Runs `work` unless this or another tab holds the lock, in which case it does nothing. */
+  withLock(key: string, work: () => Promise<void>): Promise<void>
+}
+
+/** The only way to the wallet. Every method is safe to call twice, and from two tabs. */
+export class Committer {
+  #options: Options
+
+  constructor(options: Options) {
+    this.#options = options
+  }
+
+  /** Carries out one click on Commit for the steps that the user reviewed. */
+  commit(origin: RequestOrigin, reviewed: RequestStep[], authorisation: Authorisation) {
+    return this.#decide(origin, reviewed, async (run) => {
+      run.record = await this.#options.journal.saveIntent({ ...run.record, running: true })
+      try {
+        await run.sendAll(authorisation)
+      } finally {
+        // What recovery cannot do now it does later, and the run's own error is the one to show.
+        await this.#recover(run.record.key).catch(() => undefined)
+      }
+    })
+  }
+
+  /** Tells the App that whatever has not been sent will not be. */
+  reject(origin: RequestOrigin, reviewed: RequestStep[]) {
+    return this.#decide(origin, reviewed, async (run) => {
+      await run.save({ ...run.record, declined: true, notice: 'due' })
+      await run.notify()
+    })
+  }
+
+  /** Checks the chain and retries the report. It never opens the wallet. */
+  resume(key: string) {
+    return this.#options.withLock(key, () => this.#recover(key))
+  }
+
+  /** Tries a report that was given up on, now that its identity has signed in again. */
+  renotify(key: string) {
+    return this.#options.withLock(key, async () => {
+      const record = await this.#options.journal.get(key)
+      if (record?.notice !== 'impossible') return
+      const run = this.#run(record)
+      await run.save({ ...record, notice: 'due' })
+      await run.notify()
+    })
+  }
+
+  /** Gives up on a step whose fate is unknown. The App is told nothing, since we know nothing. */
+  dismiss(key: string) {
+    return this.#withUnknownStep(key, (run, index) => run.move(index, { state: 'dismissed' }))
+  }
+
+  /** Takes the user's word for which transaction an unknown step became, once the chain agrees. */
+  enterHash(key: string, hash: Hash) {
+    return this.#withUnknownStep(key, async (run, index, { request: { payload }, progress }) => {
+      if (payload.kind !== 'call') return
+      const refuse = (message: string) =>
+        new PlaygroundError('bad-input', message, {
+          hint: "Copy the hash from the wallet's activity.",
+        })
+      const sent = await (await this.#options.chain(payload.chainId)).transaction(hash)
+      if (!sent) throw refuse('The chain does not know that hash.')
+      if (sent.from !== payload.from || !isSameCall(sent, payload)) {
+        throw refuse('That transaction is a different one from this step.')
+      }
+      if (sent.nonce < (progress.nonce ?? 0) || (await this.#options.journal.hasHash(hash))) {
+        throw refuse('That transaction does the same, but belongs to another request.')
+      }
+      await run.move(index, adopt(sent))
+      await run.recover()
+    })
+  }
+
+  async #recover(key: string) {
+    const record = await this.#options.journal.get(key)
+    if (record) await this.#run(record).recover()
+  }
+
+  /** Runs a decision of the user's, unless the journal shows that the time for one has passed. */
+  #decide(origin: RequestOrigin, reviewed: RequestStep[], act: (run: CommitRun) => Promise<void>) {
+    const requestId = reviewed[0]?.requestId ?? ''
+    const key = recordKey(origin, requestId)
+    return this.#options.withLock(key, async () => {
+      const saved = await this.#options.journal.get(key)
+      const isOver = (step: RecordStep) => step.progress.state !== 'untouched' && !hasLanded(step)
+      if (saved && (saved.declined || saved.steps.some(isOver))) return
+
+      const steps = reviewed.map(({ review: _, ...request }, index): RecordStep => {
+        const begun = saved?.steps[index]
+        if (begun && begun.progress.state !== 'untouched') return begun
+        return { request, progress: { state: 'untouched' } }
+      })
+      if (steps.every(hasLanded)) return
+      const blank = { revision: 0, running: false, declined: false, notice: 'none' } as const
+      await act(this.#run({ ...blank, ...saved, key, origin, requestId, steps }))
+    })
+  }
+
+  #withUnknownStep(
+    key: string,
+    act: (run: CommitRun, index: number, step: RecordStep) => Promise<void>,
+  ) {
+    return this.#options.withLock(key, async () => {
+      const record = await this.#options.journal.get(key)
+      const index = record?.steps.findIndex(({ progress }) => progress.state === 'unknown') ?? -1
+      const step = record?.steps[index]
+      if (record && step) await act(this.#run(record), index, step)
+    })
+  }
+
+  #run(record: CommitRecord): CommitRun {
+    return new CommitRun(record, {
+      ...this.#options,
+      session: this.#options.session(record.origin),
+    })
+  }
+}

@@ -1,0 +1,12 @@
+import type { Address, Hash } from 'viem'
+import type { CallPayload } from './request.ts'
+
+/**
+ * The wallet as committing sees it. A refusal by the user rejects with `wallet-declined`, and a
+ * failure before any prompt with `wallet-not-ready`. After any other error, a send may have gone.
+ */
+export interface Wallet {
+  /** Resolves once the wallet is really on this account and chain. */
+  prepare(signer: { chainId: number; from: Address }): Promise<void>
+  send(call: CallPayload): Promise<Hash>
+}

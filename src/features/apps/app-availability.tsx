@@ -1,0 +1,47 @@
+import { useSelectedApp } from '#state/use-selected-app.ts'
+import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { Button } from '#ui/button.tsx'
+import { ErrorNotice, Notice } from '#ui/notice.tsx'
+
+/** Says so when the App that was asked for may not answer. Another is never used in its place. */
+export function AppAvailability() {
+  const { info } = useWorkspace()
+  const { name, apps, matches, descriptor } = useSelectedApp()
+  const hasLink = useConversation(({ link }) => link.state !== 'idle')
+  const failure =
+    apps.error ?? (apps.errorUpdateCount > 0 && apps.isPending ? apps.failureReason : null)
+
+  if (failure && !hasLink) {
+    return (
+      <ErrorNotice
+        error={failure}
+        actions={<Button onClick={() => apps.refetch()}>Try again</Button>}
+      />
+    )
+  }
+  if (descriptor?.status === 'inactive') {
+    return (
+      <Notice tone="warn" title={`${name} is inactive`}>
+        It will refuse messages until a release of it is activated.
+      </Notice>
+    )
+  }
+  if (descriptor?.status === 'loading') {
+    return (
+      <Notice tone="warn" title={`${name} is still loading`}>
+        A first message may be slow, or be refused until it is ready.
+      </Notice>
+    )
+  }
+  if (info?.started || !apps.isSuccess || descriptor) return null
+  return matches.length > 1 ? (
+    <Notice tone="warn" title={`Several Apps are named ${name}`}>
+      Pick one from the list, or the backend will choose.
+    </Notice>
+  ) : (
+    <Notice tone="warn" title={`${name} is not in this backend's list`}>
+      A private or newly deployed App can be missing from it. Your message goes to {name} and no
+      other App, and the backend will say if it does not exist.
+    </Notice>
+  )
+}

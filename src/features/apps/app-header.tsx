@@ -1,0 +1,49 @@
+import { useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import { useStore } from 'zustand'
+import { modelsQuery } from '#state/connection.ts'
+import { sandbox } from '#state/sandbox.ts'
+import { saveConnection, settings } from '#state/settings.ts'
+import { useSelectedApp } from '#state/use-selected-app.ts'
+import { useWorkspace } from '#state/workspace.ts'
+import { Badge } from '#ui/badge.tsx'
+
+function ModelPicker({ url }: { url: string }) {
+  const { data: models = [] } = useQuery(modelsQuery(url))
+  const model = useStore(
+    settings,
+    ({ connections }) => connections.find((c) => c.url === url)?.model,
+  )
+  return (
+    <select
+      aria-label="Model"
+      value={model ?? ''}
+      onChange={(event) => saveConnection(url, { model: event.target.value || undefined })}
+      className="control w-auto! max-w-40 text-muted"
+    >
+      <option value="">Default model</option>
+      {[...new Set(model ? [...models, model] : models)].map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  )
+}
+
+export function AppHeader({ children }: { children?: ReactNode }) {
+  const { backendUrl } = useWorkspace()
+  const { name } = useSelectedApp()
+  return (
+    <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
+      <h2 className="truncate font-semibold text-base">{name}</h2>
+      {backendUrl === sandbox?.backendUrl && (
+        <Badge title="The sandbox has no language model. Its Apps follow scripts, and their tools use a real local chain.">
+          Scripted agent
+        </Badge>
+      )}
+      <span className="ml-auto flex items-center gap-2">
+        {children}
+        <ModelPicker url={backendUrl} />
+      </span>
+    </div>
+  )
+}

@@ -1,0 +1,124 @@
+import { clsx } from 'clsx'
+import { ArrowRight, Lock } from 'lucide-react'
+import { useState } from 'react'
+import { type AppDescriptor, appReference } from '#core/backend/apps.ts'
+import { chainName } from '#state/chains.ts'
+import { layout } from '#state/layout.ts'
+import { navigate } from '#state/route.ts'
+import { RouteLink } from '#state/route-link.tsx'
+import { useSelectedApp } from '#state/use-selected-app.ts'
+import { Badge } from '#ui/badge.tsx'
+import { Loading } from '#ui/empty.tsx'
+import { SearchField } from '#ui/field.tsx'
+
+function matchesSearch(app: AppDescriptor, search: string): boolean {
+  const fields = [app.name, app.label, app.id, app.platform]
+  return fields.some((field) => field?.toLowerCase().includes(search.toLowerCase()))
+}
+
+function AppRow({
+  app,
+  reference,
+  isSelected,
+}: {
+  app: AppDescriptor
+  reference: string
+  isSelected: boolean
+}) {
+  const about = [
+    app.label !== app.name && app.label,
+    reference !== app.name && (app.platform ?? `id ${app.id}`),
+    ...app.chainIds.map(chainName),
+  ]
+    .filter(Boolean)
+    .join(' · ')
+  return (
+    <RouteLink
+      to={{ app: reference, thread: undefined }}
+      aria-current={isSelected ? 'page' : undefined}
+      className={clsx(
+        'block rounded-lg px-2.5 py-1.5',
+        isSelected ? 'bg-accent-soft' : 'hover:bg-raised',
+      )}
+    >
+      <span className="flex items-center gap-1.5">
+        <span className={clsx('mr-auto truncate font-medium', isSelected && 'text-accent')}>
+          {app.name}
+        </span>
+        {app.isPrivate && (
+          <Badge>
+            <Lock /> Private
+          </Badge>
+        )}
+        {app.status !== 'ready' && (
+          <Badge tone="warn">{app.status === 'loading' ? 'Loading' : 'Inactive'}</Badge>
+        )}
+      </span>
+      {about && (
+        <span title={about} className="block truncate text-muted text-xs">
+          {about}
+        </span>
+      )}
+    </RouteLink>
+  )
+}
+
+export function AppList() {
+  const { apps, descriptor } = useSelectedApp()
+  const [typed, setTyped] = useState('')
+  const search = typed.trim()
+  const all = apps.data ?? []
+  const shown = all.filter((app) => matchesSearch(app, search))
+  const isListed = all.some((app) => app.name === search || app.id === search)
+
+  return (
+    <nav aria-label="Apps" className="flex max-h-[62%] min-h-0 shrink-0 flex-col">
+      <form
+        className="px-3 pt-3 pb-2"
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (!search) return
+          navigate({ app: search, thread: undefined })
+          layout.setState({ pane: 'chat' })
+          setTyped('')
+        }}
+      >
+        <h2 className="eyebrow mb-2 px-1">Apps</h2>
+        <SearchField
+          label="Search Apps"
+          placeholder="Search, or type a name or id"
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+      </form>
+      <div className="min-h-0 overflow-y-auto px-2 pb-2">
+        {apps.isPending && apps.errorUpdateCount === 0 && <Loading>Listing Apps</Loading>}
+        <ul>
+          {shown.map((app) => (
+            <li key={`${app.id} ${app.platform} ${app.name}`}>
+              <AppRow
+                app={app}
+                reference={appReference(app, all)}
+                isSelected={app === descriptor}
+              />
+            </li>
+          ))}
+        </ul>
+        {search && !isListed && (
+          <RouteLink
+            to={{ app: search, thread: undefined }}
+            className="flex items-center gap-2 rounded-lg px-2.5 py-2 text-accent hover:bg-raised"
+          >
+            <ArrowRight /> <span className="truncate">Use “{search}”</span>
+          </RouteLink>
+        )}
+        {!search && all.length === 0 && (apps.isSuccess || apps.errorUpdateCount > 0) && (
+          <p className="px-2.5 py-2 text-muted">
+            {apps.isSuccess ? 'This backend lists no Apps.' : 'The list could not be read.'} You can
+            still type an App's name or id.
+          </p>
+        )}
+      </div>
+    </nav>
+  )
+}

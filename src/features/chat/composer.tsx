@@ -1,0 +1,97 @@
+import { useMutation } from '@tanstack/react-query'
+import { ArrowUp, LoaderCircle, Square } from 'lucide-react'
+import type { KeyboardEvent } from 'react'
+import { useStore } from 'zustand'
+import { formatDuration } from '#core/format.ts'
+import { activeTurn, type Turn } from '#core/thread/thread.ts'
+import { drafts, newThreadDraft, setDraft } from '#state/drafts.ts'
+import { sendMessage, sends } from '#state/send-message.ts'
+import { useSelectedApp } from '#state/use-selected-app.ts'
+import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { Button } from '#ui/button.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+import { useNow } from '#ui/use-now.ts'
+
+/** Safari reports the Enter that confirms an input candidate only by this key code. */
+const composingKeyCode = 229
+
+function isSendKey({ key, shiftKey, nativeEvent }: KeyboardEvent): boolean {
+  const isComposing = nativeEvent.isComposing || nativeEvent.keyCode === composingKeyCode
+  return key === 'Enter' && !shiftKey && !isComposing
+}
+
+function Elapsed({ turn }: { turn: Turn }) {
+  const now = useNow(500)
+  if (turn.state === 'waiting') return <span>Waiting for your wallet</span>
+  return (
+    <span className="flex items-center gap-1.5 tabular-nums">
+      <LoaderCircle className="size-3.5 animate-spin text-accent" />
+      Working · {formatDuration(now - turn.startedAt)}
+    </span>
+  )
+}
+
+export function Composer() {
+  const workspace = useWorkspace()
+  const { name } = useSelectedApp()
+  const key = workspace.info?.id ?? newThreadDraft
+  const text = useStore(drafts, (all) => all[key] ?? '')
+  const send = useStore(sends, (all) => all[key])
+  const hasEnded = useConversation(({ link }) => link.state === 'ended')
+  const active = useConversation(({ thread }) => activeTurn(thread))
+  const turn = hasEnded ? undefined : active
+  const stop = useMutation({ mutationFn: async () => workspace.conversation?.stop() })
+  const canSend = text.trim() !== '' && send !== 'sending' && !turn && !hasEnded
+
+  return (
+    <>
+      {send && send !== 'sending' && !hasEnded && <ErrorNotice error={send} />}
+      {turn && stop.error && <ErrorNotice error={stop.error} />}
+      <form
+        className="rounded-2xl border bg-surface shadow-xs focus-within:border-accent"
+        onSubmit={(event) => {
+          event.preventDefault()
+          if (canSend) void sendMessage(workspace, text)
+        }}
+      >
+        <textarea
+          id="composer"
+          aria-label="Message"
+          placeholder={`Message ${name}`}
+          rows={1}
+          value={text}
+          onChange={(event) => setDraft(key, event.target.value)}
+          onKeyDown={(event) => {
+            if (!isSendKey(event)) return
+            event.preventDefault()
+            event.currentTarget.form?.requestSubmit()
+          }}
+          className="field-sizing-content block max-h-48 w-full resize-none px-4 pt-3 pb-1 text-base outline-none placeholder:text-muted"
+        />
+        <div className="flex items-center gap-2 py-2 pr-2 pl-4">
+          <div className="mr-auto text-muted text-xs">
+            {turn ? (
+              <Elapsed turn={turn} />
+            ) : (
+              <span className="max-sm:hidden">Shift + Enter for a new line</span>
+            )}
+          </div>
+          {turn && (
+            <Button icon={Square} busy={stop.isPending} onClick={() => stop.mutate()}>
+              Stop
+            </Button>
+          )}
+          <Button
+            type="submit"
+            variant="primary"
+            icon={ArrowUp}
+            busy={send === 'sending'}
+            disabled={!canSend}
+          >
+            Send
+          </Button>
+        </div>
+      </form>
+    </>
+  )
+}

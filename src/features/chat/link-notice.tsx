@@ -1,0 +1,46 @@
+import { useStore } from 'zustand'
+import { hasCode } from '#core/errors.ts'
+import { drafts, newThreadDraft, restoreDraft } from '#state/drafts.ts'
+import { openDialog } from '#state/layout.ts'
+import { navigate } from '#state/route.ts'
+import { sends } from '#state/send-message.ts'
+import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { Button } from '#ui/button.tsx'
+import { ErrorNotice, Notice } from '#ui/notice.tsx'
+
+/** Says when the thread on screen is cut off from its backend, for now or for good. */
+export function LinkNotice() {
+  const { info } = useWorkspace()
+  const link = useConversation((state) => state.link)
+  const hasSendError = useStore(sends, (all) => typeof all[info?.id ?? ''] === 'object')
+
+  if (link.state === 'reconnecting' && !hasSendError) {
+    return (
+      <Notice tone="warn" role="alert" title={link.error.message}>
+        Reconnecting. Your thread and your draft are safe.
+      </Notice>
+    )
+  }
+  if (link.state !== 'ended') return null
+
+  function startOver() {
+    const draft = drafts.getState()[info?.id ?? '']
+    if (draft) restoreDraft(newThreadDraft, draft)
+    navigate({ thread: undefined })
+  }
+  return (
+    <ErrorNotice
+      error={link.error}
+      actions={
+        <>
+          <Button onClick={startOver}>Start a new thread</Button>
+          {!hasCode(link.error, 'thread-gone') && (
+            <Button variant="ghost" onClick={() => openDialog('connection')}>
+              Sign-in and key
+            </Button>
+          )}
+        </>
+      }
+    />
+  )
+}

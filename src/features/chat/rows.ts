@@ -1,0 +1,67 @@
+import type { Outgoing } from '#core/thread/conversation.ts'
+import type { Draft } from '#core/thread/events.ts'
+import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
+import { orderTurns } from '#core/thread/order-turns.ts'
+import type { Thread, Turn } from '#core/thread/thread.ts'
+
+export type Row = { key: string } & (
+  | { kind: 'entry'; turnId: string; node: EntryNode }
+  | { kind: 'draft' }
+  | { kind: 'echo'; text: string }
+  | { kind: 'marker'; text: string }
+)
+
+const endings = { interrupted: 'Stopped', failed: 'This turn failed' }
+const rowsByTurn = new WeakMap<Turn, Row[]>()
+
+function isBlank({ entry }: EntryNode): boolean {
+  return entry.type === 'message' && !entry.streaming && entry.text.trim() === ''
+}
+
+function rowsOfTurn(turn: Turn): Row[] {
+  const cached = rowsByTurn.get(turn)
+  if (cached) return cached
+  const rows = nestEntries(turn)
+    .filter((node) => !isBlank(node))
+    .map((node): Row => ({ kind: 'entry', key: node.entry.key, turnId: turn.id, node }))
+  if (turn.cause) {
+    rows.unshift({
+      kind: 'marker',
+      key: `start ${turn.id}`,
+      text: "The App heard the wallet's outcome",
+    })
+  }
+  if (turn.state === 'interrupted' || turn.state === 'failed') {
+    rows.push({ kind: 'marker', key: `end ${turn.id}`, text: endings[turn.state] })
+  }
+  rowsByTurn.set(turn, rows)
+  return rows
+}
+
+/** The transcript, flat, for a virtual list. A draft has the key of the message that it becomes. */
+export function rowsOf(
+  thread: Pick<Thread, 'turns' | 'steps' | 'staged'>,
+  drafts: Pick<Draft, 'key' | 'turnId'>[],
+  outgoing: Outgoing | undefined,
+): Row[] {
+  const rows: Row[] = []
+  const draftRow = ({ key }: Pick<Draft, 'key'>): Row => ({ kind: 'draft', key })
+  const echo: Row[] =
+    outgoing && outgoing.state !== 'unconfirmed'
+      ? [{ kind: 'echo', key: 'echo', text: outgoing.text }]
+      : []
+  const answering =
+    echo.length > 0 && [...thread.turns.values()].slice(outgoing?.after).find((t) => !t.cause)
+
+  for (const turn of orderTurns(thread)) {
+    if (turn === answering) rows.push(...echo)
+    for (const row of rowsOfTurn(turn)) rows.push(row)
+    for (const draft of drafts) {
+      const isStored = draft.turnId === turn.id && turn.entries.some(({ key }) => key === draft.key)
+      if (draft.turnId === turn.id && !isStored) rows.push(draftRow(draft))
+    }
+  }
+  if (!answering) rows.push(...echo)
+  rows.push(...drafts.filter(({ turnId }) => !thread.turns.has(turnId)).map(draftRow))
+  return rows
+}

@@ -1,0 +1,73 @@
+import { clsx } from 'clsx'
+import { Ellipsis, SquarePen } from 'lucide-react'
+import { useState } from 'react'
+import { useStore } from 'zustand'
+import type { ThreadInfo } from '#state/database.ts'
+import { layout } from '#state/layout.ts'
+import { navigate } from '#state/route.ts'
+import { RouteLink } from '#state/route-link.tsx'
+import { threads } from '#state/threads.ts'
+import { useWorkspace } from '#state/workspace.ts'
+import { IconButton } from '#ui/button.tsx'
+import { ThreadDialog } from './thread-dialog.tsx'
+
+export function ThreadList() {
+  const { backendUrl, app, info: open } = useWorkspace()
+  const [editing, setEditing] = useState<ThreadInfo>()
+  const shown = [...useStore(threads).values()]
+    .filter((info) => info.backendUrl === backendUrl)
+    .sort((a, b) => b.updatedAt - a.updatedAt)
+
+  function startNew() {
+    navigate({ thread: undefined })
+    layout.setState({ pane: 'chat' })
+    document.getElementById('composer')?.focus()
+  }
+
+  return (
+    <nav aria-label="Threads" className="flex min-h-0 flex-1 flex-col border-t">
+      <div className="flex items-center justify-between pt-1.5 pr-2 pl-4">
+        <h2 className="eyebrow">Threads</h2>
+        <IconButton label="New thread" icon={SquarePen} onClick={startNew} />
+      </div>
+      {shown.length === 0 && (
+        <p className="px-4 py-1 text-muted">Your threads will be kept here.</p>
+      )}
+      <ul className="min-h-0 overflow-y-auto px-2 pb-2">
+        {shown.map((info) => (
+          <li
+            key={info.id}
+            className={clsx(
+              'group flex items-center rounded-lg',
+              info.id === open?.id ? 'bg-raised' : 'hover:bg-raised',
+            )}
+          >
+            <RouteLink
+              to={{ thread: info.id, app: info.app ?? app }}
+              aria-current={info.id === open?.id ? 'page' : undefined}
+              className="min-w-0 flex-1 rounded-lg px-2.5 py-1.5"
+            >
+              <span className="block truncate">{info.title}</span>
+              <span className="block truncate text-muted text-xs">
+                {info.app && `${info.app} · `}
+                {new Date(info.updatedAt).toLocaleString(undefined, {
+                  month: 'short',
+                  day: 'numeric',
+                  hour: 'numeric',
+                  minute: '2-digit',
+                })}
+              </span>
+            </RouteLink>
+            <IconButton
+              label="Thread options"
+              icon={Ellipsis}
+              onClick={() => setEditing(info)}
+              className="pointer-fine:opacity-0 focus:opacity-100 group-hover:opacity-100"
+            />
+          </li>
+        ))}
+      </ul>
+      {editing && <ThreadDialog info={editing} onClose={() => setEditing(undefined)} />}
+    </nav>
+  )
+}

@@ -1,0 +1,63 @@
+import { ArrowDown } from 'lucide-react'
+import { useEffect, useEffectEvent, useMemo } from 'react'
+import { Virtualizer } from 'virtua'
+import { useShallow } from 'zustand/react/shallow'
+import { useConversation } from '#state/workspace.ts'
+import { Button } from '#ui/button.tsx'
+import { rowsOf } from './rows.ts'
+import { TranscriptRow } from './transcript-row.tsx'
+import { useFollowBottom } from './use-follow-bottom.ts'
+
+function useRows() {
+  const thread = useConversation(
+    useShallow(({ thread: { turns, steps, staged } }) => ({ turns, steps, staged })),
+  )
+  const outgoing = useConversation((state) => state.outgoing)
+  // Only which drafts exist matters here. Each draft's row follows its own text.
+  const draftKeys = useConversation(useShallow(({ drafts }) => [...drafts.keys()]))
+  const draftTurns = useConversation(
+    useShallow(({ drafts }) => [...drafts.values()].map((d) => d.turnId)),
+  )
+  return useMemo(() => {
+    const drafts = draftKeys.map((key, index) => ({ key, turnId: draftTurns[index] ?? '' }))
+    return rowsOf(thread, drafts, outgoing)
+  }, [thread, draftKeys, draftTurns, outgoing])
+}
+
+export function Transcript() {
+  const rows = useRows()
+  const { scrollerProps, content, isFollowing, jumpToEnd } = useFollowBottom()
+  const isSending = useConversation(({ outgoing }) => outgoing?.state === 'sending')
+  const showOwnMessage = useEffectEvent(jumpToEnd)
+  useEffect(() => {
+    if (isSending) showOwnMessage()
+  }, [isSending])
+
+  return (
+    <div className="relative min-h-0 flex-1">
+      <div
+        role="log"
+        aria-label="Transcript"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        tabIndex={0}
+        className="h-full overflow-y-auto [overflow-anchor:none]"
+        {...scrollerProps}
+      >
+        <div ref={content} className="mx-auto max-w-3xl px-4 pb-4 sm:px-6">
+          <Virtualizer scrollRef={scrollerProps.ref} data={rows} bufferSize={600}>
+            {(row) => <TranscriptRow key={row.key} row={row} />}
+          </Virtualizer>
+        </div>
+      </div>
+      {!isFollowing && (
+        <Button
+          icon={ArrowDown}
+          onClick={jumpToEnd}
+          className="absolute bottom-3 left-1/2 -translate-x-1/2 shadow-md"
+        >
+          Jump to latest
+        </Button>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,55 @@
+import { type KeyboardEvent, useLayoutEffect, useRef, useState, type WheelEvent } from 'react'
+
+const slackPx = 8
+
+/** Keeps a scroller at its end as it grows, until the user scrolls away. */
+export function useFollowBottom() {
+  const scroller = useRef<HTMLDivElement>(null)
+  const content = useRef<HTMLDivElement>(null)
+  const following = useRef(true)
+  const last = useRef({ top: 0, height: 0 })
+  const [isFollowing, setIsFollowing] = useState(true)
+
+  function setFollowing(value: boolean) {
+    following.current = value
+    setIsFollowing(value)
+  }
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => {
+      if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+    })
+    for (const element of [scroller.current, content.current])
+      if (element) observer.observe(element)
+    return () => observer.disconnect()
+  }, [])
+
+  // The next update would undo a scroll before its event arrives, so the intent itself lets go.
+  function letGo() {
+    if (scroller.current?.scrollTop) setFollowing(false)
+  }
+
+  return {
+    content,
+    isFollowing,
+    jumpToEnd() {
+      setFollowing(true)
+      scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+    },
+    scrollerProps: {
+      ref: scroller,
+      onWheel: (event: WheelEvent) => event.deltaY < 0 && letGo(),
+      onKeyDown: (event: KeyboardEvent) =>
+        ['ArrowUp', 'PageUp', 'Home'].includes(event.key) && letGo(),
+      onScroll() {
+        if (!scroller.current) return
+        const { scrollTop: top, scrollHeight: height, clientHeight } = scroller.current
+        const isAtEnd = height - top - clientHeight < slackPx
+        if (isAtEnd && top > last.current.top) setFollowing(true)
+        // Rows that turn out shorter than estimated also move it up, and are not the user.
+        if (!isAtEnd && top < last.current.top && height >= last.current.height) setFollowing(false)
+        last.current = { top, height }
+      },
+    },
+  }
+}

@@ -1,0 +1,49 @@
+import { ArrowUpRight } from 'lucide-react'
+import { useStore } from 'zustand'
+import { newThreadDraft } from '#state/drafts.ts'
+import { sendMessage, sends } from '#state/send-message.ts'
+import { useSelectedApp } from '#state/use-selected-app.ts'
+import { useWorkspace } from '#state/workspace.ts'
+
+/** What a new thread shows until its first message. */
+export function Welcome() {
+  const workspace = useWorkspace()
+  const { name, descriptor, guide } = useSelectedApp()
+  const isSending = useStore(sends, (all) => all[newThreadDraft] === 'sending')
+  return (
+    <div role="log" aria-label="Transcript" className="flex min-h-0 flex-1 overflow-y-auto">
+      <div className="m-auto w-full max-w-xl px-6 py-8">
+        <h3 className="wrap-anywhere font-semibold text-2xl tracking-tight">
+          {descriptor?.label ?? name}
+        </h3>
+        <p className="mt-1.5 text-base text-muted">
+          {guide?.summary ??
+            'Ask for something. Its tool calls show here, and anything to sign shows under Transactions.'}
+        </p>
+        {guide && (
+          <>
+            <ul aria-label="Starter prompts" className="mt-6 space-y-2">
+              {guide.starters.map((prompt) => (
+                <li key={prompt}>
+                  <button
+                    type="button"
+                    disabled={isSending}
+                    onClick={() => sendMessage(workspace, prompt)}
+                    className="flex w-full items-center justify-between gap-3 rounded-xl border px-3.5 py-2.5 text-left text-base hover:border-accent hover:bg-accent-soft"
+                  >
+                    <span className="wrap-anywhere">{prompt}</span>
+                    <ArrowUpRight className="text-muted" />
+                  </button>
+                </li>
+              ))}
+            </ul>
+            <p className="mt-4 text-muted">
+              This agent follows a script, not a model. Its tools and transactions run on a real
+              chain on your machine, with play money.
+            </p>
+          </>
+        )}
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,47 @@
+import { Plug, ShieldQuestionMark } from 'lucide-react'
+import type { Target } from '#state/connection.ts'
+import { openDialog } from '#state/layout.ts'
+import { navigate } from '#state/route.ts'
+import { Button } from '#ui/button.tsx'
+import { Empty } from '#ui/empty.tsx'
+import { connect } from './connect.ts'
+
+/** Stands in for the workspace until there is a backend that the user trusts. */
+export function NoBackend({ target }: { target: Exclude<Target, { kind: 'trusted' }> }) {
+  if (target.kind === 'untrusted') {
+    return (
+      <Empty
+        icon={ShieldQuestionMark}
+        title="Connect to this backend?"
+        actions={
+          <>
+            <Button onClick={() => navigate({ backend: undefined, app: undefined })}>
+              Not now
+            </Button>
+            <Button variant="primary" onClick={() => connect(target.url)}>
+              Trust and connect
+            </Button>
+          </>
+        }
+      >
+        The link that you followed names <code className="text-ink">{target.url}</code>. It will see
+        your messages and your wallet's address, and can ask you to sign.
+      </Empty>
+    )
+  }
+  return (
+    <Empty
+      icon={Plug}
+      title={target.kind === 'invalid' ? "The link's backend cannot be used" : 'No backend yet'}
+      actions={
+        <Button variant="primary" onClick={() => openDialog('connection')}>
+          Choose a backend
+        </Button>
+      }
+    >
+      {target.kind === 'invalid'
+        ? `${target.error.message} ${target.error.hint}`
+        : 'Give the URL of an Aomi backend to list its Apps and chat with them.'}
+    </Empty>
+  )
+}

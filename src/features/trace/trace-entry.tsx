@@ -1,0 +1,114 @@
+import { clsx } from 'clsx'
+import { Bot, Braces, MessageSquare, StickyNote, User } from 'lucide-react'
+import { useEffect, useRef } from 'react'
+import { formatDuration } from '#core/format.ts'
+import type { Entry } from '#core/thread/events.ts'
+import { toolTitle } from '#core/thread/thread.ts'
+import { CodeViewer } from '#ui/code-viewer.tsx'
+import { Notice } from '#ui/notice.tsx'
+import { RoutePlan } from '#ui/route-plan.tsx'
+import { RunStatus } from '#ui/run-status.tsx'
+
+interface Description {
+  title: string
+  subtitle: string | undefined
+  texts: Record<string, string | undefined>
+}
+
+function describe(entry: Entry): Description {
+  switch (entry.type) {
+    case 'tool':
+      return {
+        title: toolTitle(entry),
+        subtitle: entry.roleGuessed ? `guess: ${entry.role}` : entry.name && entry.label,
+        texts: { Arguments: entry.args, Result: entry.result },
+      }
+    case 'task':
+      return {
+        title: 'sub-agent',
+        subtitle: entry.label,
+        texts: { Summary: entry.summary ?? entry.phase },
+      }
+    case 'raw':
+      return {
+        title: entry.name,
+        subtitle: entry.malformed ? 'Could not be read' : 'Unknown event',
+        texts: { Event: entry.raw },
+      }
+    default:
+      return {
+        title: entry.type === 'note' ? 'note' : entry.sender,
+        subtitle: entry.text.slice(0, 200),
+        texts: { Text: entry.text },
+      }
+  }
+}
+
+export function searchableText(entry: Entry): string {
+  const { title, subtitle, texts } = describe(entry)
+  return [title, subtitle, ...Object.values(texts)].join('\n')
+}
+
+function EntryIcon({ entry }: { entry: Entry }) {
+  if (entry.type === 'tool') return <RunStatus status={entry.status} />
+  const isUser = entry.type === 'message' && entry.sender === 'user'
+  const Icon = isUser
+    ? User
+    : { message: MessageSquare, task: Bot, note: StickyNote, raw: Braces }[entry.type]
+  return <Icon className="size-3.5 text-muted" />
+}
+
+interface Props {
+  entry: Entry
+  depth: number
+  offsetMs: number | undefined
+  search: string
+  isOpen: boolean
+  onToggle(open: boolean): void
+}
+
+export function TraceEntry({ entry, depth, offsetMs, search, isOpen, onToggle }: Props) {
+  const { title, subtitle, texts } = describe(entry)
+  const item = useRef<HTMLLIElement>(null)
+  useEffect(() => {
+    if (isOpen) item.current?.scrollIntoView({ block: 'nearest' })
+  }, [isOpen])
+
+  return (
+    <li ref={item} style={{ marginLeft: `${depth}rem` }}>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => onToggle(!isOpen)}
+        className={clsx(
+          'flex h-8 w-full items-center gap-2 rounded-lg px-2 text-left hover:bg-raised',
+          isOpen && 'bg-raised',
+        )}
+      >
+        <EntryIcon entry={entry} />
+        <code className="max-w-[60%] shrink-0 truncate text-xs">{title}</code>
+        <span className="flex-1 truncate text-muted">{subtitle}</span>
+        {offsetMs !== undefined && (
+          <span className="shrink-0 text-muted text-xs tabular-nums">
+            +{formatDuration(offsetMs)}
+          </span>
+        )}
+      </button>
+      {isOpen && (
+        <div className="space-y-2 px-1 py-2">
+          {entry.type === 'tool' && entry.error && <Notice tone="bad">{entry.error}</Notice>}
+          {entry.type === 'tool' && entry.routes && <RoutePlan routes={entry.routes} />}
+          {entry.type === 'tool' && entry.args === undefined && (
+            <p className="text-muted">The backend did not send this call's arguments.</p>
+          )}
+          {Object.entries(texts).map(
+            ([label, text]) =>
+              text !== undefined && (
+                <CodeViewer key={label} label={label} text={text} highlight={search} />
+              ),
+          )}
+        </div>
+      )}
+    </li>
+  )
+}

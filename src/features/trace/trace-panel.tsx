@@ -1,0 +1,97 @@
+import { ListTree } from 'lucide-react'
+import { useDeferredValue, useMemo, useState } from 'react'
+import { useStore } from 'zustand'
+import { formatDuration, plural } from '#core/format.ts'
+import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
+import { orderTurns } from '#core/thread/order-turns.ts'
+import { promptOf, type Turn } from '#core/thread/thread.ts'
+import { layout } from '#state/layout.ts'
+import { useConversation } from '#state/workspace.ts'
+import { Empty } from '#ui/empty.tsx'
+import { SearchField } from '#ui/field.tsx'
+import { searchableText, TraceEntry } from './trace-entry.tsx'
+
+/** The picker lists this many turns up to the chosen one, so a long thread costs no more. */
+const pickerReach = 100
+
+function flatten(nodes: readonly EntryNode[], depth = 0): { node: EntryNode; depth: number }[] {
+  return nodes.flatMap((node) => [{ node, depth }, ...flatten(node.children, depth + 1)])
+}
+
+function turnName(turn: Turn): string {
+  return promptOf(turn)?.text.slice(0, 60) ?? (turn.cause ? "After the wallet's outcome" : 'Turn')
+}
+
+export default function TracePanel() {
+  const thread = useConversation((state) => state.thread)
+  const traced = useStore(layout, (state) => state.traced)
+  const [typed, setTyped] = useState('')
+  const search = useDeferredValue(typed.trim())
+  const turns = useMemo(() => orderTurns(thread), [thread])
+  const turn = thread.turns.get(traced?.turnId ?? '') ?? turns.at(-1)
+
+  if (!turn) {
+    return (
+      <Empty icon={ListTree} title="No trace yet">
+        Each turn's tool calls show here in order, with their arguments and results.
+      </Empty>
+    )
+  }
+
+  const first = Math.max(0, turns.indexOf(turn) - pickerReach)
+  const rows = flatten(nestEntries(turn))
+  const found = rows.filter(
+    ({ node }) =>
+      !search || searchableText(node.entry).toLowerCase().includes(search.toLowerCase()),
+  )
+  const times = turn.entries.flatMap(({ at }) => at ?? [])
+  const startedAt = Math.min(...times)
+  const calls = turn.entries.filter((entry) => entry.type === 'tool').length
+
+  return (
+    <div className="flex min-h-0 flex-1 flex-col">
+      <div className="space-y-2 border-b p-3">
+        <select
+          aria-label="Turn"
+          className="control"
+          value={turn.id}
+          onChange={(event) => layout.setState({ traced: { turnId: event.target.value } })}
+        >
+          {turns.slice(first, first + 2 * pickerReach).map((option, index) => (
+            <option key={option.id} value={option.id}>
+              {first + index + 1}. {turnName(option)}
+            </option>
+          ))}
+        </select>
+        <SearchField
+          label="Search the trace"
+          value={typed}
+          onChange={(event) => setTyped(event.target.value)}
+        />
+        <p className="text-muted text-xs tabular-nums">
+          {plural(calls, 'tool call')}
+          {times.length > 1 && ` · ${formatDuration(Math.max(...times) - startedAt)}`}
+          {turn.state && ` · ${turn.state}`}
+        </p>
+      </div>
+      <div className="min-h-0 flex-1 overflow-y-auto p-2">
+        {found.length === 0 && <p className="p-2 text-muted">Nothing in this turn matches.</p>}
+        <ol aria-label="Trace">
+          {found.map(({ node: { entry }, depth }) => (
+            <TraceEntry
+              key={entry.key}
+              entry={entry}
+              depth={depth}
+              offsetMs={entry.at === undefined ? undefined : entry.at - startedAt}
+              search={search}
+              isOpen={traced?.key === entry.key}
+              onToggle={(open) =>
+                layout.setState({ traced: { turnId: turn.id, key: open ? entry.key : undefined } })
+              }
+            />
+          ))}
+        </ol>
+      </div>
+    </div>
+  )
+}

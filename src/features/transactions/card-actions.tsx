@@ -1,0 +1,86 @@
+import { BellOff, Check, Clock } from 'lucide-react'
+import { useState } from 'react'
+import { type Card, isLive, isOpen } from '#core/transactions/cards.ts'
+import { Button } from '#ui/button.tsx'
+import { Field } from '#ui/field.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+import { Decision } from './decision.tsx'
+import { type CardActionRunner, useCardActions } from './use-card-actions.ts'
+
+function NoticeStatus({ card }: { card: Card }) {
+  const notice = card.outcome?.notice ?? 'none'
+  const isLost = card.request.some(({ followUp }) => followUp?.state === 'lost')
+  if (
+    card.request.length === 0 ||
+    (notice === 'none' && (isLive(card) || card.state === 'Unknown'))
+  )
+    return null
+  // Steps before this one may have been reported, but what is still under way has not.
+  if (notice === 'sent' && (isLive(card) || card.state === 'Unknown')) return null
+  const [Icon, words] =
+    notice === 'due'
+      ? [Clock, 'App not yet notified']
+      : notice === 'impossible'
+        ? [BellOff, 'The App can no longer be notified']
+        : [Check, isLost ? 'App notified, but it could not reply' : 'App notified']
+  return (
+    <p className="flex items-center gap-1.5 text-muted">
+      <Icon className="size-3.5" /> {words}
+    </p>
+  )
+}
+
+function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) {
+  const [hash, setHash] = useState<string>()
+  const isUnknown = card.steps.some(({ progress }) => progress?.state === 'unknown')
+  return (
+    <>
+      {isUnknown && hash !== undefined && (
+        <form
+          className="flex items-end gap-2"
+          onSubmit={(event) => {
+            event.preventDefault()
+            actions.run('enter-hash', hash)
+          }}
+        >
+          <Field
+            label="Transaction hash"
+            placeholder="0x…"
+            value={hash}
+            onChange={(event) => setHash(event.target.value)}
+            className="flex-1"
+          />
+          <Button type="submit" busy={actions.pending === 'enter-hash'}>
+            Use hash
+          </Button>
+        </form>
+      )}
+      <div className="flex flex-wrap gap-2">
+        <Button busy={actions.pending === 'check'} onClick={() => actions.run('check')}>
+          Check again
+        </Button>
+        {isUnknown && hash === undefined && <Button onClick={() => setHash('')}>Enter hash</Button>}
+        {isUnknown && (
+          <Button variant="ghost" onClick={() => actions.run('dismiss')}>
+            Dismiss
+          </Button>
+        )}
+      </div>
+    </>
+  )
+}
+
+export function CardActions({ card }: { card: Card }) {
+  const actions = useCardActions(card)
+  const isOurs = card.steps.some(
+    ({ progress }) => progress?.state === 'pending' || progress?.state === 'unknown',
+  )
+  return (
+    <footer className="sticky -bottom-3 space-y-2.5 rounded-b-xl border-t bg-surface px-4 py-3 empty:hidden">
+      {actions.error && <ErrorNotice error={actions.error} />}
+      {isOpen(card) && <Decision card={card} actions={actions} />}
+      {isOurs && <Recovery card={card} actions={actions} />}
+      <NoticeStatus card={card} />
+    </footer>
+  )
+}

@@ -1,0 +1,115 @@
+import { useMutation } from '@tanstack/react-query'
+import { Trash2 } from 'lucide-react'
+import { useConnection } from 'wagmi'
+import { useStore } from 'zustand'
+import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { chainById } from '#state/chains.ts'
+import { openDialog } from '#state/layout.ts'
+import { chainIdAt } from '#state/rpc.ts'
+import { settings } from '#state/settings.ts'
+import { switchChain } from '#state/wallet/browser-wallet.ts'
+import { Badge } from '#ui/badge.tsx'
+import { Button, IconButton } from '#ui/button.tsx'
+import { Dialog } from '#ui/dialog.tsx'
+import { Field } from '#ui/field.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+import { useAllChains } from './use-all-chains.ts'
+
+function forgetChain(id: number) {
+  settings.setState(({ chains, publicRpcs }) => ({
+    chains: chains.filter((chain) => chain.id !== id),
+    publicRpcs: publicRpcs.filter((allowed) => allowed !== id),
+  }))
+}
+
+/** The RPC says which chain it serves, so it cannot be filed under the wrong one. */
+async function addChain(form: HTMLFormElement) {
+  const field = (name: string) => String(new FormData(form).get(name)).trim()
+  const rpcUrl = field('rpcUrl')
+  const id = await chainIdAt(rpcUrl).catch((cause) => {
+    throw new PlaygroundError('chain', 'That RPC did not say which chain it serves.', {
+      hint: 'Check the URL, and that it accepts requests from this page.',
+      detail: messageOf(cause),
+    })
+  })
+  const known = chainById(id)
+  const name = field('name') || (known?.name ?? `Chain ${id}`)
+  const symbol = field('symbol') || (known?.nativeCurrency.symbol ?? 'ETH')
+  forgetChain(id)
+  settings.setState(({ chains }) => ({ chains: [...chains, { id, name, symbol, rpcUrl }] }))
+  form.reset()
+}
+
+export default function ChainsDialog() {
+  const chains = useAllChains()
+  const { chains: custom, publicRpcs } = useStore(settings)
+  const { chainId, connector } = useConnection()
+  const adding = useMutation({ mutationFn: addChain })
+  const switching = useMutation({ mutationFn: switchChain })
+
+  return (
+    <Dialog
+      title="Chains"
+      description="A chain is read through your RPC for it, or else through your wallet."
+      onClose={() => openDialog(undefined)}
+    >
+      <form
+        className="grid grid-cols-[1fr_6rem_auto] items-end gap-2"
+        onSubmit={(event) => {
+          event.preventDefault()
+          adding.mutate(event.currentTarget)
+        }}
+      >
+        <Field
+          label="RPC URL"
+          name="rpcUrl"
+          type="url"
+          placeholder="https://"
+          required
+          className="col-span-3"
+        />
+        <Field label="Name" name="name" placeholder="Optional" />
+        <Field label="Currency" name="symbol" placeholder="ETH" />
+        <Button type="submit" variant="primary" busy={adding.isPending}>
+          Add chain
+        </Button>
+      </form>
+      {adding.error && <ErrorNotice error={adding.error} />}
+      {switching.error && <ErrorNotice error={switching.error} />}
+      <ul aria-label="Chains" className="divide-y border-t">
+        {chains.map(({ id, name }) => {
+          const own = custom.find((chain) => chain.id === id)
+          const source = own
+            ? new URL(own.rpcUrl).host
+            : publicRpcs.includes(id) && 'public RPC allowed'
+          return (
+            <li key={id} className="flex min-h-10 items-center gap-2">
+              <span className="font-medium">{name}</span>
+              <span className="mr-auto truncate text-muted text-xs tabular-nums">
+                {id}
+                {source && ` · ${source}`}
+              </span>
+              {id === chainId && <Badge tone="accent">Current</Badge>}
+              {id !== chainId && connector && connector.type !== 'local' && (
+                <Button
+                  variant="ghost"
+                  aria-label={`Switch to ${name}`}
+                  onClick={() => switching.mutate(id)}
+                >
+                  Switch
+                </Button>
+              )}
+              {source && (
+                <IconButton
+                  label={`Forget the RPC of ${name}`}
+                  icon={Trash2}
+                  onClick={() => forgetChain(id)}
+                />
+              )}
+            </li>
+          )
+        })}
+      </ul>
+    </Dialog>
+  )
+}

@@ -1,0 +1,106 @@
+import { useMutation } from '@tanstack/react-query'
+import { FlaskConical, Wallet } from 'lucide-react'
+import { type Connector, useConnection, useConnectors } from 'wagmi'
+import { connect, disconnect, getConnections } from 'wagmi/actions'
+import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { chainName } from '#state/chains.ts'
+import { openDialog } from '#state/layout.ts'
+import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
+import { wagmiConfig } from '#state/wallet/wagmi.ts'
+import { watchConnectorId } from '#state/wallet/watch-connector.ts'
+import { Address } from '#ui/address.tsx'
+import { Button } from '#ui/button.tsx'
+import { Dialog } from '#ui/dialog.tsx'
+import { Fact, Facts } from '#ui/facts.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+import { WatchForm } from './watch-form.tsx'
+
+/** wagmi keeps earlier wallets connected and falls back to them, which would surprise a signer. */
+async function disconnectAll() {
+  for (const { connector } of getConnections(wagmiConfig))
+    await disconnect(wagmiConfig, { connector })
+}
+
+async function connectOnly(connector: Connector) {
+  await disconnectAll()
+  await connect(wagmiConfig, { connector }).catch((cause) => {
+    throw new PlaygroundError('wallet-not-ready', `${connector.name} did not connect.`, {
+      hint: 'Unlock it, approve its prompt, and try again.',
+      detail: messageOf(cause),
+    })
+  })
+}
+
+function WalletIcon({ connector }: { connector: Connector }) {
+  // An icon from anywhere but the wallet's own announcement would be a request to a stranger.
+  if (connector.icon?.trim().startsWith('data:image/')) {
+    return <img src={connector.icon} alt="" className="size-7 rounded-md" />
+  }
+  const Icon = connector.id === sandboxConnectorId ? FlaskConical : Wallet
+  return (
+    <span className="grid size-7 shrink-0 place-items-center rounded-md bg-accent-soft text-accent">
+      <Icon />
+    </span>
+  )
+}
+
+export default function WalletDialog() {
+  const current = useConnection()
+  const connectors = useConnectors()
+  const close = () => openDialog(undefined)
+  const connection = useMutation({ mutationFn: connectOnly, onSuccess: close })
+  const watcher = connectors.find(({ id }) => id === watchConnectorId)
+  const choices = connectors.filter((one) => one !== watcher && one.id !== current.connector?.id)
+
+  return (
+    <Dialog
+      title="Wallet"
+      description="Apps see its address. Nothing is signed until you commit."
+      onClose={close}
+    >
+      {current.status === 'connected' && (
+        <div className="space-y-3 rounded-xl border p-3">
+          <Facts>
+            <Fact name="Wallet">{current.connector.name}</Fact>
+            <Fact name="Account">
+              <Address value={current.address} />
+            </Fact>
+            <Fact name="Chain">{chainName(current.chainId)}</Fact>
+          </Facts>
+          <Button onClick={disconnectAll}>Disconnect</Button>
+        </div>
+      )}
+      <ul className="space-y-2 empty:hidden">
+        {choices.map((connector) => (
+          <li key={connector.uid}>
+            <button
+              type="button"
+              aria-label={connector.name}
+              disabled={connection.isPending && connection.variables === connector}
+              onClick={() => connection.mutate(connector)}
+              className="flex w-full items-center gap-3 rounded-xl border p-2.5 text-left hover:border-accent"
+            >
+              <WalletIcon connector={connector} />
+              <span className="min-w-0">
+                <span className="block truncate font-medium">{connector.name}</span>
+                {connector.id === sandboxConnectorId && (
+                  <span className="block text-muted text-xs">
+                    No extension needed. It is funded, and signs for the sandbox chain only.
+                  </span>
+                )}
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      {connectors.every(({ type }) => type === 'local') && (
+        <p className="text-muted">No wallet extension was found in this browser.</p>
+      )}
+      {connection.error && <ErrorNotice error={connection.error} />}
+      <WatchForm onWatch={() => watcher && connection.mutate(watcher)} />
+      <button type="button" className="link" onClick={() => openDialog('chains')}>
+        Chains and RPCs
+      </button>
+    </Dialog>
+  )
+}

@@ -1,0 +1,17 @@
+import { useConnection } from 'wagmi'
+import { openDialog } from '#state/layout.ts'
+
+/** An App learns the wallet's address with each message, so it helps to have one first. */
+export function WalletOffer() {
+  const { isDisconnected } = useConnection()
+  if (!isDisconnected) return null
+  return (
+    <p className="px-1 text-muted">
+      The App can't see a wallet yet.{' '}
+      <button type="button" className="link" onClick={() => openDialog('wallet')}>
+        Choose one
+      </button>{' '}
+      before you ask for a transaction.
+    </p>
+  )
+}

@@ -1,0 +1,67 @@
+import { useState } from 'react'
+import { isAddress } from 'viem'
+import { addressSchema } from '#core/schemas.ts'
+import { watched } from '#state/wallet/watch-connector.ts'
+import { Button } from '#ui/button.tsx'
+import { Field } from '#ui/field.tsx'
+import { useAllChains } from './use-all-chains.ts'
+
+export function WatchForm({ onWatch }: { onWatch(): void }) {
+  const chains = useAllChains()
+  const [typed, setTyped] = useState('')
+  const [chainId, setChainId] = useState(chains[0]?.id ?? 1)
+  const [problem, setProblem] = useState<string>()
+
+  function watch() {
+    const text = typed.trim()
+    const address = addressSchema.safeParse(text).data
+    if (!address) return setProblem('An address is 0x and 40 hex digits.')
+    const isMixedCase = /[a-f]/.test(text.slice(2)) && /[A-F]/.test(text.slice(2))
+    if (isMixedCase && !isAddress(text))
+      return setProblem('Its checksum is wrong, so it may hold a typo.')
+    watched.setState({ address, chainId })
+    onWatch()
+  }
+
+  return (
+    <form
+      className="space-y-2 border-t pt-4"
+      onSubmit={(event) => {
+        event.preventDefault()
+        watch()
+      }}
+    >
+      <Field
+        label="Watch an address"
+        placeholder="0x…"
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+        aria-invalid={problem !== undefined}
+        hint={
+          problem ? (
+            <span role="alert" className="text-bad">
+              {problem}
+            </span>
+          ) : (
+            'Try an App as someone whose key you do not have. You can simulate, but not commit.'
+          )
+        }
+      />
+      <div className="flex gap-2">
+        <select
+          aria-label="Chain to watch"
+          className="control"
+          value={chainId}
+          onChange={(event) => setChainId(Number(event.target.value))}
+        >
+          {chains.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </select>
+        <Button type="submit">Watch</Button>
+      </div>
+    </form>
+  )
+}

@@ -1,0 +1,82 @@
+import type { BackendSession } from '#core/backend/backend.ts'
+import { Conversation } from '#core/thread/conversation.ts'
+import type { LogChunk } from '#core/thread/events.ts'
+import type { CommitRecord, RequestOrigin } from '#core/transactions/commit-record.ts'
+import { backendAt } from './connection.ts'
+import { credentialFor } from './credentials.ts'
+import { database, type ThreadInfo } from './database.ts'
+import { reportStorageProblem } from './storage-problem.ts'
+import { readThread, threadStorage } from './thread-storage.ts'
+import { threads, updateThread } from './threads.ts'
+
+const opened = new Map<string, Promise<Conversation>>()
+const tabs = new BroadcastChannel('aomi-playground:log')
+
+tabs.onmessage = async ({ data }: MessageEvent<{ threadId: string; chunks: LogChunk[] }>) =>
+  (await opened.get(data.threadId))?.absorb(data.chunks)
+
+threads.subscribe((all) => {
+  for (const id of opened.keys()) if (!all.has(id)) opened.delete(id)
+})
+
+export function originOf({ id, backendUrl, sessionId, ownerId }: ThreadInfo): RequestOrigin {
+  return { threadId: id, backendUrl, sessionId, ownerId }
+}
+
+export function sessionOf({ backendUrl, sessionId, ownerId }: RequestOrigin): BackendSession {
+  return backendAt(backendUrl).session(sessionId, credentialFor(backendUrl, ownerId))
+}
+
+function outcomeEvent({ key: _key, origin: _origin, ...outcome }: CommitRecord) {
+  return { type: 'outcome', outcome } as const
+}
+
+/** Puts a change in the journal into the log of the thread that asked, if that is open. */
+export async function showRecord(record: CommitRecord): Promise<void> {
+  const { backendUrl, sessionId } = record.origin
+  for (const info of threads.getState().values()) {
+    if (info.backendUrl !== backendUrl || info.sessionId !== sessionId) continue
+    ;(await opened.get(info.id))?.append({ events: [outcomeEvent(record)] })
+  }
+}
+
+async function load(info: ThreadInfo): Promise<Conversation> {
+  const storage = threadStorage(info.id)
+  const conversation = new Conversation({
+    session: sessionOf(originOf(info)),
+    saved: await readThread(info.id).catch((error) => {
+      reportStorageProblem(error)
+      return { chunks: [] }
+    }),
+    storage: {
+      ...storage,
+      append(chunks, cursor) {
+        storage.append(chunks, cursor)
+        if (chunks.length > 0) tabs.postMessage({ threadId: info.id, chunks })
+      },
+    },
+  })
+
+  conversation.store.subscribe(({ thread: { title } }, before) => {
+    const isOurs = threads.getState().get(info.id)?.renamed
+    if (title && title !== before.thread.title && !isOurs) void updateThread(info.id, { title })
+  })
+
+  // The journal may have moved on while this thread was closed.
+  const records = await database().then(
+    (db) => db.getAll('journal'),
+    () => [],
+  )
+  const own = records.filter(
+    ({ origin }) => origin.backendUrl === info.backendUrl && origin.sessionId === info.sessionId,
+  )
+  conversation.append({ events: own.map(outcomeEvent) })
+  return conversation
+}
+
+/** A thread has one conversation for as long as the page is open, whichever is on screen. */
+export function openConversation(info: ThreadInfo): Promise<Conversation> {
+  const conversation = opened.get(info.id) ?? load(info)
+  opened.set(info.id, conversation)
+  return conversation
+}

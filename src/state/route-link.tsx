@@ -1,0 +1,21 @@
+import type { ComponentProps } from 'react'
+import { useStore } from 'zustand'
+import { layout } from './layout.ts'
+import { hrefFor, navigate, type Route, route } from './route.ts'
+
+/** A real link, so that it opens in a new tab too. A plain click stays in the page. */
+export function RouteLink({ to, ...rest }: ComponentProps<'a'> & { to: Route }) {
+  const href = useStore(route, (current) => hrefFor(to, current))
+  return (
+    <a
+      {...rest}
+      href={href}
+      onClick={(event) => {
+        if (event.metaKey || event.ctrlKey || event.shiftKey) return
+        event.preventDefault()
+        navigate(to)
+        layout.setState({ pane: 'chat' })
+      }}
+    />
+  )
+}

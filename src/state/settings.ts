@@ -1,0 +1,41 @@
+import * as z from 'zod/mini'
+import { persistedStore } from './persisted-store.ts'
+
+const customChainSchema = z.object({
+  id: z.number(),
+  name: z.string(),
+  symbol: z.string(),
+  rpcUrl: z.string(),
+})
+export type CustomChain = z.infer<typeof customChainSchema>
+
+const connectionSchema = z.object({ url: z.string(), model: z.optional(z.string()) })
+export type SavedConnection = z.infer<typeof connectionSchema>
+
+export const settingsSchema = z.object({
+  clientId: z.string(),
+  theme: z.enum(['system', 'light', 'dark']),
+  /** Backends that the user has chosen, latest first. A link to one of them connects at once. */
+  connections: z.array(connectionSchema),
+  /** Chains that the user added, and known ones that they gave an RPC. */
+  chains: z.array(customChainSchema),
+  /** Chains whose public RPC the user has agreed to. */
+  publicRpcs: z.array(z.number()),
+})
+
+export const settings = persistedStore('settings', settingsSchema, {
+  clientId: crypto.randomUUID(),
+  theme: 'system',
+  connections: [],
+  chains: [],
+  publicRpcs: [],
+})
+
+export function saveConnection(url: string, change: Partial<SavedConnection> = {}): void {
+  settings.setState(({ connections }) => ({
+    connections: [
+      { ...connections.find((saved) => saved.url === url), ...change, url },
+      ...connections.filter((saved) => saved.url !== url),
+    ],
+  }))
+}

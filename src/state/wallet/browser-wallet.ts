@@ -1,0 +1,122 @@
+import { type Address, type EIP1193Provider, numberToHex, stringToHex } from 'viem'
+import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { shortHex } from '#core/format.ts'
+import { hashSchema } from '#core/schemas.ts'
+import { sleep } from '#core/sleep.ts'
+import type { Wallet } from '#core/transactions/wallet.ts'
+import { chainById, chainName } from '../chains.ts'
+import { chainIdOf, signingConnection, walletProvider } from './wagmi.ts'
+
+const userRejected = 4001
+const unknownChain = 4902
+/** Some wallets answer a switch before they have made it. */
+const switchWaitMs = 15_000
+
+/** Mobile wallets wrap the real code in an internal error. */
+function hasErrorCode(error: unknown, code: number): boolean {
+  const outer = error as { code?: number; data?: { originalError?: { code?: number } } } | undefined
+  return outer?.code === code || outer?.data?.originalError?.code === code
+}
+
+function notReady(message: string, cause?: unknown): PlaygroundError {
+  return new PlaygroundError('wallet-not-ready', message, {
+    hint: 'Nothing was sent. Set it in the wallet, then try again.',
+    detail: cause === undefined ? undefined : messageOf(cause),
+  })
+}
+
+function explainPrompt(error: unknown): never {
+  if (!hasErrorCode(error, userRejected)) throw error
+  throw new PlaygroundError('wallet-declined', 'You declined in the wallet.', {
+    hint: 'Nothing was signed.',
+  })
+}
+
+async function askToSwitch(provider: EIP1193Provider, id: number) {
+  const chainId = numberToHex(id)
+  const switchChain = () =>
+    provider.request({ method: 'wallet_switchEthereumChain', params: [{ chainId }] })
+  try {
+    await switchChain()
+  } catch (error) {
+    if (!hasErrorCode(error, unknownChain)) throw error
+    const chain = chainById(id)
+    if (!chain) {
+      throw new PlaygroundError('wallet-not-ready', `Your wallet does not know chain ${id}.`, {
+        hint: 'Nothing was sent. Add the chain under Chains, then try again.',
+      })
+    }
+    const { name: chainName, nativeCurrency, rpcUrls } = chain
+    await provider.request({
+      method: 'wallet_addEthereumChain',
+      params: [{ chainId, chainName, nativeCurrency, rpcUrls: rpcUrls.default.http }],
+    })
+    if ((await chainIdOf(provider)) !== id) await switchChain()
+  }
+}
+
+/** Resolves once both the wallet and the page's view of it are on the chain. */
+export async function switchChain(chainId: number): Promise<void> {
+  const provider = await walletProvider()
+  if ((await chainIdOf(provider)) !== chainId) {
+    await askToSwitch(provider, chainId).catch((error) => {
+      if (error instanceof PlaygroundError) throw error
+      throw notReady(`The wallet did not switch to ${chainName(chainId)}.`, error)
+    })
+  }
+  const deadline = Date.now() + switchWaitMs
+  while ((await chainIdOf(provider)) !== chainId || signingConnection()?.chainId !== chainId) {
+    if (Date.now() > deadline) throw notReady(`The wallet is still not on ${chainName(chainId)}.`)
+    await sleep(100)
+  }
+}
+
+async function providerFor({ chainId, from }: { chainId: number; from: Address }) {
+  try {
+    const provider = await walletProvider()
+    const [account] = await provider.request({ method: 'eth_accounts' })
+    if (account?.toLowerCase() !== from.toLowerCase()) {
+      throw notReady(`The wallet is not on account ${shortHex(from)}.`)
+    }
+    if ((await chainIdOf(provider)) !== chainId) {
+      throw notReady(`The wallet is not on ${chainName(chainId)}.`)
+    }
+    return provider
+  } catch (error) {
+    throw error instanceof PlaygroundError ? error : notReady('The wallet does not answer.', error)
+  }
+}
+
+/** Talks to the provider directly, because viem's actions may repeat a send that failed. */
+export const browserWallet: Wallet = {
+  async prepare(signer) {
+    await switchChain(signer.chainId)
+    await providerFor(signer)
+  },
+
+  async send(call) {
+    const provider = await providerFor(call)
+    const { from, to, data } = call
+    // Nonce, gas and fees are the wallet's to choose: a staged gas limit can be too low.
+    const transaction = {
+      from,
+      to,
+      data,
+      value: numberToHex(call.value),
+      chainId: numberToHex(call.chainId),
+    }
+    const hash = await provider
+      .request({ method: 'eth_sendTransaction', params: [transaction] })
+      .catch(explainPrompt)
+    const parsed = hashSchema.safeParse(hash)
+    if (!parsed.success) throw new Error('The wallet answered with something other than a hash.')
+    return parsed.data
+  },
+}
+
+export async function signText(address: Address, text: string) {
+  const provider = await walletProvider()
+  return provider
+    .request({ method: 'personal_sign', params: [stringToHex(text), address] })
+    .catch(explainPrompt)
+}

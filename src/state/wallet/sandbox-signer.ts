@@ -1,0 +1,37 @@
+import { type Chain, createClient, http } from 'viem'
+import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
+import { sendTransaction } from 'viem/actions'
+import * as z from 'zod/mini'
+import { chainIdSchema, hashSchema } from '#core/schemas.ts'
+import { callSchema } from '#core/transactions/request.ts'
+import { persistedStore } from '../persisted-store.ts'
+
+const stored = persistedStore('sandbox-key', z.object({ key: z.optional(hashSchema) }), {})
+
+export function sandboxAccount() {
+  const key = stored.getState().key ?? generatePrivateKey()
+  stored.setState({ key })
+  return privateKeyToAccount(key)
+}
+
+const sendSchema = z.tuple([z.extend(callSchema, { chainId: chainIdSchema })])
+
+function refuse(): never {
+  throw new Error('The Sandbox wallet signs only for the sandbox chain.')
+}
+
+/** Answers EIP-1193 requests. It never prompts: the click on Commit is the consent. */
+export async function answer(chain: Chain, request: { method: string; params?: unknown }) {
+  const account = sandboxAccount()
+  const client = createClient({ chain, account, transport: http(undefined, { retryCount: 0 }) })
+  switch (request.method) {
+    case 'eth_accounts':
+      return [account.address]
+    case 'eth_sendTransaction': {
+      const [{ chainId, ...call }] = sendSchema.parse(request.params)
+      return chainId === chain.id ? sendTransaction(client, call) : refuse()
+    }
+    default:
+      return /^wallet_|sign/i.test(request.method) ? refuse() : client.request(request as never)
+  }
+}

@@ -1,0 +1,36 @@
+import { createContext, use } from 'react'
+import { useStore } from 'zustand'
+import { createStore } from 'zustand/vanilla'
+import type { Conversation, ConversationState } from '#core/thread/conversation.ts'
+import { emptyThread } from '#core/thread/thread.ts'
+import type { ThreadInfo } from './database.ts'
+
+/** What is on screen: a backend, an App, and a thread unless the next message starts a new one. */
+export interface Workspace {
+  backendUrl: string
+  /** The App's name or id, as chosen or typed. */
+  app: string
+  info: ThreadInfo | undefined
+  /** Absent while the thread loads. */
+  conversation: Conversation | undefined
+}
+
+export const WorkspaceContext = createContext<Workspace | undefined>(undefined)
+
+export function useWorkspace(): Workspace {
+  const workspace = use(WorkspaceContext)
+  if (!workspace) throw new Error('There is no workspace above this component.')
+  return workspace
+}
+
+const noConversation = createStore<ConversationState>(() => ({
+  thread: emptyThread,
+  drafts: new Map(),
+  cursor: undefined,
+  outgoing: undefined,
+  link: { state: 'idle' },
+}))
+
+export function useConversation<Part>(select: (state: ConversationState) => Part): Part {
+  return useStore(use(WorkspaceContext)?.conversation?.store ?? noConversation, select)
+}

@@ -1,0 +1,42 @@
+import { lazy, useMemo } from 'react'
+import { indentJson } from '#core/json.ts'
+import { Boundary } from './boundary.tsx'
+import { CopyButton } from './copy-button.tsx'
+
+const MonacoViewer = lazy(() => import('./monaco-viewer.tsx'))
+
+interface Props {
+  label: string
+  text: string
+  highlight?: string
+}
+
+const lineHeight = 17
+const maxLines = 22
+
+/** Text that may be JSON, in a read-only editor that loads on first use. */
+export function CodeViewer({ label, text, highlight = '' }: Props) {
+  const json = useMemo(() => indentJson(text), [text])
+  const shown = json ?? text
+  const lines = shown
+    .split('\n', maxLines)
+    .reduce((count, line) => count + Math.max(1, Math.ceil(line.length / 44)), 0)
+  return (
+    <section aria-label={label} className="overflow-hidden rounded-lg border bg-surface">
+      <div className="flex items-center justify-between border-b py-1 pr-1 pl-3">
+        <h3 className="eyebrow">{label}</h3>
+        <CopyButton label={`Copy ${label.toLowerCase()}`} text={shown} />
+      </div>
+      <div style={{ height: Math.max(3, Math.min(lines, maxLines)) * lineHeight + 18 }}>
+        <Boundary>
+          <MonacoViewer
+            label={label}
+            text={shown}
+            language={json ? 'json' : 'plaintext'}
+            highlight={highlight}
+          />
+        </Boundary>
+      </div>
+    </section>
+  )
+}

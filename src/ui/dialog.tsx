@@ -1,0 +1,34 @@
+import { X } from 'lucide-react'
+import { Dialog as Radix } from 'radix-ui'
+import { type ReactNode, useState } from 'react'
+import { IconButton } from './button.tsx'
+
+interface Props {
+  title: string
+  description: string
+  onClose(): void
+  children: ReactNode
+}
+
+export function Dialog({ title, description, onClose, children }: Props) {
+  // Radix returns focus only to a trigger of its own, and ours are opened from several places.
+  const [opener] = useState(document.activeElement)
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Radix.Content
+          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          className="fixed top-[8dvh] left-1/2 z-50 max-h-[84dvh] w-[min(32rem,calc(100vw-1.5rem))] -translate-x-1/2 overflow-y-auto rounded-2xl border bg-surface p-5 shadow-2xl outline-none"
+        >
+          <Radix.Title className="pr-8 font-semibold text-base">{title}</Radix.Title>
+          <Radix.Description className="mt-0.5 pr-8 text-muted">{description}</Radix.Description>
+          <div className="mt-4 space-y-4">{children}</div>
+          <Radix.Close asChild>
+            <IconButton label="Close" icon={X} className="absolute top-3 right-3" />
+          </Radix.Close>
+        </Radix.Content>
+      </Radix.Portal>
+    </Radix.Root>
+  )
+}
