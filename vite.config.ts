@@ -32,7 +32,8 @@ const page: UserConfig = {
   plugins: [react(), tailwindcss(), contentSecurityPolicy],
   worker: { format: 'es' },
   // Nothing is inlined, because the policy refuses fonts from data: URLs.
-  build: { outDir: 'dist/page', assetsInlineLimit: 0 },
+  // The one chunk past the usual warning size is Monaco, which loads on demand.
+  build: { outDir: 'dist/page', assetsInlineLimit: 0, chunkSizeWarningLimit: 4500 },
 }
 
 const command: UserConfig = {

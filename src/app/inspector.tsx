@@ -36,6 +36,7 @@ export function Inspector() {
       onValueChange={(tab) => layout.setState({ tab: tab as InspectorTab })}
       className="flex min-h-0 flex-1 flex-col"
     >
+      <h2 className="sr-only">Inspector</h2>
       <Tabs.List
         aria-label="Inspector"
         className="flex h-12 shrink-0 gap-1 overflow-x-auto border-b px-2"

@@ -26,9 +26,9 @@ function AppRow({
   isSelected: boolean
 }) {
   const about = [
-    app.label !== app.name && app.label,
+    app.label?.toLowerCase() !== app.name.toLowerCase() && app.label,
     reference !== app.name && (app.platform ?? `id ${app.id}`),
-    ...app.chainIds.map(chainName),
+    app.chainIds.length > 0 && `on ${app.chainIds.map(chainName).join(', ')}`,
   ]
     .filter(Boolean)
     .join(' · ')
@@ -86,7 +86,7 @@ export function AppList() {
         <h2 className="eyebrow mb-2 px-1">Apps</h2>
         <SearchField
           label="Search Apps"
-          placeholder="Search, or type a name or id"
+          placeholder="Search, or type a name"
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
         />

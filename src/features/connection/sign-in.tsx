@@ -62,7 +62,8 @@ export function IdentityBadge({ url }: { url: string }) {
   const now = useNow(5000)
   if (!identity) return null
   const minutes =
-    identity.expiresAt && Math.ceil((identity.expiresAt - Math.max(now, Date.now())) / 60_000)
+    identity.expiresAt &&
+    Math.ceil((identity.expiresAt - Math.max(now, Date.now()) - 1000) / 60_000)
   return (
     <Badge
       tone={minutes !== undefined && minutes <= 5 ? 'warn' : 'neutral'}

@@ -17,8 +17,8 @@ function SimulatedLine({ result: { status, gasUsed, reason } }: { result: StepRe
     skipped: { Icon: CircleMinus, colour: 'text-muted', words: 'Not run' },
   }[status]
   return (
-    <span className={`flex gap-1.5 ${colour}`}>
-      <Icon className="mt-0.5 size-3.5" />
+    <span className={`flex items-baseline gap-1.5 ${colour}`}>
+      <Icon className="mt-0.5 size-3.5 self-start" />
       <span>
         {words}
         {gasUsed !== undefined && (

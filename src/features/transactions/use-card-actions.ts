@@ -24,15 +24,13 @@ export function useCardActions(card: Card) {
     switch (action) {
       case 'simulate': {
         if (!card.batch) return
-        const backend = await conversation.session
-          .simulate(card.batch)
-          .catch(
-            (error): BackendSimulation => ({
-              verdict: 'unavailable',
-              steps: [],
-              note: toPlaygroundError(error).message,
-            }),
-          )
+        const backend = await conversation.session.simulate(card.batch).catch(
+          (error): BackendSimulation => ({
+            verdict: 'unavailable',
+            steps: [],
+            note: toPlaygroundError(error).message,
+          }),
+        )
         const simulation = { fingerprint: batchFingerprint(card.batch), at: Date.now(), backend }
         return conversation.append({
           events: [{ type: 'simulation', cardKey: card.key, simulation }],
