@@ -1,3 +1,6 @@
+/** A timer set for longer than this fires at once. */
+const longestTimerMs = 2 ** 31 - 1
+
 /** Resolves after `ms`, or as soon as the signal aborts. */
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
@@ -7,7 +10,7 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
       signal?.removeEventListener('abort', finish)
       resolve()
     }
-    const timer = setTimeout(finish, ms)
+    const timer = setTimeout(finish, Math.min(ms, longestTimerMs))
     signal?.addEventListener('abort', finish)
   })
 }

@@ -12,7 +12,9 @@ export function normaliseBackendUrl(pasted: string): string {
   const text = pasted.trim().replace(/^["'<`]+|["'>`]+$/g, '')
   const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text)
   const candidate = hasScheme ? text : `https://${text}`
-  if (/\s/.test(text) || !/^https?:/i.test(candidate) || !URL.canParse(candidate)) {
+  // A parser would take the first word of `/v1/agent` or `http:/host` for the host.
+  const lacksHost = /^(\/|https?:(?!\/\/))/i.test(text)
+  if (lacksHost || /\s/.test(text) || !/^https?:/i.test(candidate) || !URL.canParse(candidate)) {
     throw new PlaygroundError('bad-input', 'That is not a web address.', {
       hint: 'Enter the backend as https://host, or as host:port for one on this machine.',
     })
@@ -23,5 +25,5 @@ export function normaliseBackendUrl(pasted: string): string {
       hint: 'Take it out. A key belongs in the App key field, which keeps it out of links.',
     })
   }
-  return url.origin + url.pathname.replace(/\/+$/, '').replace(apiPath, '')
+  return url.origin + url.pathname.replace(/\/+$/, '').replace(apiPath, '').replace(/\/+$/, '')
 }

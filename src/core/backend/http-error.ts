@@ -53,6 +53,8 @@ const byCode = new Map<string, Wording>(Object.entries({
   backend_rejected: ['refused', 'The backend refused the request.', 'Its reason is in the details.'],
   catalog_unavailable: ['server', 'The list of Apps is unavailable.', "Try again, or type an App's name."],
   invalid_or_expired_nonce: ['refused', 'The sign-in message expired before it was signed.', 'Sign in again.'],
+  nonce_already_used: ['refused', 'The sign-in message had been used already.', 'Sign in again.'],
+  commit_expired: ['conflict', 'The request has expired.', 'Ask the App for a new one.'],
   siwe_message_mismatch: badSignIn,
   invalid_siwe_signature: badSignIn,
 } satisfies Record<string, Wording>))
@@ -108,7 +110,7 @@ function retryAfterMs(header: string | null): number | undefined {
 export function httpError(response: Response, bodyText: string): PlaygroundError {
   const body = bodySchema.safeParse(tryParseJson(bodyText)).data
   const fault: z.infer<typeof faultSchema> | undefined =
-    typeof body?.error === 'string' ? { code: body.error } : (body?.error ?? body)
+    typeof body?.error === 'string' ? { ...body, code: body.error } : (body?.error ?? body)
   const isPage = bodyText.trimStart().startsWith('<')
   const [code, message, hint] = wordingFor(response, fault?.code, isPage)
   const wait = retryAfterMs(response.headers.get('Retry-After'))

@@ -10,6 +10,8 @@ import { ThreadLog } from './thread-log.ts'
 
 export const maxMessageLength = 32_000
 const sendAttempts = 3
+/** A backend that asks for a longer pause gets it from the user, who is told why. */
+const longestSendPauseMs = 10_000
 const stepPollMs = 1000
 
 /** A message from its Send until the backend has stored it. */
@@ -60,11 +62,14 @@ export class Conversation {
     this.session = session
     this.#storage = storage
     this.#log.apply(saved?.chunks ?? [])
+    const outgoing = saved?.outgoing
+    // The page can close between storing the message and forgetting its echo.
+    const isStored = outgoing?.state === 'accepted' && hasArrived(outgoing, this.#log.thread)
     this.store = createStore<ConversationState>(() => ({
       thread: this.#log.thread,
       drafts: new Map(),
       cursor: saved?.cursor,
-      outgoing: saved?.outgoing,
+      outgoing: isStored ? undefined : outgoing,
       link: { state: 'idle' },
     }))
   }
@@ -149,7 +154,12 @@ export class Conversation {
   }
 
   async #deliver(outgoing: Outgoing, mayHaveStarted: boolean): Promise<void> {
-    await this.#setOutgoing(outgoing)
+    await this.#setOutgoing(outgoing).catch((error) => {
+      // Left as `sending`, it would hold up every later message.
+      const unconfirmed: Outgoing = { ...outgoing, state: 'unconfirmed' }
+      this.store.setState({ outgoing: mayHaveStarted ? unconfirmed : undefined })
+      throw error
+    })
     const isCurrent = () => this.state.outgoing?.turn.key === outgoing.turn.key
     let uncertain = mayHaveStarted
     for (let attempt = 1; ; attempt++) {
@@ -161,10 +171,12 @@ export class Conversation {
         return this.append(page)
       } catch (error) {
         uncertain ||= isUncertain(error)
-        if (isUncertain(error) && attempt < sendAttempts) await sleep(backoffMs(attempt))
+        const pause = Math.max(toPlaygroundError(error).retryAfterMs ?? 0, backoffMs(attempt))
+        const retries = isUncertain(error) && attempt < sendAttempts && pause <= longestSendPauseMs
+        if (retries) await sleep(pause)
         // The stream has shown the message meanwhile, so only the answer was lost.
         if (!isCurrent()) return
-        if (isUncertain(error) && attempt < sendAttempts) continue
+        if (retries) continue
         await this.#setOutgoing(uncertain ? { ...outgoing, state: 'unconfirmed' } : undefined)
         throw error
       }

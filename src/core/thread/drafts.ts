@@ -1,5 +1,5 @@
 import type { Draft } from './events.ts'
-import { answerOf, type Thread } from './thread.ts'
+import { activeTurn, answerOf, type Thread } from './thread.ts'
 
 export type Drafts = ReadonlyMap<string, Draft>
 
@@ -7,6 +7,7 @@ export type Drafts = ReadonlyMap<string, Draft>
 function isSuperseded(draft: Draft, thread: Thread): boolean {
   const turn = thread.turns.get(draft.turnId)
   if (!turn) return false
+  if ((activeTurn(thread) ?? turn) !== turn && turn.state !== undefined) return true
   if (turn.state === 'interrupted' || turn.state === 'failed') return true
   if (turn.state === 'complete' && answerOf(turn)) return true
   return turn.entries.some(

@@ -77,8 +77,11 @@ export class ThreadLog {
   #upsertEntry(entry: Entry, now: number): true {
     const startsTurn = entry.type === 'message' && entry.sender === 'user'
     // A later result stays with its call, even when it arrives in another turn.
+    const home = this.#turnOfEntry.get(entry.key)
+    // An edited prompt may keep its key while its old turn is removed.
+    const hasMoved = startsTurn && this.#removed.has(home ?? '')
     const turnId =
-      this.#turnOfEntry.get(entry.key) ??
+      (hasMoved ? undefined : home) ??
       entry.turnId ??
       (startsTurn ? undefined : this.#latestTurnId) ??
       `turn:${entry.key}`
@@ -104,6 +107,7 @@ export class ThreadLog {
     const followUps = [newest.followUp, step.followUp, known.followUp].filter((f) => !!f)
     const merged = {
       ...newest,
+      ...stillKnown(known, newest),
       turnId: known.turnId ?? step.turnId,
       followUp: followUps.toSorted((a, b) => b.revision - a.revision)[0],
     }
@@ -142,6 +146,14 @@ export class ThreadLog {
     }
     return this.thread[name] as Map<string, RowOf<Name>>
   }
+}
+
+/** A backend may stop describing a step once it is past signing. Its card must not fall apart. */
+function stillKnown(known: RequestStep, next: RequestStep): Partial<RequestStep> {
+  const isPastSigning = next.state !== 'queued' && next.state !== 'open'
+  if (!isPastSigning || next.review || next.payload.kind !== 'unsupported') return {}
+  const { requestId, index, count, label, payload, review } = known
+  return { requestId, index, count, label, payload, review }
 }
 
 function isUserMessage(entry: Entry): boolean {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { hasCode } from '../../errors.ts'
+import { hasCode, PlaygroundError } from '../../errors.ts'
 import { maybe } from '../../schemas.ts'
 import { type AppDescriptor, readApps } from '../apps.ts'
 import type { Backend, BackendOptions, Credential, SavedSession } from '../backend.ts'
@@ -21,7 +21,17 @@ const sessionPageSchema = z.object({
       archived: maybe(z.boolean()),
     }),
   ),
+  nextCursor: maybe(z.string()),
 })
+
+/** `fetch` would refuse such a header with an error that quotes the key. */
+function headerSafe(appKey: string | undefined): string | undefined {
+  const key = appKey?.trim()
+  if (!key || /^[ -~]+$/.test(key)) return key || undefined
+  throw new PlaygroundError('bad-input', 'The App key holds a character that no key has.', {
+    hint: 'Copy it again, without line breaks or curly quotes.',
+  })
+}
 
 function isSameApp(a: AppDescriptor, b: AppDescriptor): boolean {
   return a.id && b.id ? a.id === b.id : a.name === b.name && a.platform === b.platform
@@ -39,7 +49,7 @@ export function createAgentApi(options: BackendOptions): Backend {
       if (credential && !token) throw signedOutError()
       const headers = {
         Authorization: token && `Bearer ${token}`,
-        'Aomi-App-Key': options.appKey?.(),
+        'Aomi-App-Key': headerSafe(options.appKey?.()),
         'X-Session-Id': sessionId,
         'X-Thread-Id': sessionId,
         ...request.headers,
@@ -77,9 +87,16 @@ export function createAgentApi(options: BackendOptions): Backend {
     signInWithWallet: (wallet) => signInWithWallet(bare, wallet, pageOrigin),
 
     async listSessions(token) {
-      const request = { path: '/v1/agent/sessions', query: { limit: '100' } }
-      const { sessions } = await catalogHttp(token).json(request, sessionPageSchema)
-      return sessions
+      const sessions: z.infer<typeof sessionPageSchema>['sessions'] = []
+      // A set visits each cursor once, so a backend that repeats one cannot keep us here.
+      const cursors = new Set<string | undefined>([undefined])
+      for (const cursor of cursors) {
+        const request = { path: '/v1/agent/sessions', query: { limit: '100', cursor } }
+        const page = await catalogHttp(token).json(request, sessionPageSchema)
+        sessions.push(...page.sessions)
+        if (page.nextCursor && page.sessions.length > 0) cursors.add(page.nextCursor)
+      }
+      return [...new Map(sessions.map((session) => [session.id, session])).values()]
         .filter((session) => !session.archived)
         .map(
           ({ id, title, updatedAt }): SavedSession => ({

@@ -9,6 +9,8 @@ import { rawEvent } from './read-event.ts'
 import { type EventPage, pageSchema, readDraft } from './read-page.ts'
 
 const longPollMs = 20_000
+/** A page can hold megabytes of tool results. */
+const pageTimeoutMs = 20_000
 /** How long to long-poll after a stream let us down, before a stream gets another chance. */
 const distrustMs = 60_000
 const recoveryMs = 1000
@@ -46,7 +48,10 @@ export async function follow({ http, url, sessionId, silenceMs }: Options, follo
         cursor: before,
         wait: String(foundEvents ? 0 : waitMs),
       }
-      const page = await http.json({ path, query, signal, timeoutMs: waitMs + silenceMs }, schema)
+      const page = await http.json(
+        { path, query, signal, timeoutMs: waitMs + pageTimeoutMs },
+        schema,
+      )
       deliver(page)
       foundEvents ||= page.events.some((event) => event.id !== undefined)
       hasMore = page.hasMore && page.cursor !== before
@@ -126,7 +131,6 @@ export async function follow({ http, url, sessionId, silenceMs }: Options, follo
         if (failures === 0) follower.onLink({ state: 'polling' })
         await poll(failures === 0 ? longPollMs : 0, follower.signal)
       } else await stream()
-      await sleep(startedAt + minimumRoundMs - Date.now(), follower.signal)
     } catch (caught) {
       if (follower.signal.aborted) return
       const error = toPlaygroundError(caught)
@@ -142,5 +146,6 @@ export async function follow({ http, url, sessionId, silenceMs }: Options, follo
         await sleep(pause, follower.signal)
       }
     }
+    await sleep(startedAt + minimumRoundMs - Date.now(), follower.signal)
   }
 }

@@ -7,6 +7,16 @@ import { readReview, reviewFields } from './read-review.ts'
 
 const text = lenient(z.string())
 
+const knownStates = [
+  'needs_signature',
+  'awaiting_broadcast',
+  'submitted',
+  'confirmed',
+  'rejected',
+  'failed',
+  'expired',
+]
+
 const actionRequestSchema = z.object({
   transactions: maybe(z.array(z.unknown())),
   description: text,
@@ -67,6 +77,9 @@ function readCommitPayload(view: CommitView, reviewed: unknown): Payload | undef
   if (aomiSigns || (view.broadcaster ?? 'wallet') !== 'wallet') {
     return refuse("Aomi signs or sends this one itself. It can be approved only in Aomi's own app.")
   }
+  if (!knownStates.includes(view.state)) {
+    return refuse(`The backend holds it as "${view.state}", a state the playground does not know.`)
+  }
 
   if (!reviewed && !signable) return undefined
   const payload = reviewed ? readTransaction(reviewed) : readSignable(signable)
@@ -92,7 +105,9 @@ function readState({ state, action, wallet_attempt: attempt }: CommitView): Requ
       return state
     default:
       if (attempt?.transaction_id) return 'submitted'
-      if (attempt?.state === 'awaiting_wallet') return 'attempted'
+      if (attempt?.state === 'reported' || attempt?.state === 'observing') return 'submitted'
+      // Signed bytes exist somewhere, so asking a wallet again could pay twice.
+      if (state === 'awaiting_broadcast' || attempt?.state === 'awaiting_wallet') return 'attempted'
       return action ? 'open' : 'queued'
   }
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { digest } from '../../digest.ts'
+import { messageOf } from '../../errors.ts'
 import { stringifyJson, tryParseJson } from '../../json.ts'
 import { idSchema, lenient, maybe } from '../../schemas.ts'
 import type { RawEvent, ThreadEvent, ToolCall } from '../../thread/events.ts'
@@ -27,6 +28,13 @@ export function toMilliseconds(timestamp: number): number {
 export function rawEvent(name: string, raw: string, malformed: boolean): RawEvent {
   const id = `raw:${digest(raw)}`
   return { type: 'raw', id, key: id, name, raw, malformed }
+}
+
+export function readCommitEvent(wire: unknown, turnId?: string): ThreadEvent {
+  const view = commitViewSchema.safeParse(wire).data
+  return view
+    ? { type: 'step', step: { ...readCommit(view), turnId } }
+    : rawEvent('commit', stringifyJson(wire), true)
 }
 
 function reader<Shape extends z.core.$ZodLooseShape>(
@@ -67,10 +75,7 @@ function toolEvents(
   return [
     tool,
     ...readStaging(name, parsedArgs, value),
-    ...commits.flatMap((commit): ThreadEvent[] => {
-      const view = commitViewSchema.safeParse(commit).data
-      return view ? [{ type: 'step', step: { ...readCommit(view), turnId } }] : []
-    }),
+    ...commits.map((commit) => readCommitEvent(commit, turnId)),
   ]
 }
 
@@ -119,8 +124,10 @@ const readers = new Map(
       },
     ),
     turn_state_changed: reader(
-      { turn_id: z.string(), state: z.enum(Object.keys(turnStates) as [keyof typeof turnStates]) },
+      { turn_id: text, state: z.enum(Object.keys(turnStates) as [keyof typeof turnStates]) },
       ({ turn_id, state }) => {
+        // Old history names no turns, so there is none for the state to belong to.
+        if (turn_id === undefined) return []
         const isContinuation = turn_id.startsWith(continuationPrefix)
         const cause = isContinuation ? turn_id.slice(continuationPrefix.length) : undefined
         return [{ type: 'turn', turnId: turn_id, state: turnStates[state], cause }]
@@ -195,8 +202,7 @@ const readers = new Map(
   }),
 )
 
-/** One wire event as thread events. What cannot be read is kept raw, and never throws. */
-export function readEvent(wire: unknown): ThreadEvent[] {
+function readOrKeepRaw(wire: unknown): ThreadEvent[] {
   const envelope = envelopeSchema.safeParse(wire).data
   if (!envelope) {
     const { type } = fieldsOf(wire)
@@ -214,4 +220,15 @@ export function readEvent(wire: unknown): ThreadEvent[] {
         id: `${envelope.event_id}#${index}`,
       }) as ThreadEvent,
   )
+}
+
+/** One wire event as thread events. What cannot be read is kept raw, and never throws. */
+export function readEvent(wire: unknown): ThreadEvent[] {
+  try {
+    return readOrKeepRaw(wire)
+  } catch (error) {
+    // JSON can be nested too deeply to write out again. That must not cost the rest of the page.
+    const eventId = idSchema.safeParse(fieldsOf(wire).event_id).data
+    return [rawEvent('event', `Event ${eventId} cannot be shown: ${messageOf(error)}`, true)]
+  }
 }

@@ -1,21 +1,12 @@
 import * as z from 'zod/mini'
-import { stringifyJson } from '../../json.ts'
 import { lenient, maybe } from '../../schemas.ts'
-import type { Draft, ThreadEvent } from '../../thread/events.ts'
+import type { Draft } from '../../thread/events.ts'
 import type { Page } from '../backend.ts'
-import { commitViewSchema, readCommit } from './read-commit.ts'
-import { rawEvent, readEvent } from './read-event.ts'
+import { readCommitEvent, readEvent } from './read-event.ts'
 
 export interface EventPage extends Page {
   cursor: string
   hasMore: boolean
-}
-
-function readCommitEvent(wire: unknown): ThreadEvent {
-  const view = commitViewSchema.safeParse(wire).data
-  return view
-    ? { type: 'step', step: readCommit(view) }
-    : rawEvent('commit', stringifyJson(wire), true)
 }
 
 /** Events are read one by one, so that a bad one costs only itself. */
@@ -32,7 +23,10 @@ export function pageSchema(sessionId: string) {
       (page): EventPage => ({
         cursor: page.cursor,
         hasMore: page.has_more === true,
-        events: [...page.events.flatMap(readEvent), ...(page.commits ?? []).map(readCommitEvent)],
+        events: [
+          ...page.events.flatMap(readEvent),
+          ...(page.commits ?? []).map((commit) => readCommitEvent(commit)),
+        ],
       }),
     ),
   )

@@ -22,7 +22,7 @@ const rowsSchema = {
     ...asset,
     spender: z.string(),
     kind: text,
-    amount: lenient(amountSchema),
+    amount: maybe(z.unknown()),
     approved: flag,
     unlimited: flag,
   }),
@@ -97,8 +97,10 @@ export function readReview(
     blockedBy: blockedBy(request),
     balanceChanges: readRows(rowsSchema.balanceChanges, simulation?.balanceChanges),
     approvals: readRows(rowsSchema.approvals, simulation?.approvals).map(
-      ({ kind, approved, unlimited, ...approval }) => ({
+      ({ kind, approved, unlimited, amount, ...approval }) => ({
         ...approval,
+        // An approval stays in view even when its amount cannot be read.
+        amount: amount === undefined ? undefined : readRows(amountSchema, [amount])[0],
         unlimited: unlimited === true || (kind === 'operator' && approved !== false),
         revoked: approved === false,
       }),

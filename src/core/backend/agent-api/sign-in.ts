@@ -1,3 +1,4 @@
+import { getAddress } from 'viem'
 import * as z from 'zod/mini'
 import { hasCode, PlaygroundError } from '../../errors.ts'
 import { idSchema, lenient, maybe } from '../../schemas.ts'
@@ -59,9 +60,10 @@ const challengeSchema = z.object({
 
 export async function signInWithWallet(
   http: Http,
-  { address, chainId, signMessage }: SignInWallet,
+  { address: given, chainId, signMessage }: SignInWallet,
   pageOrigin: string | undefined,
 ): Promise<Identity> {
+  const address = getAddress(given)
   const wallet = { wallet_address: address, chain_id: chainId }
   const { nonce, domain, uri, issued_at, expiration_time } = await http.json(
     { method: 'POST', path: '/api/auth/widget/siwe/nonce', body: wallet },
