@@ -7,6 +7,7 @@ import { appsQuery, ensureIdentity } from './connection.ts'
 import { openConversation } from './conversations.ts'
 import type { ThreadInfo } from './database.ts'
 import { drafts, newThreadDraft, restoreDraft, setDraft } from './drafts.ts'
+import { layout } from './layout.ts'
 import { queryClient } from './query-client.ts'
 import { navigate, route } from './route.ts'
 import { settings } from './settings.ts'
@@ -103,6 +104,8 @@ export async function sendMessage(workspace: Workspace, typed: string): Promise<
   const text = typed.trim()
   if (!text || sends.getState()[key] === 'sending') return
   sends.setState({ [key]: 'sending' })
+  // The trace goes back to following the latest turn.
+  layout.setState({ traced: undefined })
 
   if (!info) {
     return startThread(workspace, text, true).catch((error) => {
@@ -119,8 +122,11 @@ export async function sendMessage(workspace: Workspace, typed: string): Promise<
 
 /** Finishes a send that a reload cut short. */
 export async function resumeSend(info: ThreadInfo, conversation: Conversation): Promise<void> {
-  const { outgoing } = conversation.state
+  const { outgoing, thread } = conversation.state
   if (sends.getState()[info.id]) return
+  // The reload may have come between the backend's answer and our note of it.
+  const wasAccepted = outgoing?.state === 'accepted' || thread.turns.size > 0
+  if (wasAccepted && !info.started) await updateThread(info.id, { started: true })
   if (outgoing?.state === 'sending') await settle(info, outgoing.text, conversation.resume())
   else watchForArrival(info.id, conversation)
 }

@@ -3,7 +3,24 @@ import { indentJson } from '#core/json.ts'
 import { Boundary } from './boundary.tsx'
 import { CopyButton } from './copy-button.tsx'
 
-const MonacoViewer = lazy(() => import('./monaco-viewer.tsx'))
+const plainLimit = 20_000
+
+function PlainViewer({ text }: { text: string }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div tabIndex={0} className="h-full space-y-1 overflow-auto px-3 py-2 text-xs">
+      <p className="text-muted">The editor did not load. Reload the page to try again.</p>
+      <pre className="wrap-anywhere whitespace-pre-wrap">
+        {text.length > plainLimit ? `${text.slice(0, plainLimit)}\n… copy it for the rest` : text}
+      </pre>
+    </div>
+  )
+}
+
+// A browser remembers a failed import until the page reloads, so there is no use in retrying.
+const MonacoViewer = lazy(() =>
+  import('./monaco-viewer.tsx').catch(() => ({ default: PlainViewer })),
+)
 
 interface Props {
   label: string

@@ -40,13 +40,16 @@ export function Composer() {
   const hasEnded = useConversation(({ link }) => link.state === 'ended')
   const active = useConversation(({ thread }) => activeTurn(thread))
   const turn = hasEnded ? undefined : active
-  const stop = useMutation({ mutationFn: async () => workspace.conversation?.stop() })
+  const stop = useMutation({
+    mutationFn: async (_turnId: string) => workspace.conversation?.stop(),
+  })
+  const isThisTurn = turn !== undefined && stop.variables === turn.id
   const canSend = text.trim() !== '' && send !== 'sending' && !turn && !hasEnded
 
   return (
     <>
       {send && send !== 'sending' && !hasEnded && <ErrorNotice error={send} />}
-      {turn && stop.error && <ErrorNotice error={stop.error} />}
+      {isThisTurn && stop.error && <ErrorNotice error={stop.error} />}
       <form
         className="rounded-2xl border bg-surface shadow-xs focus-within:border-accent"
         onSubmit={(event) => {
@@ -77,7 +80,11 @@ export function Composer() {
             )}
           </div>
           {turn && (
-            <Button icon={Square} busy={stop.isPending} onClick={() => stop.mutate()}>
+            <Button
+              icon={Square}
+              busy={isThisTurn && stop.isPending}
+              onClick={() => stop.mutate(turn.id)}
+            >
               Stop
             </Button>
           )}

@@ -13,11 +13,19 @@ export function LinkNotice() {
   const { info } = useWorkspace()
   const link = useConversation((state) => state.link)
   const hasSendError = useStore(sends, (all) => typeof all[info?.id ?? ''] === 'object')
+  const isUnconfirmed = useConversation(({ outgoing }) => outgoing?.state === 'unconfirmed')
 
   if (link.state === 'reconnecting' && !hasSendError) {
     return (
       <Notice tone="warn" role="alert" title={link.error.message}>
         Reconnecting. Your thread and your draft are safe.
+      </Notice>
+    )
+  }
+  if (link.state !== 'ended' && isUnconfirmed && !hasSendError) {
+    return (
+      <Notice tone="warn" role="alert" title="Your last message may not have arrived.">
+        Send it again unchanged, and it will not run twice.
       </Notice>
     )
   }

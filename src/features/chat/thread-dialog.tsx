@@ -22,7 +22,8 @@ async function rename(info: ThreadInfo, title: string) {
 }
 
 async function remove(info: ThreadInfo, { onlyHere }: { onlyHere: boolean }) {
-  if (info.started && !onlyHere) {
+  // Even a thread whose first answer was lost may exist on the backend.
+  if (!onlyHere) {
     await sessionOf(originOf(info))
       .delete()
       .catch((error) => {
