@@ -1,0 +1,157 @@
+import { expect } from '@playwright/test'
+import {
+  ask,
+  composer,
+  expectAnswered,
+  openApp,
+  startLiveReply,
+  threadLinks,
+} from './support/chat.ts'
+import { button, say, transcript } from './support/drive.ts'
+import { test } from './support/fixtures.ts'
+import { serveLongHistory } from './support/long-thread.ts'
+
+const gapToEnd = (page) =>
+  transcript(page).evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight)
+
+test('a starter runs, and answers show tables, code, and images as text', async ({ page }) => {
+  await openApp(page, 'treasury')
+  await button(page, 'Show the payroll').click()
+  await expect(transcript(page).getByRole('row', { name: /Engineering 5,200/ })).toBeVisible()
+
+  await openApp(page, 'faults')
+  await ask(page, 'Return a huge integer', 'Every digit should survive')
+  await expect(transcript(page).locator('.markdown code')).toHaveText(`${2n ** 256n - 1n}`)
+  // The guards fail this test if either address is requested.
+  await ask(page, 'Reply with remote images', 'https://tracker.invalid/html.png')
+  await expect(transcript(page)).toContainText('https://tracker.invalid/markdown.png')
+  await expect(transcript(page).locator('img')).toHaveCount(0)
+})
+
+test('a running turn shows its time and stops, and the draft waits', async ({
+  page,
+  guards,
+  startProxy,
+}) => {
+  guards.allowErrors(/status of 500/)
+  const proxy = await startProxy()
+  await openApp(page, 'faults', proxy.url)
+  await say(page, 'Take a slow turn')
+  await expect(page.getByText(/Working · [1-9] s/)).toBeVisible()
+  await composer(page).fill('Take another slow turn')
+  await composer(page).press('Enter')
+  await page.reload()
+
+  proxy.answer(/interrupt/, { status: 500 }, { times: 1 })
+  await button(page, 'Stop').click()
+  await expect(page.getByRole('alert')).toContainText('The backend ran into an error')
+  await button(page, 'Stop').click()
+  await expectAnswered(page, 'Stopped')
+  await expect(composer(page)).toHaveValue('Take another slow turn')
+
+  await composer(page).press('Enter')
+  await expect(button(page, 'Stop')).toBeVisible()
+  await expect(page.getByRole('alert')).toBeHidden()
+})
+
+test('Enter that confirms an input candidate sends nothing, and the next one sends', async ({
+  page,
+}) => {
+  await openApp(page, 'faults')
+  await composer(page).fill('残高')
+  for (const confirm of [{ isComposing: true }, { isComposing: false, keyCode: 229 }]) {
+    await composer(page).dispatchEvent('keydown', { key: 'Enter', ...confirm })
+  }
+  await composer(page).press('Shift+Enter')
+  await composer(page).pressSequentially('ok')
+  await expect(composer(page)).toHaveValue('残高\nok')
+  await expect(threadLinks(page)).toHaveCount(0)
+
+  await composer(page).press('Enter')
+  await expect(transcript(page)).toContainText('残高\nok')
+  await expect(composer(page)).toHaveValue('')
+})
+
+test('402, 429 and an overlong message say what to do, and keep the draft', async ({
+  page,
+  guards,
+}) => {
+  guards.allowErrors(/status of (402|429)/)
+  await openApp(page, 'faults')
+  await say(page, 'Run out of credit (402)')
+  await expect(page.getByRole('alert')).toContainText(/out of credit.*top it up/)
+  await expect(threadLinks(page)).toHaveCount(0)
+  await expect(composer(page)).toHaveValue('Run out of credit (402)')
+
+  await ask(page, 'Fail a tool call', 'no price to give')
+  await say(page, 'Hit the rate limit (429)')
+  await expect(page.getByRole('alert')).toContainText(/limiting requests.*Try again in 2 s/)
+  await expect(transcript(page)).not.toContainText('429')
+  await page.reload()
+  await expect(composer(page)).toHaveValue('Hit the rate limit (429)')
+
+  await say(page, 'x'.repeat(32_001))
+  await expect(page.getByRole('alert')).toContainText('Shorten it to 32,000 characters')
+  await expect(composer(page)).toHaveValue('x'.repeat(32_001))
+})
+
+test('live text is followed until one wheel notch up, and again on request', async ({
+  page,
+  startProxy,
+}) => {
+  const stream = await startLiveReply(page, await startProxy())
+  const grow = (last) => stream(`${'\n\nMore text.'.repeat(40)}\n\n${last}`)
+  async function scrollUpOneNotch() {
+    await transcript(page).hover()
+    await page.mouse.wheel(0, -100)
+    await expect.poll(() => gapToEnd(page)).toBeCloseTo(100, -0.5)
+    return transcript(page).evaluate((log) => log.scrollTop)
+  }
+  grow('```\nconst first = 1\n```')
+  await expect(transcript(page).locator('pre', { hasText: 'const first' })).toBeInViewport()
+
+  const top = await scrollUpOneNotch()
+  grow('Second')
+  await expect.poll(() => gapToEnd(page)).toBeGreaterThan(500)
+  expect(await transcript(page).evaluate((log) => log.scrollTop)).toBeCloseTo(top, -1)
+  await button(page, 'Jump to latest').click()
+  grow('Third')
+  await expect(page.getByText('Third')).toBeInViewport()
+
+  await scrollUpOneNotch()
+  await page.mouse.wheel(0, 1000)
+  await expect(button(page, 'Jump to latest')).toBeHidden()
+  grow('Fourth')
+  await expect(page.getByText('Fourth')).toBeInViewport()
+})
+
+test('500 messages and a 5 MB result keep the page small, and finished rows untouched', async ({
+  page,
+  startProxy,
+}) => {
+  await serveLongHistory(page)
+  const stream = await startLiveReply(page, await startProxy())
+  const finished = transcript(page).locator('.markdown', { hasText: 'Answer 250' })
+  const watch = await finished.evaluateHandle((row) => {
+    const changes = []
+    const all = { subtree: true, childList: true, characterData: true, attributes: true }
+    new MutationObserver((records) => changes.push(...records)).observe(row, all)
+    return () => ({ changes: changes.length, isConnected: row.isConnected })
+  })
+  await composer(page).focus()
+  for (const letter of 'typed meanwhile') {
+    stream(letter.toUpperCase())
+    await page.keyboard.type(letter)
+  }
+  await expect(transcript(page)).toContainText('TYPED MEANWHILE')
+  await expect(composer(page)).toHaveValue('typed meanwhile')
+  expect(await watch.evaluate((read) => read())).toEqual({ changes: 0, isConnected: true })
+  expect(await transcript(page).locator('*').count()).toBeLessThan(1000)
+
+  await expect(transcript(page)).not.toContainText('ffff')
+  await transcript(page).getByText('lookup_250').click()
+  await expect(transcript(page)).toContainText('the rest is in the trace')
+  expect((await transcript(page).textContent()).length).toBeLessThan(20_000)
+  await transcript(page).press('Home')
+  await expect(transcript(page).getByText('Question 1', { exact: true })).toBeInViewport()
+})

@@ -1,0 +1,92 @@
+import { expect } from '@playwright/test'
+import { ask, composer, expectAnswered, openApp, threadLinks } from './support/chat.ts'
+import { button, say, transcript } from './support/drive.ts'
+import { test } from './support/fixtures.ts'
+
+test('threads are made, switched, renamed and deleted, across reloads', async ({
+  page,
+  startProxy,
+}) => {
+  const proxy = await startProxy()
+  await openApp(page, 'faults', proxy.url)
+  await ask(page, 'Fail a tool call', 'no price to give')
+  await composer(page).fill('first draft')
+  await button(page, 'New thread').click()
+  await expect(composer(page)).toHaveValue('')
+  await ask(page, 'Return a huge integer', 'Every digit should survive')
+  await composer(page).fill('second draft')
+
+  await button(page, 'Thread options').last().click()
+  await page.getByRole('textbox', { name: 'Title' }).fill('<b>Prices</b>')
+  await button(page, 'Rename').click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await page.reload()
+  await expect(threadLinks(page)).toHaveText([/huge integer/, /<b>Prices<\/b>/])
+  await expect(composer(page)).toHaveValue('second draft')
+  await threadLinks(page).last().click()
+  await expectAnswered(page, 'no price to give')
+  await expect(transcript(page)).not.toContainText('Every digit')
+  await expect(composer(page)).toHaveValue('first draft')
+
+  await button(page, 'Thread options').last().click()
+  await button(page, 'Delete').click()
+  await button(page, 'Delete for good').click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  await page.reload()
+  await expect(threadLinks(page)).toHaveText([/huge integer/])
+  expect(proxy.requests.filter(({ method }) => method === 'DELETE')).toHaveLength(1)
+})
+
+test('a tab holds one stream, and a late answer lands in the thread that asked', async ({
+  page,
+  startProxy,
+}) => {
+  const proxy = await startProxy()
+  await openApp(page, 'faults', proxy.url)
+  await say(page, 'Take a slow turn of 2 s')
+  await expect(transcript(page)).toContainText("I'll be silent")
+  await expect.poll(proxy.openStreams).toBe(1)
+  await button(page, 'New thread').click()
+  await expect.poll(proxy.openStreams).toBe(0)
+  await ask(page, 'Fail a tool call', 'no price to give')
+  await expect.poll(proxy.openStreams).toBe(1)
+
+  await threadLinks(page).last().click()
+  await expectAnswered(page, "I'll be silent", 'That took 2 s')
+  await expect.poll(proxy.openStreams).toBe(1)
+  await threadLinks(page).first().click()
+  await expectAnswered(page, 'no price to give')
+  await expect(transcript(page)).not.toContainText('That took')
+})
+
+test('a second tab shares the thread, and neither doubles its messages', async ({
+  page,
+  context,
+}) => {
+  await openApp(page, 'faults')
+  await ask(page, 'Fail a tool call', 'no price to give')
+  const other = await context.newPage()
+  await other.goto(page.url())
+  await ask(other, 'Return a huge integer', 'Every digit should survive')
+  await expectAnswered(page, 'Return a huge integer', 'Every digit should survive')
+  await page.reload()
+  await expectAnswered(page, 'no price to give', 'Every digit should survive')
+})
+
+test('a thread whose first answer was lost is deleted on the backend too', async ({
+  page,
+  guards,
+  startProxy,
+}) => {
+  guards.allowErrors(/Failed to load resource/)
+  const proxy = await startProxy()
+  proxy.dropAnswer(/^POST \/v1\/agent\/chat$/)
+  await openApp(page, 'faults', proxy.url)
+  await say(page, 'Fail a tool call')
+  await expect(page.getByRole('alert')).toContainText('did not answer')
+  await button(page, 'Thread options').click()
+  await button(page, 'Delete').click()
+  await button(page, 'Delete for good').click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  expect(proxy.requests.filter(({ method }) => method === 'DELETE')).toHaveLength(1)
+})
