@@ -1,3 +1,6 @@
+import { useStore } from 'zustand'
+import { newThreadDraft } from '#state/drafts.ts'
+import { sends } from '#state/send-message.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
@@ -8,10 +11,12 @@ export function AppAvailability() {
   const { info } = useWorkspace()
   const { name, apps, matches, descriptor } = useSelectedApp()
   const hasLink = useConversation(({ link }) => link.state !== 'idle')
+  const hasSendError = useStore(sends, (all) => typeof all[info?.id ?? newThreadDraft] === 'object')
   const failure =
     apps.error ?? (apps.errorUpdateCount > 0 && apps.isPending ? apps.failureReason : null)
 
-  if (failure && !hasLink) {
+  // A failed send says the same thing, right below.
+  if (failure && !hasLink && !hasSendError) {
     return (
       <ErrorNotice
         error={failure}

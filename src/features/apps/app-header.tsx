@@ -36,7 +36,10 @@ export function AppHeader({ children }: { children?: ReactNode }) {
     <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
       <h2 className="truncate font-semibold text-base">{name}</h2>
       {backendUrl === sandbox?.backendUrl && (
-        <Badge title="The sandbox has no language model. Its Apps follow scripts, and their tools use a real local chain.">
+        <Badge
+          className="max-sm:hidden"
+          title="The sandbox has no language model. Its Apps follow scripts, and their tools use a real local chain."
+        >
           Scripted agent
         </Badge>
       )}
