@@ -59,6 +59,7 @@ const statusByProgress: Record<StepState, StepStatus | undefined> = {
   dismissed: 'Unknown',
   pending: 'Pending',
   confirmed: 'Confirmed',
+  signed: 'Confirmed',
   reverted: 'Reverted',
   rejected: 'Rejected',
   cancelled: 'Cancelled',

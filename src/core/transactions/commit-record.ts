@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { hashSchema } from '../schemas.ts'
+import { hashSchema, hexSchema } from '../schemas.ts'
 import { differenceSchema, requestStepSchema } from './request.ts'
 
 /**
@@ -10,11 +10,12 @@ const transitions = {
   untouched: ['opening'],
   /** Asking the backend for leave to open the wallet. Nothing can have been sent. */
   opening: ['untouched', 'prompting', 'mismatched', 'failed'],
-  prompting: ['pending', 'rejected', 'unknown', 'failed'],
+  prompting: ['pending', 'signed', 'rejected', 'unknown', 'failed'],
   /** The wallet failed or the page closed mid-prompt, so it may have been sent. */
   unknown: ['pending', 'dismissed'],
   pending: ['pending', 'confirmed', 'reverted', 'cancelled', 'replaced', 'mismatched'],
   confirmed: [],
+  signed: [],
   reverted: [],
   rejected: [],
   cancelled: [],
@@ -40,6 +41,7 @@ const progressSchema = z.object({
   hash: z.optional(hashSchema),
   /** The chain has not known this hash for a while. */
   unseen: z.optional(z.boolean()),
+  signature: z.optional(hexSchema),
   differences: z.optional(z.array(differenceSchema)),
   detail: z.optional(z.string()),
 })
@@ -102,7 +104,13 @@ export function isInFlight({ progress }: RecordStep): boolean {
 
 /** Whether a step ended without landing, which ends its batch too. */
 export function fellShort({ progress: { state } }: RecordStep): boolean {
-  return transitions[state].length === 0 && state !== 'confirmed' && state !== 'dismissed'
+  return transitions[state].length === 0 && !['confirmed', 'signed', 'dismissed'].includes(state)
+}
+
+export function hasLanded({ request, progress: { state } }: RecordStep): boolean {
+  return state === 'untouched'
+    ? request.state === 'confirmed'
+    : ['confirmed', 'signed'].includes(state)
 }
 
 /** Whether the record still needs checking or reporting. */

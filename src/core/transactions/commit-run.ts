@@ -1,9 +1,20 @@
 import type { BackendSession } from '../backend/backend.ts'
 import { hasCode, isTemporary, messageOf, PlaygroundError } from '../errors.ts'
 import type { ChainReader } from './chain-reader.ts'
-import { advance, type CommitRecord, type Progress, type RecordStep } from './commit-record.ts'
+import {
+  advance,
+  type CommitRecord,
+  hasLanded,
+  type Progress,
+  type RecordStep,
+} from './commit-record.ts'
 import type { Journal } from './journal.ts'
-import { payloadDifferences, type RequestStep } from './request.ts'
+import {
+  type CallPayload,
+  type MessagePayload,
+  payloadDifferences,
+  type RequestStep,
+} from './request.ts'
 import { traceStep } from './trace-step.ts'
 import type { Wallet } from './wallet.ts'
 
@@ -38,6 +49,17 @@ function changed(message: string, detail?: string): PlaygroundError {
   })
 }
 
+async function prompt(wallet: Wallet, payload: CallPayload | MessagePayload): Promise<Progress> {
+  try {
+    if (payload.kind === 'call') return { state: 'pending', hash: await wallet.send(payload) }
+    return { state: 'signed', signature: await wallet.sign(payload) }
+  } catch (error) {
+    if (hasCode(error, 'wallet-declined')) return { state: 'rejected' }
+    const mayHaveSent = payload.kind === 'call' && !hasCode(error, 'wallet-not-ready')
+    return { state: mayHaveSent ? 'unknown' : 'failed', detail: messageOf(error) }
+  }
+}
+
 /** Drives one record through the state machine. Its owner holds the record's lock throughout. */
 export class CommitRun {
   record: CommitRecord
@@ -64,11 +86,12 @@ export class CommitRun {
   async recover(): Promise<void> {
     if (this.record.running) await this.save({ ...this.record, running: false })
     try {
-      for (const [index, { progress }] of this.record.steps.entries()) {
+      for (const [index, { request, progress }] of this.record.steps.entries()) {
         if (progress.state === 'opening') await this.#abandonAttempt(index)
         if (progress.state === 'prompting') {
           await this.move(index, {
-            state: 'unknown',
+            // A signature that never reached the page cannot have gone anywhere.
+            state: request.payload.kind === 'call' ? 'unknown' : 'failed',
             detail: 'The page closed while the wallet was open.',
           })
         }
@@ -118,7 +141,8 @@ export class CommitRun {
     await wallet.prepare(payload)
     const current = await this.#awaitTurn(index, isFirst)
     await recheck(index)
-    const position = await (await this.#context.chain(payload.chainId)).position(payload.from)
+    const chain = payload.kind === 'call' ? await this.#context.chain(payload.chainId) : undefined
+    const position = await chain?.position(payload.from)
 
     const attemptKey = crypto.randomUUID()
     await this.move(index, { state: 'opening', attemptKey, ...position })
@@ -133,15 +157,7 @@ export class CommitRun {
     }
 
     await this.move(index, { state: 'prompting', attemptId: attempt.id })
-    const answer = await wallet.send(payload).then(
-      (hash): Progress => ({ state: 'pending', hash }),
-      (error): Progress => {
-        if (hasCode(error, 'wallet-declined')) return { state: 'rejected' }
-        const state = hasCode(error, 'wallet-not-ready') ? 'failed' : 'unknown'
-        return { state, detail: messageOf(error) }
-      },
-    )
-    await this.move(index, answer)
+    await this.move(index, await prompt(wallet, payload))
     // Seeing the transaction now gives its true nonce, by which a quick cancel is recognised.
     await this.#check(index).catch(() => undefined)
   }
@@ -224,10 +240,4 @@ export class CommitRun {
     }
     await this.move(index, { state: 'untouched' })
   }
-}
-
-export function hasLanded({ request, progress }: RecordStep): boolean {
-  return progress.state === 'untouched'
-    ? request.state === 'confirmed'
-    : progress.state === 'confirmed'
 }

@@ -2,11 +2,12 @@ import type { Hash } from 'viem'
 import { PlaygroundError } from '../errors.ts'
 import {
   type CommitRecord,
+  hasLanded,
   type RecordStep,
   type RequestOrigin,
   recordKey,
 } from './commit-record.ts'
-import { type Authorisation, CommitRun, hasLanded, type RunContext } from './commit-run.ts'
+import { type Authorisation, CommitRun, type RunContext } from './commit-run.ts'
 import { isSameCall, type RequestStep } from './request.ts'
 import { adopt } from './trace-step.ts'
 

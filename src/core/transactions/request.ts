@@ -10,9 +10,12 @@ const signer = { chainId: z.number(), from: addressSchema }
 /** Exactly what the wallet would be asked for. */
 export const payloadSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('call'), ...signer, ...callSchema.shape }),
+  z.object({ kind: z.literal('typed-data'), ...signer, json: z.string() }),
+  z.object({ kind: z.literal('personal'), ...signer, bytes: hexSchema }),
   z.object({ kind: z.literal('unsupported'), reason: z.string(), raw: z.string() }),
 ])
 export type Payload = z.infer<typeof payloadSchema>
+export type MessagePayload = Extract<Payload, { kind: 'typed-data' | 'personal' }>
 export type CallPayload = Extract<Payload, { kind: 'call' }>
 
 const asset = {

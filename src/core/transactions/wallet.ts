@@ -1,5 +1,5 @@
-import type { Address, Hash } from 'viem'
-import type { CallPayload } from './request.ts'
+import type { Address, Hash, Hex } from 'viem'
+import type { CallPayload, MessagePayload } from './request.ts'
 
 /**
  * The wallet as committing sees it. A refusal by the user rejects with `wallet-declined`, and a
@@ -9,4 +9,5 @@ export interface Wallet {
   /** Resolves once the wallet is really on this account and chain. */
   prepare(signer: { chainId: number; from: Address }): Promise<void>
   send(call: CallPayload): Promise<Hash>
+  sign(message: MessagePayload): Promise<Hex>
 }

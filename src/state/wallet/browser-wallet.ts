@@ -1,7 +1,7 @@
 import { type Address, type EIP1193Provider, numberToHex, stringToHex } from 'viem'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 import { shortHex } from '#core/format.ts'
-import { hashSchema } from '#core/schemas.ts'
+import { hashSchema, hexSchema } from '#core/schemas.ts'
 import { sleep } from '#core/sleep.ts'
 import type { Wallet } from '#core/transactions/wallet.ts'
 import { chainById, chainName } from '../chains.ts'
@@ -111,6 +111,15 @@ export const browserWallet: Wallet = {
     const parsed = hashSchema.safeParse(hash)
     if (!parsed.success) throw new Error('The wallet answered with something other than a hash.')
     return parsed.data
+  },
+
+  async sign(message) {
+    const provider = await providerFor(message)
+    const signing =
+      message.kind === 'personal'
+        ? provider.request({ method: 'personal_sign', params: [message.bytes, message.from] })
+        : provider.request({ method: 'eth_signTypedData_v4', params: [message.from, message.json] })
+    return hexSchema.parse(await signing.catch(explainPrompt))
   },
 }
 

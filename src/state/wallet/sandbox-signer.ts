@@ -2,7 +2,8 @@ import { type Chain, createClient, http } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { sendTransaction } from 'viem/actions'
 import * as z from 'zod/mini'
-import { chainIdSchema, hashSchema } from '#core/schemas.ts'
+import { chainIdSchema, hashSchema, hexSchema } from '#core/schemas.ts'
+import { parseTypedData } from '#core/transactions/messages/typed-data.ts'
 import { callSchema } from '#core/transactions/request.ts'
 import { persistedStore } from '../persisted-store.ts'
 
@@ -15,6 +16,8 @@ export function sandboxAccount() {
 }
 
 const sendSchema = z.tuple([z.extend(callSchema, { chainId: chainIdSchema })])
+const personalSchema = z.tuple([hexSchema, z.string()])
+const typedDataSchema = z.tuple([z.string(), z.string()])
 
 function refuse(): never {
   throw new Error('The Sandbox wallet signs only for the sandbox chain.')
@@ -30,6 +33,13 @@ export async function answer(chain: Chain, request: { method: string; params?: u
     case 'eth_sendTransaction': {
       const [{ chainId, ...call }] = sendSchema.parse(request.params)
       return chainId === chain.id ? sendTransaction(client, call) : refuse()
+    }
+    case 'personal_sign':
+      return account.signMessage({ message: { raw: personalSchema.parse(request.params)[0] } })
+    case 'eth_signTypedData_v4': {
+      const typedData = parseTypedData(typedDataSchema.parse(request.params)[1])
+      const { chainId = chain.id } = typedData.domain
+      return chainId === chain.id ? account.signTypedData(typedData as never) : refuse()
     }
     default:
       return /^wallet_|sign/i.test(request.method) ? refuse() : client.request(request as never)

@@ -30,7 +30,15 @@ export function createCommits(http: Http): Commits {
     const attempt = `${pathOf(request)}/wallet-attempts/${encodeURIComponent(progress.attemptId ?? '')}`
     // A cancel or another call took the nonce. Its receipt says success, so its hash is no proof.
     const wasSent = progress.hash && progress.state !== 'cancelled' && progress.state !== 'replaced'
-    if (wasSent) {
+    if (progress.signature) {
+      if (current.state === 'confirmed') return
+      const signed = {
+        payloads: [progress.signature],
+        version: current.version,
+        review_digest: current.handle,
+      }
+      await post(`${pathOf(request)}/manual`, { kind: 'signed', ...signed })
+    } else if (wasSent) {
       if (current.hash === progress.hash) return
       await post(`${attempt}/report`, { kind: 'transaction', transaction_id: progress.hash })
     } else if (current.state === 'confirmed') {
@@ -48,6 +56,8 @@ export function createCommits(http: Http): Commits {
     readStep,
 
     async openAttempt(step, attemptKey) {
+      // A message needs no attempt, since signing it twice does no harm.
+      if (step.payload.kind !== 'call') return { id: undefined, payload: step.payload }
       const body = {
         version: step.version,
         review_digest: step.handle,
@@ -65,7 +75,7 @@ export function createCommits(http: Http): Commits {
 
     async report(outcome: Outcome) {
       for (const step of outcome.steps) {
-        if (step.progress.hash || fellShort(step)) await reportStep(step)
+        if (step.progress.hash || step.progress.signature || fellShort(step)) await reportStep(step)
       }
       if (!outcome.declined && !outcome.steps.some(fellShort)) return
 

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { addressSchema, hashSchema, idSchema, lenient, maybe } from '../../schemas.ts'
 import type { Payload, RequestStep } from '../../transactions/request.ts'
 import { fieldsOf } from '../host-tools.ts'
-import { readSignable, readTransaction, unsupported } from './read-payload.ts'
+import { readSignable, readSignPayload, readTransaction, unsupported } from './read-payload.ts'
 import { readReview, reviewFields } from './read-review.ts'
 
 const text = lenient(z.string())
@@ -19,6 +19,7 @@ const knownStates = [
 
 const actionRequestSchema = z.object({
   transactions: maybe(z.array(z.unknown())),
+  payloads: maybe(z.array(z.unknown())),
   description: text,
   ...reviewFields,
 })
@@ -81,8 +82,13 @@ function readCommitPayload(view: CommitView, reviewed: unknown): Payload | undef
     return refuse(`The backend holds it as "${view.state}", a state the playground does not know.`)
   }
 
-  if (!reviewed && !signable) return undefined
-  const payload = reviewed ? readTransaction(reviewed) : readSignable(signable)
+  const [message] = view.review?.request.payloads ?? []
+  let payload: Payload
+  if (reviewed) payload = readTransaction(reviewed)
+  else if (signable) payload = readSignable(signable)
+  else if (message)
+    payload = readSignPayload(message, { chainId: view.chain_ref, signer: view.signer })
+  else return undefined
   if (payload.kind === 'unsupported') return payload
   const signer = addressSchema.safeParse(view.signer).data
   if (payload.from !== signer || String(payload.chainId) !== view.chain_ref) {

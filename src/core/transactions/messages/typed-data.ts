@@ -1,0 +1,122 @@
+import { type Hex, hashDomain, hashStruct, hashTypedData, type TypedDataDefinition } from 'viem'
+import * as z from 'zod/mini'
+import { messageOf } from '../../errors.ts'
+import { tryParseJson } from '../../json.ts'
+import { addressSchema, hexSchema, maybe } from '../../schemas.ts'
+
+type Types = Record<string, { name: string; type: string }[]>
+export type TypedValue = string | number | boolean | TypedValue[] | TypedStruct
+export interface TypedStruct {
+  [field: string]: TypedValue
+}
+
+/** EIP-712 data in one spelling: only the fields that are signed, with integers as decimal text. */
+export interface TypedData {
+  types: Types
+  primaryType: string
+  domain: TypedStruct
+  message: TypedStruct
+}
+
+const maxDepth = 32
+const identifier = z.string().check(z.regex(/^[A-Za-z_$][\w$:]*$/))
+const fieldsSchema = z.record(z.string(), z.unknown())
+
+const wireSchema = z.object({
+  types: z.record(
+    identifier,
+    z.array(z.object({ name: identifier, type: z.string().check(z.regex(/^[\w$:]+(\[\d*\])*$/)) })),
+  ),
+  primaryType: z.string(),
+  domain: maybe(fieldsSchema),
+  message: maybe(fieldsSchema),
+})
+
+const domainFields = [
+  { name: 'name', type: 'string' },
+  { name: 'version', type: 'string' },
+  { name: 'chainId', type: 'uint256' },
+  { name: 'verifyingContract', type: 'address' },
+  { name: 'salt', type: 'bytes32' },
+]
+
+const integerSchema = z.pipe(
+  z.union([z.bigint(), z.int(), z.string().check(z.regex(/^(-?\d{1,78}|0x[0-9a-f]{1,64})$/i))]),
+  z.transform((integer) => BigInt(integer).toString()),
+)
+
+function schemaOfAtom(type: string): z.ZodMiniType<TypedValue> | undefined {
+  if (/^u?int\d+$/.test(type)) return integerSchema
+  if (/^bytes\d*$/.test(type)) return hexSchema
+  if (type === 'address') return addressSchema
+  if (type === 'bool') return z.boolean()
+  return type === 'string' ? z.string() : undefined
+}
+
+export function elementType(type: string): string | undefined {
+  return /^(.+)\[\d*\]$/.exec(type)?.[1]
+}
+
+function readValue(types: Types, type: string, value: unknown, path: string[]): TypedValue {
+  const unreadable = () => new Error(`its field "${path.join('.')}" is not an exact ${type}`)
+  if (path.length > maxDepth) throw new Error('it is nested too deeply')
+  const element = elementType(type)
+  if (element) {
+    const length = /\[(\d+)\]$/.exec(type)?.[1]
+    if (!Array.isArray(value) || (length && value.length !== Number(length))) throw unreadable()
+    return value.map((item, index) => readValue(types, element, item, [...path, `${index}`]))
+  }
+  if (Object.hasOwn(types, type)) return readStruct(types, type, value, path)
+  const atom = schemaOfAtom(type)?.safeParse(value).data
+  if (atom === undefined) throw unreadable()
+  return atom
+}
+
+function readStruct(types: Types, type: string, value: unknown, path: string[]): TypedStruct {
+  const given = new Map(Object.entries(value ?? {}))
+  return Object.fromEntries(
+    (types[type] ?? []).map((field) => [
+      field.name,
+      readValue(types, field.type, given.get(field.name), [...path, field.name]),
+    ]),
+  )
+}
+
+/** Reads typed data as a backend sends it, into the JSON text that the wallet is given. */
+export function readTypedData(wire: unknown): { json: string } | { problem: string } {
+  const parsed = wireSchema.safeParse(typeof wire === 'string' ? tryParseJson(wire) : wire).data
+  if (!parsed || !Object.hasOwn(parsed.types, parsed.primaryType)) {
+    return { problem: 'it is not valid EIP-712 data' }
+  }
+  try {
+    const { primaryType, domain: wireDomain = {} } = parsed
+    // Wallets disagree on a domain whose type is not listed, so it always is.
+    const implied = domainFields.filter(({ name }) => (wireDomain[name] ?? undefined) !== undefined)
+    const types = { EIP712Domain: implied, ...parsed.types }
+    const domain = readStruct(types, 'EIP712Domain', wireDomain, ['domain'])
+    if (typeof domain.chainId === 'string' && Number.isSafeInteger(Number(domain.chainId))) {
+      domain.chainId = Number(domain.chainId)
+    }
+    const message = readStruct(types, primaryType, parsed.message, ['message'])
+    const typedData = { types, primaryType, domain, message }
+    typedDataHashes(typedData)
+    return { json: JSON.stringify(typedData) }
+  } catch (error) {
+    return { problem: messageOf(error).replace(/\.$/, '') }
+  }
+}
+
+/** For text that `readTypedData` wrote. */
+export function parseTypedData(json: string): TypedData {
+  return JSON.parse(json)
+}
+
+/** A hardware wallet that cannot decode a message shows the first two, and some show the third. */
+export function typedDataHashes(data: TypedData): { domain: Hex; message: Hex; digest: Hex } {
+  const { types, primaryType, domain, message } = data as unknown as TypedDataDefinition<Types>
+  return {
+    domain: hashDomain({ domain: domain ?? {}, types } as never),
+    message: hashStruct({ data: message, primaryType, types } as never),
+    digest: hashTypedData(data as never),
+  }
+}
