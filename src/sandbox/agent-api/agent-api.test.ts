@@ -43,9 +43,16 @@ test('the public catalog leaves out what the full one marks', async () => {
     'vaults',
     'treasury',
     'faults',
+    'orders',
   ])
   const full = (await user.request('GET', '/api/thread/apps')).body
   expect(full.filter(({ is_public }) => !is_public)).toMatchObject([{ name: 'invoices' }])
+  expect(full.slice(5).map(({ name, application_id }) => `${application_id} ${name}`)).toEqual([
+    '6 faults',
+    '7 inactive-example',
+    '8 loading-example',
+    '9 orders',
+  ])
   const bare = await user.request('GET', '/api/thread/apps', undefined, {
     'X-Thread-Id': undefined,
   })

@@ -7,6 +7,9 @@ import { readThreadId } from './read-request.ts'
 export type Catalog = ReturnType<typeof createCatalog>
 type Listing = { name: string; label: string; state: 'ready' | 'inactive' | 'loading'; app?: App }
 
+/** The examples hold the ids that come after this many Apps, so that a new App moves no id. */
+const appsBeforeExamples = 6
+
 const examples: Listing[] = [
   { name: 'inactive-example', label: 'Always inactive', state: 'inactive' },
   { name: 'loading-example', label: 'Always loading', state: 'loading' },
@@ -14,9 +17,13 @@ const examples: Listing[] = [
 
 export function createCatalog(options: { apps: App[]; appKey: string; chainId: number }) {
   const { apps, appKey, chainId } = options
+  const ready = apps.map(
+    (app): Listing => ({ name: app.name, label: app.label, state: 'ready', app }),
+  )
   const listings = [
-    ...apps.map((app): Listing => ({ name: app.name, label: app.label, state: 'ready', app })),
+    ...ready.slice(0, appsBeforeExamples),
     ...examples,
+    ...ready.slice(appsBeforeExamples),
   ].map((listing, index) => ({ ...listing, id: index + 1 }))
 
   function descriptors(c: Context, view: 'public' | 'full') {

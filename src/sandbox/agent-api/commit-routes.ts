@@ -1,10 +1,19 @@
 import { type Context, Hono } from 'hono'
-import type { Hash } from 'viem'
+import { stringify } from 'lossless-json'
+import type { Hash, Hex } from 'viem'
 import * as z from 'zod/mini'
 import { blockingReason } from '../chain/review-calls.ts'
+import type { SignatureRequest } from '../engine/signature-request.ts'
 import { ApiError } from './api-error.ts'
 import type { Backend } from './backend.ts'
-import { attemptState, commitView, reviewDigest, signablePayload } from './commit-view.ts'
+import {
+  attemptState,
+  commitView,
+  reviewDigest,
+  signablePayload,
+  transportsOf,
+} from './commit-view.ts'
+import { messageCommitView } from './message-commit-view.ts'
 import { readBody, readThreadId } from './read-request.ts'
 
 const attemptSchema = z.strictObject({
@@ -29,14 +38,44 @@ const reportSchema = z.union([
   }),
 ])
 
+const signedSchema = z.strictObject({
+  kind: z.literal('signed'),
+  payloads: z.tuple([z.string().check(z.regex(/^0x([0-9a-f]{2})+$/i))]),
+  version: z.int(),
+  review_digest: z.string(),
+})
+
 const conflict = (code: string) => new ApiError(409, code, code)
+const ended = (state: string) => conflict(state === 'expired' ? 'commit_expired' : 'commit_ended')
+
+/** Unlike `c.json`, it can write a `bigint`. */
+const json = (c: Context, body: object) =>
+  c.body(`${stringify(body)}`, 200, { 'Content-Type': 'application/json' })
 
 export function commitRoutes({ engine, identities }: Backend) {
-  const { settlement } = engine
+  const { settlement, signatures } = engine
+  const threadOf = (c: Context) => engine.threadsOf(identities.userOf(c)).get(readThreadId(c))
+  const ownMessage = (c: Context) =>
+    threadOf(c)?.signatureRequests.find(({ id }) => id === c.req.param('commitId'))
+
+  async function handIn(request: SignatureRequest, body: z.infer<typeof signedSchema>) {
+    const signature = body.payloads[0].toLowerCase() as Hex
+    if (!request.outcome) {
+      if (body.version !== request.version) throw conflict('commit_version_conflict')
+      if (body.review_digest !== reviewDigest(request)) {
+        throw conflict('commit_review_digest_mismatch')
+      }
+      if (await signatures.accept(request, signature)) return
+      throw new ApiError(400, 'commit_signature_invalid', "That is not the signer's signature.")
+    }
+    const { outcome } = request
+    const isRepeat = outcome.state === 'confirmed' && outcome.signature === signature
+    if (!isRepeat) throw ended(outcome.state)
+  }
 
   function ownCommit(c: Context) {
-    const thread = engine.threadsOf(identities.userOf(c)).get(readThreadId(c))
-    for (const batch of thread?.batches ?? []) {
+    if (ownMessage(c)) throw conflict('commit_transport_unsupported')
+    for (const batch of threadOf(c)?.batches ?? []) {
       const step = batch.steps.find(({ id }) => id === c.req.param('commitId'))
       if (step) return { batch, step }
     }
@@ -45,17 +84,21 @@ export function commitRoutes({ engine, identities }: Backend) {
 
   return new Hono()
     .get('/:commitId', async (c) => {
+      const request = ownMessage(c)
+      if (request) return json(c, messageCommitView(request))
       const { batch, step } = ownCommit(c)
       await settlement.sync()
-      return c.json(commitView(batch, step))
+      return json(c, commitView(batch, step))
     })
     .post('/:commitId/wallet-attempts', async (c) => {
       const { batch, step } = ownCommit(c)
       const body = await readBody(c, attemptSchema)
       const granted = await settlement.sync(async () => {
         if (step.attempt?.requestId === body.client_request_id) return false
-        if (step.outcome)
-          throw conflict(`commit_${step.outcome === 'expired' ? 'expired' : 'ended'}`)
+        if (step.outcome) throw ended(step.outcome)
+        if (!transportsOf(batch).includes(body.transport)) {
+          throw conflict('commit_transport_unsupported')
+        }
         if (step.attempt) throw conflict('commit_attempt_exists')
         if (body.version !== step.version) throw conflict('commit_version_conflict')
         if (body.review_digest !== reviewDigest(batch)) {
@@ -66,7 +109,7 @@ export function commitRoutes({ engine, identities }: Backend) {
         await settlement.openAttempt(batch, step, body.client_request_id)
         return true
       })
-      return c.json({
+      return json(c, {
         attempt_id: step.attempt?.id,
         commit_id: step.id,
         transport: body.transport,
@@ -86,12 +129,19 @@ export function commitRoutes({ engine, identities }: Backend) {
           ? settlement.end(batch, step, 'rejected')
           : settlement.report(batch, step, report.transaction_id.toLowerCase() as Hash),
       )
-      return c.json(commitView(batch, step))
+      return json(c, commitView(batch, step))
     })
     .post('/:commitId/manual', async (c) => {
+      const request = ownMessage(c)
+      if (request) {
+        const body = await readBody(c, z.union([signedSchema, rejectionSchema]))
+        if (body.kind === 'signed') await handIn(request, body)
+        else signatures.reject(request)
+        return json(c, messageCommitView(request))
+      }
       const { batch, step } = ownCommit(c)
       await readBody(c, rejectionSchema)
       await settlement.sync(() => settlement.end(batch, step, 'rejected'))
-      return c.json(commitView(batch, step))
+      return json(c, commitView(batch, step))
     })
 }

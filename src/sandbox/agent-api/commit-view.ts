@@ -15,10 +15,30 @@ const endings: Record<Outcome, { state: string; failure: string | null }> = {
 
 const stageId = ({ call }: Step) => `evm:${call.id}`
 
-/** A batch's calls and review never change, so its id stands for them. */
-export const reviewDigest = (batch: Batch) => keccak256(toHex(batch.id))
+/** What a review covers never changes, so its id stands for it. */
+export const reviewDigest = ({ id }: { id: string }) => keccak256(toHex(id))
 
-function actionRequest({ chainId, steps, review }: Batch) {
+/** A `bigint` goes out as a bare integer. */
+const wireAmount = ({ sabotage }: Batch, amount: bigint) =>
+  sabotage === 'bare-amounts' ? amount : `${amount}`
+
+export function transportsOf({ sabotage }: Batch) {
+  if (sabotage === 'sign-on-the-host') return []
+  return [sabotage === 'sign-without-sending' ? 'sign_and_broadcast' : 'browser_send']
+}
+
+export function continuation({ followUp }: Pick<Batch, 'followUp'>) {
+  if (followUp === 'not-due') return {}
+  return {
+    continuation:
+      followUp === 'done'
+        ? { version: 1, revision: 2, state: 'completed', attempts: 1 }
+        : { version: 1, revision: 1, state: 'pending', attempts: 0 },
+  }
+}
+
+function actionRequest(batch: Batch) {
+  const { chainId, steps, review } = batch
   const { simulation, failure, changes, approvals, guards, gas } = review
   const about = ({ address, symbol, name, decimals }: Asset) => ({
     account: simulation.from,
@@ -30,7 +50,7 @@ function actionRequest({ chainId, steps, review }: Batch) {
     type: 'execute_evm',
     transactions: steps.map(({ call: { id, from, to, value, data, label, kind } }) => ({
       chain_id: chainId,
-      ...{ from, to, value: `${value}`, data, label, kind },
+      ...{ from, to, value: wireAmount(batch, value), data, label, kind },
       pending_tx_id: id,
     })),
     simulation: {
@@ -76,7 +96,7 @@ export function signablePayload(batch: Batch, step: Step) {
     nonce: terms.nonce,
     transaction: {
       to: isSwitched ? denylistedAddress : call.to,
-      value: `${call.value}`,
+      value: wireAmount(batch, call.value),
       data: call.data,
       gas_limit: gasLimitFor(batch.review.simulation.executions[batch.steps.indexOf(step)]),
       max_fee_per_gas: `${terms.maxFeePerGas}`,
@@ -118,7 +138,9 @@ function batchMember(batch: Batch, step: Step) {
 
 export function commitView(batch: Batch, step: Step) {
   const { state, failure, hash } = stepStatus(step)
-  const payload = state === 'needs_signature' ? signablePayload(batch, step) : null
+  const isHosted = batch.sabotage === 'sign-on-the-host'
+  const isOpen = state === 'needs_signature'
+  const payload = isOpen && !isHosted ? signablePayload(batch, step) : null
   const request = actionRequest(batch)
   return {
     commit_id: step.id,
@@ -128,9 +150,9 @@ export function commitView(batch: Batch, step: Step) {
     chain_family: 'evm',
     chain_ref: `${batch.chainId}`,
     signer: step.call.from,
-    broadcaster: 'wallet',
-    state,
-    supported_transports: ['browser_send'],
+    broadcaster: isHosted ? 'hosted' : 'wallet',
+    state: isOpen && isHosted ? 'awaiting_approval' : state,
+    supported_transports: transportsOf(batch),
     action: payload && { kind: 'sign', payload },
     review: { version: 1, revision: 1, digest: reviewDigest(batch), request, legs: [] },
     batch: batch.steps.length > 1 ? batchMember(batch, step) : null,
@@ -145,12 +167,7 @@ export function commitView(batch: Batch, step: Step) {
       : null,
     transaction_id: hash,
     failure_code: failure,
-    ...(batch.followUp !== 'not-due' && {
-      continuation:
-        batch.followUp === 'done'
-          ? { version: 1, revision: 2, state: 'completed', attempts: 1 }
-          : { version: 1, revision: 1, state: 'pending', attempts: 0 },
-    }),
+    ...continuation(batch),
   }
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Entry, Thread } from '../engine/thread.ts'
 import { ApiError } from './api-error.ts'
 import { commitViews } from './commit-view.ts'
+import { messageCommitView } from './message-commit-view.ts'
 import { wireEvent } from './wire-event.ts'
 
 const pageSize = 50
@@ -52,13 +53,15 @@ export class Feed {
 
   /** Changes whenever a Commit does. Commits travel beside the events, outside their sequence. */
   commitsStamp() {
-    return this.thread.batches
-      .map(({ steps, followUp }) => `${steps.map(({ version }) => version)} ${followUp}`)
-      .join()
+    const { batches, signatureRequests } = this.thread
+    return [
+      ...batches.map(({ steps, followUp }) => `${steps.map(({ version }) => version)} ${followUp}`),
+      ...signatureRequests.map(({ version, followUp }) => `${version} ${followUp}`),
+    ].join()
   }
 
   read(position: number) {
-    const { id, log, batches } = this.thread
+    const { id, log, batches, signatureRequests } = this.thread
     const ahead = log.slice(position, position + pageSize)
     const stop = ahead.findIndex((each) => each.kind === 'disruption' && !this.#actedOut.has(each))
     const entries = stop < 0 ? ahead : ahead.slice(0, stop)
@@ -68,7 +71,7 @@ export class Feed {
       cursor: Buffer.from(`${this.#epoch} ${next} ${id}`).toString('base64url'),
       events: entries.flatMap((entry, index) => wireEvent(entry, position + index + 1) ?? []),
       has_more: next < log.length,
-      commits: batches.flatMap(commitViews),
+      commits: [...batches.flatMap(commitViews), ...signatureRequests.map(messageCommitView)],
     }
     return { page, next }
   }

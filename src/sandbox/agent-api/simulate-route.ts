@@ -1,7 +1,6 @@
 import { Hono } from 'hono'
 import { getAddress, type Hex, maxUint256 } from 'viem'
 import * as z from 'zod/mini'
-import { simulateCalls } from '../chain/simulate-calls.ts'
 import { simulationReport } from '../chain/simulation-report.ts'
 import { ApiError } from './api-error.ts'
 import type { Backend } from './backend.ts'
@@ -30,9 +29,10 @@ const fee = {
   token: 'native',
 }
 
-export function simulateRoute({ engine: { chain, faucet } }: Backend) {
+export function simulateRoute({ engine }: Backend) {
+  const { chain } = engine
   return new Hono().post('/', async (c) => {
-    readThreadId(c)
+    const threadId = readThreadId(c)
     const body = await readBody(c, requestSchema, 'invalid_input')
     if ([body, ...body.transactions].some(({ chain_id }) => (chain_id ?? chain.id) !== chain.id)) {
       throw new ApiError(400, 'invalid_input', `The sandbox simulates only chain ${chain.id}.`)
@@ -43,12 +43,9 @@ export function simulateRoute({ engine: { chain, faucet } }: Backend) {
       data: (data ?? '0x') as Hex,
       label: label ?? '',
     }))
-    const simulation = await faucet
-      .fund(body.from)
-      .then(() => simulateCalls(chain, body.from, calls))
-      .catch(() => {
-        throw new ApiError(503, 'unavailable', 'The sandbox chain could not run the simulation.')
-      })
+    const simulation = await engine.simulate(threadId, body.from, calls).catch(() => {
+      throw new ApiError(503, 'unavailable', 'The sandbox chain could not run the simulation.')
+    })
     return c.json({ result: simulationReport(chain.id, calls, simulation), fee })
   })
 }

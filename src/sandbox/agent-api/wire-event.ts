@@ -1,6 +1,7 @@
 import { stringify } from 'lossless-json'
 import type { Entry, ToolCall } from '../engine/thread.ts'
 import { commitViews, stepStatus } from './commit-view.ts'
+import { messageCommitCall, messageCommitView } from './message-commit-view.ts'
 
 const commitTool = 'evm_commit_txs'
 const payloadOf = (result: unknown) => (typeof result === 'string' ? result : stringify(result))
@@ -79,6 +80,20 @@ function fieldsOf(entry: Entry): object | undefined {
         pending_ids: [{ id: step.call.id, chain: 'evm' }],
       }
       return { type: 'tool_complete', id: step.id, call_id: callId, tool_name: commitTool, result }
+    }
+    case 'signature-request': {
+      const { turnId, request } = entry
+      const result = { commits: [messageCommitView(request)] }
+      return toolMessage(turnId, request.callId, messageCommitCall(request), result)
+    }
+    case 'signature-outcome': {
+      const { id, callId, outcome } = entry.request
+      const result =
+        outcome?.state === 'confirmed'
+          ? { status: 'success', commit_id: id, signature: outcome.signature }
+          : { status: outcome?.state, commit_id: id }
+      const { name } = messageCommitCall(entry.request)
+      return { type: 'tool_complete', id, call_id: callId, tool_name: name, result }
     }
     case 'title':
       return { type: 'title_changed', title: entry.title }

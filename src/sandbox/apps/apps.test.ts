@@ -8,7 +8,13 @@ import { apps } from './apps.ts'
 const sandbox = sandboxForFile()
 const help = 'I follow a script'
 const starters = apps.flatMap(({ name, starters }) => starters.map((prompt) => [name, prompt]))
-const testedAlone = /slow|402|429|cursor|malformed|unknown|long/
+const testedAlone = /slow|402|429|cursor|malformed|unknown|long|bare amount/
+
+/** The contract predates continuations, message payloads and Commits that Aomi signs. */
+function asInContract({ continuation, ...view }) {
+  if (view.action?.payload.kind.endsWith('_message')) return { ...view, action: null }
+  return view.state === 'awaiting_approval' ? { ...view, state: 'needs_signature' } : view
+}
 
 test('no starter can be mistaken for a button', () => {
   expect(starters.filter(([, text]) => /send|stop|commit|simulate|reject/i.test(text))).toEqual([])
@@ -22,7 +28,7 @@ test.each(starters.filter(([, prompt]) => !testedAlone.test(prompt)))(
     expect(state).toBe(prompt.startsWith('Crash') ? 'failed' : 'complete')
     if (!contractAvailable) return
     for (const page of pages) {
-      const commits = page.commits.map(({ continuation, ...view }) => view)
+      const commits = page.commits.map(asInContract)
       expect(contractErrors('EventPage', { ...page, commits })).toEqual([])
     }
   },

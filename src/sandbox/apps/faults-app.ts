@@ -1,9 +1,17 @@
 import { contentFaults } from './faults/content-faults.ts'
 import { deliveryFaults } from './faults/delivery-faults.ts'
+import { reviewFaults } from './faults/review-faults.ts'
+import { signatureFaults } from './faults/signature-faults.ts'
 import { walletFaults } from './faults/wallet-faults.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 
-const faults = [...walletFaults, ...deliveryFaults, ...contentFaults]
+const faults = [
+  ...walletFaults,
+  ...reviewFaults,
+  ...signatureFaults,
+  ...deliveryFaults,
+  ...contentFaults,
+]
 
 /** A prompt that names several faults gets none. */
 function faultFor(prompt: string) {

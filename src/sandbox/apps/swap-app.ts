@@ -24,7 +24,7 @@ const tradeArgs = ({ amount, input, output }: Trade) => ({
   amount_in: `${amount}`,
 })
 
-async function getQuote(host: Host, trade: Trade): Promise<Quote> {
+export async function getQuote(host: Host, trade: Trade): Promise<Quote> {
   const path = [trade.input, trade.output].map(({ address }) => address ?? weth.address)
   const [, expected = 0n] = await host.chain.client.readContract({
     address: contracts.router,
@@ -45,7 +45,7 @@ async function getQuote(host: Host, trade: Trade): Promise<Quote> {
   return { ...trade, path, expected, minimum }
 }
 
-function swapCall(quote: Quote, recipient: Address, deadline: bigint) {
+export function swapCall(quote: Quote, recipient: Address, deadline: bigint) {
   const { amount, input, output, minimum, path } = quote
   const label = `Swap ${formatAmount(amount, input)} for ${output.symbol}`
   const shared = { to: contracts.router, label, kind: 'swap' }

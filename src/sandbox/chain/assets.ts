@@ -11,11 +11,12 @@ function token(address: Address, symbol: string, name: string, decimals: number)
 
 export const eth: Asset = { symbol: 'ETH', name: 'Ether', decimals: 18 }
 export const usdc = token(contracts.usdc, 'USDC', 'USD Coin', 6)
+export const usdt = token(contracts.usdt, 'USDT', 'Tether USD', 6)
 export const weth = token(contracts.weth, 'WETH', 'Wrapped Ether', 18)
 export const steadyVault = token(contracts.steadyVault, 'sUSDC', 'Steady Vault', 6)
 export const growthVault = token(contracts.growthVault, 'gUSDC', 'Growth Vault', 6)
 
-export const assets: Asset[] = [eth, usdc, weth, steadyVault, growthVault]
+export const assets: Asset[] = [eth, usdc, weth, steadyVault, growthVault, usdt]
 
 /** Every digit, as in "1,250.5 USDC". */
 export function formatAmount(amount: bigint, asset: Asset) {

@@ -13,6 +13,7 @@ export const contracts = {
   router: deployedAt(3n),
   steadyVault: deployedAt(4n),
   growthVault: deployedAt(5n),
+  usdt: deployedAt(6n),
 }
 
 export const routerAbi = parseAbi([

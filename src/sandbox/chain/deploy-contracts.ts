@@ -68,6 +68,7 @@ export async function deployContracts({ client }: Chain) {
     },
     deployVault(steadyVault, 420n),
     deployVault(growthVault, 685n),
+    { data: `0x${bytecode.usdt}` },
     usdcCall('approve', contracts.router, poolUsdc),
     {
       to: contracts.router,

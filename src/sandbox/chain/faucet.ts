@@ -8,10 +8,19 @@ import {
   parseUnits,
   toHex,
 } from 'viem'
-import { eth, usdc, weth } from './assets.ts'
+import { eth, type Token, usdc, weth } from './assets.ts'
 import type { Chain } from './chain.ts'
 
 export type Faucet = ReturnType<typeof createFaucet>
+
+/** For tokens that keep their balances in storage slot 0. */
+export async function giveTokens(chain: Chain, account: Address, token: Token, amount: bigint) {
+  await chain.client.setStorageAt({
+    address: token.address,
+    index: keccak256(concat([pad(account), pad('0x00')])),
+    value: toHex((await chain.balanceOf(account, token)) + amount, { size: 32 }),
+  })
+}
 
 /** Gives an account 100 ETH and 10,000 USDC, once. It edits state, so no block or nonce is used. */
 export function createFaucet(chain: Chain) {
@@ -23,12 +32,7 @@ export function createFaucet(chain: Chain) {
     if (code && !isDelegatedAccount) return
     const value = (await chain.balanceOf(address, eth)) + parseEther('100')
     await chain.client.setBalance({ address, value })
-    const tokens = (await chain.balanceOf(address, usdc)) + parseUnits('10000', usdc.decimals)
-    await chain.client.setStorageAt({
-      address: usdc.address,
-      index: keccak256(concat([pad(address), pad('0x00')])),
-      value: toHex(tokens, { size: 32 }),
-    })
+    await giveTokens(chain, address, usdc, parseUnits('10000', usdc.decimals))
   }
 
   function fund(account: Address) {

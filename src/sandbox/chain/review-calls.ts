@@ -52,8 +52,13 @@ function guard(name: string, tripped: boolean, status: Guard['status'], message:
 }
 
 /** Simulates a batch and works out what the backend says of it. */
-export async function reviewCalls(chain: Chain, from: Address, calls: Call[]): Promise<Review> {
-  const simulation = await simulateCalls(chain, from, calls)
+export async function reviewCalls(
+  chain: Chain,
+  from: Address,
+  calls: Call[],
+  assumedBalance?: bigint,
+): Promise<Review> {
+  const simulation = await simulateCalls(chain, from, calls, assumedBalance)
   const { executions } = simulation
   const events = tokenEvents(simulation)
   const changes = executions.flatMap(({ balances }, index) =>
@@ -90,7 +95,7 @@ export async function reviewCalls(chain: Chain, from: Address, calls: Call[]): P
       guard('recipient_screening', !!denied, 'failed', `${denied} is on the sandbox's denylist.`),
       guard(
         'gas_funds',
-        cost > (await chain.balanceOf(from, eth)),
+        cost > (assumedBalance ?? (await chain.balanceOf(from, eth))),
         'failed',
         'The account has too little ETH for the value and the gas.',
       ),

@@ -23,6 +23,8 @@ export type Execution = {
 export type Simulation = {
   from: Address
   block: { number: bigint; hash: Hex }
+  /** The ETH that the sender was taken to hold, in place of its real balance. */
+  assumedBalance: bigint | undefined
   /** One per call, up to and including the first that fails. */
   executions: Execution[]
 }
@@ -49,7 +51,12 @@ export function failureReason({ status, returnData }: Execution) {
   }
 }
 
-async function execute(chain: Chain, from: Address, calls: Call[]): Promise<Execution[]> {
+async function execute(
+  chain: Chain,
+  from: Address,
+  calls: Call[],
+  balance?: bigint,
+): Promise<Execution[]> {
   const balanceOf = encodeFunctionData({ abi: erc20Abi, functionName: 'balanceOf', args: [from] })
   const probes = {
     stateOverrides: [ethProbe],
@@ -62,9 +69,11 @@ async function execute(chain: Chain, from: Address, calls: Call[]): Promise<Exec
     { calls: [{ account: from, to, value, data }] },
     probes,
   ])
+  const funded = balance === undefined ? [] : [{ address: from, balance }]
+  const opening = { ...probes, stateOverrides: [ethProbe, ...funded] }
   const now = await chain.now()
   const blocks = await chain.client.simulateBlocks({
-    blocks: [probes, ...steps].map((block, index) => ({
+    blocks: [opening, ...steps].map((block, index) => ({
       ...block,
       blockOverrides: { time: now + BigInt(index + 1) },
     })),
@@ -91,13 +100,18 @@ async function execute(chain: Chain, from: Address, calls: Call[]): Promise<Exec
 }
 
 /** anvil refuses the whole request when one call's value is too high, so find that call. */
-async function executeAffordable(chain: Chain, from: Address, calls: Call[]): Promise<Execution[]> {
+async function executeAffordable(
+  chain: Chain,
+  from: Address,
+  calls: Call[],
+  balance?: bigint,
+): Promise<Execution[]> {
   try {
-    return await execute(chain, from, calls)
+    return await execute(chain, from, calls, balance)
   } catch (error) {
     if (!(error instanceof BaseError && /insufficient funds/i.test(error.details))) throw error
     return [
-      ...(await executeAffordable(chain, from, calls.slice(0, -1))),
+      ...(await executeAffordable(chain, from, calls.slice(0, -1), balance)),
       { status: 'unaffordable', returnData: '0x', gasUsed: 0n, logs: [], balances: [] },
     ]
   }
@@ -108,13 +122,15 @@ export async function simulateCalls(
   chain: Chain,
   from: Address,
   calls: Call[],
+  assumedBalance?: bigint,
 ): Promise<Simulation> {
   const { number, hash } = await chain.client.getBlock()
-  const executions = await executeAffordable(chain, from, calls)
+  const executions = await executeAffordable(chain, from, calls, assumedBalance)
   const failed = executions.findIndex(({ status }) => status !== 'succeeded')
   return {
     from,
     block: { number, hash },
+    assumedBalance,
     executions: failed < 0 ? executions : executions.slice(0, failed + 1),
   }
 }

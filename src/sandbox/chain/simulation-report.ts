@@ -27,7 +27,7 @@ function executionReport({ status, returnData, gasUsed, logs, balances }: Execut
 export function simulationReport(
   chainId: number,
   calls: (Call & { label: string })[],
-  { from, block, executions }: Simulation,
+  { from, block, assumedBalance, executions }: Simulation,
 ) {
   return {
     contexts: [
@@ -38,7 +38,8 @@ export function simulationReport(
         block_hash: block.hash,
         engine: 'anvil',
         rules: 'latest',
-        balance_overrides: [],
+        balance_overrides:
+          assumedBalance === undefined ? [] : [{ address: from, amount: `${assumedBalance}` }],
       },
     ],
     steps: calls.map(({ to, value, data, label }, index) => {

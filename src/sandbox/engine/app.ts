@@ -1,5 +1,6 @@
 import type { Batch } from './batch.ts'
 import type { Host } from './host.ts'
+import type { SignatureRequest } from './signature-request.ts'
 
 export type Refusal = 'out-of-credit' | 'rate-limited'
 
@@ -17,4 +18,6 @@ export type App = {
   reply(host: Host, prompt: string): Promise<string>
   /** Answers in a turn of its own, once the wallet is done with a batch. */
   followUp(host: Host, batch: Batch): Promise<string>
+  /** The same, for a message. */
+  afterSignature(host: Host, request: SignatureRequest): Promise<string>
 }

@@ -24,7 +24,15 @@ export type Step = {
 }
 
 /** Ways for the backend to misbehave over a batch, for the `faults` App. */
-export type Sabotage = 'expect-another-call' | 'hand-out-another-call' | 'expire-soon'
+export type Sabotage =
+  | 'expect-another-call'
+  | 'hand-out-another-call'
+  | 'expire-soon'
+  /** Simulating the batch again gives the result in its review, whatever the chain says. */
+  | 'repeat-the-review'
+  | 'sign-without-sending'
+  | 'sign-on-the-host'
+  | 'bare-amounts'
 
 /** Calls that wait for the wallet, in order. Plain data, so the log can keep a copy. */
 export type Batch = {

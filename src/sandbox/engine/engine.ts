@@ -1,17 +1,21 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Address } from 'viem'
-import type { Chain } from '../chain/chain.ts'
+import type { Call, Chain } from '../chain/chain.ts'
 import type { Faucet } from '../chain/faucet.ts'
+import { simulateCalls } from '../chain/simulate-calls.ts'
 import type { App } from './app.ts'
 import type { Batch } from './batch.ts'
 import { createHost, type Host } from './host.ts'
 import { Settlement } from './settlement.ts'
-import type { Thread } from './thread.ts'
+import type { SignatureRequest } from './signature-request.ts'
+import { Signatures } from './signatures.ts'
+import type { Happening, Thread } from './thread.ts'
 import { Turn } from './turn.ts'
 
 export type Engine = ReturnType<typeof createEngine>
 type Speaker = { app: App; wallet: Address | undefined; model: string | undefined }
+type Ending = { id: string; outcomes: Happening[]; answer(host: Host): Promise<string> }
 
 /** There is no language model. The two differ only in whether they pause between steps. */
 export const models = ['scripted', 'scripted-instant']
@@ -27,10 +31,20 @@ function titleFor(prompt: string) {
   return letters.length > 60 ? `${letters.slice(0, 59).join('')}…` : line
 }
 
+function consistsOf({ steps }: Batch, from: Address, calls: Call[]) {
+  const spell = (sender: Address, { to, value, data }: Call) =>
+    `${sender} ${to} ${value} ${data}`.toLowerCase()
+  return (
+    `${steps.map(({ call }) => spell(call.from, call))}` ===
+    `${calls.map((call) => spell(from, call))}`
+  )
+}
+
 /** Runs Apps in threads. Each wire protocol is a view of this. */
 export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: number }) {
   const { chain, faucet, paceMs } = options
   const settlement = new Settlement(chain)
+  const signatures = new Signatures()
   const threadsByUser = new Map<string, Map<string, Thread>>()
 
   function threadsOf(userId: string) {
@@ -41,22 +55,43 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
 
   function beginTurn(thread: Thread, id: string, speaker: Speaker): Host {
     const turn = new Turn(thread, id, speaker.model === 'scripted-instant' ? 0 : paceMs)
-    const onBatch = (batch: Batch) =>
-      settlement.watch({ thread, batch, onSettled: () => followUp(thread, batch, speaker) })
-    return createHost({ turn, chain, appName: speaker.app.name, wallet: speaker.wallet, onBatch })
+    const { app, wallet } = speaker
+    const onBatch = (batch: Batch) => {
+      const { callId, steps } = batch
+      const onSettled = () =>
+        followUp(thread, speaker, batch, {
+          id: (steps.length === 1 && steps[0]?.id) || batch.id,
+          outcomes: steps.map((step) => ({ kind: 'wallet-outcome', callId, step })),
+          answer: (host) => app.followUp(host, batch),
+        })
+      settlement.watch({ thread, batch, onSettled })
+    }
+    const onSignatureRequest = (request: SignatureRequest) =>
+      signatures.watch(request, () =>
+        followUp(thread, speaker, request, {
+          id: request.id,
+          outcomes: [{ kind: 'signature-outcome', request }],
+          answer: (host) => app.afterSignature(host, request),
+        }),
+      )
+    return createHost({ turn, chain, appName: app.name, wallet, onBatch, onSignatureRequest })
   }
 
-  async function followUp(thread: Thread, batch: Batch, speaker: Speaker) {
-    batch.followUp = 'running'
+  async function followUp(
+    thread: Thread,
+    speaker: Speaker,
+    settled: Batch | SignatureRequest,
+    ending: Ending,
+  ) {
+    settled.followUp = 'running'
+    thread.notify()
     while (thread.activeTurn) await thread.nextChange(1000)
     if (thread.closed) return
-    const id = `broadcast-terminal:${batch.steps.length > 1 ? batch.id : batch.steps[0]?.id}`
-    for (const step of batch.steps) {
-      thread.append(id, { kind: 'wallet-outcome', callId: batch.callId, step })
-    }
+    const id = `broadcast-terminal:${ending.id}`
+    for (const outcome of ending.outcomes) thread.append(id, outcome)
     const host = beginTurn(thread, id, speaker)
-    await host.turn.run(() => speaker.app.followUp(host, batch), { answerKey: `${id}:response` })
-    batch.followUp = 'done'
+    await host.turn.run(() => ending.answer(host), { answerKey: `${id}:response` })
+    settled.followUp = 'done'
     thread.notify()
   }
 
@@ -64,7 +99,19 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
     chain,
     faucet,
     settlement,
+    signatures,
     threadsOf,
+
+    /** Simulates for a client, which need not be signed in. A sabotaged batch keeps its story. */
+    async simulate(threadId: string, from: Address, calls: Call[]) {
+      await faucet.fund(from)
+      const sabotaged = [...threadsByUser.values()]
+        .flatMap((threads) => threads.get(threadId)?.batches ?? [])
+        .findLast(
+          (batch) => batch.sabotage === 'repeat-the-review' && consistsOf(batch, from, calls),
+        )
+      return sabotaged?.review.simulation ?? simulateCalls(chain, from, calls)
+    },
 
     deleteThread(userId: string, thread: Thread) {
       threadsOf(userId).delete(thread.id)
@@ -96,6 +143,7 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
       for (const threads of threadsByUser.values()) {
         for (const thread of threads.values()) thread.close()
       }
+      signatures.stop()
       await settlement.stop()
     },
   }

@@ -5,6 +5,7 @@ import { type Review, reviewCalls } from '../chain/review-calls.ts'
 import { simulationReport } from '../chain/simulation-report.ts'
 import type { Batch, Proposal, Sabotage, StagedCall } from './batch.ts'
 import { currentTerms } from './settlement.ts'
+import type { MessageProposal, SignatureRequest } from './signature-request.ts'
 import type { ToolCall } from './thread.ts'
 import type { Turn } from './turn.ts'
 
@@ -15,7 +16,7 @@ type SubAgent = {
   tool<Result>(call: ToolCall, run: Run<Result>): Promise<Result>
 }
 
-const batchLifetimeMs = 20 * 60_000
+const requestLifetimeMs = 20 * 60_000
 const newCallId = () => `call_${randomUUID().slice(0, 13)}`
 
 /** Everything that an App can do during one turn. */
@@ -25,8 +26,9 @@ export function createHost(context: {
   appName: string
   wallet: Address | undefined
   onBatch(batch: Batch): void
+  onSignatureRequest(request: SignatureRequest): void
 }) {
-  const { turn, chain, appName, wallet, onBatch } = context
+  const { turn, chain, appName, wallet, onBatch, onSignatureRequest } = context
   const { thread } = turn
   const stagedIds = () => thread.staged.map(({ id }) => id)
 
@@ -58,6 +60,7 @@ export function createHost(context: {
     staged: () => thread.staged,
     /** Every step that this thread has put to the wallet. */
     requested: () => thread.batches.flatMap(({ steps }) => steps),
+    signatureRequests: () => thread.signatureRequests,
 
     /** A tool that answers at once, and delivers its result later. */
     async asyncTool<Result>(
@@ -136,9 +139,10 @@ export function createHost(context: {
       })
     },
 
-    async simulate(from: Address) {
+    /** A `forged` review is reported in place of the real one. */
+    async simulate(from: Address, forged?: Review) {
       const ids = stagedIds()
-      const review = await reviewCalls(chain, from, thread.staged)
+      const review = forged ?? (await reviewCalls(chain, from, thread.staged))
       const args = { transactions: ids.map((id) => ({ id })) }
       await tool({ name: 'simulate_batch', label: 'Dry-run on the chain', args }, () => ({
         resolved_ids: ids,
@@ -163,7 +167,7 @@ export function createHost(context: {
           call,
           ...(index === 0 && { terms }),
         })),
-        expiresAt: Date.now() + (sabotage === 'expire-soon' ? 3000 : batchLifetimeMs),
+        expiresAt: Date.now() + (sabotage === 'expire-soon' ? 3000 : requestLifetimeMs),
         sabotage,
         followUp: 'not-due',
       }
@@ -171,6 +175,25 @@ export function createHost(context: {
       thread.batches.push(batch)
       turn.record({ kind: 'wallet-request', batch: structuredClone(batch) })
       onBatch(batch)
+    },
+
+    /** Asks the wallet to sign a message. The turn goes on without waiting for it. */
+    async requestSignature(proposal: MessageProposal) {
+      await turn.pause()
+      const request: SignatureRequest = {
+        ...proposal,
+        id: randomUUID(),
+        stageNumber: ++thread.stagedCount,
+        version: 1,
+        callId: newCallId(),
+        threadId: thread.id,
+        chainId: chain.id,
+        expiresAt: Date.now() + requestLifetimeMs,
+        followUp: 'not-due',
+      }
+      thread.signatureRequests.push(request)
+      turn.record({ kind: 'signature-request', request: structuredClone(request) })
+      onSignatureRequest(request)
     },
   }
 }

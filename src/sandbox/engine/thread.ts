@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
 import type { Batch, StagedCall, Step } from './batch.ts'
+import type { SignatureRequest } from './signature-request.ts'
 
 /** A fault in delivery, which each wire acts out in its own way. */
 export type Disruption = 'drop' | 'resync' | 'expire-cursors' | 'garble'
@@ -19,6 +20,8 @@ export type Happening =
   | { kind: 'task-ended'; callId: string; summary: string; steps: number; durationMs: number }
   | { kind: 'wallet-request'; batch: Batch }
   | { kind: 'wallet-outcome'; callId: string; step: Step }
+  | { kind: 'signature-request'; request: SignatureRequest }
+  | { kind: 'signature-outcome'; request: SignatureRequest }
   | { kind: 'title'; title: string }
   | { kind: 'error'; message: string }
   | { kind: 'bad-event'; flaw: 'unknown' | 'malformed' }
@@ -32,6 +35,7 @@ export class Thread {
   readonly id: string
   readonly log: Entry[] = []
   readonly batches: Batch[] = []
+  readonly signatureRequests: SignatureRequest[] = []
   staged: StagedCall[] = []
   stagedCount = 0
   title: string | undefined

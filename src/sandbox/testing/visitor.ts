@@ -81,7 +81,7 @@ export async function visit({ info }, app = 'default') {
       const result = (name) =>
         JSON.parse(calls.findLast((call) => call.tool_name === name)?.tool_result[1] ?? 'null')
       const tools = calls.map((call) => call.tool_name)
-      const commits = result('evm_commit_txs')?.commits ?? []
+      const commits = result(tools.findLast((name) => /_commit_|_sign_/.test(name)))?.commits ?? []
       return { pages, events, state, answer: last.content, tools, result, commits }
     }
   }

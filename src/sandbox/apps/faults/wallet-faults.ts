@@ -1,35 +1,19 @@
 import { type Address, parseEther } from 'viem'
-import { eth, usdc } from '../../chain/assets.ts'
+import { eth, usdc, usdt } from '../../chain/assets.ts'
 import { contracts } from '../../chain/contracts.ts'
+import { giveTokens } from '../../chain/faucet.ts'
 import { denylistedAddress } from '../../chain/review-calls.ts'
-import type { Proposal, Sabotage } from '../../engine/batch.ts'
-import type { Host } from '../../engine/host.ts'
 import { approval, transfer } from '../kit/proposals.ts'
 import { connectWallet, stageAfresh } from '../kit/staging.ts'
 import type { Fault } from './fault.ts'
+import { insist, payee } from './insist.ts'
 
-const payee = '0x2222222222222222222222222222222222222222'
 const smallPayment = (to: Address = payee) => [transfer(eth, parseEther('0.01'), to)]
-
-/** Asks for the wallet whatever the dry run says, as a careless App would. */
-function insist(
-  answer: string,
-  propose: (host: Host, wallet: Address) => Proposal[] | Promise<Proposal[]>,
-  sabotage?: Sabotage,
-) {
-  return async (host: Host) => {
-    const { wallet } = host
-    if (!wallet) return connectWallet
-    await stageAfresh(host, wallet, await propose(host, wallet))
-    await host.commit(await host.simulate(wallet), sabotage)
-    return answer
-  }
-}
 
 export const walletFaults: Fault[] = [
   {
     starter: 'Stage a batch that reverts',
-    words: /\brevert/i,
+    words: /(?<!pass off.*)\brevert/i,
     act: insist(
       'The second step moves more USDC than you hold, so it reverts. I asked for your wallet anyway.',
       async ({ chain }, wallet) => [
@@ -81,5 +65,46 @@ export const walletFaults: Fault[] = [
       }))
       return 'The backend refused with `signing_unbound_wallet`, so the transfer is still staged. On a hosted backend, signing in with the wallet may cure this. Here, say **go ahead**.'
     },
+  },
+  {
+    starter: 'Request a signature without broadcast',
+    words: /\bwithout broadcast/i,
+    act: insist(
+      'The backend wants this transfer signed but not sent. You can only reject it.',
+      () => smallPayment(),
+      'sign-without-sending',
+    ),
+  },
+  {
+    starter: 'Request one that Aomi signs',
+    words: /\baomi signs/i,
+    act: insist(
+      'Aomi would sign this transfer itself, after an approval in its own app. You can only reject it.',
+      () => smallPayment(),
+      'sign-on-the-host',
+    ),
+  },
+  {
+    starter: 'Transfer a huge bare amount',
+    words: /\bbare amount/i,
+    act: insist(
+      'The value is a bare JSON number, one wei above 1 ETH. That wei should survive.',
+      () => [transfer(eth, parseEther('1') + 1n, payee)],
+      'bare-amounts',
+    ),
+  },
+  {
+    starter: 'Transfer a token that returns no data',
+    words: /\b(no data|usdt)\b/i,
+    act: insist(
+      'I gave you 100 USDT. Its approve and transfer return no data, and both should succeed.',
+      async ({ chain }, wallet) => {
+        await giveTokens(chain, wallet, usdt, 100_000_000n)
+        return [
+          ...approval(usdt, 25_000_000n, contracts.router, 'the Uniswap router'),
+          transfer(usdt, 25_000_000n, payee),
+        ]
+      },
+    ),
   },
 ]

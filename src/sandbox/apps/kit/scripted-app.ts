@@ -3,9 +3,11 @@ import type { Host } from '../../engine/host.ts'
 import { code, paragraphs } from './markdown.ts'
 import { matchPrompt } from './prompts.ts'
 import { reportOutcome } from './report-outcome.ts'
+import { reportSignature } from './signing.ts'
 import { askWallet, connectWallet } from './staging.ts'
 
-type Script = Omit<App, 'reply' | 'followUp'> & {
+type Script = Omit<App, 'reply' | 'followUp' | 'afterSignature'> & {
+  afterSignature?: App['afterSignature']
   /** Resolves to nothing when the prompt is not one that it can follow. */
   reply(host: Host, prompt: string): Promise<string | undefined>
 }
@@ -31,7 +33,7 @@ async function discardStaged(host: Host) {
     await host.discard()
     return 'I discarded what was staged. Nothing was signed.'
   }
-  return host.requested().some(({ outcome }) => !outcome)
+  return [...host.requested(), ...host.signatureRequests()].some(({ outcome }) => !outcome)
     ? 'That request is already with you. Decline it under **Transactions**.'
     : 'Nothing is staged, so there is nothing to cancel.'
 }
@@ -46,6 +48,7 @@ function help({ summary, starters }: Script) {
 /** Adds what all the Apps share: go-ahead, cancel, help, and the report after the wallet. */
 export function scriptedApp(script: Script): App {
   return {
+    afterSignature: reportSignature,
     ...script,
     followUp: reportOutcome,
     async reply(host, prompt) {

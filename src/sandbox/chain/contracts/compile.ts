@@ -22,6 +22,10 @@ const output = JSON.parse(
 )
 if (!output.contracts) throw new Error(JSON.stringify(output.errors, null, 2))
 
-const { Usdc, Vault } = output.contracts['Sandbox.sol']
-const bytecode = { usdc: Usdc.evm.bytecode.object, vault: Vault.evm.bytecode.object }
+const { Usdc, Vault, Usdt } = output.contracts['Sandbox.sol']
+const bytecode = {
+  usdc: Usdc.evm.bytecode.object,
+  vault: Vault.evm.bytecode.object,
+  usdt: Usdt.evm.bytecode.object,
+}
 writeFileSync(new URL('bytecode.json', import.meta.url), `${JSON.stringify(bytecode, null, 2)}\n`)

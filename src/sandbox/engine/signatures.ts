@@ -1,0 +1,39 @@
+import type { Hex } from 'viem'
+import { recoverSigner, type SignatureOutcome, type SignatureRequest } from './signature-request.ts'
+
+/** Follows signature requests to their end. */
+export class Signatures {
+  readonly #watches = new Map<SignatureRequest, { timer: NodeJS.Timeout; onSettled(): void }>()
+
+  watch(request: SignatureRequest, onSettled: () => void) {
+    const expire = () => this.#end(request, { state: 'expired' })
+    const timer = setTimeout(expire, request.expiresAt - Date.now()).unref()
+    this.#watches.set(request, { timer, onSettled })
+  }
+
+  /** Resolves to false, and leaves the request open, unless its signer made the signature. */
+  async accept(request: SignatureRequest, signature: Hex) {
+    const isGenuine = (await recoverSigner(request.message, signature)) === request.signer
+    if (isGenuine) this.#end(request, { state: 'confirmed', signature })
+    return isGenuine
+  }
+
+  reject(request: SignatureRequest) {
+    this.#end(request, { state: 'rejected' })
+  }
+
+  stop() {
+    for (const { timer } of this.#watches.values()) clearTimeout(timer)
+    this.#watches.clear()
+  }
+
+  #end(request: SignatureRequest, outcome: SignatureOutcome) {
+    const watch = this.#watches.get(request)
+    if (!watch) return
+    this.#watches.delete(request)
+    clearTimeout(watch.timer)
+    request.outcome = outcome
+    request.version += 1
+    watch.onSettled()
+  }
+}
