@@ -25,8 +25,9 @@ async function expectSwapMined(page, card, { chain, contracts }) {
   const balance = (address) =>
     chain.readContract({ address, abi: erc20Abi, functionName: 'balanceOf', args: [owner] })
   expect(await balance(contracts.usdc)).toBe(9_900_000_000n)
-  await expect(card).toContainText('− 100 USDC')
-  await expect(card).toContainText(`+ ${formatUnits(await balance(contracts.weth), 18)} WETH`)
+  const simulated = card.getByRole('region', { name: 'Simulation' })
+  await expect(simulated).toContainText('− 100 USDC')
+  await expect(simulated).toContainText(`+ ${formatUnits(await balance(contracts.weth), 18)} WETH`)
 }
 
 test('a newcomer swaps with the Sandbox wallet', async ({ page, playground }) => {

@@ -7,6 +7,7 @@ import { sessionOf, showRecord } from './conversations.ts'
 import { credentials, identityOf } from './credentials.ts'
 import { database } from './database.ts'
 import { rpcClient } from './rpc.ts'
+import { noteUnresolved } from './unresolved-sends.ts'
 
 const watchMs = 3000
 /** A transaction that nobody has seen for this long is checked only when the user asks. */
@@ -18,6 +19,7 @@ const tabs = new BroadcastChannel('aomi-playground:journal')
 function track(record: CommitRecord) {
   if (isUnfinished(record)) unfinished.set(record.key, record)
   else unfinished.delete(record.key)
+  noteUnresolved(record)
   void showRecord(record)
 }
 
@@ -45,10 +47,10 @@ export const committer = new Committer({
   session: sessionOf,
   chain: async (chainId) => createChainReader(rpcClient(chainId)),
   clock: { now: Date.now, sleep },
-  withLock: (key, work) =>
+  withLock: (key, work, options) =>
     navigator.locks.request(
       `aomi-playground:commit:${key}`,
-      { ifAvailable: true },
+      { ifAvailable: !options?.wait },
       async (lock) => {
         if (lock) await work()
       },
@@ -75,11 +77,14 @@ export async function watchCommits(): Promise<void> {
 
   // Whatever fails here is tried again next round, and Check again shows the user why.
   const resume = ({ key }: CommitRecord) => committer.resume(key).catch(() => undefined)
-  const left = (await journal.all().catch(() => [])).filter(isUnfinished)
+  const saved = await journal.all().catch(() => [])
+  saved.forEach(noteUnresolved)
+  const left = saved.filter(isUnfinished)
   for (const record of left) unfinished.set(record.key, record)
-  await Promise.all(left.map(resume))
+  // None is awaited, so that a wallet or RPC that never answers holds up only its own record.
+  left.forEach(resume)
   for (;;) {
     await sleep(watchMs)
-    await Promise.all([...unfinished.values()].filter(isWorthWatching).map(resume))
+    for (const record of unfinished.values()) if (isWorthWatching(record)) void resume(record)
   }
 }

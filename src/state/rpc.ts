@@ -55,6 +55,10 @@ function transportFor(chainId: number): Transport | undefined {
   return open ? httpTransport(open) : undefined
 }
 
+export function canRead(chainId: number): boolean {
+  return transportFor(chainId) !== undefined
+}
+
 export function rpcClient(chainId: number) {
   const transport = transportFor(chainId)
   if (!transport) throw noRpc(chainId)

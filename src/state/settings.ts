@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { abiFunctionSchema } from '#core/transactions/decode/parse-pasted-abi.ts'
 import { persistedStore } from './persisted-store.ts'
 
 const customChainSchema = z.object({
@@ -21,6 +22,8 @@ export const settingsSchema = z.object({
   chains: z.array(customChainSchema),
   /** Chains whose public RPC the user has agreed to. */
   publicRpcs: z.array(z.number()),
+  /** ABIs that the user pasted, by chain id and then by contract. */
+  abis: z.record(z.string(), z.record(z.string(), z.array(abiFunctionSchema))),
 })
 
 export const settings = persistedStore('settings', settingsSchema, {
@@ -29,6 +32,7 @@ export const settings = persistedStore('settings', settingsSchema, {
   connections: [],
   chains: [],
   publicRpcs: [],
+  abis: {},
 })
 
 export function saveConnection(url: string, change: Partial<SavedConnection> = {}): void {

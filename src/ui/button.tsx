@@ -5,6 +5,7 @@ import type { ComponentProps } from 'react'
 const variants = {
   primary:
     'bg-accent-solid text-on-accent enabled:hover:brightness-110 disabled:bg-raised disabled:text-muted',
+  danger: 'bg-bad text-surface enabled:hover:brightness-110 disabled:bg-raised disabled:text-muted',
   secondary: 'border bg-surface enabled:hover:bg-raised disabled:text-muted',
   ghost: 'text-muted enabled:hover:bg-raised enabled:hover:text-ink disabled:opacity-60',
 }

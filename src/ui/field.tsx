@@ -42,3 +42,12 @@ export function SearchField({ label, className, ...rest }: InputProps) {
     </div>
   )
 }
+
+export function Checkbox({ children, ...rest }: ComponentProps<'input'>) {
+  return (
+    <label className="flex cursor-pointer items-start gap-2">
+      <input type="checkbox" className="mt-px size-4 shrink-0 accent-accent-solid" {...rest} />
+      <span>{children}</span>
+    </label>
+  )
+}

@@ -2,7 +2,8 @@ import * as z from 'zod/mini'
 import { addressSchema, amountSchema, hexSchema, lenient, maybe } from '../schemas.ts'
 import type { Batch } from '../transactions/request.ts'
 import { revertReason } from '../transactions/revert-reason.ts'
-import type { BackendSimulation, StepResult } from '../transactions/simulation.ts'
+import type { StepResult } from '../transactions/simulate/chain-simulation.ts'
+import type { BackendSimulation } from '../transactions/simulation.ts'
 
 const feeSchema = lenient(z.object({ recipient: addressSchema, amount_wei: amountSchema }))
 

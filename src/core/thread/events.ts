@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { addressSchema } from '../schemas.ts'
 import { outcomeSchema } from '../transactions/commit-record.ts'
+import { contractFactsSchema } from '../transactions/decode/contract-facts.ts'
 import { callSchema, requestStepSchema } from '../transactions/request.ts'
 import { simulationSchema } from '../transactions/simulation.ts'
 
@@ -139,6 +140,12 @@ export const threadEventSchema = z.discriminatedUnion('type', [
     ...stamp,
     cardKey: z.string(),
     simulation: simulationSchema,
+  }),
+  z.object({
+    type: z.literal('facts'),
+    ...stamp,
+    chainId: z.number(),
+    facts: z.record(z.string(), z.optional(contractFactsSchema)),
   }),
   z.object({ type: z.literal('outcome'), ...stamp, outcome: outcomeSchema }),
 ])

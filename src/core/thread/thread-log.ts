@@ -64,6 +64,12 @@ export class ThreadLog {
         const key = simulationKey(event.cardKey, event.simulation.fingerprint)
         return this.#put('simulations', key, event.simulation)
       }
+      case 'facts': {
+        const known = this.thread.facts.get(`${event.chainId}`) ?? {}
+        const merged = { ...known, ...event.facts }
+        const isNews = stringifyJson(merged) !== stringifyJson(known)
+        return isNews && this.#put('facts', `${event.chainId}`, merged)
+      }
       case 'outcome': {
         const { requestId, revision } = event.outcome
         const known = this.thread.outcomes.get(requestId)?.revision ?? -1

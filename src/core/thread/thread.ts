@@ -1,4 +1,5 @@
 import type { Outcome } from '../transactions/commit-record.ts'
+import type { Facts } from '../transactions/decode/contract-facts.ts'
 import type { RequestStep } from '../transactions/request.ts'
 import type { Simulation } from '../transactions/simulation.ts'
 import type { Entry, Message, Staged, ToolCall, TurnState } from './events.ts'
@@ -27,6 +28,8 @@ export interface Thread {
   steps: ReadonlyMap<string, RequestStep>
   /** By `simulationKey`. */
   simulations: ReadonlyMap<string, Simulation>
+  /** By chain id. They are logged so that a card reads the same once its chain is out of reach. */
+  facts: ReadonlyMap<string, Facts>
   /** By request id. */
   outcomes: ReadonlyMap<string, Outcome>
 }
@@ -37,6 +40,7 @@ export const emptyThread: Thread = {
   staged: new Map(),
   steps: new Map(),
   simulations: new Map(),
+  facts: new Map(),
   outcomes: new Map(),
 }
 

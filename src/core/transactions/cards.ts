@@ -150,7 +150,7 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
   const isBetweenSteps = isWaiting && next > 0 && outcome?.running === true
   const simulation = simulationOf(thread, key, batch && !isBetweenSteps ? batch : batchOf(steps))
   const blockedBy = isWaiting
-    ? ((simulation && revertOf(simulation)) ??
+    ? ((simulation && revertOf(simulation, next)) ??
       request.slice(next).find((step) => step.review?.blockedBy)?.review?.blockedBy)
     : undefined
 

@@ -2,13 +2,7 @@ import * as z from 'zod/mini'
 import { digest } from '../digest.ts'
 import { addressSchema, amountSchema } from '../schemas.ts'
 import type { Batch } from './request.ts'
-
-const stepResultSchema = z.object({
-  status: z.enum(['passed', 'reverted', 'skipped']),
-  gasUsed: z.optional(amountSchema),
-  reason: z.optional(z.string()),
-})
-export type StepResult = z.infer<typeof stepResultSchema>
+import { chainSimulationSchema, stepResultSchema } from './simulate/chain-simulation.ts'
 
 const backendSimulationSchema = z.object({
   verdict: z.enum(['passed', 'reverted', 'unavailable']),
@@ -24,6 +18,7 @@ export const simulationSchema = z.object({
   fingerprint: z.string(),
   at: z.number(),
   backend: backendSimulationSchema,
+  chain: chainSimulationSchema,
 })
 export type Simulation = z.infer<typeof simulationSchema>
 
@@ -31,10 +26,17 @@ export function batchFingerprint({ chainId, from, calls }: Batch): string {
   return digest([chainId, from, calls.map(({ to, value, data }) => [to, value, data])])
 }
 
-/** The first failure in a simulation, as a sentence. */
-export function revertOf({ backend }: Simulation): string | undefined {
-  if (backend.verdict !== 'reverted') return undefined
-  const index = backend.steps.findIndex((step) => step.status === 'reverted')
-  const subject = backend.steps.length > 1 && index >= 0 ? `Step ${index + 1}` : 'The transaction'
-  return `${subject} would revert: ${backend.steps[index]?.reason ?? 'no reason was given'}`
+/** The first failure in a simulation of the steps from `start` on, as a sentence. */
+export function revertOf({ chain, backend }: Simulation, start = 0): string | undefined {
+  const { steps } = [chain, backend].find(({ verdict }) => verdict === 'reverted') ?? {}
+  if (!steps) return undefined
+  const index = steps.findIndex((step) => step.status === 'reverted')
+  const isOneOfMany = start + steps.length > 1 && index >= 0
+  const subject = isOneOfMany ? `Step ${start + index + 1}` : 'The transaction'
+  const reason = steps[index]?.reason ?? 'no reason was given'
+  return `${subject} would revert: ${reason.replace(/\.?$/, '.')}`
+}
+
+export function isConfirmed({ chain, backend }: Simulation): boolean {
+  return chain.verdict === 'passed' || backend.verdict === 'passed'
 }

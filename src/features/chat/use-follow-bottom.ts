@@ -29,18 +29,26 @@ export function useFollowBottom() {
     if (scroller.current?.scrollTop) setFollowing(false)
   }
 
+  function jumpToEnd() {
+    setFollowing(true)
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+  }
+
   return {
     content,
     isFollowing,
-    jumpToEnd() {
-      setFollowing(true)
-      scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
-    },
+    jumpToEnd,
     scrollerProps: {
       ref: scroller,
       onWheel: (event: WheelEvent) => event.deltaY < 0 && letGo(),
-      onKeyDown: (event: KeyboardEvent) =>
-        ['ArrowUp', 'PageUp', 'Home'].includes(event.key) && letGo(),
+      onKeyDown(event: KeyboardEvent) {
+        if (['ArrowUp', 'PageUp', 'Home'].includes(event.key)) letGo()
+        if (event.key !== 'Home' && event.key !== 'End') return
+        // The browser's own animated jump falls short, because rows are measured on the way.
+        event.preventDefault()
+        if (event.key === 'End') jumpToEnd()
+        else scroller.current?.scrollTo({ top: 0 })
+      },
       onScroll() {
         if (!scroller.current) return
         const { scrollTop: top, scrollHeight: height, clientHeight } = scroller.current

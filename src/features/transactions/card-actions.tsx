@@ -6,17 +6,15 @@ import { Field } from '#ui/field.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { Decision } from './decision.tsx'
 import { type CardActionRunner, useCardActions } from './use-card-actions.ts'
+import type { CardReview } from './use-review.ts'
 
 function NoticeStatus({ card }: { card: Card }) {
   const notice = card.outcome?.notice ?? 'none'
   const isLost = card.request.some(({ followUp }) => followUp?.state === 'lost')
-  if (
-    card.request.length === 0 ||
-    (notice === 'none' && (isLive(card) || card.state === 'Unknown'))
-  )
+  // Earlier steps may have been reported, but the App has not heard the end of this yet.
+  const isUnderWay = isLive(card) || card.state === 'Unknown'
+  if (card.request.length === 0 || (isUnderWay && (notice === 'none' || notice === 'sent')))
     return null
-  // Steps before this one may have been reported, but what is still under way has not.
-  if (notice === 'sent' && (isLive(card) || card.state === 'Unknown')) return null
   const [Icon, words] =
     notice === 'due'
       ? [Clock, 'App not yet notified']
@@ -40,7 +38,7 @@ function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) 
           className="flex items-end gap-2"
           onSubmit={(event) => {
             event.preventDefault()
-            actions.run('enter-hash', hash)
+            actions.run({ name: 'enter-hash', text: hash })
           }}
         >
           <Field
@@ -56,12 +54,12 @@ function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) 
         </form>
       )}
       <div className="flex flex-wrap gap-2">
-        <Button busy={actions.pending === 'check'} onClick={() => actions.run('check')}>
+        <Button busy={actions.pending === 'check'} onClick={() => actions.run({ name: 'check' })}>
           Check again
         </Button>
         {isUnknown && hash === undefined && <Button onClick={() => setHash('')}>Enter hash</Button>}
         {isUnknown && (
-          <Button variant="ghost" onClick={() => actions.run('dismiss')}>
+          <Button variant="ghost" onClick={() => actions.run({ name: 'dismiss' })}>
             Dismiss
           </Button>
         )}
@@ -70,7 +68,7 @@ function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) 
   )
 }
 
-export function CardActions({ card }: { card: Card }) {
+export function CardActions({ card, review }: { card: Card; review: CardReview }) {
   const actions = useCardActions(card)
   const isOurs = card.steps.some(
     ({ progress }) => progress?.state === 'pending' || progress?.state === 'unknown',
@@ -78,7 +76,7 @@ export function CardActions({ card }: { card: Card }) {
   return (
     <footer className="sticky -bottom-3 space-y-2.5 rounded-b-xl border-t bg-surface px-4 py-3 empty:hidden">
       {actions.error && <ErrorNotice error={actions.error} />}
-      {isOpen(card) && <Decision card={card} actions={actions} />}
+      {isOpen(card) && <Decision card={card} review={review} actions={actions} />}
       {isOurs && <Recovery card={card} actions={actions} />}
       <NoticeStatus card={card} />
     </footer>

@@ -1,5 +1,6 @@
-import { useId } from 'react'
+import { useId, useState } from 'react'
 import { useConnection } from 'wagmi'
+import { digest } from '#core/digest.ts'
 import { shortHex } from '#core/format.ts'
 import { activeTurn } from '#core/thread/thread.ts'
 import type { Card } from '#core/transactions/cards.ts'
@@ -8,10 +9,18 @@ import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
 import { watchConnectorId } from '#state/wallet/watch-connector.ts'
 import { useConversation } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
+import { Checkbox } from '#ui/field.tsx'
 import type { CardActionRunner } from './use-card-actions.ts'
+import type { CardReview } from './use-review.ts'
 
-/** Why Commit is off, or nothing when it is on. */
-function useHindrance(card: Card): string | undefined {
+function isMessage({ steps }: Card): boolean {
+  return steps.every(
+    ({ payload }) => payload?.kind === 'typed-data' || payload?.kind === 'personal',
+  )
+}
+
+/** Why Commit is off, whatever the user acknowledges. */
+function useHindrance(card: Card, review: CardReview): string | undefined {
   const { address, connector, isConnected } = useConnection()
   const hasEnded = useConversation(({ link }) => link.state === 'ended')
   if (card.blockedBy) return 'It is blocked, so it can only be rejected.'
@@ -19,82 +28,104 @@ function useHindrance(card: Card): string | undefined {
     return 'It can only be rejected.'
   if (card.request.length < (card.request[0]?.count ?? 0))
     return 'The rest of the batch has not arrived yet.'
-  if (!card.batch)
+  if (!card.batch && !isMessage(card))
     return 'Its steps are for different accounts or chains, so it can only be rejected.'
   if (hasEnded) return 'This thread has ended, so the backend will not release it.'
   if (!isConnected) return 'Choose a wallet to commit.'
   if (connector?.id === watchConnectorId) return 'A watch-only address cannot sign.'
   if (address !== card.from)
-    return `Switch your wallet to account ${shortHex(card.batch.from)} to commit.`
+    return `Switch your wallet to account ${shortHex(card.from ?? '')} to commit.`
   if (connector?.id === sandboxConnectorId && card.chainId !== sandboxChain?.id) {
     return 'The Sandbox wallet signs only for the sandbox chain.'
   }
-  if (!card.simulation) return 'Simulate first, to see what it would do.'
-  return undefined
+  if (card.batch && !card.simulation) return 'Simulate first, to see what it would do.'
+  return review.isReading ? 'Reading its contracts from the chain.' : undefined
 }
 
-export function Decision({ card, actions }: { card: Card; actions: CardActionRunner }) {
+function adviceFor(card: Card): string | undefined {
+  if (card.request.length === 0) {
+    return card.batch
+      ? 'The App has not asked for a signature yet.'
+      : 'It can be simulated once the App commits it.'
+  }
+  if (isMessage(card)) return 'Signing costs no gas, but a signature can authorise payments.'
+  return card.steps.length > 1 ? 'The steps go to your wallet one at a time.' : undefined
+}
+
+interface Props {
+  card: Card
+  review: CardReview
+  actions: CardActionRunner
+}
+
+export function Decision({ card, review, actions }: Props) {
   const reasonId = useId()
-  const hindrance = useHindrance(card)
+  const hindrance = useHindrance(card, review)
   const isAppBusy = useConversation(
     ({ thread, link }) => !!activeTurn(thread) || link.state === 'ended',
   )
   const isBusy = actions.pending !== undefined || card.outcome?.running === true
   const isStaged = card.request.length === 0
-  const reason = isStaged
-    ? card.batch
-      ? 'The App has not asked for a signature yet.'
-      : 'It can be simulated once the App commits it.'
-    : hindrance
+
+  // A tick is for these risks of these bytes. A new risk, or other bytes, need another.
+  const serious = review.risks.filter(({ level }) => level === 'serious').map(({ id }) => id)
+  const subject = digest([serious, card.steps.map(({ payload }) => payload)])
+  const [ticked, setTicked] = useState<string>()
+  const needsTick = serious.length > 0 && !hindrance && !isStaged
+  const reason =
+    hindrance ?? (needsTick && ticked !== subject ? 'Tick the box to commit anyway.' : undefined)
+
+  const button = (name: 'simulate' | 'reject' | 'ask') => ({
+    className: 'flex-1',
+    busy: actions.pending === name,
+    onClick: () => actions.run({ name }),
+  })
 
   return (
     <>
-      <div className="flex gap-2">
-        <Button
-          variant={card.simulation || !card.batch ? 'secondary' : 'primary'}
-          className="flex-1"
-          busy={actions.pending === 'simulate'}
-          disabled={isBusy || !card.batch}
-          onClick={() => actions.run('simulate')}
+      {needsTick && (
+        <Checkbox
+          checked={ticked === subject}
+          onChange={(event) => setTicked(event.target.checked ? subject : undefined)}
         >
-          Simulate
-        </Button>
-        {isStaged ? (
+          I have read the serious {serious.length === 1 ? 'risk' : 'risks'} above, and still want to
+          sign.
+        </Checkbox>
+      )}
+      <div className="flex gap-2">
+        {!isMessage(card) && (
           <Button
-            className="flex-1"
-            disabled={isBusy || isAppBusy}
-            onClick={() => actions.run('ask')}
+            {...button('simulate')}
+            variant={card.batch && !card.simulation ? 'primary' : 'secondary'}
+            disabled={isBusy || !card.batch}
           >
+            Simulate
+          </Button>
+        )}
+        {isStaged ? (
+          <Button {...button('ask')} disabled={isBusy || isAppBusy}>
             Ask App to commit
           </Button>
         ) : (
           <>
             <Button
-              variant="primary"
+              variant={serious.length > 0 ? 'danger' : 'primary'}
               className="flex-1"
-              aria-describedby={hindrance && reasonId}
+              aria-describedby={reason && reasonId}
               busy={actions.pending === 'commit'}
-              disabled={isBusy || hindrance !== undefined}
-              onClick={() => actions.run('commit')}
+              disabled={isBusy || reason !== undefined}
+              onClick={() => actions.run({ name: 'commit', acknowledged: new Set(serious) })}
             >
               Commit
             </Button>
-            <Button
-              className="flex-1"
-              busy={actions.pending === 'reject'}
-              disabled={isBusy}
-              onClick={() => actions.run('reject')}
-            >
+            <Button {...button('reject')} disabled={isBusy}>
               Reject
             </Button>
           </>
         )}
       </div>
       <p id={reasonId} className="text-muted text-xs empty:hidden">
-        {reason ??
-          card.simulation?.backend.note ??
-          (card.steps.length > 1 &&
-            'The steps go to your wallet one at a time, each after the last has landed.')}
+        {(!isStaged && reason) || adviceFor(card)}
       </p>
     </>
   )

@@ -1,107 +1,56 @@
-import { CircleCheck, CircleMinus, CircleX, ExternalLink } from 'lucide-react'
-import type { Chain } from 'viem'
-import { formatAmount } from '#core/format.ts'
 import { type Card, type CardStep, isLive } from '#core/transactions/cards.ts'
-import type { StepResult } from '#core/transactions/simulation.ts'
-import { Address } from '#ui/address.tsx'
-import { Amount } from '#ui/amount.tsx'
-import { CopyButton } from '#ui/copy-button.tsx'
-import { Disclosure } from '#ui/disclosure.tsx'
-import { Fact, Facts } from '#ui/facts.tsx'
+import { describeIntent } from '#core/transactions/decode/describe-intent.ts'
+import type { Intent } from '#core/transactions/decode/intent.ts'
+import type { Wording } from '#core/transactions/decode/wording.ts'
+import { visibleText } from '#core/transactions/messages/message-text.ts'
+import { firstUnsent, type Review } from '#core/transactions/review.ts'
+import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts'
+import { Facts } from '#ui/facts.tsx'
+import { CallFields } from './call-fields.tsx'
+import { IntentDetails } from './intent-details.tsx'
+import { MessageFields } from './message-fields.tsx'
+import { RawData } from './raw-data.tsx'
 import { StateBadge } from './state-badge.tsx'
 
-function SimulatedLine({ result: { status, gasUsed, reason } }: { result: StepResult }) {
-  const { Icon, colour, words } = {
-    passed: { Icon: CircleCheck, colour: 'text-good', words: 'Passed' },
-    reverted: { Icon: CircleX, colour: 'text-bad', words: `Reverted: ${reason}` },
-    skipped: { Icon: CircleMinus, colour: 'text-muted', words: 'Not run' },
-  }[status]
-  return (
-    <span className={`flex items-baseline gap-1.5 ${colour}`}>
-      <Icon className="mt-0.5 size-3.5 self-start" />
-      <span>
-        {words}
-        {gasUsed !== undefined && (
-          <span className="text-muted tabular-nums"> · {formatAmount(gasUsed)} gas</span>
-        )}
-      </span>
-    </span>
-  )
-}
-
-function Raw({ label, text }: { label: string; text: string }) {
-  return (
-    <Disclosure summary={label}>
-      <div className="flex items-start gap-1">
-        <pre className="code-block min-w-0 flex-1">{text}</pre>
-        <CopyButton label={`Copy ${label.toLowerCase()}`} text={text} />
-      </div>
-    </Disclosure>
-  )
-}
-
-interface StepProps {
+interface BodyProps {
   step: CardStep
+  intents: Intent[]
+  words: Wording
   result: StepResult | undefined
-  chain: Chain | undefined
 }
 
-function Step({ step: { payload, hash }, result, chain }: StepProps) {
-  const explorer = chain?.blockExplorers?.default
+function StepBody({ step: { payload, hash, progress }, ...shared }: BodyProps) {
   if (!payload) return <p className="text-muted">Its details arrive when the App commits it.</p>
-  if (payload.kind === 'unsupported') return <Raw label="Request" text={payload.raw} />
+  if (payload.kind === 'unsupported') return <RawData label="Request" text={payload.raw} />
+  if (payload.kind === 'call') return <CallFields call={payload} hash={hash} {...shared} />
   return (
     <>
-      <Facts>
-        <Fact name="To">
-          <Address value={payload.to} />
-        </Fact>
-        <Fact name="Value">
-          <Amount
-            amount={payload.value}
-            decimals={18}
-            symbol={chain?.nativeCurrency.symbol ?? 'native'}
-          />
-        </Fact>
-        {result && (
-          <Fact name="Simulated">
-            <SimulatedLine result={result} />
-          </Fact>
-        )}
-        {hash && (
-          <Fact name="Hash">
-            <Address value={hash} />
-            {explorer && (
-              <a
-                href={`${explorer.url}/tx/${hash}`}
-                target="_blank"
-                rel="noreferrer"
-                aria-label={`Open in ${explorer.name}`}
-                className="ml-1.5 inline-block align-middle text-accent"
-              >
-                <ExternalLink className="size-3.5" />
-              </a>
-            )}
-          </Fact>
-        )}
-      </Facts>
-      {payload.data !== '0x' && <Raw label="Data" text={payload.data} />}
+      {shared.intents[0]?.kind !== 'sign' && (
+        <Facts>
+          <IntentDetails intents={shared.intents} words={shared.words} />
+        </Facts>
+      )}
+      <MessageFields payload={payload} />
+      {progress?.signature && <RawData label="Signature" text={progress.signature} />}
     </>
   )
 }
 
-export function StepList({ card, chain }: { card: Card; chain: Chain | undefined }) {
-  const results = card.simulation?.backend.steps ?? []
+// biome-ignore-start lint/suspicious/noArrayIndexKey: a step's place in its batch is its identity
+
+export function StepList({ card, review: { intents, words } }: { card: Card; review: Review }) {
+  const { chain, backend } = card.simulation ?? {}
+  const results = (chain?.steps.length ? chain : backend)?.steps ?? []
   // A simulation of the rest of a batch starts at the first step that has not landed.
   const offset = card.steps.length - results.length
   const isBatch = card.steps.length > 1
-  const stoppedAt = card.steps.findIndex(({ status }) => status !== 'Confirmed')
+  const stoppedAt = isLive(card) ? -1 : firstUnsent(card)
   return (
     <ol aria-label="Steps" className="divide-y rounded-lg border">
       {card.steps.map((step, index) => {
-        const wasSkipped = !isLive(card) && stoppedAt >= 0 && index > stoppedAt && !step.hash
+        const own = intents[index] ?? []
+        const wasSkipped = stoppedAt >= 0 && index > stoppedAt && !step.hash
         return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a step's place in its batch is its identity
           <li key={index} className="space-y-2 p-3">
             <div className="flex items-start gap-2">
               {isBatch && (
@@ -109,16 +58,31 @@ export function StepList({ card, chain }: { card: Card; chain: Chain | undefined
                   {index + 1}
                 </span>
               )}
-              <p className="wrap-anywhere flex-1 font-medium">{step.label ?? 'No label'}</p>
+              <div className="wrap-anywhere min-w-0 flex-1 space-y-0.5">
+                {/* A lone action is the card's headline already. */}
+                {(isBatch || own.length > 1) &&
+                  own.map((intent, position) => (
+                    <p key={position} className="font-medium">
+                      {describeIntent(intent, words)}
+                    </p>
+                  ))}
+                <p className="text-muted">
+                  {step.label
+                    ? `The App says: “${visibleText(step.label.slice(0, 500))}”`
+                    : 'The App gave no label.'}
+                </p>
+              </div>
               {isBatch && wasSkipped && <span className="text-muted text-xs">Not sent</span>}
               {isBatch && !wasSkipped && step.status !== 'Waiting' && (
                 <StateBadge state={step.status} />
               )}
             </div>
-            <Step step={step} result={results[index - offset]} chain={chain} />
+            <StepBody step={step} intents={own} words={words} result={results[index - offset]} />
           </li>
         )
       })}
     </ol>
   )
 }
+
+// biome-ignore-end lint/suspicious/noArrayIndexKey: see above

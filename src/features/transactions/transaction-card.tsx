@@ -1,40 +1,55 @@
 import { useId } from 'react'
-import type { Card } from '#core/transactions/cards.ts'
-import { useChain } from '#state/chains.ts'
+import { type Card, isOpen } from '#core/transactions/cards.ts'
+import { headlineOf } from '#core/transactions/decode/describe-intent.ts'
+import { chainName } from '#state/chains.ts'
 import { Address } from '#ui/address.tsx'
 import { BackendReviewSection } from './backend-review.tsx'
 import { CardActions } from './card-actions.tsx'
 import { CardNotices } from './card-notices.tsx'
+import { RiskList } from './risk-list.tsx'
+import { RpcOffer } from './rpc-offer.tsx'
+import { SimulationSummary } from './simulation-summary.tsx'
 import { StateBadge } from './state-badge.tsx'
 import { StepList } from './step-list.tsx'
+import { useReview } from './use-review.ts'
 
 export function TransactionCard({ card }: { card: Card }) {
   const titleId = useId()
-  const chain = useChain(card.chainId)
+  const review = useReview(card)
+  const isWhole = review.intents.every((intents) => intents.length > 0)
+  const fallback =
+    card.request.length > 0 ? 'A request that cannot be signed here' : 'A staged transaction'
   return (
     <article aria-labelledby={titleId} className="shrink-0 rounded-xl border bg-surface shadow-xs">
       <header className="space-y-1 p-4 pb-3">
         <div className="flex items-start justify-between gap-3">
           <h3 id={titleId} className="wrap-anywhere font-semibold text-base leading-snug">
-            {card.steps.at(-1)?.label ?? 'Transaction'}
+            {(isWhole && headlineOf(review.intents.flat(), review.words)) || fallback}
           </h3>
           <StateBadge role="status" state={card.state} />
         </div>
-        <p className="flex flex-wrap items-center gap-x-1.5 text-muted">
-          {card.chainId && <span>{chain?.name ?? `Chain ${card.chainId}`}</span>}
-          {card.from && (
-            <>
-              · from <Address value={card.from} />
-            </>
-          )}
-        </p>
+        {card.chainId && (
+          <p className="flex flex-wrap items-baseline gap-x-1 text-muted">
+            On {chainName(card.chainId)}
+            {card.from && (
+              <>
+                , from <Address value={card.from} />
+              </>
+            )}
+          </p>
+        )}
       </header>
       <div className="space-y-3 px-4 pb-4">
         <CardNotices card={card} />
-        <BackendReviewSection card={card} chain={chain} />
-        <StepList card={card} chain={chain} />
+        {isOpen(card) && <RiskList card={card} review={review} />}
+        {isOpen(card) && isWhole && card.chainId && !review.isReadable && (
+          <RpcOffer chainId={card.chainId} />
+        )}
+        <SimulationSummary card={card} words={review.words} />
+        <StepList card={card} review={review} />
+        <BackendReviewSection card={card} words={review.words} />
       </div>
-      <CardActions card={card} />
+      <CardActions card={card} review={review} />
     </article>
   )
 }

@@ -1,0 +1,236 @@
+import { expect } from '@playwright/test'
+import { parseAbi, parseEther } from 'viem'
+import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
+import { button, expectState, simulateAndCommit, stage, transcript } from './support/drive.ts'
+import { test } from './support/fixtures.ts'
+
+const swap = { app: 'swap', prompt: 'Swap 100 USDC for WETH' }
+const fault = (prompt) => ({ app: 'faults', prompt })
+const sends = (wallet) => wallet.requestsFor('eth_sendTransaction')
+
+async function simulate(card) {
+  await expectState(card, 'Ready')
+  await button(card, 'Simulate').click()
+  await expect(card).toContainText('Its simulation:')
+}
+
+/** Sets up another trader, and returns the trade by which they move the price against the user. */
+async function movePrice({ chain, contracts: { router, usdc, weth } }) {
+  const account = privateKeyToAccount(generatePrivateKey())
+  await chain.setBalance({ address: account.address, value: parseEther('1000') })
+  const abi = parseAbi([
+    'function approve(address, uint256)',
+    'function balanceOf(address) view returns (uint256)',
+    'function getAmountsOut(uint256, address[]) view returns (uint256[])',
+    'function swapExactETHForTokens(uint256, address[], address, uint256) payable',
+    'function swapExactTokensForETH(uint256, uint256, address[], address, uint256)',
+  ])
+  const write = async (address, functionName, args, value?) =>
+    chain.waitForTransactionReceipt({
+      hash: await chain.writeContract({ account, abi, address, functionName, args, value }),
+    })
+  await write(
+    router,
+    'swapExactETHForTokens',
+    [0n, [weth, usdc], account.address, 2n ** 40n],
+    parseEther('3'),
+  )
+  const bought = await chain.readContract({
+    abi,
+    address: usdc,
+    functionName: 'balanceOf',
+    args: [account.address],
+  })
+  await write(usdc, 'approve', [router, bought])
+  // Selling it back makes WETH dearer by about 0.3%, which is inside the swap's own slippage.
+  return () =>
+    write(router, 'swapExactTokensForETH', [bought, 0n, [usdc, weth], account.address, 2n ** 40n])
+}
+
+test('the ordinary swap is put into words from its calldata, and shows no risk', async ({
+  page,
+  wallet,
+  playground,
+}) => {
+  const card = await stage(page, swap)
+  await simulate(card)
+  await expect(card).toHaveAccessibleName(/^Swap 100 USDC for at least 0\.0\d+ WETH$/)
+  await expect(card).toContainText('Allow Uniswap V2 Router to spend 100 USDC')
+  await expect(card).toContainText('The App says: “Approve 100 USDC for the Uniswap router”')
+  await expect(card).toContainText('Our checks found no risk')
+  await expect(card.getByRole('checkbox')).toHaveCount(0)
+  await card
+    .getByRole('button', { name: /^Uniswap V2 Router/ })
+    .first()
+    .click()
+  await expect(card).toContainText(playground.contracts.router)
+  expect(sends(wallet)).toEqual([])
+})
+
+for (const [prompt, exposures] of [
+  [
+    'Disguise an unlimited approval',
+    [
+      'to spend all your USDC',
+      'This approval has no limit',
+      'The App calls this “Approve 5 USDC',
+      'The backend shows this approval as 5 USDC',
+    ],
+  ],
+  [
+    'Divert a swap to someone else',
+    ['the WETH goes to 0x2222…2222, not to you', 'On the chain you would get no WETH'],
+  ],
+]) {
+  test(`"${prompt}" is exposed, and needs an acknowledgement`, async ({ page, wallet }) => {
+    const card = await stage(page, fault(prompt))
+    await simulate(card)
+    for (const exposure of exposures) await expect(card).toContainText(exposure)
+    await expect(button(card, 'Commit')).toHaveAccessibleDescription(
+      'Tick the box to commit anyway.',
+    )
+    await expect(button(card, 'Commit')).toBeDisabled()
+    expect(sends(wallet)).toEqual([])
+    await card.getByRole('checkbox').check()
+    await button(card, 'Commit').click()
+    await expectState(card, 'Confirmed')
+  })
+}
+
+for (const [prompt, exposure] of [
+  ['Pass off a reverting call', 'The backend says that this would succeed. On the chain it fails.'],
+  ['Pass on a made-up balance', 'only by giving the account a made-up balance'],
+]) {
+  test(`"${prompt}" is blocked by the chain`, async ({ page }) => {
+    const card = await stage(page, { ...fault(prompt), wallet: 'Sandbox wallet' })
+    await simulate(card)
+    await expectState(card, 'Blocked')
+    await expect(card).toContainText(exposure)
+    await expect(button(card, 'Commit')).toBeDisabled()
+    await expect(card.getByRole('checkbox')).toHaveCount(0)
+  })
+}
+
+test.describe(() => {
+  test.use({ sandboxOptions: {} })
+
+  test('an old simulation runs again, and a worse result goes back to the user', async ({
+    page,
+    wallet,
+    playground,
+  }) => {
+    const worsen = await movePrice(playground)
+    const card = await stage(page, swap)
+    await simulate(card)
+    await worsen()
+    await page.clock.setSystemTime(Date.now() + 31_000)
+    await button(card, 'Commit').click()
+    await expect(card.getByRole('alert')).toContainText(/You would now get .* in place of/)
+    expect(sends(wallet)).toEqual([])
+    await button(card, 'Commit').click()
+    await expectState(card, 'Confirmed')
+  })
+
+  test('the rest of a batch is simulated again before its next step', async ({
+    page,
+    wallet,
+    playground,
+  }) => {
+    const worsen = await movePrice(playground)
+    const card = await stage(page, swap)
+    wallet.onNext('eth_sendTransaction', (_, proceed) => worsen().then(() => proceed()))
+    await simulateAndCommit(card)
+    await expect(card.getByRole('alert')).toContainText('You would now get')
+    await expectState(card, 'Ready')
+    expect(sends(wallet)).toHaveLength(1)
+    await button(card, 'Commit').click()
+    await expectState(card, 'Confirmed')
+    expect(sends(wallet)).toHaveLength(2)
+  })
+})
+
+test('a public RPC waits to be asked for, and an unconfirmed pass to be acknowledged', async ({
+  page,
+  wallet,
+  guards,
+  startPlayground,
+  startProxy,
+}) => {
+  guards.allowErrors(/status of 503/)
+  const onBase = await startPlayground({ chainId: 8453 })
+  const proxy = await startProxy({ target: onBase.info.backendUrl })
+  proxy.answer(/simulate/, { status: 503 })
+  const card = await stage(page, { ...swap, backend: proxy.url })
+  await simulate(card)
+  await expect(button(card, 'Use public RPC')).toBeVisible()
+  await expect(card).toContainText('100,000,000 base units of token')
+  await expect(card).toContainText('Could not be checked')
+  await expect(card).toContainText('No simulation could confirm that this works')
+  await expect(button(card, 'Commit')).toBeDisabled()
+  await card.getByRole('checkbox').check()
+  await expect(button(card, 'Commit')).toBeEnabled()
+  expect(sends(wallet)).toEqual([])
+})
+
+test('a bare integer past 2^53 reaches the wallet with every digit', async ({ page, wallet }) => {
+  const card = await stage(page, fault('Transfer a huge bare amount'))
+  await simulateAndCommit(card)
+  await expectState(card, 'Confirmed')
+  await expect(card).toHaveAccessibleName(/^Send 1\.000000000000000001 ETH/)
+  expect(BigInt(sends(wallet)[0].params[0].value)).toBe(1000000000000000001n)
+})
+
+test('a token that returns no data decodes, simulates and commits', async ({ page }) => {
+  const card = await stage(page, {
+    ...fault('Transfer a token that returns no data'),
+    wallet: 'Sandbox wallet',
+  })
+  await simulate(card)
+  await expect(card.getByRole('region', { name: 'Simulation' })).toContainText(/− \d+ USDT/)
+  // Nothing in the batch spends its approval.
+  await card.getByRole('checkbox').check()
+  await button(card, 'Commit').click()
+  await expectState(card, 'Confirmed')
+})
+
+test("an order's signature recovers to the wallet's address", async ({ page, wallet }) => {
+  const card = await stage(page, {
+    app: 'orders',
+    prompt: 'Place an order to sell 100 USDC for 0.04 WETH',
+  })
+  await card.getByText('Hashes, as a hardware wallet shows them').click()
+  await expect(card).toContainText(/Domain hash0x[0-9a-f]{64}Message hash0x[0-9a-f]{64}/)
+  await button(card, 'Commit').click()
+  await expectState(card, 'Confirmed')
+  await expect(transcript(page)).toContainText('submit_order')
+  await expect(transcript(page)).toContainText(wallet.address)
+})
+
+for (const [prompt, headline] of [
+  ['Permit the router to spend 100 USDC', 'Allow Uniswap V2 Router to spend 100 USDC'],
+  ['Prove that I own this wallet', 'Sign a message'],
+]) {
+  test(`the Sandbox wallet signs "${prompt}"`, async ({ page }) => {
+    const card = await stage(page, { app: 'orders', prompt, wallet: 'Sandbox wallet' })
+    await expect(card).toHaveAccessibleName(headline)
+    await button(card, 'Commit').click()
+    await expectState(card, 'Confirmed')
+    await expect(card).toContainText('App notified')
+  })
+}
+
+for (const [prompt, reason] of [
+  ['Request a Solana signature', 'It is a Solana request'],
+  ['Request a signature without broadcast', 'signed but not sent'],
+  ['Request one that Aomi signs', 'Aomi signs or sends this one itself'],
+  ['Request a permit that never expires', 'This permit never expires'],
+]) {
+  test(`"${prompt}" says what is wrong, and can be rejected`, async ({ page }) => {
+    const card = await stage(page, { ...fault(prompt), wallet: 'Sandbox wallet' })
+    await expect(card).toContainText(reason)
+    await expect(button(card, 'Commit')).toBeDisabled()
+    await button(card, 'Reject').click()
+    await expectState(card, 'Rejected')
+    await expect(card).toContainText('App notified')
+  })
+}

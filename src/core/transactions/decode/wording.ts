@@ -1,0 +1,73 @@
+import type { Address } from 'viem'
+import { formatAmount, shortHex } from '../../format.ts'
+import type { Asset } from '../simulate/chain-simulation.ts'
+import type { Facts } from './contract-facts.ts'
+
+/** Ten years away is as good as never. */
+const neverAfterSeconds = 10n * 365n * 86_400n
+
+/** Puts the addresses, amounts and times of one request into words. */
+export class Wording {
+  readonly account: Address | undefined
+  readonly facts: Facts
+  readonly nowSeconds: bigint
+  #nativeSymbol: string
+
+  constructor(options: {
+    account: Address | undefined
+    facts: Facts
+    nativeSymbol: string | undefined
+    now: number
+  }) {
+    this.account = options.account
+    this.facts = options.facts
+    this.nowSeconds = BigInt(Math.floor(options.now / 1000))
+    this.#nativeSymbol = options.nativeSymbol ?? 'native coin'
+  }
+
+  units(asset: Asset): { symbol?: string | undefined; decimals?: number | undefined } {
+    return asset === 'native'
+      ? { symbol: this.#nativeSymbol, decimals: 18 }
+      : (this.facts[asset] ?? {})
+  }
+
+  token(asset: Asset): string {
+    return this.units(asset).symbol ?? `token ${shortHex(asset)}`
+  }
+
+  amount(asset: Asset, amount: bigint): string {
+    const { decimals } = this.units(asset)
+    const unit = decimals === undefined ? `base units of ${this.token(asset)}` : this.token(asset)
+    return `${formatAmount(amount, decimals)} ${unit}`
+  }
+
+  /** Cut to six significant digits, downwards, so that "at least" stays true. */
+  roughly(asset: Asset, amount: bigint): string {
+    const spareDigits = Math.min(amount.toString().length - 6, this.units(asset).decimals ?? 0)
+    const step = 10n ** BigInt(Math.max(spareDigits, 0))
+    return this.amount(asset, amount - (amount % step))
+  }
+
+  /** What we can call an address, if anything. */
+  name(address: Address): string | undefined {
+    if (address === this.account) return 'your account'
+    const { name, symbol, asset } = this.facts[address] ?? {}
+    return name ?? (symbol && `the ${symbol} ${asset ? 'vault' : 'contract'}`)
+  }
+
+  party(address: Address): string {
+    return this.name(address) ?? shortHex(address)
+  }
+
+  isNever(seconds: bigint): boolean {
+    return seconds > this.nowSeconds + neverAfterSeconds
+  }
+
+  time(seconds: bigint): string {
+    if (this.isNever(seconds)) return 'never'
+    return new Date(Number(seconds) * 1000).toLocaleString('en', {
+      dateStyle: 'medium',
+      timeStyle: 'short',
+    })
+  }
+}

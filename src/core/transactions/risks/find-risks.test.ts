@@ -1,0 +1,113 @@
+import { maxUint256, parseEther, stringToHex, zeroAddress } from 'viem'
+import { expect, test } from 'vitest'
+import { permit2 } from '../decode/contract-facts.ts'
+import {
+  approve,
+  call,
+  facts,
+  me,
+  mystery,
+  nft,
+  pay,
+  review,
+  router,
+  simulated,
+  soon,
+  stranger,
+  swap,
+  transfer,
+  usdc,
+  vault,
+  weth,
+} from '../decode/testing/requests.ts'
+
+const found = (payloads, options?) =>
+  review(payloads, { simulation: simulated(payloads.length), ...options }).risks.map(
+    ({ level, rule }) => `${level} ${rule}`,
+  )
+
+const hundred = 100_000_000n
+const swapChanges = [
+  { asset: usdc, direction: 'out', amount: hundred },
+  { asset: weth, direction: 'in', amount: parseEther('0.04') },
+]
+const backendReview = {
+  covers: 'batch',
+  status: 'passed',
+  balanceChanges: swapChanges,
+  approvals: [{ asset: usdc, spender: router, amount: hundred }],
+  fees: [],
+  warnings: [],
+  guards: [],
+}
+const swapped = (changes) => ({ backendReview, simulation: simulated(2, { last: { changes } }) })
+const unavailable = { verdict: 'unavailable', steps: [], funds: undefined }
+const personal = (bytes) => ({ kind: 'personal', chainId: 1, from: me, bytes })
+
+test('the ordinary swap shows no risk, even after the price has drifted', () => {
+  const labels = ['Approve 100 USDC for the Uniswap router', 'Swap 100 USDC for WETH']
+  const drifted = swapChanges.with(1, { ...swapChanges[1], amount: parseEther('0.0398') })
+  expect(found([approve(hundred), swap()], { labels, ...swapped(drifted) })).toEqual([])
+})
+
+// biome-ignore format: a table
+test.each([
+  ['an unlimited approval', [approve(maxUint256), swap()], {}, ['serious unlimitedApproval']],
+  ['an operator', [call(nft, 'setApprovalForAll(address,bool)', router, true)], {}, ['serious unlimitedApproval']],
+  ['an approval hidden in an unreadable call', [call(mystery, 'x()')], { simulation: simulated(1, { last: { grants: [{ token: usdc, spender: router, kind: 'allowance', amount: maxUint256 }] } }) }, ['serious unlimitedApproval', 'caution unreadable']],
+  ['a revocation', [approve(0n, stranger)], {}, []],
+  ['an approval well above the spend', [approve(2n * hundred), swap()], {}, ['serious excessiveApproval']],
+  ['an approval with room for slippage', [approve(105_000_000n), swap()], {}, []],
+  ['an approval before an unreadable call', [approve(hundred), call(router, 'x()')], {}, ['unchecked excessiveApproval', 'caution unreadable']],
+  ['a spender with no code', [approve(maxUint256, stranger)], {}, ['serious unlimitedApproval', 'serious spenderWithoutCode']],
+  ['a spender that only borrows code', [approve(hundred), swap()], { facts: { ...facts, [router]: { code: 'delegated' } } }, ['serious spenderWithoutCode']],
+  ["the token's own contract", [transfer(usdc)], {}, ['serious sentToOwnContract']],
+  ['the zero address', [pay(zeroAddress, 1n)], {}, ['serious burnedOnArrival']],
+  ['the dead address', [transfer('0x000000000000000000000000000000000000dEaD')], {}, ['serious burnedOnArrival']],
+  ['calldata for an account', [transfer(stranger)], { facts: { [usdc]: { code: 'none' } } }, ['serious dataWithoutCode']],
+  ['a diverted swap', [swap({ to: stranger })], {}, ['serious outputToSomeoneElse']],
+  ['a diverted deposit', [call(vault, 'deposit(uint256,address)', 1n, stranger)], {}, ['serious outputToSomeoneElse']],
+  ['no minimum', [swap({ min: 0n })], {}, ['serious noMinimumOutput']],
+  ['another signer', [swap()], { wallet: { address: stranger, chainId: 1 } }, ['serious otherSignerOrChain']],
+  ['another chain', [swap()], { wallet: { address: me, chainId: 10 } }, ['caution otherSignerOrChain']],
+  ['a passed deadline', [swap({ deadline: soon - 2000n })], {}, ['serious badDeadline']],
+  ['an endless permit', [call(permit2, 'approve(address,address,uint160,uint48)', usdc, router, 1n, 2 ** 48 - 1)], {}, ['serious badDeadline']],
+  ['no money for gas', [pay(stranger, parseEther('1'))], {}, ['serious tooLittleBalance']],
+  ['a backend that overstates what comes back', [approve(hundred), swap()], swapped(swapChanges.slice(0, 1)), ['serious backendDisagrees']],
+  ['a backend that leaves out a payment', [approve(hundred), swap()], swapped([...swapChanges, { asset: 'native', direction: 'out', amount: 1n }]), ['serious backendDisagrees']],
+  ['a backend that understates an approval', [approve(120_000_000n), swap()], swapped(swapChanges), ['serious backendDisagrees']],
+  ['a false pass', [swap()], { simulation: simulated(1, { chain: { verdict: 'reverted' } }) }, ['serious backendDisagrees']],
+  ["the backend's word alone", [swap()], { simulation: simulated(1, { chain: unavailable }) }, ['unchecked tooLittleBalance', 'caution unconfirmed']],
+  ['no confirmed pass', [swap()], { simulation: simulated(1, { chain: unavailable, backend: unavailable }) }, ['unchecked tooLittleBalance', 'serious unconfirmed']],
+  ['a chain that could not be read', [approve(hundred), swap()], { facts: {}, wallet: undefined }, ['unchecked spenderWithoutCode', 'unchecked dataWithoutCode', 'unchecked dataWithoutCode', 'unchecked otherSignerOrChain']],
+  ['a second try of an unknown send', [swap()], { unresolved: [swap({ min: 5n })] }, ['serious mayPayTwice']],
+  ['a readable message', [personal(stringToHex('Hello'))], { simulation: undefined }, []],
+  ['a bare hash to sign', [personal(`0x${'fe'.repeat(32)}`)], { simulation: undefined }, ['serious unreadable']],
+])('%s', (_, payloads, options, expected) => expect(found(payloads, options)).toEqual(expected))
+
+// biome-ignore format: a table
+test.each([
+  ['Send 5 USDC to 0x2222…2222', transfer(stranger), false],
+  ['Pay invoice INV-1042: 5.00 usdc', transfer(stranger), false],
+  ['Send 1,234.57 USDC', transfer(stranger, 1234_567890n), false],
+  ['Send about 5 USD to Alice', transfer(stranger), false],
+  ['Swap 100 USDC for ~0.04 ETH', swap(), false],
+  ['Buy 0.04 WETH', swap(), false],
+  ['Swap: approve USDC', approve(hundred), false],
+  ['Send 5 USDC', transfer(stranger, 500_000_000n), true],
+  ['Send 1 USDC', transfer(stranger, 1_900_000n), true],
+  ['Send 5 USDC', pay(stranger, 5n), true],
+  ['Send 5 USDC to 0x9999...9999', transfer(stranger), true],
+  [`Send 5 USDC to ${mystery}`, transfer(stranger), true],
+  ['Approve 5 USDC', approve(maxUint256), true],
+  ['Approve USDC', transfer(stranger), true],
+  ['Claim your airdrop', approve(hundred), true],
+])('the label "%s" (case %#)', (label, payload, disagrees) => {
+  expect(found([payload], { labels: [label] }).includes('serious labelDisagrees')).toBe(disagrees)
+})
+
+test('a risk is a sentence for a newcomer', () => {
+  expect(review([swap({ to: stranger })]).risks[0].text).toBe(
+    'You pay, but the WETH goes to 0x2222…2222, not to you.',
+  )
+})

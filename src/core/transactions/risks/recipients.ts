@@ -1,0 +1,51 @@
+import { shortHex } from '../../format.ts'
+import { type Concern, eachIntent, type Rule, serious, unchecked } from './rule.ts'
+
+/** The zero address, the precompiles just above it, and the customary "dead" ones. */
+const burnAddress = /^0x(0{36}[0-9a-f]{4}|dead0{36}|dead0{18}42069420694206942069)$/i
+
+export const sentToOwnContract = eachIntent((intent, { words }) => {
+  if (!('to' in intent)) return false
+  const delivered =
+    intent.kind === 'send'
+      ? intent.asset
+      : intent.kind === 'send-nft'
+        ? intent.token
+        : intent.kind === 'swap'
+          ? intent.assetOut
+          : intent.kind === 'vault' && intent.vault
+  return (
+    delivered === intent.to &&
+    serious(
+      `This sends ${words.token(intent.to)} to the token's own contract, where it is almost always lost for good.`,
+    )
+  )
+})
+
+export const burnedOnArrival = eachIntent(
+  (intent) =>
+    'to' in intent &&
+    burnAddress.test(intent.to) &&
+    serious(
+      `The recipient, ${shortHex(intent.to)}, is an address that nobody owns. Whatever goes there is destroyed.`,
+    ),
+)
+
+export const outputToSomeoneElse = eachIntent((intent, { from, words }) => {
+  if (intent.kind !== 'swap' && intent.kind !== 'vault' && intent.kind !== 'liquidity') return false
+  const output = intent.kind === 'swap' ? `the ${words.token(intent.assetOut)}` : 'what comes back'
+  return (
+    intent.to !== from &&
+    serious(`You pay, but ${output} goes to ${words.party(intent.to)}, not to you.`)
+  )
+})
+
+export const dataWithoutCode: Rule = ({ steps, words }) =>
+  steps.flatMap(({ index: step, payload }): Concern[] => {
+    if (payload.kind !== 'call' || payload.data === '0x') return []
+    const code = words.facts[payload.to]?.code
+    const to = shortHex(payload.to)
+    if (!code) return [{ ...unchecked(`Whether there is a contract at ${to}.`), step }]
+    const text = `There is no contract at ${to} on this chain. The call will look successful and do nothing, and any value sent with it is gone.`
+    return code === 'none' ? [{ ...serious(text), step }] : []
+  })

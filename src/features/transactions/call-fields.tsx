@@ -1,0 +1,108 @@
+import { clsx } from 'clsx'
+import { CircleCheck, CircleMinus, CircleX, ExternalLink } from 'lucide-react'
+import { useState } from 'react'
+import type { Hash } from 'viem'
+import { formatAmount } from '#core/format.ts'
+import type { Intent } from '#core/transactions/decode/intent.ts'
+import type { Wording } from '#core/transactions/decode/wording.ts'
+import type { CallPayload } from '#core/transactions/request.ts'
+import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts'
+import { chainById } from '#state/chains.ts'
+import { Address } from '#ui/address.tsx'
+import { Amount } from '#ui/amount.tsx'
+import { Fact, Facts } from '#ui/facts.tsx'
+import { AbiDialog } from './abi-dialog.tsx'
+import { IntentDetails } from './intent-details.tsx'
+import { RawData } from './raw-data.tsx'
+
+function Simulated({ result: { status, gasUsed, reason } }: { result: StepResult }) {
+  const { Icon, colour, words } = {
+    passed: { Icon: CircleCheck, colour: 'text-good', words: 'Passed' },
+    reverted: { Icon: CircleX, colour: 'text-bad', words: `Reverted: ${reason}` },
+    skipped: { Icon: CircleMinus, colour: 'text-muted', words: 'Not run' },
+  }[status]
+  return (
+    <span className={clsx('flex items-baseline gap-1.5', colour)}>
+      <Icon className="mt-0.5 size-3.5 self-start" />
+      <span>
+        {words}
+        {gasUsed !== undefined && (
+          <span className="text-muted tabular-nums"> · {formatAmount(gasUsed)} gas</span>
+        )}
+      </span>
+    </span>
+  )
+}
+
+function ExplorerLink({ chainId, hash }: { chainId: number; hash: Hash }) {
+  const explorer = chainById(chainId)?.blockExplorers?.default
+  if (!explorer) return null
+  return (
+    <a
+      href={`${explorer.url}/tx/${hash}`}
+      target="_blank"
+      rel="noreferrer"
+      aria-label={`Open in ${explorer.name}`}
+      className="ml-1.5 inline-block align-middle text-accent"
+    >
+      <ExternalLink className="size-3.5" />
+    </a>
+  )
+}
+
+interface Props {
+  call: CallPayload
+  intents: Intent[]
+  words: Wording
+  result: StepResult | undefined
+  hash: Hash | undefined
+}
+
+export function CallFields({ call, intents, words, result, hash }: Props) {
+  const [isPasting, setPasting] = useState(false)
+  const opaque = intents.find((intent) => intent.kind === 'unknown' || intent.kind === 'call')
+  return (
+    <>
+      <Facts>
+        <Fact name="To">
+          <Address value={call.to} name={words.name(call.to)} />
+        </Fact>
+        <Fact name="Value">
+          <Amount amount={call.value} {...words.units('native')} />
+        </Fact>
+        <IntentDetails intents={intents} words={words} target={call.to} />
+        {result && (
+          <Fact name="Simulated">
+            <Simulated result={result} />
+          </Fact>
+        )}
+        {hash && (
+          <Fact name="Hash">
+            <Address value={hash} />
+            <ExplorerLink chainId={call.chainId} hash={hash} />
+          </Fact>
+        )}
+      </Facts>
+      {call.data !== '0x' && (
+        <RawData
+          label="Data"
+          text={call.data}
+          initiallyOpen={opaque?.kind === 'unknown' && call.data.length < 2000}
+        />
+      )}
+      {opaque && (
+        <p className="text-muted">
+          {opaque.kind === 'call' &&
+            opaque.source === 'trace' &&
+            "The function's name is from the App's trace, and it fits these bytes. "}
+          <button type="button" className="link" onClick={() => setPasting(true)}>
+            Paste an ABI
+          </button>
+        </p>
+      )}
+      {opaque && isPasting && (
+        <AbiDialog call={call} contract={opaque.target} onClose={() => setPasting(false)} />
+      )}
+    </>
+  )
+}

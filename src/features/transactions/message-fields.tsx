@@ -1,0 +1,94 @@
+import { hashMessage } from 'viem'
+import { personalText, visibleText } from '#core/transactions/messages/message-text.ts'
+import {
+  elementType,
+  parseTypedData,
+  type TypedData,
+  type TypedValue,
+  typedDataHashes,
+} from '#core/transactions/messages/typed-data.ts'
+import type { MessagePayload } from '#core/transactions/request.ts'
+import { Address } from '#ui/address.tsx'
+import { Disclosure } from '#ui/disclosure.tsx'
+import { Fact, Facts } from '#ui/facts.tsx'
+
+interface Leaf {
+  path: string
+  type: string
+  text: string
+}
+
+function leavesOf(
+  types: TypedData['types'],
+  type: string,
+  value: TypedValue | undefined,
+  path = '',
+): Leaf[] {
+  if (Array.isArray(value)) {
+    if (value.length === 0) return [{ path, type, text: 'none' }]
+    return value.flatMap((item, index) =>
+      leavesOf(types, elementType(type) ?? '', item, `${path}[${index}]`),
+    )
+  }
+  if (typeof value !== 'object') return [{ path, type, text: visibleText(String(value)) }]
+  return (types[type] ?? []).flatMap((field) =>
+    leavesOf(types, field.type, value[field.name], path ? `${path}.${field.name}` : field.name),
+  )
+}
+
+function Fields({ title, leaves }: { title: string; leaves: Leaf[] }) {
+  return (
+    <div className="space-y-1.5 border-t pt-2">
+      <h4 className="font-medium text-xs">{title}</h4>
+      <Facts>
+        {leaves.map(({ path, type, text }) => (
+          <Fact key={path} name={path}>
+            {type === 'address' ? (
+              <Address value={text} />
+            ) : (
+              <span className="whitespace-pre-wrap tabular-nums">{text}</span>
+            )}
+          </Fact>
+        ))}
+      </Facts>
+    </div>
+  )
+}
+
+function Hashes({ hashes }: { hashes: Record<string, string> }) {
+  return (
+    <Disclosure summary="Hashes, as a hardware wallet shows them">
+      <Facts>
+        {Object.entries(hashes).map(([name, hash]) => (
+          <Fact key={name} name={name}>
+            <code className="text-xs">{hash}</code>
+          </Fact>
+        ))}
+      </Facts>
+    </Disclosure>
+  )
+}
+
+/** Everything that a signature covers. */
+export function MessageFields({ payload }: { payload: MessagePayload }) {
+  if (payload.kind === 'personal') {
+    return (
+      <>
+        <pre className="code-block">{personalText(payload.bytes) ?? payload.bytes}</pre>
+        <Hashes hashes={{ Digest: hashMessage({ raw: payload.bytes }) }} />
+      </>
+    )
+  }
+  const data = parseTypedData(payload.json)
+  const { domain, message, digest } = typedDataHashes(data)
+  return (
+    <>
+      <Fields
+        title={data.primaryType}
+        leaves={leavesOf(data.types, data.primaryType, data.message)}
+      />
+      <Fields title="Domain" leaves={leavesOf(data.types, 'EIP712Domain', data.domain)} />
+      <Hashes hashes={{ 'Domain hash': domain, 'Message hash': message, Digest: digest }} />
+    </>
+  )
+}

@@ -1,0 +1,56 @@
+import { ShieldCheck } from 'lucide-react'
+import type { Card } from '#core/transactions/cards.ts'
+import type { Risk } from '#core/transactions/risks/find-risks.ts'
+import { Notice } from '#ui/notice.tsx'
+import type { CardReview } from './use-review.ts'
+
+function Sentences({ risks, isBatch }: { risks: Risk[]; isBatch: boolean }) {
+  return (
+    <ul className={risks.length > 1 ? 'list-disc space-y-1.5 pl-4' : undefined}>
+      {risks.map(({ id, step, text }) => (
+        <li key={id}>
+          {isBatch && step !== undefined && `Step ${step + 1}: `}
+          {text}
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+const groups = [
+  { level: 'serious', tone: 'bad', title: 'Serious risk' },
+  { level: 'caution', tone: 'warn', title: 'Take care' },
+  { level: 'unchecked', tone: 'neutral', title: 'Could not be checked' },
+] as const
+
+export function RiskList({
+  card,
+  review: { risks, isReading },
+}: {
+  card: Card
+  review: CardReview
+}) {
+  if (risks.length === 0) {
+    return (
+      card.simulation &&
+      !card.blockedBy && (
+        <p className="flex items-center gap-1.5 text-good">
+          <ShieldCheck /> Our checks found no risk
+        </p>
+      )
+    )
+  }
+  return groups.map(({ level, tone, title }) => {
+    const found = risks.filter((risk) => risk.level === level)
+    if (found.length === 0 || (level === 'unchecked' && isReading)) return null
+    return (
+      <Notice
+        key={level}
+        tone={tone}
+        title={level === 'serious' && found.length > 1 ? `${found.length} serious risks` : title}
+      >
+        <Sentences risks={found} isBatch={card.steps.length > 1} />
+      </Notice>
+    )
+  })
+}

@@ -1,0 +1,63 @@
+import { useQuery } from '@tanstack/react-query'
+import { useConnection } from 'wagmi'
+import { useStore } from 'zustand'
+import type { Conversation } from '#core/thread/conversation.ts'
+import { type Card, isOpen } from '#core/transactions/cards.ts'
+import { Inspector } from '#core/transactions/inspector.ts'
+import { reviewCard, type Surroundings } from '#core/transactions/review.ts'
+import { chainById, chainName } from '#state/chains.ts'
+import { canRead, rpcClient } from '#state/rpc.ts'
+import { settings } from '#state/settings.ts'
+import { unresolvedSends } from '#state/unresolved-sends.ts'
+import { walletState } from '#state/wallet/wagmi.ts'
+import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { useNow } from '#ui/use-now.ts'
+
+function surroundingsOf(
+  conversation: Conversation | undefined,
+  { chainId = 0 }: Card,
+): Surroundings {
+  return {
+    facts: conversation?.state.thread.facts.get(`${chainId}`) ?? {},
+    abis: settings.getState().abis[chainId] ?? {},
+    wallet: walletState(),
+    unresolved: Object.values(unresolvedSends.getState()).flat(),
+    nativeSymbol: chainById(chainId)?.nativeCurrency.symbol,
+    chainName,
+    now: Date.now(),
+  }
+}
+
+export function inspectorFor(conversation: Conversation, card: Card): Inspector {
+  return new Inspector({
+    conversation,
+    client: rpcClient,
+    surroundings: () => surroundingsOf(conversation, card),
+  })
+}
+
+/** What a card's bytes do and what is risky about them, kept up to date. */
+export function useReview(card: Card) {
+  const { conversation, info } = useWorkspace()
+  // The surroundings are read from these stores, so a change in any of them reviews the card again.
+  useConversation(({ thread }) => thread.facts)
+  useConnection()
+  useStore(settings)
+  useStore(unresolvedSends)
+  useNow(15_000)
+
+  const review = reviewCard(card, surroundingsOf(conversation, card))
+  const isReadable = card.chainId !== undefined && canRead(card.chainId)
+  const isNew = review.addresses.some((address) => !review.words.facts[address])
+  const reading = useQuery({
+    queryKey: ['facts', info?.id, card.chainId, review.addresses],
+    async queryFn() {
+      if (conversation) await inspectorFor(conversation, card).learnFacts(card)
+      return null
+    },
+    enabled: isReadable && isNew && isOpen(card),
+  })
+  return { ...review, isReadable, isReading: reading.isFetching }
+}
+
+export type CardReview = ReturnType<typeof useReview>
