@@ -24,9 +24,14 @@ const panics: Record<string, string> = {
   50: 'an array index out of bounds',
 }
 
+const offchainLookup = '0x556f1830'
+
 /** Turns a failed call's return data into words. */
 export function revertReason(data: Hex): string {
   if (data.length < 10) return 'no reason was given, or it ran out of gas'
+  if (data.startsWith(offchainLookup)) {
+    return 'it asks for data from a website, which a transaction cannot fetch'
+  }
   try {
     const error = decodeErrorResult({ abi: knownErrors, data })
     if (error.errorName === 'Error') return error.args[0]

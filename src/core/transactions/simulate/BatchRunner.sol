@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: MIT
+pragma solidity ^0.8.24;
+
+/// Never deployed. A state override puts it on the chain for the length of one simulation.
+contract BatchRunner {
+    struct Call { address to; uint256 value; bytes data; }
+    struct Outcome { bool ok; uint256 gasUsed; bytes data; }
+    /// With no data, it asks for the native balance of `to`.
+    struct Probe { address to; bytes data; }
+    struct Reading { bool ok; uint256 value; }
+
+    uint256 private constant PROBE_GAS = 200_000;
+
+    /// Static calls, so that looking at a contract cannot change what the next step does.
+    function read(Probe[] calldata probes) public view returns (Reading[] memory readings) {
+        readings = new Reading[](probes.length);
+        for (uint256 i; i < probes.length; i++) {
+            // A starved probe would look like a contract that is not a token.
+            require(gasleft() > 2 * PROBE_GAS);
+            readings[i] = readOne(probes[i].to, probes[i].data);
+        }
+    }
+
+    /// Runs at the account's own address. Reads before the first call and after each that passes.
+    function run(Call[] calldata calls, Probe[] calldata probes)
+        external
+        returns (Outcome[] memory outcomes, Reading[][] memory readings)
+    {
+        outcomes = new Outcome[](calls.length);
+        readings = new Reading[][](calls.length + 1);
+        readings[0] = read(probes);
+        for (uint256 i; i < calls.length; i++) {
+            uint256 gasBefore = gasleft();
+            (bool ok, bytes memory data) = calls[i].to.call{value: calls[i].value}(calls[i].data);
+            outcomes[i] = Outcome(ok, gasBefore - gasleft(), data);
+            if (!ok) break;
+            readings[i + 1] = read(probes);
+        }
+    }
+
+    function readOne(address to, bytes memory data) private view returns (Reading memory) {
+        if (data.length == 0) return Reading(true, to.balance);
+        // Nobody holds a token that a later step has yet to create.
+        if (to.code.length == 0) return Reading(true, 0);
+        bool ok;
+        uint256 value;
+        assembly ("memory-safe") {
+            ok := staticcall(PROBE_GAS, to, add(data, 32), mload(data), 0, 32)
+            ok := and(ok, gt(returndatasize(), 31))
+            value := mload(0)
+        }
+        return Reading(ok, value);
+    }
+
+    receive() external payable {}
+
+    /// ERC-721 and ERC-1155 take a hook's own selector as consent, which a plain account need not give.
+    fallback(bytes calldata) external payable returns (bytes memory) {
+        bool isHook = msg.sig == 0x150b7a02 || msg.sig == 0xf23a6e61 || msg.sig == 0xbc197c81;
+        return isHook ? abi.encode(msg.sig) : bytes("");
+    }
+}

@@ -1,0 +1,35 @@
+import { toHex } from 'viem'
+import { revertReason } from '../revert-reason.ts'
+import { revertDataOf } from './rpc-failure.ts'
+import { type Run, type RunContext, revertedStep, unaffordableStep } from './run.ts'
+
+/** The last resort, a plain `eth_call`. Later calls may depend on the first, so they are not run. */
+export async function runFirstCall({ client, batch, block, balance }: RunContext): Promise<Run> {
+  const [call, ...rest] = batch.calls
+  if (!call) return { steps: [], approximate: true }
+  const unaffordable = unaffordableStep(call, balance)
+  if (unaffordable) return { steps: [unaffordable], approximate: true }
+
+  const request = { from: batch.from, to: call.to, data: call.data, value: toHex(call.value) }
+  try {
+    // Not viem's `call`, whose handling of OffchainLookup would rest on how the client was made.
+    await client.request({ method: 'eth_call', params: [request, toHex(block.number)] })
+  } catch (error) {
+    const data = revertDataOf(error)
+    if (!data) throw error
+    return { steps: [revertedStep(revertReason(data))], approximate: true }
+  }
+
+  const gasUsed = await client
+    .request({ method: 'eth_estimateGas', params: [request] })
+    .then(BigInt, () => undefined)
+  const note =
+    rest.length > 0
+      ? 'This RPC can only try the first step, so the steps that depend on it were not simulated.'
+      : 'This RPC can only say that the call passes, so its balance changes are unknown.'
+  return {
+    steps: [{ status: 'passed', gasUsed, changes: [], grants: [] }],
+    note,
+    approximate: true,
+  }
+}

@@ -1,0 +1,59 @@
+import type { Client } from 'viem'
+import { getBalance, getBlock, getGasPrice } from 'viem/actions'
+import { messageOf } from '../../errors.ts'
+import type { Batch } from '../request.ts'
+import type { ChainSimulation } from './chain-simulation.ts'
+import { isRefusal } from './rpc-failure.ts'
+import type { Hints, Run, RunContext, Step } from './run.ts'
+import { runAsAccount } from './run-as-account.ts'
+import { runFirstCall } from './run-first-call.ts'
+import { runInBlocks } from './run-in-blocks.ts'
+
+/** Only a refusal leads to a weaker method. A passing fault must not lower the standard. */
+function skipIfRefused(error: unknown): undefined {
+  if (!isRefusal(error)) throw error
+}
+
+async function runBatch(context: RunContext): Promise<Run> {
+  return (
+    (await runInBlocks(context).catch(skipIfRefused)) ??
+    (await runAsAccount(context).catch(skipIfRefused)) ??
+    runFirstCall(context)
+  )
+}
+
+function verdictOf(steps: Step[]): ChainSimulation['verdict'] {
+  if (steps.some(({ status }) => status === 'reverted')) return 'reverted'
+  return steps.every(({ status }) => status === 'passed') ? 'passed' : 'unavailable'
+}
+
+/**
+ * Runs a batch against the chain, with the best method that the RPC offers, and sends nothing.
+ * It never rejects: a failure of the RPC is the verdict `unavailable`.
+ */
+export async function simulateOnChain(
+  client: Client,
+  batch: Batch,
+  hints: Hints,
+): Promise<ChainSimulation> {
+  let funds: ChainSimulation['funds']
+  try {
+    const balance = await getBalance(client, { address: batch.from })
+    funds = { balance, gasCost: 0n }
+    const [block, quotedPrice] = await Promise.all([
+      getBlock(client),
+      getGasPrice(client).catch(() => undefined),
+    ])
+    const run = await runBatch({ client, batch, hints, block, balance })
+    const steps = batch.calls.map(
+      (_, index): Step => run.steps[index] ?? { status: 'skipped', changes: [], grants: [] },
+    )
+    const gas = steps.reduce((total, { gasUsed = 0n }) => total + gasUsed, 0n)
+    const gasCost = gas * (quotedPrice ?? block.baseFeePerGas ?? 0n)
+    return { ...run, verdict: verdictOf(steps), steps, funds: { balance, gasCost } }
+  } catch (error) {
+    const [reason] = messageOf(error).split('\n')
+    const note = `The chain could not run the simulation. ${reason}`
+    return { verdict: 'unavailable', approximate: false, steps: [], note, funds }
+  }
+}
