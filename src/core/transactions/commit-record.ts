@@ -13,7 +13,7 @@ const transitions = {
   prompting: ['pending', 'signed', 'rejected', 'unknown', 'failed'],
   /** The wallet failed or the page closed mid-prompt, so it may have been sent. */
   unknown: ['pending', 'dismissed'],
-  pending: ['pending', 'confirmed', 'reverted', 'cancelled', 'replaced', 'mismatched'],
+  pending: ['pending', 'confirmed', 'reverted', 'cancelled', 'replaced', 'mismatched', 'unknown'],
   confirmed: [],
   signed: [],
   reverted: [],
@@ -96,6 +96,23 @@ export function advance(record: CommitRecord, index: number, next: Progress): Co
     steps: record.steps.with(index, { ...step, progress }),
     notice: changed && !unreportable.includes(next.state) ? 'due' : record.notice,
   }
+}
+
+/**
+ * Adds what one tab could not save to a record that another has carried on with. Only a wallet's
+ * answer is taken over: the rest may be out of date, and can be learnt again.
+ */
+export function withAnswersOf(unsaved: CommitRecord, stored: CommitRecord): CommitRecord {
+  const unanswered: StepState[] = ['prompting', 'unknown', 'dismissed']
+  let merged = { ...stored, revision: Math.max(unsaved.revision, stored.revision) }
+  for (const [index, step] of unsaved.steps.entries()) {
+    const held = stored.steps[index]?.progress
+    if (!held || !unanswered.includes(held.state)) continue
+    if (held.attemptKey !== step.progress.attemptKey) continue
+    if (unreportable.includes(step.progress.state)) continue
+    merged = { ...merged, steps: merged.steps.with(index, step), notice: 'due' }
+  }
+  return merged
 }
 
 export function isInFlight({ progress }: RecordStep): boolean {

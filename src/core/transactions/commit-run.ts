@@ -1,6 +1,6 @@
 import type { BackendSession } from '../backend/backend.ts'
 import { hasCode, isTemporary, messageOf, PlaygroundError } from '../errors.ts'
-import type { ChainReader } from './chain-reader.ts'
+import type { ChainReader, ChainTransaction } from './chain-reader.ts'
 import {
   advance,
   type CommitRecord,
@@ -15,7 +15,7 @@ import {
   payloadDifferences,
   type RequestStep,
 } from './request.ts'
-import { traceStep } from './trace-step.ts'
+import { adopt, belongsToTwin, traceStep } from './trace-step.ts'
 import type { Wallet } from './wallet.ts'
 
 const pollMs = 1000
@@ -34,6 +34,8 @@ export interface RunContext {
   session: Pick<BackendSession, 'readStep' | 'openAttempt' | 'report'>
   chain(chainId: number): Promise<ChainReader>
   clock: Clock
+  /** Runs `work` under a lock that all tabs share. If it is held, it does nothing unless told to wait. */
+  withLock(key: string, work: () => Promise<void>, options?: { wait: boolean }): Promise<void>
 }
 
 export interface Authorisation {
@@ -127,6 +129,28 @@ export class CommitRun {
     this.record = await this.#context.journal.saveFact(record)
   }
 
+  /** Takes a transaction as an unknown step's own, unless it is another step's. */
+  async claim(index: number, call: CallPayload, sent: ChainTransaction): Promise<void> {
+    await this.#amongTwins(index, call, async (twins) => {
+      if (!belongsToTwin(sent, await twins())) await this.move(index, adopt(sent))
+    })
+  }
+
+  /** Steps with the same call take turns, so that two never claim one transaction. */
+  #amongTwins(
+    index: number,
+    call: CallPayload,
+    work: (twins: () => Promise<Progress[]>) => Promise<void>,
+  ): Promise<void> {
+    const { journal, withLock } = this.#context
+    const twins = async () =>
+      (await journal.all())
+        .flatMap(({ key, steps }) => (key === this.record.key ? steps.toSpliced(index, 1) : steps))
+        .filter(({ request }) => payloadDifferences(call, request.payload).length === 0)
+        .map(({ progress }) => progress)
+    return withLock(`${call.from} ${call.to} ${call.value}`, () => work(twins), { wait: true })
+  }
+
   #step(index: number): RecordStep {
     const step = this.record.steps[index]
     if (!step) throw new Error(`There is no step ${index}.`)
@@ -207,21 +231,17 @@ export class CommitRun {
   }
 
   async #check(index: number): Promise<void> {
-    const { journal, clock } = this.#context
     const { request, progress } = this.#step(index)
     const call = request.payload
     if (call.kind !== 'call' || (progress.state !== 'pending' && progress.state !== 'unknown'))
       return
-    const next = await traceStep({
-      chain: await this.#context.chain(call.chainId),
-      call,
-      progress,
-      isTaken: (hash) => journal.hasHash(hash),
-      now: clock.now(),
+    const chain = await this.#context.chain(call.chainId)
+    let next: Progress | undefined
+    await this.#amongTwins(index, call, async (twins) => {
+      next = await traceStep({ chain, call, progress, twins, now: this.#context.clock.now() })
+      if (next) await this.move(index, next)
     })
-    if (!next) return
-    await this.move(index, next)
-    if (next.hash && next.state === 'pending') await this.#check(index)
+    if (next?.hash && next.state === 'pending') await this.#check(index)
   }
 
   /** The wallet never opened, but the backend may have granted an attempt that we never heard of. */

@@ -9,13 +9,13 @@ import {
 } from './commit-record.ts'
 import { type Authorisation, CommitRun, type RunContext } from './commit-run.ts'
 import { isSameCall, type RequestStep } from './request.ts'
-import { adopt } from './trace-step.ts'
 
 interface Options extends Omit<RunContext, 'session'> {
   session(origin: RequestOrigin): RunContext['session']
-  /** Runs `work` unless this or another tab holds the lock, in which case it does nothing. */
-  withLock(key: string, work: () => Promise<void>): Promise<void>
 }
+
+/** A background check holds the lock now and then, and must not swallow the user's click. */
+const queued = { wait: true }
 
 /** The only way to the wallet. Every method is safe to call twice, and from two tabs. */
 export class Committer {
@@ -27,7 +27,13 @@ export class Committer {
 
   /** Carries out one click on Commit for the steps that the user reviewed. */
   commit(origin: RequestOrigin, reviewed: RequestStep[], authorisation: Authorisation) {
-    return this.#decide(origin, reviewed, async (run) => {
+    // It does not queue, so that a double click is one click.
+    return this.#decide(origin, reviewed, { wait: false }, async (run) => {
+      if (reviewed.some(({ index, count }, at) => index !== at || count !== reviewed.length)) {
+        throw new PlaygroundError('review-changed', 'Only part of this batch has arrived.', {
+          hint: 'The wallet was not opened. Wait for the rest, then review it.',
+        })
+      }
       run.record = await this.#options.journal.saveIntent({ ...run.record, running: true })
       try {
         await run.sendAll(authorisation)
@@ -40,8 +46,9 @@ export class Committer {
 
   /** Tells the App that whatever has not been sent will not be. */
   reject(origin: RequestOrigin, reviewed: RequestStep[]) {
-    return this.#decide(origin, reviewed, async (run) => {
-      await run.save({ ...run.record, declined: true, notice: 'due' })
+    return this.#decide(origin, reviewed, queued, async (run) => {
+      const declined = { ...run.record, declined: true, notice: 'due' } as const
+      run.record = await this.#options.journal.saveIntent(declined)
       await run.notify()
     })
   }
@@ -53,13 +60,17 @@ export class Committer {
 
   /** Tries a report that was given up on, now that its identity has signed in again. */
   renotify(key: string) {
-    return this.#options.withLock(key, async () => {
-      const record = await this.#options.journal.get(key)
-      if (record?.notice !== 'impossible') return
-      const run = this.#run(record)
-      await run.save({ ...record, notice: 'due' })
-      await run.notify()
-    })
+    return this.#options.withLock(
+      key,
+      async () => {
+        const record = await this.#options.journal.get(key)
+        if (record?.notice !== 'impossible') return
+        const run = this.#run(record)
+        await run.save({ ...record, notice: 'due' })
+        await run.notify()
+      },
+      queued,
+    )
   }
 
   /** Gives up on a step whose fate is unknown. The App is told nothing, since we know nothing. */
@@ -80,10 +91,10 @@ export class Committer {
       if (sent.from !== payload.from || !isSameCall(sent, payload)) {
         throw refuse('That transaction is a different one from this step.')
       }
-      if (sent.nonce < (progress.nonce ?? 0) || (await this.#options.journal.hasHash(hash))) {
+      if (sent.nonce >= (progress.nonce ?? 0)) await run.claim(index, payload, sent)
+      if (run.record.steps[index]?.progress.state === 'unknown') {
         throw refuse('That transaction does the same, but belongs to another request.')
       }
-      await run.move(index, adopt(sent))
       await run.recover()
     })
   }
@@ -94,35 +105,48 @@ export class Committer {
   }
 
   /** Runs a decision of the user's, unless the journal shows that the time for one has passed. */
-  #decide(origin: RequestOrigin, reviewed: RequestStep[], act: (run: CommitRun) => Promise<void>) {
+  #decide(
+    origin: RequestOrigin,
+    reviewed: RequestStep[],
+    lock: { wait: boolean },
+    act: (run: CommitRun) => Promise<void>,
+  ) {
     const requestId = reviewed[0]?.requestId ?? ''
     const key = recordKey(origin, requestId)
-    return this.#options.withLock(key, async () => {
-      const saved = await this.#options.journal.get(key)
-      const isOver = (step: RecordStep) => step.progress.state !== 'untouched' && !hasLanded(step)
-      if (saved && (saved.declined || saved.steps.some(isOver))) return
+    return this.#options.withLock(
+      key,
+      async () => {
+        const saved = await this.#options.journal.get(key)
+        const isOver = (step: RecordStep) => step.progress.state !== 'untouched' && !hasLanded(step)
+        if (saved && (saved.declined || saved.steps.some(isOver))) return
 
-      const steps = reviewed.map(({ review: _, ...request }, index): RecordStep => {
-        const begun = saved?.steps[index]
-        if (begun && begun.progress.state !== 'untouched') return begun
-        return { request, progress: { state: 'untouched' } }
-      })
-      if (steps.every(hasLanded)) return
-      const blank = { revision: 0, running: false, declined: false, notice: 'none' } as const
-      await act(this.#run({ ...blank, ...saved, key, origin, requestId, steps }))
-    })
+        const steps = reviewed.map(({ review: _, ...request }, index): RecordStep => {
+          const begun = saved?.steps[index]
+          if (begun && begun.progress.state !== 'untouched') return begun
+          return { request, progress: { state: 'untouched' } }
+        })
+        if (steps.every(hasLanded)) return
+        const blank = { revision: 0, running: false, declined: false, notice: 'none' } as const
+        await act(this.#run({ ...blank, ...saved, key, origin, requestId, steps }))
+      },
+      lock,
+    )
   }
 
   #withUnknownStep(
     key: string,
     act: (run: CommitRun, index: number, step: RecordStep) => Promise<void>,
   ) {
-    return this.#options.withLock(key, async () => {
-      const record = await this.#options.journal.get(key)
-      const index = record?.steps.findIndex(({ progress }) => progress.state === 'unknown') ?? -1
-      const step = record?.steps[index]
-      if (record && step) await act(this.#run(record), index, step)
-    })
+    return this.#options.withLock(
+      key,
+      async () => {
+        const record = await this.#options.journal.get(key)
+        const index = record?.steps.findIndex(({ progress }) => progress.state === 'unknown') ?? -1
+        const step = record?.steps[index]
+        if (record && step) await act(this.#run(record), index, step)
+      },
+      queued,
+    )
   }
 
   #run(record: CommitRecord): CommitRun {

@@ -1,6 +1,5 @@
-import type { Hash } from 'viem'
 import { messageOf, PlaygroundError } from '../errors.ts'
-import type { CommitRecord } from './commit-record.ts'
+import { type CommitRecord, withAnswersOf } from './commit-record.ts'
 
 /** Durable storage that every tab shares. */
 export interface JournalStore {
@@ -21,8 +20,8 @@ function storageError(cause: unknown): PlaygroundError {
 export class Journal {
   #store: JournalStore
   #onChange: (record: CommitRecord) => void
-  /** Facts that could not be written yet. They stand in for the stored record until they are. */
-  #unsaved = new Map<string, CommitRecord>()
+  /** Facts that could not be written yet, each with the stored revision that it was built on. */
+  #unsaved = new Map<string, { record: CommitRecord; base: number }>()
 
   constructor(store: JournalStore, onChange: (record: CommitRecord) => void) {
     this.#store = store
@@ -31,21 +30,20 @@ export class Journal {
 
   /** Rejects unless the record is safely stored, so that nothing is done on an unsaved one. */
   async get(key: string): Promise<CommitRecord | undefined> {
-    const unsaved = this.#unsaved.get(key)
     const stored = await this.#store.get(key).catch((cause) => Promise.reject(storageError(cause)))
+    const unsaved = this.#unsaved.get(key)
     if (!unsaved) return stored
-    return this.saveFact({
-      ...unsaved,
-      revision: Math.max(unsaved.revision, stored?.revision ?? 0),
-    })
+    // Writing over another tab's progress could mark a step that it has sent as untouched.
+    const isOvertaken = stored && stored.revision !== unsaved.base
+    return this.saveFact(isOvertaken ? withAnswersOf(unsaved.record, stored) : unsaved.record)
   }
 
   async all(): Promise<CommitRecord[]> {
-    return (await this.#store.all()).map((record) => this.#unsaved.get(record.key) ?? record)
-  }
-
-  async hasHash(hash: Hash): Promise<boolean> {
-    return (await this.all()).some(({ steps }) => steps.some((s) => s.progress.hash === hash))
+    const records = await this.#store.all().catch((cause) => Promise.reject(storageError(cause)))
+    return records.map((stored) => {
+      const unsaved = this.#unsaved.get(stored.key)
+      return unsaved ? withAnswersOf(unsaved.record, stored) : stored
+    })
   }
 
   /** For what we are about to do. If it cannot be saved, it is forgotten and must not be done. */
@@ -63,7 +61,8 @@ export class Journal {
       return await this.saveIntent(record)
     } catch (error) {
       const kept = { ...record, revision: record.revision + 1 }
-      this.#unsaved.set(kept.key, kept)
+      const base = this.#unsaved.get(kept.key)?.base ?? record.revision
+      this.#unsaved.set(kept.key, { record: kept, base })
       this.#onChange(kept)
       throw error
     }
