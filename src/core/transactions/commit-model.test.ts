@@ -79,15 +79,19 @@ function* breachesAtRest({ stored, answers, backend, chain }) {
 
   for (const [index, { request, progress }] of steps.entries()) {
     const { state, hash } = progress
-    const { choice, hash: heard } = answers.get(request.id) ?? {}
-    // While a hash is unsaved, another tab may credit it to an Unknown step with the same call.
-    const isCounted = state === 'unknown' && toldLanded.includes(heard)
-    const isKept = {
-      send: hash || isCounted,
-      decline: state === 'rejected',
-      lock: state === 'failed',
-    }
-    if (choice && !isKept[choice]) yield "the wallet's answer was lost"
+    const answer = answers.get(request.id)
+    const isKept = { send: hash, decline: state === 'rejected', lock: state === 'failed' }
+    // While an answer is unsaved, another tab may credit a transaction to the wrong one of two
+    // steps with the same call. It still counts once, which the checks around this one hold to.
+    const isSwapped =
+      answer?.wasOvertaken &&
+      steps.some(
+        (twin) =>
+          twin.request.id !== request.id &&
+          isSameCall(twin.request.payload, request.payload) &&
+          (hash || (answer.hash && twin.progress.hash === answer.hash)),
+      )
+    if (answer && !isKept[answer.choice] && !isSwapped) yield "the wallet's answer was lost"
     if (state === 'opening' || state === 'prompting') yield 'a step was left open'
     const isNews = !['untouched', 'unknown', 'dismissed'].includes(state)
     if (isNews && (told[index]?.state !== state || told[index].hash !== hash))

@@ -123,6 +123,7 @@ export class ModelWorld {
       const isKept = revisable.includes(was) || was === progress.state
       this.#require(isKept, 'a saved outcome was overwritten')
       const answer = this.answers.get(request.id)
+      if (answer?.heardBy && progress.state === 'unknown') answer.wasOvertaken = true
       if (answer && !['prompting', 'unknown', 'dismissed'].includes(progress.state))
         answer.heardBy = undefined
       this.reached.add(progress.unseen ? 'unseen' : progress.state)
