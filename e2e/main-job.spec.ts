@@ -118,7 +118,10 @@ test('a vault deposit waits as Staged, and is one card to its end', async ({ pag
 })
 
 for (const [prompt, reason] of [
-  ['Stage a batch that reverts', /Step 2 would revert: ERC20InsufficientBalance/],
+  [
+    'Stage a batch that reverts',
+    /Step 2 would revert: the account holds too little of the token. ERC20InsufficientBalance/,
+  ],
   ['Fail a guard', /guard "recipient_screening" failed/],
 ]) {
   test(`"${prompt}" is Blocked, with its reason`, async ({ page, wallet }) => {

@@ -207,7 +207,10 @@ test("an order's signature recovers to the wallet's address", async ({ page, wal
 })
 
 for (const [prompt, headline] of [
-  ['Permit the router to spend 100 USDC', 'Allow Uniswap V2 Router to spend 100 USDC'],
+  [
+    'Permit the router to spend 100 USDC',
+    /^Allow Uniswap V2 Router to spend 100 USDC, if it claims that by/,
+  ],
   ['Prove that I own this wallet', 'Sign a message'],
 ]) {
   test(`the Sandbox wallet signs "${prompt}"`, async ({ page }) => {

@@ -24,6 +24,12 @@ const panics: Record<string, string> = {
   50: 'an array index out of bounds',
 }
 
+const plainWords = [
+  [/InsufficientBalance/, 'the account holds too little of the token'],
+  [/InsufficientA/, 'the token has not been approved for this'],
+  [/ExceededMax/, 'the amount is more than the vault allows'],
+] as const
+
 const offchainLookup = '0x556f1830'
 
 /** Turns a failed call's return data into words. */
@@ -37,7 +43,9 @@ export function revertReason(data: Hex): string {
     if (error.errorName === 'Error') return error.args[0]
     if (error.errorName === 'Panic') return panics[`${error.args[0]}`] ?? `panic ${error.args[0]}`
     const fields = error.abiItem.inputs.map(({ name }, index) => `${name}: ${error.args[index]}`)
-    return `${error.errorName}(${fields.join(', ')})`
+    const exact = `${error.errorName}(${fields.join(', ')})`
+    const plain = plainWords.find(([name]) => name.test(error.errorName))?.[1]
+    return plain ? `${plain}. ${exact}` : exact
   } catch {
     return `custom error ${slice(data, 0, 4)}`
   }

@@ -19,7 +19,9 @@ function allowSentence(intent: IntentOf<'allow'>, words: Wording): string {
     : words.isNever(expiresAt)
       ? ', forever'
       : `, until ${words.time(expiresAt)}`
-  return `Allow ${spender} to spend ${what}${until}`
+  const { via, deadline } = intent
+  const hasDeadline = via === 'permit' && deadline !== undefined && !words.isNever(deadline)
+  return `Allow ${spender} to spend ${what}${hasDeadline ? `, if it claims that by ${words.time(deadline)}` : until}`
 }
 
 function swapSentence(

@@ -92,7 +92,11 @@ test('puts permits into words', () => {
     primaryType: 'Permit',
     message: { owner: me, spender: router, value: 100_000_000, nonce: 0, deadline: soon },
   }
-  expect(read(permit)).toEqual(['Allow Uniswap V2 Router to spend 100 USDC'])
+  expect(read(permit)).toEqual([
+    expect.stringMatching(
+      /^Allow Uniswap V2 Router to spend 100 USDC, if it claims that by .*202[67]/,
+    ),
+  ])
   expect(read({ ...permit, domain: { ...permit.domain, chainId: 10 } })).toContain(
     'otherSignerOrChain',
   )

@@ -149,7 +149,12 @@ describe('the traps of eth_simulateV1', () => {
     const result = await chain.simulate(me, [pay(1n), deposit(5n), pay(2n)])
     expect(result.steps).toMatchObject([
       { status: 'passed', changes: [out('native', 1n)] },
-      { status: 'reverted', reason: expect.stringMatching(/^ERC20InsufficientAllowance\(/) },
+      {
+        status: 'reverted',
+        reason: expect.stringMatching(
+          /^the token has not been approved for this\. ERC20InsufficientAllowance\(/,
+        ),
+      },
       { status: 'skipped', changes: [] },
     ])
   })
@@ -215,7 +220,11 @@ describe('NFTs', () => {
 
 describe.each(everyMethod)('a failure under %s', (_, intercept) => {
   test.each([
-    ['a revert', () => deposit(5n), /^ERC20InsufficientAllowance\(/],
+    [
+      'a revert',
+      () => deposit(5n),
+      /^the token has not been approved for this\. ERC20InsufficientAllowance\(/,
+    ],
     ['running out of gas', () => callTo(quirks, 'burnGas()'), /ran out of gas/],
     ['too high a value', () => pay(parseEther('101')), /holds only 100$/],
   ])('%s blocks the batch', async (_, build, reason) => {
