@@ -1,5 +1,6 @@
 import type { SandboxInfo } from '#core/sandbox-info.ts'
 import { agentApi } from './agent-api/agent-api.ts'
+import { type Generation, generations, isGeneration, targetName } from './agent-api/generations.ts'
 import { apps } from './apps/apps.ts'
 import { connectChain } from './chain/chain.ts'
 import { chainGate } from './chain/chain-gate.ts'
@@ -9,10 +10,12 @@ import { createFaucet } from './chain/faucet.ts'
 import { startAnvil } from './chain/start-anvil.ts'
 import { createEngine } from './engine/engine.ts'
 import { listen } from './http/listen.ts'
+import type { SandboxProtocol } from './protocols.ts'
 
 export type Sandbox = { info: SandboxInfo; contracts: typeof contracts; stop(): Promise<void> }
 
 type SandboxOptions = {
+  protocol?: SandboxProtocol
   backendPort?: number
   chainPort?: number
   chainId?: number
@@ -23,9 +26,11 @@ type SandboxOptions = {
 }
 
 const appKey = 'sandbox-app-key'
+const accountToken = 'sandbox-account-token'
 
 /** Starts a local chain, and an Aomi-compatible backend whose scripted Apps work on it. */
 export async function startSandbox({
+  protocol = 'g2',
   backendPort = 0,
   chainPort = 0,
   chainId = 31337,
@@ -50,15 +55,28 @@ export async function startSandbox({
     await deployContracts(chain)
     const faucet = createFaucet(chain)
     const engine = keep(createEngine({ chain, faucet, paceMs }))
-    const api = agentApi({ engine, apps, appKey, guestSignInsPerHour, tokenSeconds })
+    const generation: Generation = generations[isGeneration(protocol) ? protocol : 'g2']
+    const api = isGeneration(protocol)
+      ? agentApi({ engine, apps, appKey, generation, guestSignInsPerHour, tokenSeconds })
+      : (await import('./session-api/session-api.ts')).sessionApi({
+          engine,
+          apps,
+          appKey,
+          accountToken,
+          dialect: protocol,
+        })
     const gate = keep(await listen(chainGate(chain, faucet).fetch, chainPort))
     const backend = keep(await listen(api.fetch, backendPort))
     const info = {
       backendUrl: backend.url,
       chain: { id: chainId, name: 'Sandbox', rpcUrl: gate.url },
       appKey,
+      accountToken,
       apps: Object.fromEntries(
-        apps.map(({ name, summary, starters }) => [name, { summary, starters }]),
+        apps.map(({ name, summary, starters }) => [
+          targetName(generation, name),
+          { summary, starters },
+        ]),
       ),
     }
     return { info, contracts, stop }

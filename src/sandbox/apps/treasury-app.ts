@@ -29,6 +29,13 @@ export const treasuryApp = scriptedApp({
   label: 'Treasury',
   summary: 'Checks whether your USDC covers payroll. It only reads.',
   features: ['research'],
+  secrets: [
+    {
+      name: 'PAYROLL_API_KEY',
+      description: 'A key for your payroll provider. The example payroll needs none.',
+      required: false,
+    },
+  ],
   starters: [
     'Does the balance cover payroll?',
     'Can we cover a payroll of 25,000 USDC?',

@@ -2,7 +2,11 @@ import type { Batch } from './batch.ts'
 import type { Host } from './host.ts'
 import type { SignatureRequest } from './signature-request.ts'
 
-export type Refusal = 'out-of-credit' | 'rate-limited'
+export type Refusal = 'out-of-credit' | 'builder-debt' | 'rate-limited'
+
+export type SecretSlot = { name: string; description: string; required: boolean }
+/** `parameters` is a JSON Schema. */
+export type Tool = { name: string; description: string; parameters: Record<string, unknown> }
 
 /** A scripted agent. It works through its host and knows nothing of any wire. */
 export type App = {
@@ -12,6 +16,8 @@ export type App = {
   starters: string[]
   features: string[]
   needsKey?: true
+  secrets?: SecretSlot[]
+  tools?: Tool[]
   /** Turns a prompt away before a turn starts. */
   refuse?(prompt: string): Refusal | undefined
   /** Resolves to the turn's answer, in markdown. */

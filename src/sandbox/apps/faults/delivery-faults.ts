@@ -58,5 +58,6 @@ export const deliveryFaults: Fault[] = [
     act: () => Promise.reject(new Error('The App crashed, as you asked it to.')),
   },
   { starter: 'Run out of credit (402)', words: /\b(402|credit)\b/i, refusal: 'out-of-credit' },
+  { starter: "Run up the builder's debt", words: /\bdebt\b/i, refusal: 'builder-debt' },
   { starter: 'Hit the rate limit (429)', words: /\b(429|rate.limit)/i, refusal: 'rate-limited' },
 ]
