@@ -23,7 +23,7 @@ const panes = [
 
 /** Three panes side by side, which become tabs on a narrow screen. */
 export function Panes() {
-  const { backendUrl } = useWorkspace()
+  const { backendUrl, backend } = useWorkspace()
   const open = useStore(layout, ({ pane }) => pane)
   const paneClass = (pane: typeof open) =>
     clsx('flex min-h-0 min-w-0 flex-col', pane !== open && 'max-lg:hidden')
@@ -38,9 +38,7 @@ export function Panes() {
         </div>
         <div className={clsx(paneClass('chat'), 'bg-surface')}>
           <Boundary>
-            <AppHeader>
-              <IdentityBadge url={backendUrl} />
-            </AppHeader>
+            <AppHeader>{backend?.abilities.signIn && <IdentityBadge url={backendUrl} />}</AppHeader>
             <Chat
               notices={
                 <>

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useEffect, useMemo } from 'react'
 import { useStore } from 'zustand'
+import { backendAt, protocolQuery } from '#state/connection.ts'
 import { openConversation } from '#state/conversations.ts'
 import { credentials, identityOf } from '#state/credentials.ts'
 import { route } from '#state/route.ts'
@@ -42,10 +43,13 @@ export function WorkspaceProvider({
     return () => leave.abort()
   }, [conversation, isStarted, access])
 
-  const app = info?.app ?? linkedApp ?? 'default'
-  const workspace = useMemo(
-    () => ({ backendUrl, app, info, conversation }),
-    [backendUrl, app, info, conversation],
-  )
+  const { data: detected } = useQuery({ ...protocolQuery(backendUrl), enabled: false })
+  const protocol = info?.protocol ?? detected?.protocol
+  const chosenApp = info?.app ?? linkedApp
+  const workspace = useMemo(() => {
+    const backend = protocol && backendAt(backendUrl, protocol)
+    const app = chosenApp ?? backend?.abilities.defaultApp ?? 'default'
+    return { backendUrl, backend, app, isAppChosen: chosenApp !== undefined, info, conversation }
+  }, [backendUrl, protocol, chosenApp, info, conversation])
   return <WorkspaceContext value={workspace}>{children}</WorkspaceContext>
 }

@@ -4,9 +4,13 @@ export type ErrorCode =
   | 'not-an-api'
   | 'malformed'
   | 'no-route'
+  | 'no-protocol'
+  | 'raw-backend'
+  | 'moved'
   | 'signed-out'
   | 'key-required'
   | 'key-refused'
+  | 'token-required'
   | 'forbidden'
   | 'out-of-credit'
   | 'builder-debt'
@@ -35,6 +39,8 @@ interface Options {
   /** What a builder would quote in a bug report: status, request id, the other side's words. */
   detail?: string | undefined
   retryAfterMs?: number | undefined
+  /** The HTTP answer behind it, with the backend's own code for the fault. */
+  answer?: { status: number; code: string | undefined } | undefined
   cause?: unknown
 }
 
@@ -44,13 +50,19 @@ export class PlaygroundError extends Error {
   readonly hint: string
   readonly detail: string | undefined
   readonly retryAfterMs: number | undefined
+  readonly answer: Options['answer']
 
-  constructor(code: ErrorCode, message: string, { hint, detail, retryAfterMs, cause }: Options) {
+  constructor(
+    code: ErrorCode,
+    message: string,
+    { hint, detail, retryAfterMs, answer, cause }: Options,
+  ) {
     super(message, { cause })
     this.code = code
     this.hint = hint
     this.detail = detail
     this.retryAfterMs = retryAfterMs
+    this.answer = answer
   }
 }
 

@@ -3,7 +3,7 @@ import { createChainReader } from '#core/transactions/chain-reader.ts'
 import { type CommitRecord, isUnfinished } from '#core/transactions/commit-record.ts'
 import { Committer } from '#core/transactions/committer.ts'
 import { Journal } from '#core/transactions/journal.ts'
-import { sessionOf, showRecord } from './conversations.ts'
+import { requestsOf, showRecord } from './conversations.ts'
 import { credentials, identityOf } from './credentials.ts'
 import { database } from './database.ts'
 import { rpcClient } from './rpc.ts'
@@ -44,7 +44,7 @@ const journal = new Journal(
 
 export const committer = new Committer({
   journal,
-  session: sessionOf,
+  session: requestsOf,
   chain: async (chainId) => createChainReader(rpcClient(chainId)),
   clock: { now: Date.now, sleep },
   withLock: (key, work, options) =>
@@ -69,7 +69,8 @@ export async function watchCommits(): Promise<void> {
   credentials.subscribe(async (vault, before) => {
     for (const { key, notice, origin } of await journal.all().catch(() => [])) {
       const tokenIn = (held: typeof vault) =>
-        identityOf(held, origin.backendUrl, origin.ownerId)?.token
+        identityOf(held, origin.backendUrl, origin.ownerId)?.token ??
+        held[origin.backendUrl]?.accountToken
       const isBack = tokenIn(vault) !== undefined && tokenIn(vault) !== tokenIn(before)
       if (notice === 'impossible' && isBack) void committer.renotify(key).catch(() => undefined)
     }

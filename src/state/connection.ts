@@ -1,50 +1,55 @@
-import { queryOptions } from '@tanstack/react-query'
+import { queryOptions, useQuery } from '@tanstack/react-query'
 import { useStore } from 'zustand'
-import { createAgentApi } from '#core/backend/agent-api/agent-api.ts'
+import { readApps } from '#core/backend/apps.ts'
 import type { Backend, Identity } from '#core/backend/backend.ts'
-import { isLoopback, normaliseBackendUrl } from '#core/backend/backend-url.ts'
-import { hasCode, type PlaygroundError, toPlaygroundError } from '#core/errors.ts'
+import { createBackend } from '#core/backend/create-backend.ts'
+import { type Detection, detectProtocol } from '#core/backend/detect-protocol.ts'
+import type { Protocol } from '#core/backend/protocols.ts'
+import { hasCode } from '#core/errors.ts'
 import { addIdentity, credentials, dropToken } from './credentials.ts'
-import { route } from './route.ts'
+import { queryClient } from './query-client.ts'
 import { sandbox } from './sandbox.ts'
-import { type SavedConnection, settings } from './settings.ts'
+import { settings } from './settings.ts'
+import { backendFetch } from './wire.ts'
 
-export type Target =
-  | { kind: 'none' }
-  | { kind: 'invalid'; error: PlaygroundError }
-  /** A link named it, and nothing is sent to it until the user agrees. */
-  | { kind: 'untrusted'; url: string }
-  | { kind: 'trusted'; url: string }
-
-function targetOf(linked: string | undefined, saved: SavedConnection[]): Target {
-  const named = linked ?? sandbox?.backendUrl ?? saved[0]?.url
-  if (!named) return { kind: 'none' }
-  try {
-    const url = normaliseBackendUrl(named)
-    const isTrusted = isLoopback(url) || saved.some((connection) => connection.url === url)
-    return { kind: isTrusted ? 'trusted' : 'untrusted', url }
-  } catch (error) {
-    return { kind: 'invalid', error: toPlaygroundError(error) }
-  }
-}
-
-export function currentTarget(): Target {
-  return targetOf(route.getState().backend, settings.getState().connections)
-}
-
-export function useTarget(): Target {
-  const linked = useStore(route, ({ backend }) => backend)
-  const saved = useStore(settings, ({ connections }) => connections)
-  return targetOf(linked, saved)
-}
-
-export function backendAt(url: string): Backend {
-  return createAgentApi({
+export function backendAt(url: string, protocol: Protocol): Backend {
+  return createBackend(protocol, {
     url,
     appKey: () => credentials.getState()[url]?.appKey,
+    accountToken: () => credentials.getState()[url]?.accountToken,
     pageOrigin: location.origin,
     clientId: settings.getState().clientId,
+    fetch: backendFetch,
+    lock: (name, work, signal) =>
+      navigator.locks.request(`aomi-playground:${name}`, signal ? { signal } : {}, work),
   })
+}
+
+/** A change of key, sign-in or chosen protocol calls this, so that none of them is in a query key. */
+export function refreshBackend(url: string): Promise<void> {
+  return queryClient.invalidateQueries({ queryKey: ['backend', url] })
+}
+
+export function protocolQuery(url: string) {
+  return queryOptions({
+    queryKey: ['backend', url, 'protocol'],
+    async queryFn(): Promise<Detection> {
+      const protocol = settings.getState().connections.find((saved) => saved.url === url)?.protocol
+      return protocol ? { protocol, evidence: 'You chose it.' } : detectProtocol(url, backendFetch)
+    },
+    staleTime: Infinity,
+  })
+}
+
+/** The backend at a URL, once its protocol is known. */
+export async function connectTo(url: string): Promise<Backend> {
+  return backendAt(url, (await queryClient.fetchQuery(protocolQuery(url))).protocol)
+}
+
+export function useBackend(url: string): Backend | undefined {
+  // Listing the Apps drives detection, and retries it.
+  const { data } = useQuery({ ...protocolQuery(url), enabled: false })
+  return data && backendAt(url, data.protocol)
 }
 
 /** Who new threads on this backend belong to. */
@@ -53,39 +58,54 @@ export function useIdentity(url: string): Identity | undefined {
 }
 
 /** Signs in as a guest only on first need: a backend allows ten of those an hour. */
-export function ensureIdentity(url: string): Promise<Identity> {
+export function ensureIdentity(backend: Backend): Promise<Identity> {
+  if (!backend.abilities.signIn) return backend.signInAsGuest()
+  const { url } = backend
   return navigator.locks.request(`aomi-playground:sign-in:${url}`, async () => {
     const known = credentials.getState()[url]?.identities[0]
     if (known) return known
-    const guest = await backendAt(url).signInAsGuest()
+    const guest = await backend.signInAsGuest()
     addIdentity(url, guest)
     return guest
   })
 }
 
+async function listApps(url: string) {
+  const backend = await connectTo(url)
+  const signedIn = credentials.getState()[url]?.identities.find(({ address }) => address)
+  const apps = await backend.listApps(signedIn?.token).catch((error) => {
+    if (!signedIn || !hasCode(error, 'signed-out')) throw error
+    dropToken(url, signedIn.token)
+    return backend.listApps()
+  })
+  // Where the protocol has no list, the sandbox still tells its own page what it hosts.
+  const hosted =
+    !backend.abilities.listsApps && url === sandbox?.backendUrl ? Object.keys(sandbox.apps) : []
+  return [...apps, ...readApps(hosted.filter((name) => !apps.some((app) => app.name === name)))]
+}
+
 export function appsQuery(url: string) {
   return queryOptions({
-    // Whatever changes the key or the sign-in invalidates this, so that neither is in a query key.
     queryKey: ['backend', url, 'apps'],
-    async queryFn() {
-      const signedIn = credentials.getState()[url]?.identities.find(({ address }) => address)
-      return backendAt(url)
-        .listApps(signedIn?.token)
-        .catch((error) => {
-          if (!signedIn || !hasCode(error, 'signed-out')) throw error
-          dropToken(url, signedIn.token)
-          return backendAt(url).listApps()
+    queryFn: () =>
+      listApps(url).catch(async (error) => {
+        // It may come back speaking another protocol.
+        await queryClient.invalidateQueries({
+          queryKey: protocolQuery(url).queryKey,
+          refetchType: 'none',
         })
-    },
+        throw error
+      }),
     // This doubles as the check on the connection, so it comes back soon after a failure.
-    refetchInterval: ({ state }) => (state.error ? 5000 : 60_000),
+    refetchInterval: ({ state }) =>
+      state.error ? Math.min(5000 * state.errorUpdateCount, 30_000) : 60_000,
   })
 }
 
 export function modelsQuery(url: string) {
   return queryOptions({
     queryKey: ['backend', url, 'models'],
-    queryFn: () => backendAt(url).listModels(),
+    queryFn: async () => (await connectTo(url)).listModels(),
     refetchInterval: ({ state }) => (state.error ? 30_000 : false),
   })
 }

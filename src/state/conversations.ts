@@ -1,4 +1,4 @@
-import type { BackendSession } from '#core/backend/backend.ts'
+import type { BackendSession, WalletRequests } from '#core/backend/backend.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import type { LogChunk } from '#core/thread/events.ts'
 import type { CommitRecord, RequestOrigin } from '#core/transactions/commit-record.ts'
@@ -19,12 +19,38 @@ threads.subscribe((all) => {
   for (const id of opened.keys()) if (!all.has(id)) opened.delete(id)
 })
 
-export function originOf({ id, backendUrl, sessionId, ownerId }: ThreadInfo): RequestOrigin {
-  return { threadId: id, backendUrl, sessionId, ownerId }
+export function originOf({
+  id,
+  backendUrl,
+  protocol,
+  target,
+  sessionId,
+  ownerId,
+}: ThreadInfo): RequestOrigin {
+  return { threadId: id, backendUrl, protocol, app: target, sessionId, ownerId }
 }
 
-export function sessionOf({ backendUrl, sessionId, ownerId }: RequestOrigin): BackendSession {
-  return backendAt(backendUrl).session(sessionId, credentialFor(backendUrl, ownerId))
+export function sessionOf({
+  backendUrl,
+  protocol,
+  app,
+  sessionId,
+  ownerId,
+}: RequestOrigin): BackendSession {
+  return backendAt(backendUrl, protocol).session(sessionId, credentialFor(backendUrl, ownerId), app)
+}
+
+/** Goes through the thread's own session while it exists, since a request may consume its events. */
+export function requestsOf(origin: RequestOrigin): WalletRequests {
+  async function session() {
+    const info = threads.getState().get(origin.threadId)
+    return info ? (await openConversation(info)).session : sessionOf(origin)
+  }
+  return {
+    readStep: async (step) => (await session()).readStep(step),
+    openAttempt: async (step, key) => (await session()).openAttempt(step, key),
+    report: async (outcome) => (await session()).report(outcome),
+  }
 }
 
 function outcomeEvent({ key: _key, origin: _origin, ...outcome }: CommitRecord) {

@@ -5,6 +5,9 @@ import { persistedStore } from './persisted-store.ts'
 
 const entrySchema = z.object({
   appKey: z.optional(z.string()),
+  accountToken: z.optional(z.string()),
+  /** The user asked for these to outlive the tab. */
+  remember: z.optional(z.boolean()),
   /** Latest first. Earlier ones still own their threads. */
   identities: z.array(
     z.object({
@@ -25,6 +28,8 @@ type Vault = z.infer<typeof vaultSchema>
 /** Keys and tokens, by backend URL. Open tabs share them, and they go when the last one closes. */
 export const credentials = persistedStore('credentials', vaultSchema, {}, 'sessionStorage')
 
+const remembered = persistedStore('remembered-credentials', vaultSchema, {})
+
 const tabs = new BroadcastChannel('aomi-playground:credentials')
 
 function isAhead(vault: Vault, of: Vault) {
@@ -37,12 +42,16 @@ tabs.onmessage = ({ data }) => {
   if (news.length > 0) credentials.setState(Object.fromEntries(news))
   if (isAhead(credentials.getState(), theirs).length > 0) tabs.postMessage(credentials.getState())
 }
+credentials.setState(Object.fromEntries(isAhead(remembered.getState(), credentials.getState())))
 tabs.postMessage(credentials.getState())
 
 export function changeCredentials(url: string, change: (entry: Entry) => Partial<Entry>): void {
   const entry = credentials.getState()[url] ?? { identities: [], changedAt: 0 }
   const changedAt = Math.max(Date.now(), entry.changedAt + 1)
-  credentials.setState({ [url]: { ...entry, ...change(entry), changedAt } })
+  const next = { ...entry, ...change(entry), changedAt }
+  credentials.setState({ [url]: next })
+  const { [url]: _, ...others } = remembered.getState()
+  remembered.setState(next.remember ? { ...others, [url]: next } : others, true)
   tabs.postMessage(credentials.getState())
 }
 

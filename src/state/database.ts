@@ -1,5 +1,6 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb'
 import * as z from 'zod/mini'
+import { protocols } from '#core/backend/protocols.ts'
 import type { Outgoing } from '#core/thread/conversation.ts'
 import type { LogChunk } from '#core/thread/events.ts'
 import type { CommitRecord } from '#core/transactions/commit-record.ts'
@@ -9,11 +10,14 @@ export const threadInfoSchema = z.object({
   /** A local alias. Unlike the session id, it is safe in a URL. */
   id: z.string(),
   backendUrl: z.string(),
+  protocol: z.enum(protocols),
   sessionId: z.string(),
   /** The user who started it. Nobody else's token is ever used for it. */
   ownerId: z.string(),
   /** Absent for a thread that was started elsewhere, since a backend does not say. */
   app: z.optional(z.string()),
+  /** What `app` stood for when the thread began. */
+  target: z.optional(z.object({ name: z.optional(z.string()), id: z.optional(z.string()) })),
   title: z.string(),
   /** The user chose the title, so the backend's no longer replaces it. */
   renamed: z.optional(z.boolean()),

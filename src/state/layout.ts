@@ -1,12 +1,12 @@
 import { createStore } from 'zustand/vanilla'
 
-export type InspectorTab = 'transactions' | 'trace'
+export type InspectorTab = 'transactions' | 'trace' | 'app' | 'wire'
 
 interface Layout {
   /** Which pane a narrow screen shows. A wide one shows all three. */
   pane: 'browse' | 'chat' | 'inspect'
   tab: InspectorTab
-  dialog: 'connection' | 'wallet' | 'chains' | undefined
+  dialog: 'connection' | 'check' | 'wallet' | 'chains' | undefined
   /** What the Trace tab has open. Without it, the tab follows the latest turn. */
   traced: { turnId: string; key?: string | undefined } | undefined
 }

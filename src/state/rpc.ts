@@ -3,9 +3,9 @@ import { getChainId } from 'viem/actions'
 import { PlaygroundError } from '#core/errors.ts'
 import { knownChains } from '#core/known-chains.ts'
 import { chainName } from './chains.ts'
-import { currentTarget } from './connection.ts'
 import { sandbox } from './sandbox.ts'
 import { settings } from './settings.ts'
+import { currentTarget } from './target.ts'
 import { chainIdOf, signingConnection, walletProvider } from './wallet/wagmi.ts'
 
 export function publicRpcOf(chainId: number): string | undefined {

@@ -1,9 +1,9 @@
 import { createStore } from 'zustand/vanilla'
-import { resolveApp } from '#core/backend/apps.ts'
+import { type AppTarget, resolveApp } from '#core/backend/apps.ts'
 import type { TurnInput } from '#core/backend/backend.ts'
 import { hasCode, type PlaygroundError, toPlaygroundError } from '#core/errors.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
-import { appsQuery, ensureIdentity } from './connection.ts'
+import { appsQuery, connectTo, ensureIdentity } from './connection.ts'
 import { openConversation } from './conversations.ts'
 import type { ThreadInfo } from './database.ts'
 import { drafts, newThreadDraft, restoreDraft, setDraft } from './drafts.ts'
@@ -20,10 +20,14 @@ export const sends = createStore<Record<string, 'sending' | PlaygroundError | un
   () => ({}),
 )
 
-function turnInput({ backendUrl, app }: Workspace, text: string): TurnInput {
-  const apps = queryClient.getQueryData(appsQuery(backendUrl).queryKey) ?? []
+async function targetOf({ backendUrl, app }: Workspace): Promise<AppTarget> {
+  const apps = await queryClient.ensureQueryData(appsQuery(backendUrl)).catch(() => [])
+  return resolveApp(app, apps).target
+}
+
+function turnInput(backendUrl: string, app: AppTarget, text: string): TurnInput {
   const model = settings.getState().connections.find(({ url }) => url === backendUrl)?.model
-  return { text, app: resolveApp(app, apps).target, model, wallet: walletState() }
+  return { text, app, model, wallet: walletState() }
 }
 
 function clearDraft(key: string, text: string) {
@@ -61,11 +65,19 @@ async function settle(info: ThreadInfo, text: string, delivery: Promise<void>) {
 }
 
 async function startThread(workspace: Workspace, text: string, mayRenew: boolean): Promise<void> {
-  const { backendUrl, app } = workspace
-  const identity = await ensureIdentity(backendUrl)
+  const { backendUrl } = workspace
+  const backend = await connectTo(backendUrl)
+  // The default App's name depends on the protocol, which may only now be known.
+  const app = workspace.isAppChosen ? workspace.app : backend.abilities.defaultApp
+  const [identity, target] = await Promise.all([
+    ensureIdentity(backend),
+    targetOf({ ...workspace, app }),
+  ])
   const info: ThreadInfo = {
     id: newThreadId(),
     backendUrl,
+    protocol: backend.protocol,
+    target,
     sessionId: crypto.randomUUID(),
     ownerId: identity.userId,
     app,
@@ -75,7 +87,7 @@ async function startThread(workspace: Workspace, text: string, mayRenew: boolean
   }
   await saveThread(info)
   const conversation = await openConversation(info)
-  const delivery = settle(info, text, conversation.send(turnInput(workspace, text)))
+  const delivery = settle(info, text, conversation.send(turnInput(backendUrl, target, text)))
   clearDraft(newThreadDraft, text)
   // Whatever was typed during the sign-in goes along to the new thread.
   setDraft(info.id, drafts.getState()[newThreadDraft] ?? '')
@@ -114,9 +126,10 @@ export async function sendMessage(workspace: Workspace, typed: string): Promise<
     })
   }
   const conversation = await openConversation(info)
-  const delivery = conversation.send(turnInput(workspace, text))
+  const target = info.target ?? (await targetOf(workspace))
+  const delivery = conversation.send(turnInput(info.backendUrl, target, text))
   clearDraft(key, text)
-  if (!info.app) void updateThread(info.id, { app: workspace.app })
+  if (!info.app) void updateThread(info.id, { app: workspace.app, target })
   await settle(info, text, delivery)
 }
 

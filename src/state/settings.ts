@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { protocols } from '#core/backend/protocols.ts'
 import { abiFunctionSchema } from '#core/transactions/decode/parse-pasted-abi.ts'
 import { persistedStore } from './persisted-store.ts'
 
@@ -10,7 +11,12 @@ const customChainSchema = z.object({
 })
 export type CustomChain = z.infer<typeof customChainSchema>
 
-const connectionSchema = z.object({ url: z.string(), model: z.optional(z.string()) })
+const connectionSchema = z.object({
+  url: z.string(),
+  model: z.optional(z.string()),
+  /** Set when the user has overridden detection. */
+  protocol: z.optional(z.enum(protocols)),
+})
 export type SavedConnection = z.infer<typeof connectionSchema>
 
 export const settingsSchema = z.object({

@@ -1,6 +1,7 @@
 import { createContext, use } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
+import type { Backend } from '#core/backend/backend.ts'
 import type { Conversation, ConversationState } from '#core/thread/conversation.ts'
 import { emptyThread } from '#core/thread/thread.ts'
 import type { ThreadInfo } from './database.ts'
@@ -10,6 +11,9 @@ export interface Workspace {
   backendUrl: string
   /** The App's name or id, as chosen or typed. */
   app: string
+  isAppChosen: boolean
+  /** Of the thread, or else as detected. Absent until the backend has answered. */
+  backend: Backend | undefined
   info: ThreadInfo | undefined
   /** Absent while the thread loads. */
   conversation: Conversation | undefined

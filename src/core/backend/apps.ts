@@ -65,7 +65,9 @@ export function resolveApp(
   apps: readonly AppDescriptor[],
 ): { target: AppTarget; matches: AppDescriptor[] } {
   const typed = /^\d{1,15}$/.test(nameOrId) ? { id: nameOrId } : { name: nameOrId }
-  const matches = apps.filter((app) => (typed.id ? app.id === typed.id : app.name === typed.name))
+  // An agent is listed as `publisher/name`, and the name alone will do where only one has it.
+  const exact = apps.filter((app) => (typed.id ? app.id === typed.id : app.name === typed.name))
+  const matches = exact.length > 0 ? exact : apps.filter((app) => app.name.endsWith(`/${nameOrId}`))
   const [only, another] = matches
   return { target: only && !another ? { name: only.name, id: only.id } : typed, matches }
 }

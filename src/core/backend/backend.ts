@@ -5,6 +5,7 @@ import type { Outcome } from '../transactions/commit-record.ts'
 import type { Batch, Payload, RequestStep } from '../transactions/request.ts'
 import type { BackendSimulation } from '../transactions/simulation.ts'
 import type { AppDescriptor, AppTarget } from './apps.ts'
+import type { Protocol } from './protocols.ts'
 
 /** Who the backend takes us for. Signing in as a guest makes a new user every time. */
 export interface Identity {
@@ -45,7 +46,8 @@ export interface Page {
 }
 
 export type Link =
-  | { state: 'idle' | 'live' | 'polling' }
+  /** `shared`: another tab is the thread's one reader, and passes on what it reads. */
+  | { state: 'idle' | 'live' | 'polling' | 'shared' }
   | { state: 'reconnecting' | 'ended'; error: PlaygroundError }
 
 export interface Follower {
@@ -65,7 +67,8 @@ export interface Attempt {
 
 /** One conversation on a backend. */
 export interface BackendSession {
-  prepareTurn(input: TurnInput): PreparedTurn
+  /** `prompts` is how many messages the user has in the thread so far. */
+  prepareTurn(input: TurnInput, prompts: number): PreparedTurn
   startTurn(turn: PreparedTurn, cursor: string | undefined): Promise<Page>
   interrupt(turnId: string): Promise<void>
   /** Delivers the conversation until the signal aborts. Rejects only when retrying is no use. */
@@ -76,9 +79,20 @@ export interface BackendSession {
   /** The backend's present view of a step. */
   readStep(step: RequestStep): Promise<RequestStep>
   openAttempt(step: RequestStep, attemptKey: string): Promise<Attempt>
-  /** Tells the App whatever it does not yet know of the outcome. Safe to repeat. */
-  report(outcome: Outcome): Promise<void>
+  /**
+   * Tells the App whatever it does not yet know of the outcome. Safe to repeat. Resolves to `later`
+   * where the protocol has no way to say how things stand until they have ended.
+   */
+  report(outcome: Outcome): Promise<'told' | 'later'>
+  /** Present where any request may consume events, which then go to the listener. */
+  listen?(onPage: (page: Page) => void): void
+  /** Present where staged calls can be signed although the App has not asked for it. */
+  requestStaged?(
+    staged: { id: string; label: string | undefined; payload: Payload }[],
+  ): RequestStep[]
 }
+
+export type WalletRequests = Pick<BackendSession, 'readStep' | 'openAttempt' | 'report'>
 
 export interface SavedSession {
   sessionId: string
@@ -86,15 +100,50 @@ export interface SavedSession {
   updatedAt: number
 }
 
-/** Every protocol hides behind this. No feature knows which one it is talking to. */
+/** A tool as the model sees it. */
+export interface ToolDescriptor {
+  name: string
+  description: string | undefined
+  /** The JSON Schema of its arguments, as text. */
+  schema: string | undefined
+}
+
+/** An App's secret slots. Values go in and never come back. */
+export interface Secrets {
+  /** A guest may not use them. */
+  needsWalletSignIn: boolean
+  /** The names of the slots that hold a value. */
+  filled(app: AppTarget, token: string | undefined): Promise<string[]>
+  fill(app: AppTarget, values: Record<string, string>, token: string | undefined): Promise<void>
+}
+
+/** What a protocol has and lacks, so that the page can say so without knowing which it is. */
+export interface Abilities {
+  /** Without it, the calls that sign in do nothing over the network and threads have no owner. */
+  signIn: boolean
+  /** The list of Apps is meant to be whole, so that being absent from it says something. */
+  listsApps: boolean
+  /** Traces name their tools and carry arguments. */
+  namesTools: boolean
+  /** A wallet's outcome can be reported only with an account token. */
+  reportNeedsToken: boolean
+  defaultApp: string
+}
+
+/** Every protocol hides behind this. Features go by `abilities`, and show `protocol` only as a name. */
 export interface Backend {
   url: string
+  protocol: Protocol
+  abilities: Abilities
   listApps(token?: string): Promise<AppDescriptor[]>
   listModels(): Promise<string[]>
   signInAsGuest(): Promise<Identity>
-  signInWithWallet(wallet: SignInWallet): Promise<Identity>
-  listSessions(token: string): Promise<SavedSession[]>
-  session(sessionId: string, credential: Credential): BackendSession
+  signInWithWallet?(wallet: SignInWallet): Promise<Identity>
+  listSessions?(token: string): Promise<SavedSession[]>
+  listTools?(app: AppTarget, token: string): Promise<ToolDescriptor[]>
+  secrets?: Secrets
+  /** `app` is the thread's App, for protocols that want it named on more than a turn. */
+  session(sessionId: string, credential: Credential, app?: AppTarget): BackendSession
 }
 
 export interface Credential {
@@ -107,6 +156,14 @@ export interface BackendOptions {
   url: string
   /** Read for each request, so that a key added later opens a thread that is already on screen. */
   appKey?: () => string | undefined
+  /** From Aomi's own sign-in. Later session API backends want it for reports and secrets. */
+  accountToken?: () => string | undefined
+  /** Runs `work` once no other tab is running any under this name. Absent where there are no tabs. */
+  lock?: <Result>(
+    name: string,
+    work: () => Promise<Result>,
+    signal?: AbortSignal,
+  ) => Promise<Result>
   /** The page's origin, to which a browser's tokens are bound. Absent on the command line. */
   pageOrigin?: string | undefined
   clientId?: string | undefined

@@ -75,7 +75,7 @@ const byStatus: Record<number, Wording> = {
 }
 
 const moved: Wording = [
-  'refused',
+  'moved',
   'The backend has moved to another address.',
   'Connect to its new URL. Redirects are not followed, so that a key cannot go astray.',
 ]
@@ -124,6 +124,7 @@ export function httpError(response: Response, bodyText: string): PlaygroundError
       .flatMap((part) => (part ? part.slice(0, 300) : []))
       .join(' · '),
     retryAfterMs: wait,
+    answer: { status: response.status, code: fault?.code },
   })
 }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { messageOf, PlaygroundError } from '../errors.ts'
 import { tryParseJson } from '../json.ts'
+import { redact } from '../redact.ts'
 import { httpError, notAnApi } from './http-error.ts'
 
 export interface HttpRequest {
@@ -9,6 +10,8 @@ export interface HttpRequest {
   query?: Record<string, string | undefined>
   headers?: Record<string, string | undefined>
   body?: unknown
+  /** Values in the body that no error may repeat. */
+  secrets?: string[]
   signal?: AbortSignal | undefined
   /** `Infinity` for a stream. */
   timeoutMs?: number
@@ -67,7 +70,12 @@ export function createHttp(
       signal: AbortSignal.any([request.signal, deadline].filter((signal) => !!signal)),
     }).catch(fail)
     if (response.ok) return response
-    throw httpError(response, await response.text().catch(fail))
+    // A backend may quote what it refuses, and an error's text gets copied into bug reports.
+    const sent = given(request.headers).flatMap(([name, value]) =>
+      /key$|^authorization$/i.test(name) ? value.replace(/^Bearer /, '') : [],
+    )
+    const said = await response.text().catch(fail)
+    throw httpError(response, redact(said, [...sent, ...(request.secrets ?? [])]))
   }
 
   const open = (request: HttpRequest) => around(request, exchange)

@@ -72,6 +72,7 @@ export class Conversation {
       outgoing: isStored ? undefined : outgoing,
       link: { state: 'idle' },
     }))
+    session.listen?.((page) => this.append(page))
   }
 
   get state(): ConversationState {
@@ -110,8 +111,9 @@ export class Conversation {
       })
     }
     const isRepeat = outgoing?.state === 'unconfirmed' && outgoing.text === input.text
+    const prompts = [...thread.turns.values()].filter(promptOf).length
     const fresh = { text: input.text, after: thread.turns.size }
-    const next = isRepeat ? outgoing : { ...fresh, turn: this.session.prepareTurn(input) }
+    const next = isRepeat ? outgoing : { ...fresh, turn: this.session.prepareTurn(input, prompts) }
     await this.#deliver({ ...next, state: 'sending' }, isRepeat)
   }
 
@@ -192,7 +194,8 @@ export class Conversation {
   async #pollSteps(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       let pause = stepPollMs
-      for (const step of this.state.thread.steps.values()) {
+      const isOursToRead = this.state.link.state !== 'shared'
+      for (const step of isOursToRead ? this.state.thread.steps.values() : []) {
         if (signal.aborted || (isSettled(step) && step.followUp?.state !== 'due')) continue
         try {
           const current = await this.session.readStep(step)

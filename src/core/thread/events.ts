@@ -128,6 +128,8 @@ export const threadEventSchema = z.discriminatedUnion('type', [
     stageIds: z.array(z.string()),
     reason: z.enum(['requested', 'discarded']),
   }),
+  /** From a protocol that lists what is staged: whatever else was staged has been dropped. */
+  z.object({ type: z.literal('staged-only'), ...stamp, stageIds: z.array(z.string()) }),
   z.object({
     type: z.literal('step'),
     ...stamp,

@@ -58,6 +58,13 @@ export class ThreadLog {
           if (item) this.#put('staged', id, { ...item, fate: event.reason })
         }
         return true
+      case 'staged-only': {
+        const dropped = [...this.thread.staged.values()].filter(
+          ({ id, fate }) => !fate && !event.stageIds.includes(id),
+        )
+        for (const item of dropped) this.#put('staged', item.id, { ...item, fate: 'discarded' })
+        return dropped.length > 0
+      }
       case 'step':
         return this.#upsertStep(event.step, event.direct === true)
       case 'simulation': {

@@ -2,6 +2,7 @@ import type { Address, Hash } from 'viem'
 import { type StagedItem, simulationKey, type Thread } from '../thread/thread.ts'
 import type { Outcome, Progress, StepState } from './commit-record.ts'
 import type { BackendReview, Batch, Call, Payload, RequestStep } from './request.ts'
+import { serviceFeeStep } from './service-fee.ts'
 import { batchFingerprint, revertOf, type Simulation } from './simulation.ts'
 
 export type StepStatus =
@@ -40,6 +41,8 @@ export interface Card {
   chainId: number | undefined
   from: Address | undefined
   steps: CardStep[]
+  /** The ids under which its steps were staged, as far as they are known. */
+  stageIds: string[]
   /** The backend's request for the wallet. Empty while it is only staged. */
   request: RequestStep[]
   outcome: Outcome | undefined
@@ -49,6 +52,8 @@ export interface Card {
   /** Of `batch` while there is one, and afterwards of all the calls. */
   simulation: Simulation | undefined
   blockedBy: string | undefined
+  /** The service fee, once what it is for has landed. It needs a click of its own. */
+  fee?: Card | undefined
 }
 
 const statusByProgress: Record<StepState, StepStatus | undefined> = {
@@ -169,6 +174,7 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
     chainId: signer?.chainId,
     from: signer?.from,
     steps,
+    stageIds: request.flatMap(({ stageId }) => stageId ?? []),
     request,
     outcome,
     review: mergeReviews(request),
@@ -201,6 +207,7 @@ function stagedCard(key: string, items: StagedItem[], thread: Tables, wallet?: A
     chainId,
     from,
     steps,
+    stageIds: items.map(({ id }) => id),
     request: [],
     outcome: undefined,
     review: undefined,
@@ -242,7 +249,9 @@ export function cardsOf(thread: Tables, wallet?: Address): Card[] {
     const { stageId, requestId = '' } = request[0] ?? {}
     const key = stageId && !keys.has(stageId) ? stageId : requestId
     keys.add(key)
-    return requestCard(key, request, thread)
+    const card = requestCard(key, request, thread)
+    const fee = card.state === 'Confirmed' && serviceFeeStep(request, card.simulation)
+    return fee ? { ...card, fee: requestCard(fee.id, [fee], thread) } : card
   })
 
   const discarded = stagedCards.filter((card) => card.state === 'Discarded')

@@ -1,4 +1,6 @@
 import * as z from 'zod/mini'
+import type { AppTarget } from '../backend/apps.ts'
+import type { Protocol } from '../backend/protocols.ts'
 import { hashSchema, hexSchema } from '../schemas.ts'
 import { differenceSchema, requestStepSchema } from './request.ts'
 
@@ -66,6 +68,8 @@ export type Outcome = z.infer<typeof outcomeSchema>
 /** Where a request came from: enough to report on it after its thread is deleted. */
 export interface RequestOrigin {
   backendUrl: string
+  protocol: Protocol
+  app?: AppTarget | undefined
   threadId: string
   sessionId: string
   ownerId: string
@@ -128,6 +132,33 @@ export function hasLanded({ request, progress: { state } }: RecordStep): boolean
   return state === 'untouched'
     ? request.state === 'confirmed'
     : ['confirmed', 'signed'].includes(state)
+}
+
+export function mayHaveLanded({ progress: { state, hash } }: RecordStep): boolean {
+  if (state === 'mismatched') return hash !== undefined
+  return !['untouched', 'rejected', 'failed', 'reverted', 'cancelled', 'replaced'].includes(state)
+}
+
+/** Whether nothing more will be sent for this request. */
+export function hasEnded({ steps, declined }: Outcome): boolean {
+  const isGivenUp = (step: RecordStep) => fellShort(step) || step.progress.state === 'dismissed'
+  return declined || steps.some(isGivenUp) || steps.every(hasLanded)
+}
+
+/** Why a request did not go through, in words for the App. */
+export function shortfallOf({ steps }: Outcome): string {
+  const { state } = steps.find((step) => !hasLanded(step))?.progress ?? {}
+  const reasons: Partial<Record<StepState, string>> = {
+    untouched: 'Rejected by the user',
+    rejected: 'Rejected by the user in the wallet',
+    reverted: 'The transaction reverted',
+    cancelled: 'Cancelled in the wallet',
+    replaced: 'Replaced by another transaction in the wallet',
+    mismatched: 'The transaction differed from the one that the user reviewed',
+    dismissed:
+      'The outcome is unknown. It may have been sent, so do not retry without checking the chain',
+  }
+  return reasons[state ?? 'failed'] ?? 'It never reached the wallet'
 }
 
 /** Whether the record still needs checking or reporting. */

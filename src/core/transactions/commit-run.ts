@@ -1,10 +1,11 @@
-import type { BackendSession } from '../backend/backend.ts'
+import type { WalletRequests } from '../backend/backend.ts'
 import { hasCode, isTemporary, messageOf, PlaygroundError } from '../errors.ts'
 import type { ChainReader, ChainTransaction } from './chain-reader.ts'
 import {
   advance,
   type CommitRecord,
   hasLanded,
+  mayHaveLanded,
   type Progress,
   type RecordStep,
 } from './commit-record.ts'
@@ -31,7 +32,7 @@ export interface Clock {
 
 export interface RunContext {
   journal: Journal
-  session: Pick<BackendSession, 'readStep' | 'openAttempt' | 'report'>
+  session: WalletRequests
   chain(chainId: number): Promise<ChainReader>
   clock: Clock
   /** Runs `work` under a lock that all tabs share. If it is held, it does nothing unless told to wait. */
@@ -110,7 +111,7 @@ export class CommitRun {
     // Rejects while the outcome is unsaved: it is saved before it is reported.
     this.record = (await this.#context.journal.get(this.record.key)) ?? this.record
     const notice = await this.#context.session.report(this.record).then(
-      () => 'sent' as const,
+      (answer) => (answer === 'later' ? undefined : ('sent' as const)),
       (error) => (isTemporary(error) ? undefined : ('impossible' as const)),
     )
     if (notice) await this.save({ ...this.record, notice })
@@ -169,7 +170,9 @@ export class CommitRun {
     const position = await chain?.position(payload.from)
 
     const attemptKey = crypto.randomUUID()
-    await this.move(index, { state: 'opening', attemptKey, ...position })
+    await this.#unlessSentElsewhere(index, () =>
+      this.move(index, { state: 'opening', attemptKey, ...position }),
+    )
     const attempt = await this.#context.session.openAttempt(current, attemptKey)
     if (!attempt.payload) {
       await this.move(index, { state: 'untouched' })
@@ -184,6 +187,23 @@ export class CommitRun {
     await this.move(index, await prompt(wallet, payload))
     // Seeing the transaction now gives its true nonce, by which a quick cancel is recognised.
     await this.#check(index).catch(() => undefined)
+  }
+
+  #unlessSentElsewhere(index: number, begin: () => Promise<void>): Promise<void> {
+    const { sameAs } = this.#step(index).request
+    if (!sameAs) return begin()
+    const { journal, withLock } = this.#context
+    const { sessionId } = this.record.origin
+    const guarded = async () => {
+      const isTaken = (await journal.all())
+        .filter(({ key, origin }) => key !== this.record.key && origin.sessionId === sessionId)
+        .flatMap(({ steps }) => steps)
+        .some((step) => step.request.sameAs === sameAs && mayHaveLanded(step))
+      if (isTaken)
+        throw changed('This transaction has already gone to the wallet, from another card.')
+      await begin()
+    }
+    return withLock(`${sessionId} ${sameAs}`, guarded, { wait: true })
   }
 
   /** Waits until the backend offers the step, and checks that it is still what was reviewed. */

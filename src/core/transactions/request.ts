@@ -68,6 +68,8 @@ export const requestStepSchema = z.object({
   handle: z.string(),
   turnId: z.optional(z.string()),
   stageId: z.optional(z.string()),
+  /** Set where two requests can name the same transaction. It is then sent for one of them at most. */
+  sameAs: z.optional(z.string()),
   label: z.optional(z.string()),
   payload: payloadSchema,
   review: z.optional(backendReviewSchema),

@@ -10,6 +10,8 @@ const backendSimulationSchema = z.object({
   /** Why there is no verdict. */
   note: z.optional(z.string()),
   fee: z.optional(z.object({ recipient: addressSchema, amount: amountSchema })),
+  /** The protocol leaves it to the client to pay the fee, as a transfer of its own. */
+  isFeePayable: z.optional(z.boolean()),
 })
 export type BackendSimulation = z.infer<typeof backendSimulationSchema>
 

@@ -1,5 +1,6 @@
 import { useStore } from 'zustand'
 import { newThreadDraft } from '#state/drafts.ts'
+import { openDialog } from '#state/layout.ts'
 import { sends } from '#state/send-message.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
@@ -8,7 +9,7 @@ import { ErrorNotice, Notice } from '#ui/notice.tsx'
 
 /** Says so when the App that was asked for may not answer. Another is never used in its place. */
 export function AppAvailability() {
-  const { info } = useWorkspace()
+  const { info, backend } = useWorkspace()
   const { name, apps, matches, descriptor } = useSelectedApp()
   const hasLink = useConversation(({ link }) => link.state !== 'idle')
   const hasSendError = useStore(sends, (all) => typeof all[info?.id ?? newThreadDraft] === 'object')
@@ -20,7 +21,14 @@ export function AppAvailability() {
     return (
       <ErrorNotice
         error={failure}
-        actions={<Button onClick={() => apps.refetch()}>Try again</Button>}
+        actions={
+          <>
+            <Button onClick={() => openDialog('check')}>Check connection</Button>
+            <Button variant="ghost" onClick={() => apps.refetch()}>
+              Try again
+            </Button>
+          </>
+        }
       />
     )
   }
@@ -38,7 +46,7 @@ export function AppAvailability() {
       </Notice>
     )
   }
-  if (info?.started || !apps.isSuccess || descriptor) return null
+  if (info?.started || !apps.isSuccess || descriptor || !backend?.abilities.listsApps) return null
   return matches.length > 1 ? (
     <Notice tone="warn" title={`Several Apps are named ${name}`}>
       Pick one from the list, or the backend will choose.

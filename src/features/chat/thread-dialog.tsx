@@ -27,7 +27,7 @@ async function remove(info: ThreadInfo, { onlyHere }: { onlyHere: boolean }) {
     await sessionOf(originOf(info))
       .delete()
       .catch((error) => {
-        if (!hasCode(error, 'signed-out', 'thread-gone')) throw error
+        if (!hasCode(error, 'signed-out', 'thread-gone', 'no-route')) throw error
       })
   }
   if (route.getState().thread === info.id) navigate({ thread: undefined }, { replace: true })

@@ -1,5 +1,7 @@
-import { sandbox } from '#state/sandbox.ts'
+import { proxy, sandbox } from '#state/sandbox.ts'
 
 export function backendName(url: string): string {
-  return url === sandbox?.backendUrl ? 'Sandbox' : url.replace(/^https?:\/\//, '')
+  if (url === sandbox?.backendUrl) return 'Sandbox'
+  if (url === proxy?.url) return `${backendName(proxy.target)} (proxy)`
+  return url.replace(/^https?:\/\//, '')
 }

@@ -1,33 +1,46 @@
 import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
-import { PlaygroundError } from '#core/errors.ts'
-import { currentTarget } from '#state/connection.ts'
+import type { Protocol } from '#core/backend/protocols.ts'
+import { refreshBackend } from '#state/connection.ts'
 import { changeCredentials } from '#state/credentials.ts'
-import { queryClient } from '#state/query-client.ts'
 import { navigate } from '#state/route.ts'
-import { sandbox } from '#state/sandbox.ts'
-import { saveConnection } from '#state/settings.ts'
+import { setCredentials } from '#state/set-credentials.ts'
+import { saveConnection, settings } from '#state/settings.ts'
+import { currentTarget, localDefault } from '#state/target.ts'
 
-export function setAppKey(url: string, typed: string | undefined): void {
-  const appKey = typed?.trim()
-  if (appKey && !/^[!-~]+$/.test(appKey)) {
-    throw new PlaygroundError('bad-input', 'The App key holds a space or an unusual character.', {
-      hint: 'Copy it again, without anything around it.',
-    })
-  }
-  changeCredentials(url, () => ({ appKey: appKey || undefined }))
-  void queryClient.invalidateQueries({ queryKey: ['backend', url] })
+export interface ConnectionForm {
+  /** Left empty, these two keep what the backend already has. */
+  appKey: string
+  accountToken: string
+  remember: boolean
+  protocol: Protocol | undefined
 }
 
-/** An empty key leaves the backend's present one in place. */
-export function connect(pasted: string, appKey = ''): void {
+export function connect(pasted: string, form?: ConnectionForm): void {
   const url = normaliseBackendUrl(pasted)
-  if (appKey.trim()) setAppKey(url, appKey)
   const before = currentTarget()
-  saveConnection(url)
+  if (form) {
+    const { appKey, accountToken, remember } = form
+    setCredentials(url, {
+      ...(appKey.trim() && { appKey }),
+      ...(accountToken.trim() && { accountToken }),
+    })
+    changeCredentials(url, () => ({ remember }))
+  }
+  saveConnection(url, form && { protocol: form.protocol })
+  void refreshBackend(url)
   if ('url' in before && before.url === url) return
-  navigate({
-    backend: url === sandbox?.backendUrl ? undefined : url,
-    app: undefined,
-    thread: undefined,
-  })
+  navigate({ backend: url === localDefault ? undefined : url, app: undefined, thread: undefined })
+}
+
+/** Its threads stay, and come back if it is connected again. */
+export function forgetConnection(url: string): void {
+  changeCredentials(url, () => ({
+    appKey: undefined,
+    accountToken: undefined,
+    identities: [],
+    remember: false,
+  }))
+  settings.setState(({ connections }) => ({
+    connections: connections.filter((saved) => saved.url !== url),
+  }))
 }

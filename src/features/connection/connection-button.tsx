@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
 import { clsx } from 'clsx'
 import { ChevronDown } from 'lucide-react'
-import { appsQuery, useTarget } from '#state/connection.ts'
+import { appsQuery } from '#state/connection.ts'
 import { openDialog } from '#state/layout.ts'
+import { useTarget } from '#state/target.ts'
 import { useConversation } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { backendName } from './backend-name.ts'
@@ -22,7 +23,7 @@ function useStatus(url: string | undefined): keyof typeof dots {
   if (!url) return 'Not connected'
   if (link === 'reconnecting') return 'Reconnecting'
   if (link === 'polling') return 'Polling'
-  if (link === 'live' || apps.isSuccess) return 'Connected'
+  if (link === 'live' || link === 'shared' || apps.isSuccess) return 'Connected'
   return apps.errorUpdateCount > 0 ? 'Offline' : 'Connecting'
 }
 

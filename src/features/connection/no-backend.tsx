@@ -1,7 +1,7 @@
 import { Plug, ShieldQuestionMark } from 'lucide-react'
-import type { Target } from '#state/connection.ts'
 import { openDialog } from '#state/layout.ts'
 import { navigate } from '#state/route.ts'
+import type { Target } from '#state/target.ts'
 import { Button } from '#ui/button.tsx'
 import { Empty } from '#ui/empty.tsx'
 import { connect } from './connect.ts'

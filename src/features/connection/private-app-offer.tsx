@@ -2,11 +2,11 @@ import { useStore } from 'zustand'
 import { credentials } from '#state/credentials.ts'
 import { openDialog } from '#state/layout.ts'
 import { sandbox } from '#state/sandbox.ts'
+import { setCredentials } from '#state/set-credentials.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Notice } from '#ui/notice.tsx'
-import { setAppKey } from './connect.ts'
 
 export function PrivateAppOffer() {
   const { backendUrl } = useWorkspace()
@@ -18,7 +18,7 @@ export function PrivateAppOffer() {
       title={`${descriptor.name} is private, so it needs an App key`}
       actions={
         backendUrl === sandbox?.backendUrl ? (
-          <Button onClick={() => setAppKey(backendUrl, sandbox?.appKey)}>
+          <Button onClick={() => setCredentials(backendUrl, { appKey: sandbox?.appKey })}>
             Use the sandbox's key
           </Button>
         ) : (

@@ -3,10 +3,10 @@ import { useState } from 'react'
 import { useConnection } from 'wagmi'
 import { isLoopback } from '#core/backend/backend-url.ts'
 import { shortHex } from '#core/format.ts'
-import { backendAt, useIdentity } from '#state/connection.ts'
+import { connectTo, refreshBackend, useIdentity } from '#state/connection.ts'
 import { addIdentity } from '#state/credentials.ts'
 import { openDialog } from '#state/layout.ts'
-import { queryClient } from '#state/query-client.ts'
+import { proxy } from '#state/sandbox.ts'
 import { newThreadId, saveThread, threads } from '#state/threads.ts'
 import { signText } from '#state/wallet/browser-wallet.ts'
 import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
@@ -20,22 +20,30 @@ import { useNow } from '#ui/use-now.ts'
 
 async function signIn(backendUrl: string) {
   const wallet = walletState()
-  if (!wallet) return
-  const backend = backendAt(backendUrl)
+  const backend = await connectTo(backendUrl)
+  if (!wallet || !backend.signInWithWallet) return
   const identity = await backend.signInWithWallet({
     ...wallet,
     signMessage: (text) => signText(wallet.address, text),
   })
   addIdentity(backendUrl, identity)
-  void queryClient.invalidateQueries({ queryKey: ['backend', backendUrl] })
+  void refreshBackend(backendUrl)
 
   // The account may have threads from other browsers. The sign-in stands even if they can't be listed.
   const known = new Set([...threads.getState().values()].map(({ sessionId }) => sessionId))
-  for (const session of await backend.listSessions(identity.token).catch(() => [])) {
+  for (const session of (await backend.listSessions?.(identity.token).catch(() => [])) ?? []) {
     if (known.has(session.sessionId)) continue
     const { title = 'Untitled thread' } = session
     const ownerId = identity.userId
-    await saveThread({ ...session, id: newThreadId(), backendUrl, ownerId, title, started: true })
+    await saveThread({
+      ...session,
+      id: newThreadId(),
+      backendUrl,
+      protocol: backend.protocol,
+      ownerId,
+      title,
+      started: true,
+    })
   }
 }
 
@@ -94,11 +102,12 @@ export function SignInSection({ url }: { url: string }) {
 
 /** Shown before the first turn on a hosted backend. */
 export function SignInOffer() {
-  const { backendUrl, info } = useWorkspace()
+  const { backendUrl, backend, info } = useWorkspace()
   const identity = useIdentity(backendUrl)
   const { button, error } = useSignIn(backendUrl)
   const [isDeclined, setDeclined] = useState(false)
-  if (info || identity || isDeclined || isLoopback(backendUrl)) return null
+  const isHosted = !isLoopback(backendUrl === proxy?.url ? proxy.target : backendUrl)
+  if (info || identity || isDeclined || !isHosted || !backend?.abilities.signIn) return null
   return (
     <>
       <Notice

@@ -2,6 +2,7 @@ import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react'
 import type { Card } from '#core/transactions/cards.ts'
 import type { Wording } from '#core/transactions/decode/wording.ts'
 import type { BackendReview } from '#core/transactions/request.ts'
+import { serviceFeeCap } from '#core/transactions/service-fee.ts'
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 
@@ -81,6 +82,13 @@ function Claims({ review, words }: { review: BackendReview; words: Wording }) {
 
 // biome-ignore-end lint/suspicious/noArrayIndexKey: see above
 
+function feeFate(amount: bigint, isPayable: boolean | undefined, words: Wording): string {
+  if (!isPayable) return 'which is not sent'
+  return amount > serviceFeeCap
+    ? `which is above the cap of ${words.amount('native', serviceFeeCap)} and cannot be paid here`
+    : 'which is a step of its own afterwards'
+}
+
 /** What the backend says of a request. It is a claim, and looks like one. */
 export function BackendReviewSection({
   card: { review, simulation },
@@ -90,7 +98,7 @@ export function BackendReviewSection({
   words: Wording
 }) {
   if (!review && !simulation) return null
-  const { verdict, note, fee } = simulation?.backend ?? {}
+  const { verdict, note, fee, isFeePayable } = simulation?.backend ?? {}
   return (
     <section aria-label="The backend's review" className="wrap-anywhere space-y-1 text-muted">
       <h4 className="font-medium text-ink text-xs">What the backend says</h4>
@@ -102,7 +110,10 @@ export function BackendReviewSection({
         </p>
       )}
       {fee && (
-        <p>It quotes a service fee of {words.amount('native', fee.amount)}, which is not sent.</p>
+        <p>
+          It quotes a service fee of {words.amount('native', fee.amount)},{' '}
+          {feeFate(fee.amount, isFeePayable, words)}.
+        </p>
       )}
     </section>
   )

@@ -28,9 +28,11 @@ function NoticeStatus({ card }: { card: Card }) {
   )
 }
 
-function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) {
+/** The ways forward for a send of ours that has no receipt yet. */
+export function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) {
   const [hash, setHash] = useState<string>()
   const isUnknown = card.steps.some(({ progress }) => progress?.state === 'unknown')
+  if (!isUnknown && !card.steps.some(({ progress }) => progress?.state === 'pending')) return null
   return (
     <>
       {isUnknown && hash !== undefined && (
@@ -70,14 +72,11 @@ function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) 
 
 export function CardActions({ card, review }: { card: Card; review: CardReview }) {
   const actions = useCardActions(card)
-  const isOurs = card.steps.some(
-    ({ progress }) => progress?.state === 'pending' || progress?.state === 'unknown',
-  )
   return (
     <footer className="sticky -bottom-3 space-y-2.5 rounded-b-xl border-t bg-surface px-4 py-3 empty:hidden">
       {actions.error && <ErrorNotice error={actions.error} />}
       {isOpen(card) && <Decision card={card} review={review} actions={actions} />}
-      {isOurs && <Recovery card={card} actions={actions} />}
+      <Recovery card={card} actions={actions} />
       <NoticeStatus card={card} />
     </footer>
   )

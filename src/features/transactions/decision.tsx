@@ -7,7 +7,7 @@ import type { Card } from '#core/transactions/cards.ts'
 import { sandboxChain } from '#state/chains.ts'
 import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
 import { watchConnectorId } from '#state/wallet/watch-connector.ts'
-import { useConversation } from '#state/workspace.ts'
+import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Checkbox } from '#ui/field.tsx'
 import type { CardActionRunner } from './use-card-actions.ts'
@@ -65,7 +65,11 @@ export function Decision({ card, review, actions }: Props) {
     ({ thread, link }) => !!activeTurn(thread) || link.state === 'ended',
   )
   const isBusy = actions.pending !== undefined || card.outcome?.running === true
-  const isStaged = card.request.length === 0
+  const [isUnasked, setUnasked] = useState(false)
+  const { conversation } = useWorkspace()
+  const maySignUnasked =
+    card.state === 'Staged' && card.batch && !isAppBusy && conversation?.session.requestStaged
+  const isStaged = card.request.length === 0 && !(maySignUnasked && isUnasked)
 
   // A tick is for these risks of these bytes. A new risk, or other bytes, need another.
   const serious = review.risks.filter(({ level }) => level === 'serious').map(({ id }) => id)
@@ -83,6 +87,11 @@ export function Decision({ card, review, actions }: Props) {
 
   return (
     <>
+      {maySignUnasked && (
+        <Checkbox checked={isUnasked} onChange={(event) => setUnasked(event.target.checked)}>
+          The App has not asked for this. Let me sign it anyway.
+        </Checkbox>
+      )}
       {needsTick && (
         <Checkbox
           checked={ticked === subject}
@@ -118,9 +127,11 @@ export function Decision({ card, review, actions }: Props) {
             >
               Commit
             </Button>
-            <Button {...button('reject')} disabled={isBusy}>
-              Reject
-            </Button>
+            {card.request.length > 0 && (
+              <Button {...button('reject')} disabled={isBusy}>
+                Reject
+              </Button>
+            )}
           </>
         )}
       </div>

@@ -6,11 +6,13 @@ import { Address } from '#ui/address.tsx'
 import { BackendReviewSection } from './backend-review.tsx'
 import { CardActions } from './card-actions.tsx'
 import { CardNotices } from './card-notices.tsx'
+import { FeeStep } from './fee-step.tsx'
 import { RiskList } from './risk-list.tsx'
 import { RpcOffer } from './rpc-offer.tsx'
 import { SimulationSummary } from './simulation-summary.tsx'
 import { StateBadge } from './state-badge.tsx'
 import { StepList } from './step-list.tsx'
+import { TokenNotice } from './token-notice.tsx'
 import { useReview } from './use-review.ts'
 
 export function TransactionCard({ card }: { card: Card }) {
@@ -41,6 +43,8 @@ export function TransactionCard({ card }: { card: Card }) {
       </header>
       <div className="space-y-3 px-4 pb-4">
         <CardNotices card={card} />
+        {(isOpen(card) || card.outcome?.notice === 'impossible') && <TokenNotice />}
+        {card.fee && <FeeStep fee={card.fee} />}
         {isOpen(card) && <RiskList card={card} review={review} />}
         {isOpen(card) && isWhole && card.chainId && !review.isReadable && (
           <RpcOffer chainId={card.chainId} />

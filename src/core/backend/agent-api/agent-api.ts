@@ -1,15 +1,18 @@
 import * as z from 'zod/mini'
-import { hasCode, PlaygroundError } from '../../errors.ts'
+import { hasCode } from '../../errors.ts'
 import { maybe } from '../../schemas.ts'
-import { type AppDescriptor, readApps } from '../apps.ts'
 import type { Backend, BackendOptions, Credential, SavedSession } from '../backend.ts'
+import { headerSafe } from '../header-safe.ts'
 import { createHttp, type Http } from '../http.ts'
 import { signedOutError } from '../http-error.ts'
+import type { AgentProtocol } from '../protocols.ts'
+import { defaultAgent, listAgents, listApps } from './catalogs.ts'
+import { listTools } from './list-tools.ts'
 import { toMilliseconds } from './read-event.ts'
+import { createSecrets } from './secrets.ts'
 import { createSession } from './session.ts'
 import { signInFromNode, signInFromPage, signInWithWallet } from './sign-in.ts'
 
-const listSchema = z.array(z.unknown())
 const modelsSchema = z.array(z.string())
 
 const sessionPageSchema = z.object({
@@ -24,22 +27,12 @@ const sessionPageSchema = z.object({
   nextCursor: maybe(z.string()),
 })
 
-/** `fetch` would refuse such a header with an error that quotes the key. */
-function headerSafe(appKey: string | undefined): string | undefined {
-  const key = appKey?.trim()
-  if (!key || /^[ -~]+$/.test(key)) return key || undefined
-  throw new PlaygroundError('bad-input', 'The App key holds a character that no key has.', {
-    hint: 'Copy it again, without line breaks or curly quotes.',
-  })
-}
-
-function isSameApp(a: AppDescriptor, b: AppDescriptor): boolean {
-  return a.id && b.id ? a.id === b.id : a.name === b.name && a.platform === b.platform
-}
-
-/** Aomi's Agent API: `/v1/agent`, with Commits. */
-export function createAgentApi(options: BackendOptions): Backend {
+/** Aomi's Agent API: `/v1/agent`, in each of its generations. */
+export function createAgentApi(options: BackendOptions, protocol: AgentProtocol = 'g2'): Backend {
   const { url, pageOrigin } = options
+  const hasAgents = protocol === 'g3'
+  // A preflight allows only the generation's own key header.
+  const keyHeader = hasAgents ? 'Aomi-Agent-Key' : 'Aomi-App-Key'
   // The public catalog and sign-in allow no custom headers.
   const bare = createHttp(url, options.fetch)
 
@@ -49,7 +42,7 @@ export function createAgentApi(options: BackendOptions): Backend {
       if (credential && !token) throw signedOutError()
       const headers = {
         Authorization: token && `Bearer ${token}`,
-        'Aomi-App-Key': headerSafe(options.appKey?.()),
+        [keyHeader]: headerSafe(options.appKey?.()),
         'X-Session-Id': sessionId,
         'X-Thread-Id': sessionId,
         ...request.headers,
@@ -66,19 +59,23 @@ export function createAgentApi(options: BackendOptions): Backend {
 
   return {
     url,
-
-    async listApps(token) {
-      // The full list leaves out other platforms, and the public one leaves out private Apps.
-      const [full, open] = await Promise.allSettled([
-        catalogHttp(token).json({ path: '/api/thread/apps' }, listSchema),
-        bare.json({ path: '/api/public/catalog/apps' }, listSchema),
-      ])
-      if (full.status === 'rejected' && open.status === 'rejected') throw full.reason
-      const [known = [], others = []] = [full, open].map((list) =>
-        list.status === 'fulfilled' ? readApps(list.value) : [],
-      )
-      return [...known, ...others.filter((app) => !known.some((other) => isSameApp(app, other)))]
+    protocol,
+    abilities: {
+      signIn: true,
+      listsApps: !hasAgents,
+      namesTools: true,
+      reportNeedsToken: false,
+      defaultApp: hasAgents ? defaultAgent : 'default',
     },
+
+    listApps: (token) =>
+      hasAgents
+        ? listAgents(bare, headerSafe(options.appKey?.()))
+        : listApps(catalogHttp(token), protocol === 'g2' ? bare : undefined),
+
+    listTools: (app, token) => listTools(catalogHttp(token), app),
+
+    ...(!hasAgents && { secrets: createSecrets(catalogHttp) }),
 
     listModels: () => catalogHttp().json({ path: '/api/thread/models' }, modelsSchema),
 
@@ -108,6 +105,6 @@ export function createAgentApi(options: BackendOptions): Backend {
     },
 
     session: (sessionId, credential) =>
-      createSession(threadHttp(sessionId, credential), sessionId, options),
+      createSession(threadHttp(sessionId, credential), sessionId, { ...options, hasAgents }),
   }
 }

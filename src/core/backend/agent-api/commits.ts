@@ -2,10 +2,10 @@ import * as z from 'zod/mini'
 import { hasCode, PlaygroundError } from '../../errors.ts'
 import { fellShort, type Outcome, type RecordStep } from '../../transactions/commit-record.ts'
 import { isSettled, type RequestStep } from '../../transactions/request.ts'
-import type { BackendSession } from '../backend.ts'
+import type { WalletRequests } from '../backend.ts'
 import type { Http } from '../http.ts'
+import { readSignable } from '../read-payload.ts'
 import { commitViewSchema, readCommit } from './read-commit.ts'
-import { readSignable } from './read-payload.ts'
 
 const attemptSchema = z.object({
   attempt_id: z.string(),
@@ -13,10 +13,8 @@ const attemptSchema = z.object({
   may_invoke_wallet: z.boolean(),
 })
 
-type Commits = Pick<BackendSession, 'readStep' | 'openAttempt' | 'report'>
-
 /** The thread-scoped Commit routes. */
-export function createCommits(http: Http): Commits {
+export function createCommits(http: Http): WalletRequests {
   const pathOf = (step: RequestStep) => `/api/commits/${encodeURIComponent(step.id)}`
   const post = (path: string, body: unknown) => http.text({ method: 'POST', path, body })
 
@@ -77,7 +75,7 @@ export function createCommits(http: Http): Commits {
       for (const step of outcome.steps) {
         if (step.progress.hash || step.progress.signature || fellShort(step)) await reportStep(step)
       }
-      if (!outcome.declined && !outcome.steps.some(fellShort)) return
+      if (!outcome.declined && !outcome.steps.some(fellShort)) return 'told'
 
       // A backend may or may not end the rest of a stopped batch itself.
       const unsent = outcome.steps.filter(({ progress }) => progress.state === 'untouched')
@@ -89,6 +87,7 @@ export function createCommits(http: Http): Commits {
           if (isTheRejection || !hasCode(error, 'conflict')) throw error
         })
       }
+      return 'told'
     },
   }
 }

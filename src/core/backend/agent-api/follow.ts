@@ -4,8 +4,8 @@ import { backoffMs, sleep } from '../../sleep.ts'
 import type { Follower } from '../backend.ts'
 import { type Http, unreachable } from '../http.ts'
 import { notAnApi } from '../http-error.ts'
+import { rawEvent } from '../raw-event.ts'
 import { readSse } from '../read-sse.ts'
-import { rawEvent } from './read-event.ts'
 import { type EventPage, pageSchema, readDraft } from './read-page.ts'
 
 const longPollMs = 20_000

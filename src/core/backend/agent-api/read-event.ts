@@ -1,10 +1,11 @@
 import * as z from 'zod/mini'
-import { digest } from '../../digest.ts'
 import { messageOf } from '../../errors.ts'
 import { stringifyJson, tryParseJson } from '../../json.ts'
 import { idSchema, lenient, maybe } from '../../schemas.ts'
-import type { RawEvent, ThreadEvent, ToolCall } from '../../thread/events.ts'
+import type { ThreadEvent, ToolCall } from '../../thread/events.ts'
 import { fieldsOf, hostToolRole, readToolResult, unwrapResult } from '../host-tools.ts'
+import { rawEvent } from '../raw-event.ts'
+import { actionSchema, readAction } from './read-action.ts'
 import { commitViewSchema, readCommit } from './read-commit.ts'
 import { readStaging } from './read-staging.ts'
 
@@ -23,11 +24,6 @@ type Envelope = z.infer<typeof envelopeSchema>
 /** Some backends count in seconds and some in milliseconds. */
 export function toMilliseconds(timestamp: number): number {
   return timestamp < 1e12 ? timestamp * 1000 : timestamp
-}
-
-export function rawEvent(name: string, raw: string, malformed: boolean): RawEvent {
-  const id = `raw:${digest(raw)}`
-  return { type: 'raw', id, key: id, name, raw, malformed }
 }
 
 export function readCommitEvent(wire: unknown, turnId?: string): ThreadEvent {
@@ -170,6 +166,9 @@ const readers = new Map(
         summary: event.message,
       },
     ]),
+    action: reader(actionSchema.shape, (action, { turn_id: turnId }) =>
+      readAction(action).map((step) => ({ type: 'step', step: { ...step, turnId } })),
+    ),
     title_changed: reader({ title: text }, ({ title }) =>
       title ? [{ type: 'title', title }] : [],
     ),
@@ -217,7 +216,8 @@ function readOrKeepRaw(wire: unknown): ThreadEvent[] {
         turnId: envelope.turn_id,
         ...event,
         at,
-        id: `${envelope.event_id}#${index}`,
+        // An Action may come again under the same id with a higher revision.
+        id: envelope.type === 'action' ? undefined : `${envelope.event_id}#${index}`,
       }) as ThreadEvent,
   )
 }

@@ -1,23 +1,27 @@
 import { hasCode } from '../../errors.ts'
+import type { RequestStep } from '../../transactions/request.ts'
 import type { BackendOptions, BackendSession, TurnInput } from '../backend.ts'
 import type { Http } from '../http.ts'
 import { readSimulation, simulationAnswerSchema, simulationRequest } from '../read-simulation.ts'
+import { createActions } from './actions.ts'
 import { createCommits } from './commits.ts'
 import { follow } from './follow.ts'
+import { isActionStep } from './read-action.ts'
 import { pageSchema } from './read-page.ts'
 
 /** The portal retries an App that is starting several times before it answers. */
 const startTimeoutMs = 90_000
 
-function turnBody(sessionId: string, input: TurnInput, options: BackendOptions) {
+type Options = BackendOptions & { hasAgents: boolean }
+
+function turnBody(sessionId: string, input: TurnInput, options: Options) {
   const { text, app, model, wallet } = input
   const applicationId = /^\d{1,15}$/.test(app.id ?? '') ? Number(app.id) : undefined
   return {
     sessionId,
     message: text,
-    mode: 'direct',
-    app: app.name,
-    applicationId,
+    // Naming an App pins it. `mode` would say the same, and the oldest backends refuse the field.
+    ...(options.hasAgents ? { agent: app.name ?? app.id } : { app: app.name, applicationId }),
     model,
     clientId: options.clientId,
     userState: {
@@ -29,17 +33,20 @@ function turnBody(sessionId: string, input: TurnInput, options: BackendOptions) 
 }
 
 /** `http` already carries the bearer, the key and the thread headers. */
-export function createSession(
-  http: Http,
-  sessionId: string,
-  options: BackendOptions,
-): BackendSession {
+export function createSession(http: Http, sessionId: string, options: Options): BackendSession {
   const page = pageSchema(sessionId)
   const id = encodeURIComponent(sessionId)
   const once = (key: string = crypto.randomUUID()) => ({ 'Idempotency-Key': key })
 
+  const commits = createCommits(http)
+  const actions = createActions(http, sessionId)
+  const serving = (step: RequestStep | undefined) =>
+    step && isActionStep(step) ? actions : commits
+
   return {
-    ...createCommits(http),
+    readStep: (step) => serving(step).readStep(step),
+    openAttempt: (step, attemptKey) => serving(step).openAttempt(step, attemptKey),
+    report: (outcome) => serving(outcome.steps[0]?.request).report(outcome),
 
     prepareTurn: (input) => ({
       key: crypto.randomUUID(),

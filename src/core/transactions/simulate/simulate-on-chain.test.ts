@@ -129,6 +129,8 @@ describe('the traps of eth_simulateV1', () => {
   })
 
   test('trap 2: the gas of a later call equals the mined gas', async () => {
+    // A pool does extra work in the first swap of a second, so both runs must be in a new one.
+    await chain.node.mine({ blocks: 2, interval: 2 })
     const { steps } = await chain.simulate(me, swap())
     const mined = []
     for (const call of swap()) mined.push((await chain.mine(me, call)).gasUsed)

@@ -1,0 +1,98 @@
+import * as z from 'zod/mini'
+import { digest } from '../../digest.ts'
+import { hasCode, PlaygroundError } from '../../errors.ts'
+import { maybe } from '../../schemas.ts'
+import { hasEnded, hasLanded, type Outcome, shortfallOf } from '../../transactions/commit-record.ts'
+import type { WalletRequests } from '../backend.ts'
+import { fieldsOf } from '../host-tools.ts'
+import type { Http } from '../http.ts'
+import { type Action, actionSchema, readAction } from './read-action.ts'
+
+const pageSchema = z.object({
+  cursor: z.string(),
+  events: z.array(z.unknown()),
+  has_more: maybe(z.boolean()),
+})
+
+function resultOf(outcome: Outcome) {
+  const { steps } = outcome
+  const reason = shortfallOf(outcome)
+  if (steps.every(({ progress }) => progress.signature)) {
+    const outputs = steps.map(({ progress: { signature } }, index) => ({
+      id: `payload_${index + 1}`,
+      signature,
+    }))
+    return { status: 'signed', outputs }
+  }
+  // Signatures go in all together or not at all.
+  if (!steps.some((step) => hasLanded(step) && step.progress.hash))
+    return { status: 'rejected', reason }
+
+  const stoppedAt = steps.findIndex((step) => !hasLanded(step))
+  const legs = steps.map((step, index) => {
+    const id = `leg_${index + 1}`
+    if (hasLanded(step)) return { id, status: 'submitted', transactionId: step.progress.hash }
+    if (index > stoppedAt) return { id, status: 'skipped' }
+    const wasRefused = outcome.declined || step.progress.state === 'rejected'
+    return { id, status: wasRefused ? 'rejected' : 'failed', reason }
+  })
+  return { status: 'submitted', legs }
+}
+
+/** Actions: one request for a whole batch, answered once. */
+export function createActions(http: Http, sessionId: string): WalletRequests {
+  const path = `/v1/agent/chat/${encodeURIComponent(sessionId)}`
+  const known = new Map<string, Action>()
+  let cursor: string | undefined
+
+  /** An Action has no route of its own, so the events are read on from where we last looked. */
+  async function read(id: string): Promise<Action> {
+    for (let hasMore = true; hasMore; ) {
+      const from = cursor
+      const page = await http
+        .json({ path, query: { cursor: from, wait: '0' } }, pageSchema)
+        .catch((error) => {
+          if (!hasCode(error, 'bad-cursor')) throw error
+          return http.json({ path, query: { wait: '0' } }, pageSchema)
+        })
+      for (const event of page.events) {
+        const action =
+          fieldsOf(event).type === 'action' ? actionSchema.safeParse(event).data : undefined
+        if (action && action.revision >= (known.get(action.id)?.revision ?? 0))
+          known.set(action.id, action)
+      }
+      cursor = page.cursor
+      hasMore = page.has_more === true && cursor !== from
+    }
+    const action = known.get(id)
+    if (action) return action
+    throw new PlaygroundError('conflict', 'The backend no longer has this request.', {
+      hint: 'Ask the App again.',
+    })
+  }
+
+  return {
+    async readStep(step) {
+      return readAction(await read(step.requestId))[step.index] ?? { ...step, state: 'failed' }
+    },
+
+    // There are no attempts, so only our journal stands between this and a second send.
+    openAttempt: async (step) => ({ id: undefined, payload: step.payload }),
+
+    async report(outcome) {
+      if (!hasEnded(outcome)) return 'later'
+      const { id, revision, state, result: answered } = await read(outcome.requestId)
+      const result = resultOf(outcome)
+      // What was sent is reported even for an Action that has expired meanwhile.
+      if (answered || (state !== 'pending' && result.status === 'rejected')) return 'told'
+      const body = { revision, result }
+      await http.text({
+        method: 'POST',
+        path: `${path}/actions/${encodeURIComponent(id)}/result`,
+        headers: { 'Idempotency-Key': digest([sessionId, id, body]) },
+        body,
+      })
+      return 'told'
+    },
+  }
+}

@@ -1,0 +1,57 @@
+import {
+  hasEnded,
+  hasLanded,
+  type Outcome,
+  type RecordStep,
+  shortfallOf,
+} from '../../transactions/commit-record.ts'
+import { readStageId } from './wallet-ledger.ts'
+
+const numberOf = ({ request }: RecordStep) => readStageId(request.stageId).number
+
+function transactionCallback(steps: RecordStep[], result: object) {
+  const sentOneByOne = {
+    aa_requested_mode: 'none',
+    aa_resolved_mode: 'none',
+    execution_kind: 'eoa',
+    batched: false,
+  }
+  const payload = {
+    ...result,
+    pending_tx_ids: steps.map(numberOf),
+    ...sentOneByOne,
+    call_count: steps.length,
+  }
+  return { type: 'wallet:tx_complete', payload }
+}
+
+/**
+ * The callbacks for the steps that the server has not heard of: a success for those that landed,
+ * then a failure for the rest, so that the App asks for none of them again.
+ */
+export function callbacksFor(outcome: Outcome, isUntold: (step: RecordStep) => boolean): object[] {
+  const untold = outcome.steps.filter(isUntold)
+  const failure = { status: 'failed', error: shortfallOf(outcome) }
+  const hasFailures = hasEnded(outcome) && !outcome.steps.every(hasLanded)
+  const [first] = untold
+  if (first?.request.handle === 'signature') {
+    const { signature } = first.progress
+    if (!signature && !hasFailures) return []
+    const result = signature ? { status: 'success', signature } : failure
+    const payload = {
+      ...result,
+      description: first.request.label,
+      pending_eip712_id: numberOf(first),
+    }
+    return [{ type: 'wallet_eip712_response', payload }]
+  }
+
+  const landed = untold.filter(({ progress }) => progress.state === 'confirmed')
+  const rest = hasFailures ? untold.filter((step) => !hasLanded(step)) : []
+  return [
+    ...(landed.length > 0
+      ? [transactionCallback(landed, { status: 'success', txHash: landed.at(-1)?.progress.hash })]
+      : []),
+    ...(rest.length > 0 ? [transactionCallback(rest, { ...failure, txHash: '' })] : []),
+  ]
+}

@@ -1,0 +1,206 @@
+import * as z from 'zod/mini'
+import { hasCode, isTemporary, PlaygroundError, toPlaygroundError } from '../../errors.ts'
+import { backoffMs, sleep } from '../../sleep.ts'
+import { hasEnded } from '../../transactions/commit-record.ts'
+import { isServiceFee } from '../../transactions/service-fee.ts'
+import type { AppTarget } from '../apps.ts'
+import type { BackendOptions, BackendSession, Follower } from '../backend.ts'
+import { readSimulation, simulationAnswerSchema, simulationRequest } from '../read-simulation.ts'
+import { callbacksFor } from './callbacks.ts'
+import type { Dialect } from './dialects.ts'
+import { appQuery, sessionHttp } from './session-http.ts'
+import { followSideChannel } from './side-channel.ts'
+import { SnapshotQueue } from './snapshot-queue.ts'
+import { writeUserState } from './user-state.ts'
+import { readStageId, toSteps } from './wallet-ledger.ts'
+
+const pollMs = 500
+const idlePollMs = 3000
+
+const text = z.optional(z.string())
+const turnSchema = z.object({
+  message: z.string(),
+  app: z.object({ name: text, id: text }),
+  model: text,
+  userState: z.string(),
+  /** With no idempotency keys here, a retry knows its message by its place in the transcript. */
+  prompts: z.number(),
+})
+
+interface Options {
+  options: BackendOptions
+  dialect: Dialect
+  sessionId: string
+  app: AppTarget | undefined
+}
+
+function notTaken(message: string, hint: string): PlaygroundError {
+  return new PlaygroundError('conflict', message, { hint })
+}
+
+export function createSession({ options, dialect, sessionId, app }: Options): BackendSession {
+  const http = sessionHttp(options, dialect, sessionId)
+  const name = `${options.url} ${sessionId}`
+  const client_id = options.clientId
+  const conversation = `${dialect.conversations}/${encodeURIComponent(sessionId)}`
+  const stateRequest = () => ({
+    path: `${dialect.chat}/state`,
+    query: { client_id, ...(dialect.namesAppOnState && appQuery(app, dialect)) },
+  })
+  const queue = new SnapshotQueue({
+    ...options,
+    http,
+    name,
+    stateRequest,
+    conversationsPath: dialect.conversations,
+  })
+  const { reader } = queue
+  let modelSet: string | undefined
+  let busyUntil = 0
+
+  async function poll({ signal, onLink }: Follower) {
+    for (let failures = 0, readAt = 0; !signal.aborted; await sleep(pollMs, signal)) {
+      const isBusy = reader.isProcessing || Date.now() < busyUntil
+      if (!isBusy && failures === 0 && Date.now() - readAt < idlePollMs) continue
+      try {
+        await queue.refresh()
+        failures = 0
+        readAt = Date.now()
+        onLink({ state: 'live' })
+      } catch (caught) {
+        const error = toPlaygroundError(caught)
+        if (!isTemporary(error)) throw error
+        onLink({ state: 'reconnecting', error })
+        await sleep(Math.max(error.retryAfterMs ?? 0, backoffMs(++failures)), signal)
+      }
+    }
+  }
+
+  return {
+    listen(onPage) {
+      queue.onPage = onPage
+    },
+
+    prepareTurn: ({ text, app, model, wallet }, prompts) => ({
+      key: crypto.randomUUID(),
+      body: JSON.stringify({
+        message: text,
+        app,
+        model,
+        userState: writeUserState(wallet, dialect),
+        prompts,
+      }),
+    }),
+
+    startTurn: ({ body }) =>
+      queue.exclusively(async () => {
+        const { message, model, userState, prompts, ...turn } = turnSchema.parse(JSON.parse(body))
+        // Leaving the App out would ask for the default one.
+        if (!turn.app.name) {
+          throw new PlaygroundError('app-unknown', 'This backend finds an App only by its name.', {
+            hint: 'Type its name in place of its id.',
+          })
+        }
+        app = turn.app
+        const target = { ...appQuery(app, dialect), client_id }
+        const hasArrived = () =>
+          reader.transcript.prompts
+            .slice(prompts)
+            .some((prompt) => prompt.trim() === message.trim())
+
+        await (prompts > 0 ? queue.readState() : queue.exchange(stateRequest()))
+        if (hasArrived()) return { events: [] }
+        // The backend would answer 200 and drop the message.
+        if (reader.isProcessing)
+          throw notTaken(
+            'The App is still busy with something else.',
+            'Wait for it to finish, or stop it.',
+          )
+        if (model && model !== modelSet) {
+          await http.text({
+            method: 'POST',
+            path: `${dialect.control}/model`,
+            query: { rig: model, ...target },
+          })
+          modelSet = model
+        }
+        await queue.exchange({
+          method: 'POST',
+          path: `${dialect.chat}/chat`,
+          query: { message, ...target, user_state: userState },
+        })
+        if (!hasArrived()) throw notTaken('The backend dropped the message.', 'Send it again.')
+        return { events: [] }
+      }),
+
+    interrupt: () =>
+      queue.exclusively(async () => {
+        if (reader.isProcessing) reader.expectInterrupt()
+        await queue.exchange({ method: 'POST', path: `${dialect.chat}/interrupt` })
+      }),
+
+    async follow(follower) {
+      const read = async () => {
+        queue.onDraft = follower.onDraft
+        void followSideChannel({ http, path: `${dialect.chat}/updates`, reader, ...follower })
+        await poll(follower)
+      }
+      if (!options.lock) return read()
+      follower.onLink({ state: 'shared' })
+      await options.lock(`reader:${name}`, read, follower.signal).catch((error) => {
+        if (!follower.signal.aborted) throw error
+      })
+    },
+
+    async rename(title) {
+      await http.text({ method: 'PATCH', path: conversation, body: { title } })
+    },
+
+    async delete() {
+      await http.text({ method: 'DELETE', path: conversation })
+    },
+
+    async simulate(batch) {
+      const post = (path: string) =>
+        http.json({ method: 'POST', path, body: simulationRequest(batch) }, simulationAnswerSchema)
+      const [path = '', earlierPath] = dialect.simulate
+      const answer = await post(path).catch((error) => {
+        if (!earlierPath || !hasCode(error, 'no-route', 'unreachable')) throw error
+        return post(earlierPath)
+      })
+      return { ...readSimulation(answer, batch), isFeePayable: true }
+    },
+
+    requestStaged: (staged) => toSteps(staged),
+
+    async readStep(step) {
+      if (isServiceFee(step)) return step
+      await queue.refresh({ unlessWithinMs: pollMs })
+      return reader.ledger.current(step)
+    },
+
+    // There are no attempts, so only our journal stands between this and a second send.
+    openAttempt: async (step) => ({ id: undefined, payload: step.payload }),
+
+    async report(outcome) {
+      if (outcome.steps.some(({ request }) => isServiceFee(request))) return 'told'
+      // Each callback wakes the App, so it hears nothing while the batch is still going out.
+      if (outcome.running && !hasEnded(outcome)) return 'later'
+      await queue.exclusively(async () => {
+        await queue.readState()
+        const callbacks = callbacksFor(outcome, ({ request }) => {
+          const { number, callbacks: earlier } = readStageId(request.stageId)
+          const isHeldAnew = reader.ledger.holdsAnother(number, request.stageId)
+          return !isHeldAnew && reader.transcript.historyOf(number).echoes.length <= earlier
+        })
+        for (const callback of callbacks) {
+          const query = { message: JSON.stringify(callback), ...appQuery(app, dialect) }
+          await http.text({ method: 'POST', path: '/api/system', query })
+          // How soon the App wakes is unknown, so the next seconds are watched closely.
+          busyUntil = Date.now() + 10_000
+        }
+      })
+      return 'told'
+    },
+  }
+}

@@ -1,0 +1,114 @@
+import * as z from 'zod/mini'
+import { stringifyJson } from '../../json.ts'
+import { lenient, maybe } from '../../schemas.ts'
+import type { Draft, ThreadEvent, TurnState } from '../../thread/events.ts'
+import { fieldsOf } from '../host-tools.ts'
+import { numbersSchema, Transcript } from './transcript.ts'
+import { readPending } from './user-state.ts'
+import { WalletLedger } from './wallet-ledger.ts'
+
+/** How long after a callback the App may take to wake before we call its turn over. */
+const wakeMs = 8000
+
+export const snapshotSchema = z.object({
+  messages: maybe(z.array(z.unknown())),
+  system_events: lenient(z.array(z.unknown())),
+  title: lenient(z.string()),
+  is_processing: maybe(z.boolean()),
+  user_state: z.optional(z.unknown()),
+})
+type Snapshot = z.infer<typeof snapshotSchema>
+
+/** Diffs snapshots into events. Their ids come from the transcript, so a reload repeats nothing. */
+export class SnapshotReader {
+  readonly transcript = new Transcript()
+  readonly ledger = new WalletLedger(this.transcript)
+  isProcessing = false
+  #title: string | undefined
+  #turnsStarted = 0
+  #latest: { id: string; since: number; state: TurnState; hasEndedOnce: boolean } | undefined
+  #ending: TurnState = 'complete'
+
+  /** The next snapshot that shows no work ends the turn as stopped. */
+  expectInterrupt(): void {
+    this.#ending = 'interrupted'
+  }
+
+  read(snapshot: Snapshot): { events: ThreadEvent[]; draft: Draft | undefined } {
+    const { messages = [], system_events = [], title, is_processing = false } = snapshot
+    this.isProcessing = is_processing
+    const { events: entries, draft } = this.transcript.read(messages, is_processing, (number) =>
+      this.ledger.requestIdOf(number),
+    )
+    const turnId = this.transcript.turns.at(-1)?.id
+    const events = [
+      ...this.#startTurns(),
+      ...entries,
+      ...system_events.flatMap((event) => this.readSystemEvent(event)),
+      ...(snapshot.user_state ? this.ledger.read(readPending(snapshot.user_state), turnId) : []),
+      ...this.#settleLatestTurn(),
+    ]
+    if (title && title !== this.#title) events.push({ type: 'title', id: `title:${title}`, title })
+    this.#title = title
+    return { events, draft }
+  }
+
+  /** For an event in a snapshot, which no other reader will get, or on the side channel. */
+  readSystemEvent(wire: unknown): ThreadEvent[] {
+    const { InlineCall, SystemError, SystemNotice } = fieldsOf(wire)
+    const { type, payload } = fieldsOf(InlineCall)
+    if (type === 'wallet_tx_request') {
+      const numbers = numbersSchema.safeParse(
+        fieldsOf(fieldsOf(payload).args ?? payload).tx_ids,
+      ).data
+      if (numbers?.length) this.ledger.ask(numbers)
+    }
+    const said = SystemError ?? SystemNotice
+    if (said === undefined) return []
+    if (SystemError !== undefined) this.#ending = 'failed'
+    const text = typeof said === 'string' ? said : stringifyJson(said)
+    const turnId = this.transcript.turns.at(-1)?.id
+    return [
+      {
+        type: 'message',
+        key: crypto.randomUUID(),
+        turnId,
+        sender: SystemError ? 'error' : 'notice',
+        text,
+      },
+    ]
+  }
+
+  #startTurns(): ThreadEvent[] {
+    const events: ThreadEvent[] = []
+    for (const { id, cause } of this.transcript.turns.slice(this.#turnsStarted)) {
+      if (this.#latest?.state === 'running') events.push(this.#endLatest('complete'))
+      events.push({ type: 'turn', id: `${id}:start`, turnId: id, state: 'running', cause })
+      this.#latest = { id, since: Date.now(), state: 'running', hasEndedOnce: false }
+    }
+    this.#turnsStarted = this.transcript.turns.length
+    return events
+  }
+
+  #settleLatestTurn(): ThreadEvent[] {
+    const latest = this.#latest
+    const turn = this.transcript.turns.at(-1)
+    if (!latest || !turn || this.isProcessing === (latest.state === 'running')) return []
+    if (this.isProcessing) {
+      // An asynchronous tool has woken the App.
+      latest.state = 'running'
+      return [{ type: 'turn', turnId: latest.id, state: 'running' }]
+    }
+    const mayYetWake = turn.cause && !turn.hasOutput && Date.now() - latest.since < wakeMs
+    if (mayYetWake && this.#ending === 'complete') return []
+    const ended = this.#endLatest(this.#ending)
+    this.#ending = 'complete'
+    return [ended]
+  }
+
+  #endLatest(state: TurnState): ThreadEvent {
+    const { id = '', since = 0, hasEndedOnce } = this.#latest ?? {}
+    this.#latest = { id, since, state, hasEndedOnce: true }
+    return { type: 'turn', id: hasEndedOnce ? undefined : `${id}:end`, turnId: id, state }
+  }
+}

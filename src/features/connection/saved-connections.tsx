@@ -1,0 +1,54 @@
+import { clsx } from 'clsx'
+import { X } from 'lucide-react'
+import { useStore } from 'zustand'
+import { proxy, sandbox } from '#state/sandbox.ts'
+import { settings } from '#state/settings.ts'
+import { backendName } from './backend-name.ts'
+import { forgetConnection } from './connect.ts'
+
+/** Which of these serves production has changed more than once, so all are offered. */
+const aomiHosts = ['https://aomi.chat', 'https://staging.aomi.chat', 'https://chat.aomi.dev']
+
+/** Choosing one only fills in the form. Nothing connects until the user does. */
+export function SavedConnections({
+  chosen,
+  onChoose,
+}: {
+  chosen: string | undefined
+  onChoose(url: string): void
+}) {
+  const saved = useStore(settings, ({ connections }) => connections).map(({ url }) => url)
+  const local = [proxy?.url, sandbox?.backendUrl].filter((url) => url !== undefined)
+  return (
+    <ul aria-label="Saved connections and presets" className="flex flex-wrap gap-1.5">
+      {[...new Set([...local, ...saved, ...aomiHosts])].map((url) => (
+        <li
+          key={url}
+          className={clsx(
+            'flex max-w-full items-center rounded-full border',
+            url === chosen ? 'border-accent bg-accent-soft text-accent' : 'hover:bg-raised',
+          )}
+        >
+          <button
+            type="button"
+            aria-pressed={url === chosen}
+            onClick={() => onChoose(url)}
+            className="h-7 truncate rounded-full px-3"
+          >
+            {backendName(url)}
+          </button>
+          {saved.includes(url) && !local.includes(url) && (
+            <button
+              type="button"
+              aria-label={`Forget ${backendName(url)}`}
+              onClick={() => forgetConnection(url)}
+              className="-ml-2 grid size-7 shrink-0 place-items-center rounded-full text-muted"
+            >
+              <X className="size-3.5" />
+            </button>
+          )}
+        </li>
+      ))}
+    </ul>
+  )
+}
