@@ -54,6 +54,39 @@ function worsening(
   return undefined
 }
 
+function newGrant(
+  before: ChainSimulation['steps'],
+  after: ChainSimulation['steps'],
+  words: Wording,
+) {
+  const reviewed = before.flatMap(({ grants }) => grants)
+  const added = after
+    .flatMap(({ grants }) => grants)
+    .find(
+      ({ token, spender }) =>
+        !reviewed.some((old) => old.token === token && old.spender === spender),
+    )
+  return (
+    added &&
+    `It would now also let ${words.party(added.spender)} take your ${words.token(added.token)}.`
+  )
+}
+
+/** How a second run of the steps is worse than the first, which began `landed` steps earlier. */
+function changeForTheWorse(
+  before: ChainSimulation | undefined,
+  after: ChainSimulation | undefined,
+  landed: number,
+  words: Wording,
+) {
+  if (before?.verdict !== 'passed') return undefined
+  if (after?.verdict !== 'passed') return 'It could not be simulated on the chain again.'
+  return (
+    worsening(before.steps.slice(landed), after.steps, words) ??
+    newGrant(before.steps, after.steps, words)
+  )
+}
+
 /** Checks a card against the backend and the chain, and logs what it finds. */
 export class Inspector {
   #options: Options
@@ -103,15 +136,9 @@ export class Inspector {
     else if (!isFresh) simulation = await this.#run(card, rest, { needsBackend: index === start })
 
     const { risks, words } = reviewCard(card, surroundings(), { start: index, simulation })
-    const [before, after] = [reviewed?.chain, simulation?.chain]
-    const lostChain = before?.verdict === 'passed' && after?.verdict === 'unavailable'
-    const isComparable = before?.verdict === 'passed' && after?.verdict === 'passed'
     const reason =
       (simulation && revertOf(simulation, index)) ??
-      (lostChain ? 'It could not be simulated on the chain again.' : undefined) ??
-      (isComparable
-        ? worsening(before.steps.slice(index - start), after.steps, words)
-        : undefined) ??
+      changeForTheWorse(reviewed?.chain, simulation?.chain, index - start, words) ??
       risks.find(({ level, id }) => level === 'serious' && !acknowledged.has(id))?.text
 
     if (simulation && simulation !== reviewed && (reason || index === start))

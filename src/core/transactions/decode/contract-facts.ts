@@ -20,11 +20,12 @@ export type ContractFacts = z.infer<typeof contractFactsSchema>
 export type Facts = Readonly<Record<Address, ContractFacts | undefined>>
 
 export const permit2: Address = '0x000000000022D473030F116dDEE9F6B43aC78BA3'
+export const multicall3: Address = '0xcA11bde05977b3631167028862bE2a173976CA11'
 const router = 'Uniswap V2 Router'
 
 const everywhere: Record<Address, string> = {
   [permit2]: 'Permit2',
-  '0xcA11bde05977b3631167028862bE2a173976CA11': 'Multicall3',
+  [multicall3]: 'Multicall3',
 }
 
 const routers: Record<number, Address> = {

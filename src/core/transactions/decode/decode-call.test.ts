@@ -59,6 +59,9 @@ test.each([
   [{ ...call(router, 'addLiquidityETH(address,uint256,uint256,uint256,address,uint256)', usdc, 5_000_000n, 0n, 0n, me, soon), ...oneEther }, 'Add up to 5 USDC and 1 ETH to a pool'],
   [{ ...transfer(stranger), ...oneEther }, `Send 5 USDC to ${them} | Send 1 ETH to the USDC contract`],
   [call(mystery, 'transfer(address,uint256)', stranger, 5000n), `Send 5,000 base units of token 0x8888…8888 to ${them}`],
+  [{ ...swap(), to: mystery }, 'Swap 100 USDC for at least 0.0396798 WETH through 0x8888…8888'],
+  [call(mystery, 'aggregate((address,bytes)[])', [[usdc, approve(0n).data]]), 'Have 0x8888…8888 stop Uniswap V2 Router from spending its USDC'],
+  [{ ...call(router, 'multicall(bytes[])', [encode('swapExactETHForTokens(uint256,address[],address,uint256)', 5_000_000n, [weth, usdc], me, soon)]), ...oneEther }, 'Swap 1 ETH for at least 5 USDC'],
   [call(mystery, 'stake(uint256)', 1n), 'Make a call to 0x8888…8888 that cannot be decoded'],
 ])('reads %# as "%2$s"', (payload, sentence) => expect(sentences(payload)).toBe(sentence))
 
@@ -66,7 +69,7 @@ test('looks inside multicalls, nested ones too', () => {
   const inner = encode('multicall(bytes[])', [approve(1_000_000n).data, '0xdeadbeef'])
   const bundle = call(mystery, 'aggregate3((address,bool,bytes)[])', [[usdc, false, inner]])
   expect(sentences(bundle)).toBe(
-    'Allow Uniswap V2 Router to spend 1 USDC | Make a call to the USDC contract that cannot be decoded',
+    'Have 0x8888…8888 allow Uniswap V2 Router to spend 1 USDC | Have 0x8888…8888 make a call to the USDC contract that cannot be decoded',
   )
 })
 
@@ -125,6 +128,9 @@ test('a headline leaves out only the approval that serves its action', () => {
   expect(headline(approve(1n, stranger), swap())).toMatch(
     /^Allow 0x2222…2222 .*, and 1 more action$/,
   )
+  for (const action of [transfer(router), swap(), call(router, 'x()')])
+    expect(headline(approve(9_000_000_000n), action)).toMatch(/^Allow .* 9,000 USDC, and 1 more/)
+  expect(headline({ ...approve(1n), to: weth }, swap())).toMatch(/^Allow .* WETH, and 1 more/)
   expect(headline(approve(maxUint256), swap())).toMatch(
     /^Allow .* all your USDC, and 1 more action$/,
   )
@@ -151,3 +157,16 @@ test('damaged calldata never throws, and never hides the value that goes with it
     { seed: 7, numRuns: 500 },
   )
 })
+
+test.each([
+  [2000, 60_000],
+  [500, 16_000],
+])(
+  'a multicall whose %i offsets all point at one blob is shown raw at once',
+  (count, bytes) => {
+    const word = (value) => toHex(value, { size: 32 }).slice(2)
+    const data = `0xac9650d8${word(32)}${word(count)}${word(count * 32).repeat(count)}${word(bytes)}${'ab'.repeat(bytes)}`
+    expect(sentences({ ...pay(mystery, 0n), data })).toContain('cannot be decoded')
+  },
+  2000,
+)

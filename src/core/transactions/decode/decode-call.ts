@@ -43,7 +43,7 @@ const multicallAbi = parseAbi([
 
 const maxDepth = 3
 /** Past this, calldata is shown raw: offsets that overlap can make a small input decode to a huge one. */
-const maxDecodedBytes = 128 * 1024
+const maxDecodedBytes = 32 * 1024
 
 type Match<Items extends Abi> = DecodeFunctionDataReturnType<Items> & {
   item: AbiFunction
@@ -97,17 +97,26 @@ function namedCall(found: Match<Abi>, call: Call, source: 'standard' | 'trace' |
   return { kind: 'call', target: call.to, value: call.value, name: found.item.name, args, source }
 }
 
-function innerCalls({ args }: Match<typeof multicallAbi>, { to }: Call): Call[] {
-  const calls = args.length === 1 ? args[0] : args[1]
-  return calls.map((inner) =>
-    typeof inner === 'string'
-      ? { to, value: 0n, data: inner }
-      : {
-          to: inner.target,
-          value: (inner as { value?: bigint }).value ?? 0n,
-          data: inner.callData,
-        },
-  )
+function readBundle(
+  { args }: Match<typeof multicallAbi>,
+  { to, value }: Call,
+  read: (call: Call) => Intent[],
+): Intent[] {
+  let unclaimed = value
+  return (args.length === 1 ? args[0] : args[1]).flatMap((inner): Intent[] => {
+    if (typeof inner !== 'string') {
+      const sent = (inner as { value?: bigint }).value ?? 0n
+      const call = { to: inner.target, value: sent, data: inner.callData }
+      return withSpareValue(call, read(call)).map((intent) => ({ relay: to, ...intent }))
+    }
+    // A contract that calls itself shows each call the whole value. The first to pay with it gets it.
+    const intents = read({ to, value: unclaimed, data: inner }).map((intent) =>
+      'value' in intent && !intent.relay ? { ...intent, value: 0n } : intent,
+    )
+    const claimed = totalNativeSpent(intents)
+    unclaimed = claimed < unclaimed ? unclaimed - claimed : 0n
+    return intents
+  })
 }
 
 function nativeSpent(intent: Intent): bigint {
@@ -122,6 +131,10 @@ function nativeSpent(intent: Intent): bigint {
   return spent.reduce((total, { amount }) => total + amount, 0n)
 }
 
+function totalNativeSpent(intents: Intent[]): bigint {
+  return intents.reduce((total, intent) => total + nativeSpent(intent), 0n)
+}
+
 function readIntents(call: Call, context: DecodeContext, depth: number): Intent[] {
   const { to, value, data } = call
   const unknown: Intent[] = [{ kind: 'unknown', target: to, value }]
@@ -129,12 +142,10 @@ function readIntents(call: Call, context: DecodeContext, depth: number): Intent[
   if (data.length > 2 * maxDecodedBytes) return unknown
 
   const bundle = depth < maxDepth ? match(multicallAbi, data) : undefined
-  const inner = bundle ? innerCalls(bundle, call) : []
-  if (inner.length > 0) {
-    return inner.flatMap((one) =>
-      withSpareValue(one, readIntents(one, { ...context, signature: undefined }, depth + 1)),
-    )
-  }
+  const readInner = (inner: Call) =>
+    readIntents(inner, { ...context, signature: undefined }, depth + 1)
+  const bundled = bundle ? readBundle(bundle, call, readInner) : []
+  if (bundled.length > 0) return bundled
 
   const token = match(tokenAbi, data)
   const permit = match(permit2Abi, data)
@@ -161,7 +172,7 @@ function readIntents(call: Call, context: DecodeContext, depth: number): Intent[
 
 /** Value that the decoded calls do not account for still leaves the wallet, and must show. */
 function withSpareValue({ to, value }: Call, intents: Intent[]): Intent[] {
-  const spare = intents.reduce((left, intent) => left - nativeSpent(intent), value)
+  const spare = value - totalNativeSpent(intents)
   return spare > 0n ? [...intents, { kind: 'send', asset: 'native', to, amount: spare }] : intents
 }
 

@@ -1,7 +1,14 @@
 import { type Address, zeroAddress } from 'viem'
 import { formatAmount } from '../../format.ts'
 import { visibleText } from '../messages/message-text.ts'
-import { type Intent, type IntentOf, isApproval, isUnlimited } from './intent.ts'
+import {
+  drawOn,
+  type Intent,
+  type IntentOf,
+  isApproval,
+  isUnlimited,
+  isWellAbove,
+} from './intent.ts'
 import type { Wording } from './wording.ts'
 
 export type Detail = { name: string } & ({ address: Address } | { text: string })
@@ -50,11 +57,12 @@ function vaultSentence(
   }[action]
 }
 
-/** One intent as a sentence, such as "Allow Uniswap V2 Router to spend 100 USDC". */
-export function describeIntent(intent: Intent, words: Wording): string {
+function actionSentence(intent: Intent, words: Wording): string {
   const paidTo = (to: Address) => (to === words.account ? '' : `, paid to ${words.party(to)}`)
   const from = (owner?: Address) =>
     owner && owner !== words.account ? ` from ${words.party(owner)}` : ''
+  const through = (router: Address) =>
+    words.isStranger(router) ? ` through ${words.party(router)}` : ''
   const withValue = (value: bigint) =>
     value > 0n ? `, sending ${words.amount('native', value)}` : ''
   switch (intent.kind) {
@@ -83,14 +91,14 @@ export function describeIntent(intent: Intent, words: Wording): string {
     case 'vault':
       return vaultSentence(intent, words) + paidTo(intent.to)
     case 'swap':
-      return swapSentence(intent, words) + paidTo(intent.to)
+      return swapSentence(intent, words) + through(intent.router) + paidTo(intent.to)
     case 'liquidity': {
       const legs = intent.legs.map(({ asset, amount }) => words.amount(asset, amount)).join(' and ')
       const action =
         intent.action === 'add'
           ? `Add up to ${legs} to a pool`
           : `Take at least ${legs} out of a pool`
-      return action + paidTo(intent.to)
+      return action + through(intent.router) + paidTo(intent.to)
     }
     case 'call':
       return `Call ${intent.name} on ${words.party(intent.target)}${withValue(intent.value)}`
@@ -99,6 +107,16 @@ export function describeIntent(intent: Intent, words: Wording): string {
     case 'sign':
       return `Sign ${intent.subject}`
   }
+}
+
+/** One intent as a sentence, such as "Allow Uniswap V2 Router to spend 100 USDC". */
+export function describeIntent(intent: Intent, words: Wording): string {
+  const sentence = actionSentence(intent, words)
+  // A permit carries its owner's signature, so it is the same whoever hands it in.
+  const isPermit = isApproval(intent) && 'deadline' in intent
+  if (!intent.relay || isPermit) return sentence
+  const own = sentence.replace(/\byour (?!account)/, 'its ').replace('that you own', 'that it owns')
+  return `Have ${words.party(intent.relay)} ${own.charAt(0).toLowerCase()}${own.slice(1)}`
 }
 
 /** The addresses and times behind a sentence, so that each can be checked in full. */
@@ -138,11 +156,11 @@ export function detailsOf(intent: Intent, words: Wording, target: Address | unde
 
 /** A request in one line. An approval that only serves the main action is left to its own step. */
 export function headlineOf(intents: Intent[], words: Wording): string | undefined {
-  const actions = intents.filter((intent) => !isApproval(intent))
-  const servesAnAction = (intent: Intent) =>
-    intent.kind === 'allow' &&
-    !isUnlimited(intent.amount) &&
-    actions.some((action) => Object.values(action).includes(intent.spender))
+  const servesAnAction = (intent: Intent) => {
+    if (intent.kind !== 'allow' || intent.relay || isUnlimited(intent.amount)) return false
+    const drawn = intents.reduce((total, action) => total + drawOn(intent, action), 0n)
+    return drawn > 0n && !isWellAbove(intent.amount, drawn)
+  }
   const [first, ...others] = intents.filter((intent) => !servesAnAction(intent))
   if (!first) return undefined
   const more =

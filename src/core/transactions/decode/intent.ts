@@ -7,9 +7,8 @@ export interface Argument {
   value: string
 }
 
-/** One thing that a call or a signature asks for, read from its bytes. Times are Unix seconds. */
-export type Intent =
-  | { kind: 'send'; asset: Asset; amount: bigint; to: Address; owner?: Address }
+type Action =
+  | { kind: 'send'; asset: Asset; amount: bigint; to: Address; owner?: Address; deadline?: bigint }
   | {
       kind: 'send-nft'
       token: Address
@@ -74,6 +73,12 @@ export type Intent =
   | { kind: 'unknown'; target: Address; value: bigint }
   | { kind: 'sign'; subject: string }
 
+/** One thing that a call or a signature asks for, read from its bytes. Times are Unix seconds. */
+export type Intent = Action & {
+  /** The contract that makes this call, and so acts on its own tokens instead of the account's. */
+  relay?: Address
+}
+
 export type IntentOf<Kind extends Intent['kind']> = Extract<Intent, { kind: Kind }>
 
 /** No supply comes near 2^128. Some older tokens store allowances in 96 bits. */
@@ -125,4 +130,24 @@ export function amountsOf(intent: Intent): { asset: Asset; amount: bigint; isBou
     default:
       return []
   }
+}
+
+/** The most that an intent draws on an allowance, as far as its bytes say. */
+export function drawOn(
+  { token, spender }: { token: Address; spender: Address },
+  intent: Intent,
+): bigint {
+  if (intent.relay) return 0n
+  if (intent.kind === 'swap' && intent.router === spender)
+    return intent.assetIn === token ? intent.amountIn : 0n
+  if (intent.kind === 'vault' && intent.action === 'deposit' && intent.vault === spender)
+    return intent.asset === token ? intent.amount : 0n
+  if (intent.kind === 'liquidity' && intent.action === 'add' && intent.router === spender)
+    return intent.legs.find(({ asset }) => asset === token)?.amount ?? 0n
+  return 0n
+}
+
+/** Half as much again leaves room for slippage. */
+export function isWellAbove(amount: bigint, needed: bigint): boolean {
+  return 2n * amount > 3n * needed
 }

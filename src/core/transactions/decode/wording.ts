@@ -55,6 +55,12 @@ export class Wording {
     return name ?? (symbol && `the ${symbol} ${asset ? 'vault' : 'contract'}`)
   }
 
+  /** The chain was asked about it, and it is no contract that we recognise. */
+  isStranger(address: Address): boolean {
+    const facts = this.facts[address]
+    return facts !== undefined && facts.name === undefined
+  }
+
   party(address: Address): string {
     return this.name(address) ?? shortHex(address)
   }

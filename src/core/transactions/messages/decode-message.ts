@@ -85,7 +85,9 @@ const permitReaders = [
   // ERC-3009, by which USDC moves on a signature alone.
   reader(
     { from: address, to: address, value: amount, validBefore: amount },
-    ({ from, to, value }, asset) => [{ kind: 'send', asset, owner: from, to, amount: value }],
+    ({ from, to, value, validBefore }, asset) => [
+      { kind: 'send', asset, owner: from, to, amount: value, deadline: validBefore },
+    ],
   ),
 ]
 

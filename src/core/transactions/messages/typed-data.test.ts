@@ -124,3 +124,18 @@ test('puts permits into words', () => {
 test('a message cannot hide or reorder its own text', () => {
   expect(personalText(stringToHex('Pay\u202e 1\n日本'))).toBe('Pay\\u{202e} 1\n日本')
 })
+
+test('a message that we cannot put into words is not shown as free of risk', () => {
+  expect(read(order(1))).toEqual(['Sign a message of type Order', 'unreadable'])
+})
+
+test('a signed transfer that never expires is a risk', () => {
+  expect(
+    read({
+      domain: { verifyingContract: usdc },
+      types: { Transfer: fields('address from,address to,uint256 value,uint256 validBefore') },
+      primaryType: 'Transfer',
+      message: { from: me, to: router, value: 1, validBefore: maxUint256 },
+    }),
+  ).toContain('badDeadline')
+})

@@ -1,7 +1,7 @@
-import { type Address, zeroAddress } from 'viem'
-import { permit2 } from '../decode/contract-facts.ts'
-import { amountsOf, type Intent, isOpaque, isUnlimited } from '../decode/intent.ts'
-import type { Grant } from '../simulate/chain-simulation.ts'
+import { zeroAddress } from 'viem'
+import { multicall3, permit2 } from '../decode/contract-facts.ts'
+import { drawOn, type Intent, isOpaque, isUnlimited, isWellAbove } from '../decode/intent.ts'
+import { type Grant, netChanges } from '../simulate/chain-simulation.ts'
 import { type Concern, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
 
 interface Approval extends Grant {
@@ -10,7 +10,7 @@ interface Approval extends Grant {
   isPermit: boolean
 }
 
-function grantOf(intent: Intent): Grant | undefined {
+export function grantOf(intent: Intent): Grant | undefined {
   if (intent.kind === 'allow' && intent.amount > 0n) return { ...intent, kind: 'allowance' }
   if (intent.kind === 'allow-all' && intent.approved) return { ...intent, kind: 'operator' }
   if (intent.kind === 'allow-nft' && intent.spender !== zeroAddress)
@@ -26,8 +26,13 @@ export function approvalsOf({ steps, simulation }: RiskContext): Approval[] {
     const decoded = intents.flatMap((intent) => {
       const grant = grantOf(intent)
       if (!grant) return []
-      const remaining = seen.find((other) => isSame(grant, other))?.remaining
-      return { ...grant, remaining, step, isPermit: 'via' in intent }
+      // Permit2 keeps allowances of its own, which the simulation does not read.
+      const isInPermit2 = intent.kind === 'allow' && intent.via === 'permit2'
+      const measured = isInPermit2 ? undefined : seen.find((other) => isSame(grant, other))
+      // An increase comes on top of what was allowed before.
+      const total = 'adds' in intent ? measured?.amount : undefined
+      const { remaining } = measured ?? {}
+      return { ...grant, amount: total ?? grant.amount, remaining, step, isPermit: 'via' in intent }
     })
     const hidden = seen.filter((grant) => !decoded.some((other) => isSame(grant, other)))
     return [...decoded, ...hidden.map((grant) => ({ ...grant, step, isPermit: false }))]
@@ -62,41 +67,40 @@ export const unlimitedApproval = eachApproval(
   },
 )
 
-/** What later steps hand to a spender, going by their calldata. Nothing if one cannot be read. */
-function decodedSpend({ steps }: RiskContext, approval: Approval): bigint | undefined {
-  const later = steps
-    .filter(({ index }) => index >= approval.step)
-    .flatMap(({ intents }) => intents)
-  const takes = (intent: Intent) =>
-    approval.spender === permit2 || Object.values(intent).includes(approval.spender as Address)
-  if (
-    later.some(
-      (intent) => isOpaque(intent) || (intent.kind === 'vault' && intent.action === 'mint'),
-    )
-  )
-    return undefined
-  return later
-    .filter((intent) => ['swap', 'vault', 'liquidity'].includes(intent.kind) && takes(intent))
-    .flatMap((intent) => amountsOf(intent).slice(0, intent.kind === 'swap' ? 1 : undefined))
-    .reduce((total, { asset, amount }) => (asset === approval.token ? total + amount : total), 0n)
+/** The bytes of these do not say how much they take. */
+function hasUnknownCost(intent: Intent): boolean {
+  if (intent.kind === 'vault') return intent.action === 'mint' || !intent.asset
+  return isOpaque(intent) || (intent.kind === 'liquidity' && intent.action === 'remove')
+}
+
+/** How much of an allowance the batch uses. Nothing if that cannot be told. */
+function spentOf(approval: Approval, { steps, simulation }: RiskContext): bigint | undefined {
+  const { amount = 0n, remaining, token, spender, isPermit } = approval
+  const results = simulation?.chain.verdict === 'passed' ? simulation.chain.steps : undefined
+  if (results && remaining !== undefined) return remaining < amount ? amount - remaining : 0n
+
+  const position = steps.findIndex(({ index }) => index === approval.step)
+  if (results && (isPermit || spender === permit2)) {
+    const change = netChanges(results.slice(position)).find(({ asset }) => asset === token)
+    if (change?.direction === 'out') return change.amount
+  }
+  const later = steps.slice(position).flatMap(({ intents }) => intents)
+  if (later.some(hasUnknownCost)) return undefined
+  return later.reduce((total, intent) => total + drawOn(approval, intent), 0n)
 }
 
 export const excessiveApproval = eachApproval((approval, context) => {
-  const { kind, token, spender, amount, remaining, isPermit } = approval
-  if (kind !== 'allowance' || isPermit || !amount || isUnlimited(amount)) return false
-  const { words, simulation } = context
-  const isMeasured = remaining !== undefined && simulation?.chain.verdict === 'passed'
-  const spent = isMeasured
-    ? remaining < amount
-      ? amount - remaining
-      : 0n
-    : decodedSpend(context, approval)
+  const { kind, token, spender, amount, step } = approval
+  const { words, simulation, steps } = context
+  // What a signature is spent on comes in a later request.
+  const isSigned = steps.some(({ index, payload }) => index === step && payload.kind !== 'call')
+  if (kind !== 'allowance' || isSigned || !amount || isUnlimited(amount)) return false
+  const spent = spentOf(approval, context)
   if (spent === undefined)
     return !!simulation && unchecked('Whether the approval is larger than this request needs.')
   const use = spent === 0n ? 'none of it' : `only ${words.amount(token, spent)}`
-  // Half as much again leaves room for slippage.
   return (
-    2n * amount > 3n * spent &&
+    isWellAbove(amount, spent) &&
     serious(
       `This lets ${words.party(spender)} take ${words.amount(token, amount)}, but the request uses ${use}. The rest can be taken later.`,
     )
@@ -104,6 +108,8 @@ export const excessiveApproval = eachApproval((approval, context) => {
 })
 
 export const spenderWithoutCode = eachApproval(({ spender }, { words }) => {
+  if (spender === multicall3)
+    return serious('Multicall3 obeys anyone, so anyone can take what you approve for it.')
   const code = words.facts[spender]?.code
   if (!code) return unchecked(`Whether ${words.party(spender)} is a contract.`)
   return (

@@ -1,6 +1,6 @@
 import { maxUint256, parseEther, stringToHex, zeroAddress } from 'viem'
 import { expect, test } from 'vitest'
-import { permit2 } from '../decode/contract-facts.ts'
+import { multicall3, permit2 } from '../decode/contract-facts.ts'
 import {
   approve,
   call,
@@ -41,6 +41,8 @@ const backendReview = {
   guards: [],
 }
 const swapped = (changes) => ({ backendReview, simulation: simulated(2, { last: { changes } }) })
+const viaPermit2 = (amount) =>
+  call(permit2, 'approve(address,address,uint160,uint48)', usdc, router, amount, Number(soon))
 const unavailable = { verdict: 'unavailable', steps: [], funds: undefined }
 const personal = (bytes) => ({ kind: 'personal', chainId: 1, from: me, bytes })
 
@@ -60,7 +62,7 @@ test.each([
   ['an approval with room for slippage', [approve(105_000_000n), swap()], {}, []],
   ['an approval before an unreadable call', [approve(hundred), call(router, 'x()')], {}, ['unchecked excessiveApproval', 'caution unreadable']],
   ['a spender with no code', [approve(maxUint256, stranger)], {}, ['serious unlimitedApproval', 'serious spenderWithoutCode']],
-  ['a spender that only borrows code', [approve(hundred), swap()], { facts: { ...facts, [router]: { code: 'delegated' } } }, ['serious spenderWithoutCode']],
+  ['a spender that only borrows code', [approve(hundred), swap()], { facts: { ...facts, [router]: { code: 'delegated' } } }, ['serious spenderWithoutCode', 'caution unknownMiddleman']],
   ["the token's own contract", [transfer(usdc)], {}, ['serious sentToOwnContract']],
   ['the zero address', [pay(zeroAddress, 1n)], {}, ['serious burnedOnArrival']],
   ['the dead address', [transfer('0x000000000000000000000000000000000000dEaD')], {}, ['serious burnedOnArrival']],
@@ -71,7 +73,14 @@ test.each([
   ['another signer', [swap()], { wallet: { address: stranger, chainId: 1 } }, ['serious otherSignerOrChain']],
   ['another chain', [swap()], { wallet: { address: me, chainId: 10 } }, ['caution otherSignerOrChain']],
   ['a passed deadline', [swap({ deadline: soon - 2000n })], {}, ['serious badDeadline']],
-  ['an endless permit', [call(permit2, 'approve(address,address,uint160,uint48)', usdc, router, 1n, 2 ** 48 - 1)], {}, ['serious badDeadline']],
+  ['an endless permit', [call(permit2, 'approve(address,address,uint160,uint48)', usdc, router, hundred, 2 ** 48 - 1), swap()], {}, ['serious badDeadline']],
+  ['a Permit2 approval well above the spend', [viaPermit2(9n * hundred), call(router, 'x()')], { simulation: simulated(2, { last: { changes: swapChanges } }) }, ['serious excessiveApproval', 'caution unreadable']],
+  ['an exact approval through Permit2', [approve(hundred, permit2), viaPermit2(hundred), call(router, 'x()')], { simulation: simulated(3, { last: { changes: swapChanges } }) }, ['caution unreadable']],
+  ['an approval for Multicall3', [approve(maxUint256, multicall3)], { facts: { ...facts, [multicall3]: { code: 'contract' } } }, ['serious unlimitedApproval', 'serious spenderWithoutCode']],
+  ['no maximum', [call(router, 'swapTokensForExactTokens(uint256,uint256,address[],address,uint256)', 5n, maxUint256, [usdc, weth], me, soon)], {}, ['serious noMinimumOutput']],
+  ['a router that we do not know', [{ ...swap(), to: mystery }], {}, ['caution unknownMiddleman']],
+  ['a label for a token without decimals', [{ ...transfer(stranger), to: mystery }], { labels: ['Send 5 USDC'] }, ['unchecked labelDisagrees']],
+  ['a label for a bridged token', [transfer(stranger)], { labels: ['Send 5 USDT'], facts: { [usdc]: { ...facts[usdc], symbol: 'USD₮0' } } }, []],
   ['no money for gas', [pay(stranger, parseEther('1'))], {}, ['serious tooLittleBalance']],
   ['a backend that overstates what comes back', [approve(hundred), swap()], swapped(swapChanges.slice(0, 1)), ['serious backendDisagrees']],
   ['a backend that leaves out a payment', [approve(hundred), swap()], swapped([...swapChanges, { asset: 'native', direction: 'out', amount: 1n }]), ['serious backendDisagrees']],
@@ -94,6 +103,12 @@ test.each([
   ['Swap 100 USDC for ~0.04 ETH', swap(), false],
   ['Buy 0.04 WETH', swap(), false],
   ['Swap: approve USDC', approve(hundred), false],
+  ['Redeem 100 USDC from the vault', call(vault, 'redeem(uint256,address,address)', 95_000_000n, me, me), false],
+  ['Approve and swap 100 USDC', swap(), false],
+  ['Pay the 5 EUR invoice', transfer(stranger), false],
+  ['Revoke the USDC approval', approve(0n), false],
+  ['Revoke the USDC approval', approve(hundred), true],
+  ['Send 5 USDC on Ethereum', pay(stranger, parseEther('5')), true],
   ['Send 5 USDC', transfer(stranger, 500_000_000n), true],
   ['Send 1 USDC', transfer(stranger, 1_900_000n), true],
   ['Send 5 USDC', pay(stranger, 5n), true],

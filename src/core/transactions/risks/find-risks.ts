@@ -9,7 +9,7 @@ import {
 } from './recipients.ts'
 import type { Concern, RiskContext } from './rule.ts'
 import { badDeadline, noMinimumOutput, otherSignerOrChain, tooLittleBalance } from './terms.ts'
-import { mayPayTwice, unconfirmed, unreadable } from './unknowns.ts'
+import { mayPayTwice, unconfirmed, unknownMiddleman, unreadable } from './unknowns.ts'
 
 const rules = {
   mayPayTwice,
@@ -28,6 +28,7 @@ const rules = {
   backendDisagrees,
   unconfirmed,
   unreadable,
+  unknownMiddleman,
 }
 
 export interface Risk extends Concern {

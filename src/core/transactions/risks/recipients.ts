@@ -1,21 +1,21 @@
 import { shortHex } from '../../format.ts'
+import type { Intent } from '../decode/intent.ts'
 import { type Concern, eachIntent, type Rule, serious, unchecked } from './rule.ts'
 
 /** The zero address, the precompiles just above it, and the customary "dead" ones. */
 const burnAddress = /^0x(0{36}[0-9a-f]{4}|dead0{36}|dead0{18}42069420694206942069)$/i
 
+function deliveredBy(intent: Intent) {
+  if (intent.kind === 'send') return intent.asset
+  if (intent.kind === 'send-nft') return intent.token
+  if (intent.kind === 'swap') return intent.assetOut
+  return intent.kind === 'vault' ? intent.vault : undefined
+}
+
 export const sentToOwnContract = eachIntent((intent, { words }) => {
   if (!('to' in intent)) return false
-  const delivered =
-    intent.kind === 'send'
-      ? intent.asset
-      : intent.kind === 'send-nft'
-        ? intent.token
-        : intent.kind === 'swap'
-          ? intent.assetOut
-          : intent.kind === 'vault' && intent.vault
   return (
-    delivered === intent.to &&
+    deliveredBy(intent) === intent.to &&
     serious(
       `This sends ${words.token(intent.to)} to the token's own contract, where it is almost always lost for good.`,
     )

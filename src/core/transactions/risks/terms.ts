@@ -1,10 +1,18 @@
 import { shortHex } from '../../format.ts'
-import { isApproval } from '../decode/intent.ts'
+import { isUnlimited } from '../decode/intent.ts'
 import { parseTypedData } from '../messages/typed-data.ts'
 import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
 
 export const noMinimumOutput = eachIntent((intent, { words }) => {
-  if (intent.kind !== 'swap' || intent.exact !== 'in') return false
+  if (intent.kind !== 'swap') return false
+  if (intent.exact === 'out') {
+    return (
+      isUnlimited(intent.amountIn) &&
+      serious(
+        `This swap pays any amount of ${words.token(intent.assetIn)}, however large. Others can move the price just before it and take all that you have approved.`,
+      )
+    )
+  }
   // A minimum of one base unit is the usual way to say none.
   return (
     intent.amountOut <= 1n &&
@@ -29,8 +37,10 @@ export const badDeadline = eachIntent((intent, { words }) => {
     }
   }
   const isRevocation = intent.kind === 'allow' && intent.amount === 0n
+  // A trade with no deadline is still held to its price.
+  const isTrade = intent.kind === 'swap' || intent.kind === 'liquidity'
   return (
-    isApproval(intent) &&
+    !isTrade &&
     !isRevocation &&
     times.some((time) => words.isNever(time)) &&
     serious(

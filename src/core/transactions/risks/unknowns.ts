@@ -25,6 +25,11 @@ export const unreadable = eachIntent((intent, _context, { payload }) => {
       `We can read the arguments of ${intent.name} but do not know what it does. Go by the simulated changes.`,
     )
   }
+  if (intent.kind === 'sign' && payload.kind === 'typed-data') {
+    return caution(
+      'We do not know what this kind of message authorises. A signature alone can trade or move tokens, so read every field.',
+    )
+  }
   // A smart account or an exchange may take a signed hash as an order.
   return (
     payload.kind === 'personal' &&
@@ -33,6 +38,17 @@ export const unreadable = eachIntent((intent, _context, { payload }) => {
       'This message is not readable text, so there is no telling what signing it would authorise.',
     )
   )
+})
+
+export const unknownMiddleman = eachIntent((intent, { words }) => {
+  const middleman = intent.relay ?? ('router' in intent ? intent.router : undefined)
+  if (!middleman || !words.isStranger(middleman)) return false
+  return {
+    ...caution(
+      `This goes through ${words.party(middleman)}, which we do not recognise, so it may not do as the call asks. Go by the simulated changes.`,
+    ),
+    subject: middleman,
+  }
 })
 
 export const mayPayTwice: Rule = ({ steps, unresolved }) =>
