@@ -14,7 +14,15 @@ import type { Happening, Thread } from './thread.ts'
 import { Turn } from './turn.ts'
 
 export type Engine = ReturnType<typeof createEngine>
-type Speaker = { app: App; wallet: Address | undefined; model: string | undefined }
+type Speaker = {
+  app: App
+  wallet: Address | undefined
+  model: string | undefined
+  /** Every prompt and answer is stored in its place, and never late. */
+  tidy?: boolean
+  /** Nothing follows the wallet's requests. The wire settles them, and calls `wake`. */
+  unwatched?: boolean
+}
 type Ending = { id: string; outcomes: Happening[]; answer(host: Host): Promise<string> }
 
 /** There is no language model. The two differ only in whether they pause between steps. */
@@ -64,9 +72,10 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
           outcomes: steps.map((step) => ({ kind: 'wallet-outcome', callId, step })),
           answer: (host) => app.followUp(host, batch),
         })
-      settlement.watch({ thread, batch, onSettled })
+      if (!speaker.unwatched) settlement.watch({ thread, batch, onSettled })
     }
     const onSignatureRequest = (request: SignatureRequest) =>
+      speaker.unwatched ||
       signatures.watch(request, () =>
         followUp(thread, speaker, request, {
           id: request.id,
@@ -123,7 +132,7 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
       const id = `turn_${randomUUID()}`
       const earlier = thread.log.filter((entry) => entry.kind === 'text' && entry.sender === 'user')
       // Every second turn is as untidy as a hosted one: the prompt and the answer are stored late.
-      const untidy = earlier.length % 2 === 1
+      const untidy = !speaker.tidy && earlier.length % 2 === 1
       const host = beginTurn(thread, id, speaker)
       const script = async () => {
         if (untidy) await sleep(0)
@@ -137,6 +146,14 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
       }
       void host.turn.run(script, { lateAnswer: untidy })
       return id
+    },
+
+    /** Gives the App a turn with no prompt, as soon as the thread is idle. */
+    async wake(thread: Thread, speaker: Speaker, answer: Ending['answer']) {
+      while (thread.activeTurn) await thread.nextChange(1000)
+      if (thread.closed) return
+      const host = beginTurn(thread, `turn_${randomUUID()}`, speaker)
+      await host.turn.run(() => answer(host), {})
     },
 
     async stop() {
