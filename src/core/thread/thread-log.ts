@@ -36,6 +36,10 @@ export class ThreadLog {
       case 'turn': {
         if (this.#removed.has(event.turnId)) return true
         const turn = this.#turn(event.turnId, now)
+        // A protocol that knows only busy and idle calls every ended turn complete.
+        const hasEnded = turn.state !== undefined && !isActive(turn)
+        if (turn.state === event.state || (hasEnded && event.state === 'complete'))
+          return event.id !== undefined
         const next = { ...turn, state: event.state, cause: event.cause ?? turn.cause }
         return this.#put('turns', turn.id, {
           ...next,

@@ -36,6 +36,7 @@ export function RiskList({
       !card.blockedBy && (
         <p className="flex items-center gap-1.5 text-good">
           <ShieldCheck /> Our checks found no risk
+          {card.simulation.chain.approximate && ', as far as an approximate simulation sees'}
         </p>
       )
     )

@@ -52,7 +52,12 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
     http,
     name,
     stateRequest,
-    conversationsPath: dialect.conversations,
+    createRequest: () => ({
+      method: 'POST',
+      path: dialect.conversations,
+      query: appQuery(app, dialect),
+      body: dialect.hasAccounts ? undefined : {},
+    }),
   })
   const { reader } = queue
   let modelSet: string | undefined
@@ -129,7 +134,8 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
           path: `${dialect.chat}/chat`,
           query: { message, ...target, user_state: userState },
         })
-        if (!hasArrived()) throw notTaken('The backend dropped the message.', 'Send it again.')
+        if (!hasArrived() && !reader.isProcessing)
+          throw notTaken('The backend dropped the message.', 'Send it again.')
         return { events: [] }
       }),
 

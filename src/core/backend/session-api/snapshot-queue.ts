@@ -8,7 +8,7 @@ interface Options extends Pick<BackendOptions, 'lock'> {
   http: Http
   name: string
   stateRequest(): HttpRequest
-  conversationsPath: string
+  createRequest(): HttpRequest
 }
 
 /**
@@ -48,10 +48,10 @@ export class SnapshotQueue {
 
   /** For use inside `exclusively`, on a session that has had a turn. */
   async readState(): Promise<void> {
-    const { http, stateRequest, conversationsPath } = this.#options
+    const { http, stateRequest, createRequest } = this.#options
     if (await this.exchange(stateRequest())) return
     // An idle session leaves memory. Creating it brings it back, but would reset a live one.
-    await http.text({ method: 'POST', path: conversationsPath, body: {} })
+    await http.text(createRequest())
     if (await this.exchange(stateRequest())) return
     throw new PlaygroundError('thread-gone', 'The backend no longer has this thread.', {
       hint: 'It stays readable here. Start a new thread to go on.',

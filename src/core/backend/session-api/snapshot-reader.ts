@@ -26,7 +26,8 @@ export class SnapshotReader {
   isProcessing = false
   #title: string | undefined
   #turnsStarted = 0
-  #latest: { id: string; since: number; state: TurnState; hasEndedOnce: boolean } | undefined
+  /** `isRunning` is what we last said of it. After a reload the log may hold either. */
+  #latest: { id: string; since: number; isRunning?: boolean } | undefined
   #ending: TurnState = 'complete'
 
   /** The next snapshot that shows no work ends the turn as stopped. */
@@ -82,33 +83,24 @@ export class SnapshotReader {
   #startTurns(): ThreadEvent[] {
     const events: ThreadEvent[] = []
     for (const { id, cause } of this.transcript.turns.slice(this.#turnsStarted)) {
-      if (this.#latest?.state === 'running') events.push(this.#endLatest('complete'))
+      if (this.#latest) events.push({ type: 'turn', turnId: this.#latest.id, state: 'complete' })
       events.push({ type: 'turn', id: `${id}:start`, turnId: id, state: 'running', cause })
-      this.#latest = { id, since: Date.now(), state: 'running', hasEndedOnce: false }
+      this.#latest = { id, since: Date.now() }
     }
     this.#turnsStarted = this.transcript.turns.length
     return events
   }
 
+  /** A turn that has ended can run again, when an asynchronous tool wakes the App. */
   #settleLatestTurn(): ThreadEvent[] {
     const latest = this.#latest
     const turn = this.transcript.turns.at(-1)
-    if (!latest || !turn || this.isProcessing === (latest.state === 'running')) return []
-    if (this.isProcessing) {
-      // An asynchronous tool has woken the App.
-      latest.state = 'running'
-      return [{ type: 'turn', turnId: latest.id, state: 'running' }]
-    }
+    if (!latest || !turn || this.isProcessing === latest.isRunning) return []
     const mayYetWake = turn.cause && !turn.hasOutput && Date.now() - latest.since < wakeMs
-    if (mayYetWake && this.#ending === 'complete') return []
-    const ended = this.#endLatest(this.#ending)
-    this.#ending = 'complete'
-    return [ended]
-  }
-
-  #endLatest(state: TurnState): ThreadEvent {
-    const { id = '', since = 0, hasEndedOnce } = this.#latest ?? {}
-    this.#latest = { id, since, state, hasEndedOnce: true }
-    return { type: 'turn', id: hasEndedOnce ? undefined : `${id}:end`, turnId: id, state }
+    if (!this.isProcessing && mayYetWake && this.#ending === 'complete') return []
+    latest.isRunning = this.isProcessing
+    const state = this.isProcessing ? 'running' : this.#ending
+    if (!this.isProcessing) this.#ending = 'complete'
+    return [{ type: 'turn', turnId: latest.id, state }]
   }
 }

@@ -1,0 +1,60 @@
+import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { startSandbox } from '#sandbox/start-sandbox.ts'
+import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
+import { Conversation } from '../../thread/conversation.ts'
+import { activeTurn, answerOf } from '../../thread/thread.ts'
+import { createBackend } from '../create-backend.ts'
+import { until } from '../testing/client.ts'
+
+const sandbox = await startSandbox({ protocol: 'june', paceMs: 0 })
+afterAll(() => sandbox.stop())
+
+async function open(options = {}) {
+  const proxy = await startFaultProxy(sandbox.info.backendUrl)
+  const leaving = new AbortController()
+  onTestFinished(() => {
+    leaving.abort()
+    return proxy.stop()
+  })
+  const session = createBackend('june', { url: proxy.url, ...options }).session(
+    crypto.randomUUID(),
+    { token: () => '' },
+  )
+  const conversation = new Conversation({ session })
+  return {
+    proxy,
+    conversation,
+    send: (text, name = 'default') => conversation.send({ text, app: { name } }),
+    chats: () => proxy.requests.filter(({ path }) => path.startsWith('/api/chat')),
+    follow: () => void conversation.follow(leaving.signal),
+    turns: () => [...conversation.state.thread.turns.values()],
+  }
+}
+
+test('a message whose answer was lost is not sent again, and the same words later are', async () => {
+  const { proxy, conversation, send, chats, follow, turns } = await open()
+  proxy.dropAnswer(/POST \/api\/chat/, { times: 1 })
+  await send('Hello')
+  follow()
+  await until(() => turns()[0] && answerOf(turns()[0]) && !activeTurn(conversation.state.thread))
+  expect(chats()).toHaveLength(1)
+  await send('Hello')
+  expect(chats()).toHaveLength(2)
+})
+
+test('a message that the backend would drop is refused instead', async () => {
+  const { conversation, send, chats } = await open()
+  await send('Take a slow turn', 'faults')
+  await expect(send('And this', 'faults')).rejects.toThrow('The App is still busy')
+  expect(chats()).toHaveLength(1)
+  await conversation.stop()
+})
+
+test.each([
+  ['x'.repeat(9000), 'default', undefined, 'The message is too long for this backend.'],
+  ['Hi', 'invoices', undefined, 'This App is private'],
+  ['Hi', 'invoices', 'wrong-key', 'The App key does not open this App'],
+])('a bare status is put into words, case %#', async (text, app, key, message) => {
+  const { send } = await open({ appKey: () => key })
+  await expect(send(text, app)).rejects.toThrow(message)
+})
