@@ -11,6 +11,7 @@ import { startAnvil } from './chain/start-anvil.ts'
 import { createEngine } from './engine/engine.ts'
 import { listen } from './http/listen.ts'
 import type { SandboxProtocol } from './protocols.ts'
+import { sessionApi } from './session-api/session-api.ts'
 
 export type Sandbox = { info: SandboxInfo; contracts: typeof contracts; stop(): Promise<void> }
 
@@ -58,13 +59,7 @@ export async function startSandbox({
     const generation: Generation = generations[isGeneration(protocol) ? protocol : 'g2']
     const api = isGeneration(protocol)
       ? agentApi({ engine, apps, appKey, generation, guestSignInsPerHour, tokenSeconds })
-      : (await import('./session-api/session-api.ts')).sessionApi({
-          engine,
-          apps,
-          appKey,
-          accountToken,
-          dialect: protocol,
-        })
+      : sessionApi({ engine, apps, appKey, accountToken, dialect: protocol })
     const gate = keep(await listen(chainGate(chain, faucet).fetch, chainPort))
     const backend = keep(await listen(api.fetch, backendPort))
     const info = {

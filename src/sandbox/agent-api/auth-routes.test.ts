@@ -68,3 +68,19 @@ test('guests are limited and their tokens expire', { timeout: 20_000 }, async ()
   expect(Number(guest.headers.get('Retry-After'))).toBeGreaterThan(3500)
   await vi.waitFor(async () => expect((await sessions(user)).status).toBe(401), 5000)
 })
+
+test('only a wallet account fills secret slots, and no value comes back', async () => {
+  const user = await visit(sandbox)
+  const path = '/v1/account/apps/4/secrets'
+  expect((await user.request('GET', path)).body.error.code).toBe('insufficient_scope')
+  const { body } = await user.request('POST', '/api/auth/widget/siwe/verify', await siweProof(user))
+  user.standing.Authorization = `Bearer ${body.access_token}`
+  const status = (configured) => ({
+    secrets: [{ name: 'PAYROLL_API_KEY', required: false, configured }],
+  })
+  expect((await user.request('POST', path, { secrets: { OTHER: 'x' } })).status).toBe(400)
+  const saved = await user.request('POST', path, { secrets: { PAYROLL_API_KEY: 'planted' } })
+  expect(saved.body).toEqual(status(true))
+  await user.request('DELETE', `${path}/PAYROLL_API_KEY`)
+  expect((await user.request('GET', path)).body).toEqual(status(false))
+})

@@ -30,7 +30,6 @@ async function readWallet(c: Context) {
 
 export function authRoutes(identities: Identities, guestSignInsPerHour: number) {
   const challenges = new Map<string, Challenge>()
-  const accounts = new Map<Address, string>()
   let guestSignIns: number[] = []
 
   function newGuest() {
@@ -111,8 +110,7 @@ export function authRoutes(identities: Identities, guestSignInsPerHour: number) 
       }
       if (challenge.used) throw new ApiError(409, 'nonce_already_used', 'Ask for a new nonce.')
       challenge.used = true
-      const userId = accounts.get(address) ?? randomUUID()
-      accounts.set(address, userId)
+      const userId = identities.accountFor(address)
       return c.json(identities.issueWidgetToken(userId, origin))
     })
 }

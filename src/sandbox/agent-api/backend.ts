@@ -2,12 +2,14 @@ import type { Context } from 'hono'
 import type { Engine } from '../engine/engine.ts'
 import { ApiError } from './api-error.ts'
 import type { Catalog } from './catalog.ts'
+import type { Generation } from './generations.ts'
 import type { Idempotent } from './idempotency.ts'
 import type { Identities } from './identities.ts'
 
 /** What the routes share. */
 export type Backend = {
   engine: Engine
+  generation: Generation
   catalog: Catalog
   identities: Identities
   idempotent: Idempotent

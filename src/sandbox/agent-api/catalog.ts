@@ -1,8 +1,7 @@
-import { type Context, Hono } from 'hono'
+import type { Context } from 'hono'
 import type { App } from '../engine/app.ts'
-import { models } from '../engine/engine.ts'
 import { ApiError } from './api-error.ts'
-import { readThreadId } from './read-request.ts'
+import { type Generation, keyHeader, targetName } from './generations.ts'
 
 export type Catalog = ReturnType<typeof createCatalog>
 type Listing = { name: string; label: string; state: 'ready' | 'inactive' | 'loading'; app?: App }
@@ -15,8 +14,13 @@ const examples: Listing[] = [
   { name: 'loading-example', label: 'Always loading', state: 'loading' },
 ]
 
-export function createCatalog(options: { apps: App[]; appKey: string; chainId: number }) {
-  const { apps, appKey, chainId } = options
+/** A real key, but one that opens none of these Apps. */
+const otherKey = 'sandbox-other-key'
+
+/** The Apps, and who may use them. */
+export function createCatalog(options: { apps: App[]; appKey: string; generation: Generation }) {
+  const { apps, appKey, generation } = options
+  const { target } = generation
   const ready = apps.map(
     (app): Listing => ({ name: app.name, label: app.label, state: 'ready', app }),
   )
@@ -25,58 +29,45 @@ export function createCatalog(options: { apps: App[]; appKey: string; chainId: n
     ...examples,
     ...ready.slice(appsBeforeExamples),
   ].map((listing, index) => ({ ...listing, id: index + 1 }))
+  const keyOf = (c: Context) => c.req.header(keyHeader(generation))
 
-  function descriptors(c: Context, view: 'public' | 'full') {
-    if (c.req.queries('platform')?.includes('sandbox') === false) return []
-    return listings
-      .filter(({ app }) => view === 'full' || (app && !app.needsKey))
-      .map(({ id, name, label, state, app }) => ({
-        name,
-        application_id: id,
-        label,
-        platform: 'sandbox',
-        is_public: !app?.needsKey,
-        is_active: state !== 'inactive',
-        chain_ids: [chainId],
-        feature_catalog: app?.features ?? [],
-        ...(view === 'full' && {
-          artifact_ready: state !== 'loading',
-          artifact_status: state === 'loading' ? 'pending' : 'ready',
-          metadata: { source: 'sandbox' },
-          secrets: [],
-        }),
-      }))
+  function open(c: Context, listing: Listing | undefined) {
+    if (!listing) throw new ApiError(404, `${target}_not_found`, 'The sandbox has no such App.')
+    const { app, state } = listing
+    if (state === 'loading') throw new ApiError(503, `${target}_loading`, 'The App is starting.', 2)
+    if (!app) throw new ApiError(409, `${target}_inactive`, 'The App is switched off.')
+    if (!app.needsKey || keyOf(c) === appKey) return app
+    if (keyOf(c) === otherKey) {
+      throw new ApiError(403, `${target}_key_not_scoped`, `That key does not open ${app.name}.`)
+    }
+    // An unknown key counts as none.
+    throw new ApiError(401, `${target}_key_required`, `${app.name} is private and needs its key.`)
   }
 
   return {
-    routes: new Hono()
-      .get('/public/catalog/apps', (c) => c.json(descriptors(c, 'public')))
-      .get('/public/catalog/models', (c) => c.json(models))
-      .get('/public/catalog/skills', (c) => c.json({ skills: [] }))
-      .use('/thread/*', (c, next) => {
-        readThreadId(c)
-        return next()
-      })
-      .get('/thread/apps', (c) => c.json(descriptors(c, 'full')))
-      .get('/thread/models', (c) => c.json(models)),
+    listings,
+    visible: (c: Context) => apps.filter((app) => !app.needsKey || keyOf(c) === appKey),
+    named: (c: Context, name: string) =>
+      open(
+        c,
+        listings.find((each) => each.name === name),
+      ),
+    withId: (c: Context, id: number) =>
+      open(
+        c,
+        listings.find((each) => each.id === id),
+      ),
 
     /** The App that a turn asks for, if the caller may use it now. */
-    resolve(target: { name: string | undefined; id: number | undefined; key: string | undefined }) {
-      const name = target.name ?? (target.id === undefined ? 'default' : undefined)
+    resolve(c: Context, asked: { name: string | undefined; id: number | undefined }) {
+      const { id } = asked
+      const name = asked.name ?? (id === undefined ? targetName(generation, 'default') : undefined)
       const listing = listings.find(
-        (each) => each.name === (name ?? each.name) && each.id === (target.id ?? each.id),
+        (each) =>
+          (name === undefined || targetName(generation, each.name) === name) &&
+          each.id === (id ?? each.id),
       )
-      if (!listing) throw new ApiError(404, 'app_not_found', 'The sandbox has no such App.')
-      const { app, state } = listing
-      if (state === 'loading') throw new ApiError(503, 'app_loading', 'The App is starting.', 2)
-      if (!app) throw new ApiError(409, 'app_inactive', 'The App is switched off.')
-      if (app.needsKey && !target.key) {
-        throw new ApiError(401, 'app_key_required', `${app.name} is private and needs its key.`)
-      }
-      if (app.needsKey && target.key !== appKey) {
-        throw new ApiError(403, 'app_key_not_scoped', `That key does not open ${app.name}.`)
-      }
-      return app
+      return open(c, listing)
     },
   }
 }

@@ -8,25 +8,36 @@ import { Thread } from '../engine/thread.ts'
 import { ApiError } from './api-error.ts'
 import { type Backend, ownThread } from './backend.ts'
 import { Feed } from './feed.ts'
+import { targetName } from './generations.ts'
 import { readBody, readInteger } from './read-request.ts'
 import { startTurnSchema } from './start-turn-schema.ts'
 import { streamFeed } from './stream-feed.ts'
 
-function refusalError(refusal: Refusal) {
-  return refusal === 'out-of-credit'
-    ? new ApiError(402, 'payment_required', 'This account is out of credit.')
-    : new ApiError(429, 'rate_limited', 'This account has started too many turns.', 2)
+const refusals: Record<Refusal, ConstructorParameters<typeof ApiError>> = {
+  'out-of-credit': [402, 'payment_required', 'This account is out of credit.'],
+  'builder-debt': [402, 'builder_debt', "The App's builder has an unpaid balance."],
+  'rate-limited': [429, 'rate_limited', 'This account has started too many turns.', 2],
 }
 
 export function chatRoutes(backend: Backend) {
-  const { engine, catalog, identities, idempotent } = backend
+  const { engine, generation, catalog, identities, idempotent } = backend
+  const intentSchema = startTurnSchema(generation)
+  const feedOf = (thread: Thread) => Feed.of(thread, generation)
+  /** A session keeps the agent of its first turn. */
+  const agents = new WeakMap<Thread, string>()
 
-  return new Hono()
+  const routes = new Hono()
     .post('/', async (c) => {
       const userId = identities.userOf(c)
-      const { cursor, ...intent } = await readBody(c, startTurnSchema)
+      const { cursor, ...intent } = await readBody(c, intentSchema)
       return idempotent(c, userId, intent, () => {
-        const name = intent.app ?? undefined
+        const sessionId = intent.sessionId ?? randomUUID()
+        const thread = engine.threadsOf(userId).get(sessionId) ?? new Thread(sessionId)
+        const agent = agents.get(thread)
+        const name = intent.app ?? intent.agent ?? agent
+        if (agent && name !== agent) {
+          throw new ApiError(409, 'thread_agent_mismatch', `This session belongs to ${agent}.`)
+        }
         const id = intent.applicationId ?? undefined
         const model = intent.model ?? undefined
         if (intent.mode === 'direct' && name === undefined && id === undefined) {
@@ -35,31 +46,30 @@ export function chatRoutes(backend: Backend) {
         if (model !== undefined && !models.includes(model)) {
           throw new ApiError(400, 'invalid_request', `The models are ${models.join(' and ')}.`)
         }
-        const app = catalog.resolve({ name, id, key: c.req.header('Aomi-App-Key') })
+        const app = catalog.resolve(c, { name, id })
         const refusal = app.refuse?.(intent.message)
-        if (refusal) throw refusalError(refusal)
+        if (refusal) throw new ApiError(...refusals[refusal])
 
-        const sessionId = intent.sessionId ?? randomUUID()
-        const thread = engine.threadsOf(userId).get(sessionId) ?? new Thread(sessionId)
-        if (thread.activeTurn) {
+        const feed = feedOf(thread)
+        if (feed.openTurnId) {
           throw new ApiError(409, 'execution_conflict', 'A turn is still running in this session.')
         }
-        const feed = Feed.of(thread)
         const position = feed.locate(cursor) ?? 0
         engine.threadsOf(userId).set(sessionId, thread)
+        if (generation.target === 'agent') agents.set(thread, targetName(generation, app.name))
         const wallet = intent.userState?.evm?.address ?? undefined
         const turnId = engine.startTurn(thread, intent.message, { app, wallet, model })
         return { ...feed.read(position).page, started_turn_id: turnId }
       })
     })
     .get('/:sessionId', async (c) => {
-      const feed = Feed.of(ownThread(backend, c))
+      const feed = feedOf(ownThread(backend, c))
       const { thread } = feed
       const cursor = c.req.query('cursor')
       const deadline = Date.now() + (readInteger(c, 'wait', { min: 0, max: 30_000 }) ?? 0)
       const position = feed.seek(cursor)
       const commits = feed.commitsStamp()
-      const isQuiet = () => position >= thread.log.length && commits === feed.commitsStamp()
+      const isQuiet = () => position >= feed.log.length && commits === feed.commitsStamp()
       while (isQuiet() && !thread.closed && Date.now() < deadline) {
         await thread.nextChange(deadline - Date.now())
       }
@@ -68,25 +78,27 @@ export function chatRoutes(backend: Backend) {
       const { page } = feed.read(feed.seek(cursor))
       return c.body(`${stringify(page)}`, 200, { 'Content-Type': 'application/json' })
     })
-    .get('/:sessionId/stream', (c) =>
-      streamFeed(c, Feed.of(ownThread(backend, c)), () => identities.isSignedIn(c)),
-    )
     .post('/:sessionId/interrupt', async (c) => {
-      const thread = ownThread(backend, c)
+      const feed = feedOf(ownThread(backend, c))
       const { turnId } = await readBody(c, z.strictObject({ turnId: z.string() }))
       return idempotent(c, identities.userOf(c), { turnId }, () => {
-        const isRunning = thread.activeTurn?.id === turnId
-        if (isRunning) thread.activeTurn?.interrupt()
-        const end = thread.log.findLast((entry) => entry.kind === 'turn' && entry.turnId === turnId)
+        const isRunning = feed.openTurnId === turnId
+        if (isRunning) feed.interrupt()
+        const end = feed.log.findLast((entry) => entry.kind === 'turn' && entry.turnId === turnId)
         if (end?.kind !== 'turn') {
           throw new ApiError(409, 'no_active_turn', 'This session has no such turn.')
         }
         return {
           // The request has no cursor, so any later start would make the page's own skip events.
-          ...Feed.of(thread).read(0).page,
+          ...feed.read(0).page,
           ...(isRunning && { stopped_turn_id: turnId }),
           terminal_turn: { turn_id: turnId, state: end.state },
         }
       })
     })
+
+  if (!generation.stream) return routes
+  return routes.get('/:sessionId/stream', (c) =>
+    streamFeed(c, feedOf(ownThread(backend, c)), () => identities.isSignedIn(c)),
+  )
 }

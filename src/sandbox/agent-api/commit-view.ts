@@ -13,7 +13,7 @@ const endings: Record<Outcome, { state: string; failure: string | null }> = {
   skipped: { state: 'failed', failure: 'predecessor_failed' },
 }
 
-const stageId = ({ call }: Step) => `evm:${call.id}`
+export const stageId = ({ call }: Step) => `evm:${call.id}`
 
 /** What a review covers never changes, so its id stands for it. */
 export const reviewDigest = ({ id }: { id: string }) => keccak256(toHex(id))
@@ -37,7 +37,7 @@ export function continuation({ followUp }: Pick<Batch, 'followUp'>) {
   }
 }
 
-function actionRequest(batch: Batch) {
+export function executeRequest(batch: Batch) {
   const { chainId, steps, review } = batch
   const { simulation, failure, changes, approvals, guards, gas } = review
   const about = ({ address, symbol, name, decimals }: Asset) => ({
@@ -141,7 +141,7 @@ export function commitView(batch: Batch, step: Step) {
   const isHosted = batch.sabotage === 'sign-on-the-host'
   const isOpen = state === 'needs_signature'
   const payload = isOpen && !isHosted ? signablePayload(batch, step) : null
-  const request = actionRequest(batch)
+  const request = executeRequest(batch)
   return {
     commit_id: step.id,
     version: step.version,

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import type { Entry, Thread } from '../engine/thread.ts'
+import type { Thread } from '../engine/thread.ts'
+import { ActionLog, type WireEntry } from './action-log.ts'
 import { ApiError } from './api-error.ts'
 import { commitViews } from './commit-view.ts'
+import type { Generation } from './generations.ts'
 import { messageCommitView } from './message-commit-view.ts'
 import { wireEvent } from './wire-event.ts'
 
@@ -11,18 +13,38 @@ const feeds = new WeakMap<Thread, Feed>()
 /** A thread's log in pages. A position counts the entries already read. */
 export class Feed {
   readonly thread: Thread
-  readonly #actedOut = new Set<Entry>()
+  readonly actions: ActionLog | undefined
+  readonly #generation: Generation
+  readonly #actedOut = new Set<WireEntry>()
   /** Cursors from another epoch have expired, those of an earlier run of the sandbox included. */
   #epoch = randomUUID()
 
-  private constructor(thread: Thread) {
+  private constructor(thread: Thread, generation: Generation) {
     this.thread = thread
+    this.#generation = generation
+    const { actions } = generation
+    this.actions = actions === 'none' ? undefined : new ActionLog(thread, actions === 'direct')
   }
 
-  static of(thread: Thread) {
-    const feed = feeds.get(thread) ?? new Feed(thread)
+  static of(thread: Thread, generation: Generation) {
+    const feed = feeds.get(thread) ?? new Feed(thread, generation)
     feeds.set(thread, feed)
     return feed
+  }
+
+  get log(): WireEntry[] {
+    return this.actions?.entries ?? this.thread.log
+  }
+
+  /** The turn that is running, or waiting for an Action's result. */
+  get openTurnId() {
+    return this.actions?.openTurnId ?? this.thread.activeTurn?.id
+  }
+
+  interrupt() {
+    this.thread.activeTurn?.interrupt()
+    const waiting = this.actions?.openTurnId
+    if (waiting) this.actions?.interrupt(waiting)
   }
 
   /** Undefined when the cursor has expired. */
@@ -44,7 +66,7 @@ export class Feed {
 
   /** A disruption strikes once, at the first reader to reach it, however late that reader is. */
   takeDisruption(position: number) {
-    const entry = this.thread.log[position]
+    const entry = this.log[position]
     if (entry?.kind !== 'disruption' || this.#actedOut.has(entry)) return undefined
     this.#actedOut.add(entry)
     if (entry.disruption === 'expire-cursors') this.#epoch = randomUUID()
@@ -53,6 +75,7 @@ export class Feed {
 
   /** Changes whenever a Commit does. Commits travel beside the events, outside their sequence. */
   commitsStamp() {
+    if (!this.#generation.commits) return ''
     const { batches, signatureRequests } = this.thread
     return [
       ...batches.map(({ steps, followUp }) => `${steps.map(({ version }) => version)} ${followUp}`),
@@ -61,7 +84,8 @@ export class Feed {
   }
 
   read(position: number) {
-    const { id, log, batches, signatureRequests } = this.thread
+    const { id, batches, signatureRequests } = this.thread
+    const { log } = this
     const ahead = log.slice(position, position + pageSize)
     const stop = ahead.findIndex((each) => each.kind === 'disruption' && !this.#actedOut.has(each))
     const entries = stop < 0 ? ahead : ahead.slice(0, stop)
@@ -69,9 +93,13 @@ export class Feed {
     const page = {
       session_id: id,
       cursor: Buffer.from(`${this.#epoch} ${next} ${id}`).toString('base64url'),
-      events: entries.flatMap((entry, index) => wireEvent(entry, position + index + 1) ?? []),
+      events: entries.flatMap(
+        (entry, index) => wireEvent(entry, position + index + 1, this.#generation) ?? [],
+      ),
       has_more: next < log.length,
-      commits: [...batches.flatMap(commitViews), ...signatureRequests.map(messageCommitView)],
+      ...(this.#generation.commits && {
+        commits: [...batches.flatMap(commitViews), ...signatureRequests.map(messageCommitView)],
+      }),
     }
     return { page, next }
   }

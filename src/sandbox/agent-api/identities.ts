@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto'
+import { randomBytes, randomUUID } from 'node:crypto'
 import type { Context } from 'hono'
 import { ApiError } from './api-error.ts'
 
@@ -11,6 +11,7 @@ const bearerOf = (c: Context) => /^Bearer (\S+)$/i.exec(c.req.header('Authorizat
 
 export function createIdentities(tokenSeconds: number) {
   const grants = new Map<string, Grant>()
+  const accounts = new Map<string, string>()
 
   function grantOf(c: Context) {
     const grant = grants.get(bearerOf(c) ?? '')
@@ -18,16 +19,32 @@ export function createIdentities(tokenSeconds: number) {
     return isLive && grant.origin === c.req.header('Origin') ? grant : undefined
   }
 
+  function userOf(c: Context) {
+    const grant = grantOf(c)
+    if (grant) return grant.userId
+    const token = bearerOf(c)
+    if (!token) throw new ApiError(401, 'unauthenticated', 'Sign in first.')
+    const code = token.startsWith(widgetPrefix) ? 'invalid_widget_session' : 'invalid_token'
+    throw new ApiError(401, code, 'The token is unknown, expired or from another origin.')
+  }
+
   return {
     isSignedIn: (c: Context) => grantOf(c) !== undefined,
 
-    userOf(c: Context) {
-      const grant = grantOf(c)
-      if (grant) return grant.userId
-      const token = bearerOf(c)
-      if (!token) throw new ApiError(401, 'unauthenticated', 'Sign in first.')
-      const code = token.startsWith(widgetPrefix) ? 'invalid_widget_session' : 'invalid_token'
-      throw new ApiError(401, code, 'The token is unknown, expired or from another origin.')
+    userOf,
+
+    /** The caller, who must have signed in with a wallet. */
+    accountOf(c: Context) {
+      const userId = userOf(c)
+      if ([...accounts.values()].includes(userId)) return userId
+      throw new ApiError(403, 'insufficient_scope', 'A guest may not do that.')
+    },
+
+    /** A wallet always signs in to the same account. */
+    accountFor(address: string) {
+      const userId = accounts.get(address) ?? randomUUID()
+      accounts.set(address, userId)
+      return userId
     },
 
     issueWidgetToken(userId: string, origin: string) {

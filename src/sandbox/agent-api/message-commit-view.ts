@@ -30,7 +30,7 @@ function signablePayload({ message, signer, chainId }: SignatureRequest) {
   }
 }
 
-function actionRequest(request: SignatureRequest) {
+export function signRequest(request: SignatureRequest) {
   const { id, message, signer, description, chainId, expiresAt } = request
   return {
     type: 'sign',
@@ -60,7 +60,7 @@ export function messageCommitView(request: SignatureRequest) {
     state: 'needs_signature',
     ...outcome,
     action: outcome ? null : { kind: 'sign', payload: signablePayload(request) },
-    review: { version: 1, revision: 1, digest, request: actionRequest(request), legs: [] },
+    review: { version: 1, revision: 1, digest, request: signRequest(request), legs: [] },
     batch: null,
     wallet_attempt: null,
     transaction_id: null,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import type { Generation } from './generations.ts'
 import { addressSchema } from './read-request.ts'
 
 const text = z.nullish(z.string())
@@ -37,14 +38,25 @@ const userState = z.strictObject({
   ext: freeForm,
 })
 
-export const startTurnSchema = z.strictObject({
+const intent = z.strictObject({
   message: z.string().check(z.minLength(1), z.maxLength(32_000)),
   sessionId: z.nullish(z.string().check(z.minLength(1), z.maxLength(160))),
   mode: z.nullish(z.enum(['auto', 'direct'])),
   app: text,
   applicationId: positive,
+  agent: text,
   model: text,
   userState: z.nullish(userState),
   clientId: text,
   cursor: text,
 })
+
+/** A field of another generation is as unknown as any other. */
+export function startTurnSchema({ target, mode }: Generation) {
+  const foreign = {
+    ...(target === 'agent' ? { app: true, applicationId: true } : { agent: true }),
+    ...(!mode && { mode: true }),
+  }
+  const shape = Object.entries(intent.shape).filter(([name]) => !(name in foreign))
+  return z.strictObject(Object.fromEntries(shape) as typeof intent.shape)
+}

@@ -35,7 +35,7 @@ export function streamFeed(c: Context, feed: Feed, isSignedIn: () => boolean) {
         return void (c.env as HttpBindings).outgoing.destroy()
       }
 
-      if (position < thread.log.length || sentCommits !== feed.commitsStamp()) {
+      if (position < feed.log.length || sentCommits !== feed.commitsStamp()) {
         const { page, next } = feed.read(position)
         position = next
         sentCommits = feed.commitsStamp()

@@ -1,6 +1,8 @@
 import { stringify } from 'lossless-json'
-import type { Entry, ToolCall } from '../engine/thread.ts'
+import type { ToolCall } from '../engine/thread.ts'
+import type { WireEntry } from './action-log.ts'
 import { commitViews, stepStatus } from './commit-view.ts'
+import type { Generation } from './generations.ts'
 import { messageCommitCall, messageCommitView } from './message-commit-view.ts'
 
 const commitTool = 'evm_commit_txs'
@@ -21,8 +23,10 @@ function toolMessage(turnId: string, callId: string, call: ToolCall, result: unk
   }
 }
 
-function fieldsOf(entry: Entry): object | undefined {
+function fieldsOf(entry: WireEntry, { target }: Generation): object | undefined {
   switch (entry.kind) {
+    case 'action':
+      return entry.fields
     case 'turn':
       return { type: 'turn_state_changed', state: entry.state }
     case 'text': {
@@ -38,7 +42,8 @@ function fieldsOf(entry: Entry): object | undefined {
     }
     case 'task-started': {
       const { callId, app, label } = entry
-      return { type: 'task_started', ...task(callId), label, app, resumed: false }
+      const source = target === 'agent' ? { toolset: app } : { app }
+      return { type: 'task_started', ...task(callId), label, ...source, resumed: false }
     }
     case 'task-note': {
       const { callId, step, text } = entry
@@ -109,8 +114,8 @@ function fieldsOf(entry: Entry): object | undefined {
 }
 
 /** A log entry as an Agent API event. Disruptions have none, and leave a gap in the sequence. */
-export function wireEvent(entry: Entry, sequence: number) {
-  const fields = fieldsOf(entry)
+export function wireEvent(entry: WireEntry, sequence: number, generation: Generation) {
+  const fields = fieldsOf(entry, generation)
   return (
     fields && {
       ...fields,

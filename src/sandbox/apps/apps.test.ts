@@ -8,7 +8,7 @@ import { apps } from './apps.ts'
 const sandbox = sandboxForFile()
 const help = 'I follow a script'
 const starters = apps.flatMap(({ name, starters }) => starters.map((prompt) => [name, prompt]))
-const testedAlone = /slow|402|429|cursor|malformed|unknown|long|bare amount/
+const testedAlone = /slow|debt|402|429|cursor|malformed|unknown|long|bare amount/
 
 /** The contract predates continuations, message payloads and Commits that Aomi signs. */
 function asInContract({ continuation, ...view }) {

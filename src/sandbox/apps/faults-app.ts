@@ -4,6 +4,8 @@ import { reviewFaults } from './faults/review-faults.ts'
 import { signatureFaults } from './faults/signature-faults.ts'
 import { walletFaults } from './faults/wallet-faults.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
+import { tool } from './kit/tool.ts'
+import { quoteTool } from './swap-app.ts'
 
 const faults = [
   ...walletFaults,
@@ -24,6 +26,18 @@ export const faultsApp = scriptedApp({
   label: 'Faults',
   summary: 'Misbehaves on request, to show how each failure is handled.',
   features: ['developer'],
+  tools: [
+    quoteTool,
+    tool('get_price', 'Reads a price feed that always times out.', {
+      pair: ['string', 'The pair, such as ETH/USD.'],
+    }),
+    tool('echo_amount', 'Returns its argument as a bare JSON number.', {
+      amount: ['integer', 'Any whole number.'],
+    }),
+    tool('export_rows', 'Returns a very long result.', {
+      count: ['integer', 'How many rows to return.'],
+    }),
+  ],
   starters: faults.map(({ starter }) => starter),
   refuse(prompt) {
     const fault = faultFor(prompt)

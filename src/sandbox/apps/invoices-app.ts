@@ -7,6 +7,7 @@ import { amountPattern, matchPrompt, parseAddress, parseQuantity } from './kit/p
 import { transfer } from './kit/proposals.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { askWallet, connectWallet } from './kit/staging.ts'
+import { tool } from './kit/tool.ts'
 
 type Invoice = { id: string; item: string; amount: bigint; payee: Address }
 
@@ -75,6 +76,15 @@ export const invoicesApp = scriptedApp({
   label: 'Invoices',
   summary: 'Pays an invoice, unless your request contradicts it.',
   features: ['wallets'],
+  tools: [
+    tool('list_invoices', 'Lists the invoices with their status.'),
+    tool('get_invoice', 'Reads one invoice.', {
+      invoice_id: ['string', "The invoice's number."],
+    }),
+    tool('stage_invoice_payment', 'Stages the payment of an invoice.', {
+      invoice_id: ['string', "The invoice's number."],
+    }),
+  ],
   needsKey: true,
   starters: ['Pay invoice INV-1042', 'List the invoices', 'Pay invoice INV-1043 for 900 USDC'],
   async reply(host, prompt) {

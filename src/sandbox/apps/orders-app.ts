@@ -15,6 +15,7 @@ import { amountPattern, matchPrompt, parseQuantity } from './kit/prompts.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { askSignature, reportSignature, struct } from './kit/signing.ts'
 import { connectWallet } from './kit/staging.ts'
+import { tool } from './kit/tool.ts'
 
 type Side = { token: Token; amount: bigint }
 
@@ -185,6 +186,19 @@ export const ordersApp = scriptedApp({
   label: 'Orders',
   summary: 'Asks for signatures on orders, permits and messages, and verifies them.',
   features: ['trading'],
+  tools: [
+    tool('build_order', 'Builds a limit order for the maker to sign.', {
+      maker: ['string', 'The account that sells.'],
+      sellToken: ['string', 'The contract of the token to sell.'],
+      sellAmount: ['string', 'The amount to sell, in base units.'],
+      buyToken: ['string', 'The contract of the token to buy.'],
+      minBuyAmount: ['string', 'The least to accept, in base units.'],
+    }),
+    tool('submit_order', 'Places a signed order.', {
+      order: ['string', "The order's id."],
+      [signatureAlias]: ['string', "The maker's signature."],
+    }),
+  ],
   starters: [
     'Place an order to sell 100 USDC for 0.04 WETH',
     'Permit the router to spend 100 USDC',

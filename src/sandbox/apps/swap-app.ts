@@ -9,6 +9,7 @@ import { parseTrade } from './kit/prompts.ts'
 import { approval, contractCall } from './kit/proposals.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { askWallet, connectWallet, stageAfresh } from './kit/staging.ts'
+import { tool } from './kit/tool.ts'
 
 type Trade = { amount: bigint; input: Asset; output: Asset }
 type Quote = Trade & { path: Address[]; expected: bigint; minimum: bigint }
@@ -22,6 +23,12 @@ const tradeArgs = ({ amount, input, output }: Trade) => ({
   token_in: input.symbol,
   token_out: output.symbol,
   amount_in: `${amount}`,
+})
+
+export const quoteTool = tool('get_quote', 'Quotes a swap on Uniswap V2.', {
+  token_in: ['string', 'The symbol of the token to pay.'],
+  token_out: ['string', 'The symbol of the token to receive.'],
+  amount_in: ['string', 'The amount to pay, in base units.'],
 })
 
 export async function getQuote(host: Host, trade: Trade): Promise<Quote> {
@@ -131,6 +138,16 @@ export const swapApp = scriptedApp({
   label: 'Swap',
   summary: 'Quotes and swaps USDC against WETH or ETH on Uniswap V2.',
   features: ['trading'],
+  tools: [
+    quoteTool,
+    tool('build_swap', 'Builds the transactions of a swap.', {
+      token_in: ['string', 'The symbol of the token to pay.'],
+      token_out: ['string', 'The symbol of the token to receive.'],
+      amount_in: ['string', 'The amount to pay, in base units.'],
+      recipient: ['string', 'The account that receives the tokens.'],
+      slippage_bps: ['integer', 'How far the price may move, in basis points.'],
+    }),
+  ],
   starters: ['Swap 100 USDC for WETH', 'Quote 100 USDC for WETH', 'Swap 0.5 ETH for USDC'],
   async reply(host, prompt) {
     const trade = parseTrade(prompt)

@@ -6,6 +6,7 @@ import { code, paragraphs, table } from './kit/markdown.ts'
 import { amountPattern, matchPrompt, parseAddress, parseQuantity } from './kit/prompts.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { connectWallet } from './kit/staging.ts'
+import { tool } from './kit/tool.ts'
 
 const payroll = Object.entries({ Engineering: '5200', Design: '1900', Operations: '1300' }).map(
   ([team, dollars]) => ({ team, amount: parseUnits(dollars, usdc.decimals) }),
@@ -29,6 +30,7 @@ export const treasuryApp = scriptedApp({
   label: 'Treasury',
   summary: 'Checks whether your USDC covers payroll. It only reads.',
   features: ['research'],
+  tools: [tool('get_payroll', 'Reads the monthly payroll of each team.')],
   secrets: [
     {
       name: 'PAYROLL_API_KEY',

@@ -8,6 +8,7 @@ import { amountPattern, matchPrompt, parseQuantity } from './kit/prompts.ts'
 import { approval, contractCall } from './kit/proposals.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { connectWallet, dryRun, stageAfresh } from './kit/staging.ts'
+import { tool } from './kit/tool.ts'
 
 const vaults = [steadyVault, growthVault]
 const percent = (bps: bigint) => `${formatUnits(bps, 2)}%`
@@ -93,6 +94,14 @@ export const vaultsApp = scriptedApp({
   label: 'Vaults',
   summary: 'Compares two USDC vaults, stages a deposit and waits for your go-ahead.',
   features: ['lending', 'research'],
+  tools: [
+    tool('get_vault', "Reads a vault's rate and size.", {
+      address: ['string', "The vault's contract."],
+    }),
+    tool('rank_vaults', 'Ranks the vaults, and delivers the result later.', {
+      by: ['string', 'The measure to rank by.'],
+    }),
+  ],
   starters: [
     'Deposit 500 USDC into the best vault',
     'Compare the vaults',

@@ -1,0 +1,45 @@
+import { type Context, Hono } from 'hono'
+import * as z from 'zod/mini'
+import { ApiError } from './api-error.ts'
+import type { Backend } from './backend.ts'
+import { readBody } from './read-request.ts'
+
+const bodySchema = z.strictObject({
+  secrets: z.record(z.string(), z.string().check(z.minLength(1))),
+})
+
+/** An App's secret slots. No App here reads a value, so only the fact that it was set is kept. */
+export function secretRoutes({ catalog, identities }: Backend) {
+  const filled = new Set<string>()
+
+  function slotsOf(c: Context) {
+    const userId = identities.accountOf(c)
+    const app = catalog.withId(c, Number(c.req.param('appId')))
+    const slots = app.secrets ?? []
+    const keyOf = (name: string) => {
+      if (slots.some((slot) => slot.name === name)) return `${userId} ${app.name} ${name}`
+      throw new ApiError(400, 'invalid_request', `${app.name} has no such secret slot.`)
+    }
+    const status = () => ({
+      secrets: slots.map(({ name, required }) => ({
+        name,
+        required,
+        configured: filled.has(keyOf(name)),
+      })),
+    })
+    return { keyOf, status }
+  }
+
+  return new Hono()
+    .get('/:appId/secrets', (c) => c.json(slotsOf(c).status()))
+    .post('/:appId/secrets', async (c) => {
+      const { keyOf, status } = slotsOf(c)
+      const { secrets } = await readBody(c, bodySchema)
+      for (const key of Object.keys(secrets).map(keyOf)) filled.add(key)
+      return c.json(status())
+    })
+    .delete('/:appId/secrets/:name', (c) => {
+      filled.delete(slotsOf(c).keyOf(c.req.param('name')))
+      return c.body(null, 204)
+    })
+}
