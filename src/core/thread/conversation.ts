@@ -81,20 +81,16 @@ export class Conversation {
 
   /** Takes events from the backend, or local ones such as a simulation, and stores them. */
   append({ events, cursor = this.state.cursor }: Page): void {
-    const moved = cursor !== this.state.cursor
-    const news = this.absorb([{ receivedAt: Date.now(), events }], cursor)
-    if (news.length > 0 || moved) this.#storage?.append(news, cursor)
+    const news = this.#log.apply([{ receivedAt: Date.now(), events }])
+    // Stored first: a reload must never find the outgoing message gone and its turn not yet there.
+    if (news.length > 0 || cursor !== this.state.cursor) this.#storage?.append(news, cursor)
+    this.#publish(cursor)
   }
 
   /** Takes events that are stored already, such as those of another tab. */
-  absorb(chunks: LogChunk[], cursor = this.state.cursor): LogChunk[] {
-    const news = this.#log.apply(chunks)
-    const { thread } = this.#log
-    this.store.setState({ thread, cursor, drafts: pruneDrafts(this.state.drafts, thread) })
-    const { outgoing } = this.state
-    if (outgoing && news.length > 0 && hasArrived(outgoing, thread))
-      void this.#setOutgoing(undefined)
-    return news
+  absorb(chunks: LogChunk[]): void {
+    this.#log.apply(chunks)
+    this.#publish(this.state.cursor)
   }
 
   /** Resolves once the backend has accepted the turn. */
@@ -155,6 +151,14 @@ export class Conversation {
     }
   }
 
+  #publish(cursor: string | undefined): void {
+    const { thread } = this.#log
+    const { thread: before, drafts, outgoing } = this.state
+    this.store.setState({ thread, cursor, drafts: pruneDrafts(drafts, thread) })
+    if (outgoing && thread !== before && hasArrived(outgoing, thread))
+      void this.#setOutgoing(undefined)
+  }
+
   async #deliver(outgoing: Outgoing, mayHaveStarted: boolean): Promise<void> {
     await this.#setOutgoing(outgoing).catch((error) => {
       // Left as `sending`, it would hold up every later message.
@@ -167,10 +171,11 @@ export class Conversation {
     for (let attempt = 1; ; attempt++) {
       try {
         const page = await this.session.startTurn(outgoing.turn, this.state.cursor)
+        this.append(page)
         const accepted: Outgoing = { ...outgoing, state: 'accepted' }
-        const waits = isCurrent() && !hasArrived(accepted, this.state.thread)
-        if (isCurrent()) void this.#setOutgoing(waits ? accepted : undefined)
-        return this.append(page)
+        if (isCurrent())
+          void this.#setOutgoing(hasArrived(accepted, this.state.thread) ? undefined : accepted)
+        return
       } catch (error) {
         uncertain ||= isUncertain(error)
         const pause = Math.max(toPlaygroundError(error).retryAfterMs ?? 0, backoffMs(attempt))

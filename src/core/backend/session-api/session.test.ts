@@ -58,3 +58,17 @@ test.each([
   const { send } = await open({ appKey: () => key })
   await expect(send(text, app)).rejects.toThrow(message)
 })
+
+test('a turn is stored before the outgoing message that it replaces is forgotten', async () => {
+  const writes = []
+  const session = createBackend('june', { url: sandbox.info.backendUrl }).session(
+    crypto.randomUUID(),
+    { token: () => '' },
+  )
+  const storage = {
+    append: () => writes.push('events'),
+    saveOutgoing: async (outgoing) => writes.push(outgoing?.state ?? 'forgotten'),
+  }
+  await new Conversation({ session, storage }).send({ text: 'Hello', app: { name: 'default' } })
+  expect(writes).toEqual(['sending', 'events', 'forgotten'])
+})
