@@ -10,6 +10,8 @@ import { Badge } from '#ui/badge.tsx'
 import { Boundary } from '#ui/boundary.tsx'
 
 const TracePanel = lazy(() => import('#features/trace/trace-panel.tsx'))
+const WirePanel = lazy(() => import('#features/wire/wire-panel.tsx'))
+const AppPanel = lazy(() => import('#features/app-details/app-panel.tsx'))
 
 function WaitingCount() {
   const count = useCards().filter(isLive).length
@@ -25,6 +27,8 @@ function WaitingCount() {
 const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: ReactNode }> = {
   transactions: { name: 'Transactions', badge: <WaitingCount />, panel: <TransactionsPanel /> },
   trace: { name: 'Trace', panel: <TracePanel /> },
+  wire: { name: 'Wire', panel: <WirePanel /> },
+  app: { name: 'App', panel: <AppPanel /> },
 }
 
 export function Inspector() {

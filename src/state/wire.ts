@@ -1,2 +1,24 @@
+import { recordingFetch } from '#core/wire/recording-fetch.ts'
+import type { Sensitive } from '#core/wire/redactor.ts'
+import { createWireLog } from '#core/wire/wire-log.ts'
+import { credentials } from './credentials.ts'
+import { settings } from './settings.ts'
+
+/** This tab's traffic. It is held in memory only. */
+export const wireLog = createWireLog()
+
+function known(): Sensitive[] {
+  return [
+    [settings.getState().clientId, 'AOMI_CLIENT_ID'],
+    ...Object.values(credentials.getState()).flatMap(
+      ({ appKey, accountToken, identities }): Sensitive[] => [
+        [appKey, 'AOMI_API_KEY'],
+        [accountToken, 'AOMI_TOKEN'],
+        ...identities.map(({ token }): Sensitive => [token, 'AOMI_TOKEN']),
+      ],
+    ),
+  ]
+}
+
 /** Every request to a backend goes through this. */
-export const backendFetch: typeof fetch = (input, init) => fetch(input, init)
+export const backendFetch = recordingFetch({ log: wireLog, known, pageOrigin: location.origin })

@@ -1,0 +1,72 @@
+import { expect } from '@playwright/test'
+import { openApp } from './support/chat.ts'
+import { button } from './support/drive.ts'
+import { test } from './support/fixtures.ts'
+
+const section = (page, name) =>
+  page.getByRole('tabpanel').getByRole('region', { name, exact: true })
+
+async function openTab(page, app, backend = '') {
+  await openApp(page, app, backend)
+  await page.getByRole('tab', { name: 'App', exact: true }).click()
+}
+
+test('tools cost a guest sign-in only on a click, and secrets want a wallet', async ({
+  page,
+  startProxy,
+}) => {
+  const proxy = await startProxy()
+  const signIns = () => proxy.requests.filter(({ path }) => path.includes('guest'))
+  await openTab(page, 'treasury', proxy.url)
+  await expect(section(page, 'About')).toContainText('Ready')
+  await expect(section(page, 'Secrets')).toContainText('Sign in with a wallet')
+  expect(signIns()).toEqual([])
+  await button(page, 'List tools').click()
+  await section(page, 'Tools').getByText('get_payroll', { exact: true }).click()
+  await expect(section(page, 'Schema')).toContainText('"object"')
+  expect(signIns()).toHaveLength(1)
+})
+
+test('a picked, pasted or dropped manifest is checked, and its token is never shown', async ({
+  page,
+  context,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write'])
+  await openTab(page, 'default')
+  const manifest = section(page, 'Manifest')
+  const buffer = Buffer.from('[app]\nname = "My App"\naccess_token = "ghp_planted"')
+  await manifest
+    .locator('[type=file]')
+    .setInputFiles({ name: 'aomi.toml', mimeType: 'text/plain', buffer })
+  await expect(manifest.getByRole('listitem').first()).toHaveText(/^access_token must.*Line 3/)
+  expect(await page.content()).not.toContain('ghp_planted')
+
+  await page.evaluate(() => navigator.clipboard.writeText('[app]\n\naccess_token = ghp_planted'))
+  await manifest.getByRole('textbox').press('ControlOrMeta+v')
+  await expect(manifest.getByRole('listitem')).toHaveText(/not valid TOML.*Line 3, column 16/)
+  expect(await page.content()).not.toContain('ghp_planted')
+
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer()
+    transfer.items.add(new File(['#'.repeat(5_000_000)], 'large.toml'))
+    return transfer
+  })
+  await manifest
+    .getByRole('group', { name: 'Manifest file' })
+    .dispatchEvent('drop', { dataTransfer })
+  await expect(manifest).toContainText('over 1 MB')
+})
+
+test.describe('on the June dialect', () => {
+  test.use({ sandboxOptions: { protocol: 'june' } })
+
+  test('there is no tool list, and a secret needs no sign-in', async ({ page, guards }) => {
+    guards.allowErrors(/\/api\/(public\/catalog|thread\/apps|session\/apps)|\/v1\/agent/)
+    await openTab(page, 'treasury')
+    await expect(section(page, 'Tools')).toContainText('This protocol has no list of tools')
+    await expect(section(page, 'Secrets')).toContainText('Empty')
+    await section(page, 'Secrets').getByRole('textbox').fill('a-secret')
+    await button(page, 'Save').click()
+    await expect(section(page, 'Secrets')).toContainText('Filled')
+  })
+})

@@ -1,0 +1,93 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { checkManifest } from './check-manifest.ts'
+
+const brief = (text) =>
+  checkManifest(text).findings.map(({ level, line, message }) => `${level} ${line}: ${message}`)
+
+const toml = `[app]
+display_name = """
+name = "decoy"
+"""
+"name" = "My_App" # [wallets]
+public = true
+server_tags = [
+  "staging",
+]
+[wallets]
+name = "x"
+`
+
+test.each([
+  ['as written', toml],
+  ['as Windows saves it', `\ufeff${toml.replaceAll('\n', '\r\n')}`],
+])('an aomi.toml %s gets each finding on its line', (_, text) => {
+  expect(brief(text)).toEqual([
+    expect.stringMatching(/^error 5: name must be kebab-case/),
+    expect.stringMatching(/^warning 7: server_tags has no "prod"/),
+    expect.stringMatching(/^note 1: platform is not set/),
+    expect.stringMatching(/^note 1: git is not set/),
+    expect.stringMatching(/^note 10: "wallets" is not a documented key/),
+  ])
+})
+
+test.each([
+  'access_token = "ghp_planted"\nplatform = "ghp_planted"',
+  'access_token = ghp_planted',
+  'access_token = "ghp_planted',
+  'access_token = ["ghp_planted"]',
+  'deploy = { access_token = "ghp_planted" }',
+])('a literal token is an error and is never repeated: %j', (line) => {
+  const report = checkManifest(`[app]\n${line}`)
+  expect(report.findings[0]).toMatchObject({ level: 'error', line: 2, column: expect.any(Number) })
+  expect(JSON.stringify(report)).not.toContain('planted')
+})
+
+test('a file that keeps every rule has no findings', () => {
+  const keys = 'name="a-1"\ndisplay_name="A"\nplatform="p"\ngit="g"\npublic=false'
+  expect(brief(`[app]\n${keys}\nserver_tags=["prod"]\naccess_token="$GH_TOKEN"`)).toEqual([])
+})
+
+test('a plugin manifest is held against the guidance', () => {
+  const tool = (name, properties = {}) => ({
+    name,
+    description: 'Reads.',
+    parameters_schema: { properties },
+  })
+  const others = Array.from({ length: 8 }, (_, n) => tool(`get_${n}`))
+  const tools = [tool('vaults', { asset: { type: 'string' } }), ...others]
+  const manifest = { sdk_version: '3.0.0', name: 'a', version: '1', preamble: 'Use get_1.', tools }
+  expect(brief(JSON.stringify(manifest, null, 2))).toEqual([
+    expect.stringMatching(/^warning 6: The App has 9 tools/),
+    expect.stringMatching(/^warning 12: The argument asset of vaults has no description/),
+    expect.stringMatching(/^note 8: Aomi advises a name/),
+  ])
+})
+
+test('a JSON syntax error names its line and column', () => {
+  expect(checkManifest('{\n  "name": "a"\n  "tools": []\n}').findings).toEqual([
+    { level: 'error', line: 3, column: 3, message: 'This is not valid JSON: comma expected.' },
+  ])
+})
+
+test.each([
+  ['over 1 MB', 'é'.repeat(500_001)],
+  ['nested too deeply', `{"a":${'['.repeat(200_000)}`],
+  ['not UTF-8', '[\0a\0'],
+  ['empty', ' \n'],
+])('text that is %s is refused', (reason, text) => {
+  expect(brief(text)).toEqual([expect.stringContaining(reason)])
+})
+
+const folder = new URL('../../../../shared/manifests/', import.meta.url)
+
+test('real files open without errors', ({ skip }) => {
+  if (!process.env.CI) skip(!existsSync(folder), `There are no real manifests at ${folder}`)
+  const names = readdirSync(folder).filter((name) => name.endsWith('.aomi.toml'))
+  expect(names).not.toEqual([])
+  for (const name of names) {
+    const { findings, facts } = checkManifest(readFileSync(new URL(name, folder), 'utf8'))
+    expect(findings.filter(({ level }) => level === 'error')).toEqual([])
+    expect(facts).toContainEqual(['Name', name.replace('.aomi.toml', '')])
+  }
+})

@@ -1,0 +1,96 @@
+import type { ToolDescriptor } from '../backend/backend.ts'
+import { plural } from '../format.ts'
+import { redact } from '../redact.ts'
+import { type Finding, isTable, type Path, remark } from './findings.ts'
+import { parseLocatedJson } from './parse-located-json.ts'
+import { parseToml } from './parse-toml.ts'
+import { readAomiToml } from './read-aomi-toml.ts'
+import { readPluginManifest } from './read-plugin-manifest.ts'
+
+export interface ManifestReport {
+  /** `unknown` when the text was refused unread. */
+  kind: 'aomi.toml' | 'plugin manifest' | 'unknown'
+  /** Errors first, then warnings, then notes. */
+  findings: Finding[]
+  /** What the file says of its App, by label. */
+  facts: [label: string, value: string][]
+  tools: ToolDescriptor[]
+}
+
+export const maxManifestBytes = 1_000_000
+const maxFindings = 200
+const levels = ['error', 'warning', 'note']
+
+function refusal(message: string): ManifestReport {
+  return { kind: 'unknown', findings: [{ level: 'error', message }], facts: [], tools: [] }
+}
+
+/** A token that was put in the wrong table is still a token, so every table is searched. */
+function literalTokens(value: unknown, path: Path = []): { path: Path; token: string }[] {
+  if (!isTable(value)) return []
+  return Object.entries(value).flatMap(([key, inner]) => {
+    if (key !== 'access_token') return literalTokens(inner, [...path, key])
+    const token = typeof inner === 'string' ? inner : ''
+    return /^\$[A-Za-z_]\w*$/.test(token) ? [] : [{ path: [...path, key], token }]
+  })
+}
+
+function check(text: string): ManifestReport {
+  const isJson = /^\s*(\{|\[\s*\{)/.test(text)
+  const kind = isJson ? 'plugin manifest' : 'aomi.toml'
+  const parsed = isJson ? parseLocatedJson(text) : parseToml(text)
+  if ('fault' in parsed) return { kind, findings: [parsed.fault], facts: [], tools: [] }
+  const { data, locate } = parsed
+  if (!isTable(data)) return refusal('A plugin manifest is one JSON object, and this is a list.')
+
+  const { remarks, facts, tools } = isJson ? readPluginManifest(data) : readAomiToml(data)
+  const literals = literalTokens(data).slice(0, maxFindings)
+  const hide = (shown: string) =>
+    redact(
+      shown,
+      literals.map(({ token }) => token),
+    )
+  const advice =
+    'access_token must name an environment variable, such as "$GITHUB_TOKEN". Aomi refuses a literal token. If this file was shared, revoke the token.'
+  const all = [...literals.map(({ path }) => remark('error', path, advice)), ...remarks].sort(
+    (a, b) => levels.indexOf(a.level) - levels.indexOf(b.level),
+  )
+  const findings = all
+    .slice(0, maxFindings)
+    .map(
+      ({ level, path, message }): Finding => ({ level, ...locate(path), message: hide(message) }),
+    )
+  if (all.length > maxFindings) {
+    findings.push({
+      level: 'note',
+      message: `${plural(all.length - maxFindings, 'more finding')} not shown.`,
+    })
+  }
+  return {
+    kind,
+    findings,
+    facts: Object.entries(facts).flatMap(([label, value]) => (value ? [[label, hide(value)]] : [])),
+    tools: tools.map(({ name, description, schema }) => ({
+      name: hide(name),
+      description: description && hide(description),
+      schema: schema && hide(schema),
+    })),
+  }
+}
+
+/** Checks an `aomi.toml` or a plugin manifest. The report never repeats a literal `access_token`. */
+export function checkManifest(text: string): ManifestReport {
+  if (text.length > maxManifestBytes || new Blob([text]).size > maxManifestBytes) {
+    return refusal(
+      'This is over 1 MB, which is more than a manifest can be. Check that it is the right file.',
+    )
+  }
+  if (text.includes('\0')) return refusal('This is not UTF-8 text. Save the file as UTF-8.')
+  if (!text.trim()) return refusal('This is empty.')
+  try {
+    return check(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'))
+  } catch (error) {
+    if (error instanceof RangeError) return refusal('This is nested too deeply to be a manifest.')
+    throw error
+  }
+}

@@ -1,0 +1,73 @@
+import {
+  checkName,
+  isTable,
+  isTextList,
+  noteUnknownKeys,
+  type Reading,
+  type Remark,
+  remark,
+  textOf,
+} from './findings.ts'
+
+const appKeys = ['name', 'display_name', 'platform', 'git', 'public', 'server_tags']
+
+function checkTags(tags: unknown): Remark[] {
+  const path = ['app', 'server_tags']
+  if (tags !== undefined && !isTextList(tags)) {
+    return [
+      remark('error', path, 'server_tags must be a list of text, such as ["staging", "prod"].'),
+    ]
+  }
+  if (tags?.includes('prod')) return []
+  const cause = tags
+    ? 'server_tags has no "prod"'
+    : 'server_tags is not set and defaults to ["staging"]'
+  return [remark('warning', path, `${cause}, so production will not load this App.`)]
+}
+
+function* checkApp(app: Record<string, unknown>): Generator<Remark> {
+  yield* checkName(app.name, ['app', 'name'])
+  if (!textOf(app.display_name)) {
+    yield remark(
+      'error',
+      ['app', 'display_name'],
+      'display_name must be set, to the name that people see.',
+    )
+  }
+  if (typeof app.public !== 'boolean') {
+    yield remark('error', ['app', 'public'], 'public must be set to true or false, without quotes.')
+  }
+  for (const key of ['platform', 'git']) {
+    if (app[key] === undefined) {
+      yield remark(
+        'note',
+        ['app'],
+        `${key} is not set. Aomi's docs ask for it, but newer files leave it out.`,
+      )
+    } else if (!textOf(app[key]))
+      yield remark('error', ['app', key], `${key} must be text, and not empty.`)
+  }
+  yield* checkTags(app.server_tags)
+  yield* noteUnknownKeys(app, appKeys, ['app'])
+}
+
+/** Holds a deployment file against Aomi's rules for it. */
+export function readAomiToml(file: Record<string, unknown>): Reading {
+  const { app } = file
+  if (!isTable(app)) {
+    const message = "There is no [app] table. An aomi.toml keeps the App's keys under one."
+    return { remarks: [remark('error', ['app'], message)], facts: {}, tools: [] }
+  }
+  const tags = app.server_tags ?? ['staging']
+  return {
+    remarks: [...checkApp(app), ...noteUnknownKeys(file, ['app'], [])],
+    facts: {
+      Name: textOf(app.name),
+      'Shown as': textOf(app.display_name),
+      Platform: textOf(app.platform),
+      Access: typeof app.public === 'boolean' ? (app.public ? 'Public' : 'Private') : undefined,
+      'Loads on': isTextList(tags) ? tags.join(', ') : undefined,
+    },
+    tools: [],
+  }
+}

@@ -1,0 +1,92 @@
+import type { ToolDescriptor } from '../backend/backend.ts'
+import { stringifyJson } from '../json.ts'
+import { checkTools } from './check-tools.ts'
+import {
+  checkName,
+  isTable,
+  isTextList,
+  noteUnknownKeys,
+  type Reading,
+  type Remark,
+  remark,
+  textOf,
+} from './findings.ts'
+
+const knownKeys = ['sdk_version', 'name', 'version', 'preamble', 'tools', 'namespaces', 'secrets']
+
+function readTool(tool: unknown): ToolDescriptor {
+  const { name, description, parameters_schema: schema } = isTable(tool) ? tool : {}
+  return {
+    name: textOf(name) ?? '',
+    description: textOf(description),
+    schema: isTable(schema) ? stringifyJson(schema) : undefined,
+  }
+}
+
+const slotName = (slot: unknown) => (isTable(slot) ? textOf(slot.name) : undefined)
+
+function* checkManifestFields(
+  file: Record<string, unknown>,
+  tools: ToolDescriptor[],
+): Generator<Remark> {
+  yield* checkName(file.name, ['name'])
+  for (const key of ['sdk_version', 'version']) {
+    if (!textOf(file[key]))
+      yield remark('error', [key], `${key} must be set, as text such as "0.1.0".`)
+  }
+  const preamble = textOf(file.preamble)
+  if (!preamble) {
+    yield remark(
+      'warning',
+      ['preamble'],
+      'There is no preamble, so the model is told nothing of its role.',
+    )
+  } else if (tools.length > 0 && !tools.slice(0, 100).some(({ name }) => preamble.includes(name))) {
+    yield remark(
+      'note',
+      ['preamble'],
+      'The preamble names no tool. Aomi advises mapping each job to an exact tool name.',
+    )
+  }
+  if (!isTextList(file.namespaces ?? [])) {
+    yield remark(
+      'error',
+      ['namespaces'],
+      'namespaces must be a list of text, such as ["evm-core"].',
+    )
+  }
+  const secrets = file.secrets ?? []
+  if (!Array.isArray(secrets) || !secrets.every(slotName)) {
+    yield remark('error', ['secrets'], 'secrets must be a list of slots, each with a name.')
+  }
+  if (Array.isArray(file.tools)) yield* checkTools(tools)
+  else yield remark('error', ['tools'], 'tools must be set to a list.')
+  for (const [index, { name, schema }] of tools.entries()) {
+    if (name && !schema) {
+      yield remark(
+        'error',
+        ['tools', index, 'parameters_schema'],
+        `${name} needs a JSON Schema as its parameters_schema.`,
+      )
+    }
+  }
+  yield* noteUnknownKeys(file, knownKeys, [])
+}
+
+/** Holds what a compiled plugin says of itself against Aomi's rules and guidance. */
+export function readPluginManifest(file: Record<string, unknown>): Reading {
+  const tools = Array.isArray(file.tools) ? file.tools.map(readTool) : []
+  return {
+    remarks: [...checkManifestFields(file, tools)],
+    facts: {
+      Name: textOf(file.name),
+      Version: textOf(file.version),
+      SDK: textOf(file.sdk_version),
+      Namespaces: isTextList(file.namespaces) ? file.namespaces.join(', ') || 'None' : undefined,
+      Secrets: Array.isArray(file.secrets)
+        ? file.secrets.flatMap((slot) => slotName(slot) ?? []).join(', ')
+        : undefined,
+    },
+    tools: tools.filter(({ name }) => name),
+  }
+}

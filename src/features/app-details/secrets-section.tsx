@@ -1,0 +1,97 @@
+import { useQuery } from '@tanstack/react-query'
+import { useStore } from 'zustand'
+import type { AppDescriptor, AppTarget } from '#core/backend/apps.ts'
+import type { Backend, Secrets } from '#core/backend/backend.ts'
+import { hasCode } from '#core/errors.ts'
+import { credentials, dropToken } from '#state/credentials.ts'
+import { openDialog } from '#state/layout.ts'
+import { Button } from '#ui/button.tsx'
+import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { SecretForm } from './secret-form.tsx'
+import { Section } from './section.tsx'
+
+interface Props {
+  backend: Backend
+  app: AppTarget
+  slots: AppDescriptor['secrets']
+}
+
+function SlotNames({ slots }: Pick<Props, 'slots'>) {
+  return slots.map(({ name, description, required }) => (
+    <p key={name} className="wrap-anywhere">
+      <code className="text-xs">{name}</code>
+      <span className="block text-muted">
+        {required ? 'Required.' : 'Optional.'} {description}
+      </span>
+    </p>
+  ))
+}
+
+function Slots({ backend: { url }, app, slots, secrets }: Props & { secrets: Secrets }) {
+  const account = useStore(credentials, (vault) =>
+    vault[url]?.identities.find(({ address }) => address),
+  )
+  const isOpen = !secrets.needsWalletSignIn || !!account
+  function forgetIfRefused(error: unknown): never {
+    if (account && hasCode(error, 'signed-out')) dropToken(url, account.token)
+    throw error
+  }
+  const filled = useQuery({
+    queryKey: ['backend', url, 'secrets', app, account?.userId],
+    queryFn: () => secrets.filled(app, account?.token).catch(forgetIfRefused),
+    enabled: isOpen,
+  })
+
+  if (!isOpen) {
+    return (
+      <>
+        <SlotNames slots={slots} />
+        <Notice actions={<Button onClick={() => openDialog('connection')}>Open Connection</Button>}>
+          Sign in with a wallet to fill these. A guest cannot hold secrets.
+        </Notice>
+      </>
+    )
+  }
+  return (
+    <>
+      {filled.error && (
+        <ErrorNotice
+          error={filled.error}
+          actions={<Button onClick={() => filled.refetch()}>Try again</Button>}
+        />
+      )}
+      {slots.map((slot) => (
+        <SecretForm
+          key={slot.name}
+          slot={slot}
+          isFilled={filled.data?.includes(slot.name)}
+          onFill={async (value) => {
+            await secrets.fill(app, { [slot.name]: value }, account?.token).catch(forgetIfRefused)
+            await filled.refetch()
+          }}
+        />
+      ))}
+      <p className="text-muted text-xs">
+        A value goes to this backend only. It is not saved here, or shown again.
+      </p>
+    </>
+  )
+}
+
+export function SecretsSection(props: Props) {
+  const { backend, slots } = props
+  return (
+    <Section title="Secrets">
+      {!backend.secrets ? (
+        <>
+          <SlotNames slots={slots} />
+          <p className="text-muted">This protocol has no way to fill an App's secret slots.</p>
+        </>
+      ) : slots.length === 0 ? (
+        <p className="text-muted">The backend names no secret slots for this App.</p>
+      ) : (
+        <Slots {...props} secrets={backend.secrets} />
+      )}
+    </Section>
+  )
+}

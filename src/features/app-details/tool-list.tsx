@@ -1,0 +1,29 @@
+import type { ToolDescriptor } from '#core/backend/backend.ts'
+import { plural } from '#core/format.ts'
+import { CodeViewer } from '#ui/code-viewer.tsx'
+import { Disclosure } from '#ui/disclosure.tsx'
+
+const maxShown = 200
+
+export function ToolList({ tools }: { tools: ToolDescriptor[] }) {
+  return (
+    <ul aria-label="Tools" className="space-y-1.5">
+      {tools.slice(0, maxShown).map(({ name, description, schema }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: tools never reorder, and a name may repeat
+        <li key={index}>
+          <Disclosure summary={<code className="wrap-anywhere text-ink text-xs">{name}</code>}>
+            {schema ? (
+              <CodeViewer label="Schema" text={schema} />
+            ) : (
+              <p className="pl-4.5 text-muted">It has no schema.</p>
+            )}
+          </Disclosure>
+          {description && <p className="wrap-anywhere pl-4.5 text-muted">{description}</p>}
+        </li>
+      ))}
+      {tools.length > maxShown && (
+        <li className="text-muted">and {plural(tools.length - maxShown, 'other')}</li>
+      )}
+    </ul>
+  )
+}
