@@ -63,17 +63,17 @@ const isFree = (port) =>
     )
 
 /** From below the range that the system hands out, so that no other test takes them meanwhile. */
-async function threeFreePorts() {
+async function freePorts(length = 3) {
   const first = randomInt(20_000, 30_000)
-  const ports = [first, first + 1, first + 2]
-  return (await Promise.all(ports.map(isFree))).every(Boolean) ? ports : threeFreePorts()
+  const ports = Array.from({ length }, (_, offset) => first + offset)
+  return (await Promise.all(ports.map(isFree))).every(Boolean) ? ports : freePorts(length)
 }
 
 test('npm start prints three ready lines, for three ports in a row', async ({
   launch,
   request,
 }) => {
-  const [page, backend, chain] = (await threeFreePorts()).map((port) => `http://127.0.0.1:${port}`)
+  const [page, backend, chain] = (await freePorts()).map((port) => `http://127.0.0.1:${port}`)
   const run = launch([...npmStart, '--port', new URL(page).port])
   await run.ready()
   expect(run.output.stdout).toBe(
@@ -87,6 +87,25 @@ test('npm start prints three ready lines, for three ports in a row', async ({
     data: { jsonrpc: '2.0', id: 1, method: 'eth_chainId' },
   })
   expect(Number((await answer.json()).result)).toBe(sandbox.chain.id)
+})
+
+test('the page chats through --proxy, with a backend started with --protocol', async ({
+  launch,
+  page,
+}) => {
+  const [, target] = await launch([...command, '--port', '0', '--protocol', 'g3']).ready()
+  const ports = await freePorts(4)
+  const run = launch([...command, '--port', String(ports[0]), '--proxy', `${target}/v1/`])
+  const [pageUrl, , , proxyUrl] = await run.ready()
+  expect(run.output.stdout.split('\n')[3]).toBe(`Proxy: ${proxyUrl}`)
+  expect(new URL(proxyUrl).port).toBe(String(ports[3]))
+
+  const turn = page.waitForRequest(`${proxyUrl}/v1/agent/chat`)
+  await page.goto(pageUrl)
+  await page.getByRole('textbox', { name: 'Message' }).fill('What are my balances?')
+  await page.getByRole('button', { name: 'Send', exact: true }).click()
+  expect((await turn).postData()).toContain('aomi/main')
+  await expect(page.getByRole('log')).toContainText(/connect a wallet/i)
 })
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
@@ -112,7 +131,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL']) {
 
 for (const [offset, part] of ['page', 'backend', 'chain'].entries()) {
   test(`a taken ${part} port gets advice and status 2`, async ({ launch }) => {
-    const ports = await threeFreePorts()
+    const ports = await freePorts()
     const taken = await occupy(ports[offset])
     const run = launch([...command, '--port', String(ports[0])])
     expect(await run.status).toBe(2)

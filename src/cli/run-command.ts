@@ -1,42 +1,79 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json' with { type: 'json' }
+import { apps } from './apps.ts'
+import { chat } from './chat.ts'
+import { exitStatus } from './exit-status.ts'
+import { explainError } from './explain-error.ts'
+import { addBackendFlags, addChatFlags, addStartFlags } from './flags.ts'
+import { runToExit } from './run-to-exit.ts'
 import type { ServePage } from './serve-page.ts'
 import { start } from './start.ts'
+import { Terminal } from './terminal.ts'
 
-const defaultPort = 4664
-/** The backend and the chain need the two ports above the page's. */
-const highestPort = 65_533
-const couldNotRun = 2
+const examples = {
+  start: ['', '--protocol june', '--proxy https://backend.example'],
+  apps: ['apps', 'apps --backend-url https://backend.example --json'],
+  chat: [
+    'chat --app swap --prompt "Swap 100 USDC for WETH"',
+    '--backend-url https://backend.example --app my-app --prompt "What can you do?"',
+  ],
+}
+
+function helpWith(lines: string[]) {
+  return [
+    '\nExamples:',
+    ...lines.map((line) => `  aomi-playground ${line}`.trimEnd()),
+    '\nExit status: 0 passed, 1 a check failed, 2 could not run or could not be judged.',
+  ].join('\n')
+}
+
+/** Aomi's own smoke test names no command. */
+function withCommand(args: string[]): string[] {
+  const isChat = args.some((arg) => /^--(prompt|backend-url|app)(=|$)/.test(arg))
+  return isChat && args[0]?.startsWith('-') ? ['chat', ...args] : args
+}
 
 /** Runs `aomi-playground` with the arguments of this process, and sets its exit status. */
 export async function runCommand(servePage: ServePage) {
+  const terminal = new Terminal(process)
+  terminal.hide(process.env.AOMI_API_KEY)
   const program = new Command('aomi-playground')
-    .description('Smoke-test, demo and sign with Aomi Apps from the browser.')
+    .description('Smoke-test, demo and sign with Aomi Apps. With no command, starts the page.')
     .version(version)
+    .enablePositionalOptions()
     .exitOverride()
+    .configureOutput({
+      // The value of a mistyped flag may be a key.
+      outputError: (text) => terminal.warn(text.replace(/(option '[^=\s]*)=.*'/s, "$1'").trimEnd()),
+    })
 
-  program
-    .option(
-      '--port <number>',
-      'port of the page; the sandbox takes the next two (0: any free)',
-      parsePort,
-      defaultPort,
+  addStartFlags(program)
+    .addHelpText('after', helpWith(Object.values(examples).flat()))
+    .action((flags) => start(servePage, flags))
+  // Flags before a command would be taken for the page's, and ignored.
+  program.hook('preSubcommand', (_program, command) => {
+    const sources = program.options.map((flag) =>
+      program.getOptionValueSource(flag.attributeName()),
     )
-    .option('--no-open', 'do not open the browser')
-    .action((options) => start(servePage, options))
+    if (sources.includes('cli')) throw new Error(`Put the flags after "${command.name()}".`)
+  })
+
+  addBackendFlags(program.command('apps'))
+    .description("list a backend's Apps")
+    .addHelpText('after', helpWith(examples.apps))
+    .action((flags) => runToExit(apps, flags, terminal))
+
+  addBackendFlags(addChatFlags(program.command('chat')))
+    .description('send one prompt; show the answer, the tool calls and what was staged')
+    .addHelpText('after', helpWith(examples.chat))
+    .action((flags) => runToExit(chat, flags, terminal))
 
   try {
-    await program.parseAsync()
+    await program.parseAsync(withCommand(process.argv.slice(2)), { from: 'user' })
   } catch (error) {
     // Commander has already printed its own errors, and ends --help by throwing too.
     if (error instanceof CommanderError && error.exitCode === 0) return
-    if (!(error instanceof CommanderError))
-      console.error(error instanceof Error ? error.message : error)
-    process.exitCode = couldNotRun
+    if (!(error instanceof CommanderError)) explainError(error, terminal)
+    process.exitCode = exitStatus.couldNotRun
   }
-}
-
-function parsePort(text: string) {
-  if (/^\d+$/.test(text) && Number(text) <= highestPort) return Number(text)
-  throw new Error(`Give --port a whole number from 1 to ${highestPort}, or 0 for any free ports.`)
 }

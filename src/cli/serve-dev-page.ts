@@ -3,13 +3,13 @@ import { createServer, type Plugin } from 'vite'
 import type { ServePage } from './serve-page.ts'
 
 /** Serves the page from source, with hot reload. */
-export const serveDevPage: ServePage = async ({ port, sandbox }) => {
+export const serveDevPage: ServePage = async ({ port, ...services }) => {
   const sandboxInfo: Plugin = {
     name: 'sandbox-info',
     configureServer({ middlewares }) {
       middlewares.use('/playground.json', (_request, response) => {
         response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-store' })
-        response.end(JSON.stringify({ sandbox }))
+        response.end(JSON.stringify(services))
       })
     },
   }

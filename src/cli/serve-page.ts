@@ -4,22 +4,22 @@ import type { AddressInfo } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
 import { serveStatic } from '@hono/node-server/serve-static'
 import { Hono, type MiddlewareHandler } from 'hono'
-import type { SandboxInfo } from '#core/sandbox-info.ts'
+import type { LocalServices } from '#core/sandbox-info.ts'
 
-type PageOptions = { port: number; sandbox: SandboxInfo }
+type PageOptions = LocalServices & { port: number }
 type PageServer = { url: string; stop(): Promise<void> }
 
 export type ServePage = (options: PageOptions) => Promise<PageServer>
 
-/** Serves the built page on loopback, with a `playground.json` that points it at the sandbox. */
+/** Serves the built page on loopback, with a `playground.json` that names the local services. */
 export async function servePage({
   port,
-  sandbox,
   pageDir,
+  ...services
 }: PageOptions & { pageDir: string }): Promise<PageServer> {
   const app = new Hono()
     .use(safetyHeaders, ownOriginOnly)
-    .get('/playground.json', (c) => c.json({ sandbox }, 200, { 'Cache-Control': 'no-store' }))
+    .get('/playground.json', (c) => c.json(services, 200, { 'Cache-Control': 'no-store' }))
     .get('*', serveStatic({ root: pageDir }))
 
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }))

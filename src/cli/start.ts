@@ -1,37 +1,63 @@
 import openBrowser from 'open'
+import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import type { ServePage } from './serve-page.ts'
+import { serveProxy } from './serve-proxy.ts'
 
-/** Runs the page and its sandbox until the process is told to stop. */
-export async function start(servePage: ServePage, { port, open }: { port: number; open: boolean }) {
+interface StartFlags {
+  port: number
+  open: boolean
+  protocol: SandboxProtocol
+  proxy?: string
+}
+
+/** Runs the page, its sandbox and any proxy until the process is told to stop. */
+export async function start(servePage: ServePage, flags: StartFlags) {
+  const { port, open, protocol, proxy: target } = flags
+  const lastPort = port + (target ? 3 : 2)
+  if (lastPort > 65_535) throw new Error('With --proxy, give --port a number up to 65532.')
+  const portAt = (offset: number) => (port === 0 ? 0 : port + offset)
   // Listening starts first, so that a signal during start-up still stops the chain.
   const stopRequested = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve)
   })
-  const refuse = (error: unknown): never => {
-    throw explainPortError(error, port)
+
+  const running: { stop(): Promise<void> }[] = []
+  async function keep<Part extends (typeof running)[number]>(starting: Promise<Part>) {
+    const part = await starting
+    running.unshift(part)
+    return part
   }
 
-  const sandbox = await startSandbox({
-    backendPort: port === 0 ? 0 : port + 1,
-    chainPort: port === 0 ? 0 : port + 2,
-  }).catch(refuse)
   try {
-    const page = await servePage({ port, sandbox: sandbox.info }).catch(refuse)
-    console.log(`Playground: ${page.url}`)
-    console.log(`Sandbox backend: ${sandbox.info.backendUrl}`)
-    console.log(`Sandbox chain: ${sandbox.info.chain.rpcUrl}`)
-    if (open) openBrowser(page.url).catch(() => console.error(`Open ${page.url} in your browser.`))
+    const { info: sandbox } = await keep(
+      startSandbox({ protocol, backendPort: portAt(1), chainPort: portAt(2) }),
+    )
+    let pageUrl: string | undefined
+    const proxy = target
+      ? (await keep(serveProxy({ port: portAt(3), target, pageUrl: () => pageUrl }))).info
+      : undefined
+    const { url } = await keep(servePage({ port, sandbox, proxy }))
+    pageUrl = url
+    const lines = [
+      `Playground: ${url}`,
+      `Sandbox backend: ${sandbox.backendUrl}`,
+      `Sandbox chain: ${sandbox.chain.rpcUrl}`,
+      ...(proxy ? [`Proxy: ${proxy.url}`] : []),
+    ]
+    console.log(lines.join('\n'))
+    if (open) openBrowser(url).catch(() => console.error(`Open ${url} in your browser.`))
     await stopRequested
-    await page.stop()
+  } catch (error) {
+    throw explainPortError(error, port, lastPort)
   } finally {
-    await sandbox.stop()
+    for (const part of running) await part.stop()
   }
 }
 
-function explainPortError(cause: unknown, port: number) {
+function explainPortError(cause: unknown, port: number, lastPort: number) {
   const code = cause instanceof Error && 'code' in cause ? cause.code : undefined
-  const needs = `The playground needs ports ${port} to ${port + 2}`
+  const needs = `The playground needs ports ${port} to ${lastPort}`
   if (code === 'EADDRINUSE') {
     return new Error(
       `${needs} and one is in use, so stop what holds it or choose others with --port.`,

@@ -1,0 +1,161 @@
+import type { Address } from 'viem'
+import { type AppTarget, resolveApp } from '#core/backend/apps.ts'
+import type { TurnInput, WalletState } from '#core/backend/backend.ts'
+import { PlaygroundError } from '#core/errors.ts'
+import { sleep } from '#core/sleep.ts'
+import { awaitTurn, type TurnEnd } from '#core/thread/await-turn.ts'
+import { Conversation } from '#core/thread/conversation.ts'
+import type { Entry } from '#core/thread/events.ts'
+import { answerOf, toolTitle } from '#core/thread/thread.ts'
+import { type ExitStatus, exitStatus } from './exit-status.ts'
+import {
+  type BackendFlags,
+  type CommandContext,
+  type OpenBackend,
+  openBackend,
+} from './open-backend.ts'
+import { describeStaged, printStaged, type StagedReport } from './staged.ts'
+import { TurnPrinter } from './turn-printer.ts'
+import { untilAborted } from './until-aborted.ts'
+
+interface ChatFlags extends BackendFlags {
+  prompt: string
+  app?: string
+  model?: string
+  address?: Address
+  chainId?: number
+  json?: boolean
+}
+
+/** Nobody holds its key. The sandbox funds whichever address it is shown. */
+const demoAddress = '0x1111111111111111111111111111111111111111'
+const interruptMs = 3000
+
+/** Sends one prompt, and reports the turn that follows. */
+export async function chat(flags: ChatFlags, context: CommandContext): Promise<ExitStatus> {
+  const { terminal, signal } = context
+  if (flags.backendUrl && !flags.address !== !flags.chainId) {
+    throw new PlaygroundError('bad-input', 'A wallet needs an address and a chain.', {
+      hint: 'Give both --address and --chain-id.',
+    })
+  }
+
+  return openBackend(flags, context, async (opened) => {
+    const { backend, token, sandbox } = opened
+    const app = await untilAborted(findApp(flags.app, opened), signal)
+    const wallet = walletOf(flags, opened)
+    const session = backend.session(crypto.randomUUID(), { token: () => token }, app)
+    const conversation = new Conversation({ session })
+    const printer = new TurnPrinter(terminal)
+    const stopPrinting = conversation.store.subscribe((state) => flags.json || printer.print(state))
+    const input = { text: flags.prompt, app, model: flags.model, wallet }
+    const { ending, turn } = await runTurn(conversation, input, context).finally(() => {
+      stopPrinting()
+      printer.endLine()
+    })
+
+    const { thread } = conversation.state
+    const entries = [...thread.turns.values()].flatMap(({ entries }) => entries)
+    const staged = await describeStaged(thread, { wallet, chain: sandbox?.chain })
+    const { status, problems } = judge(ending, entries, staged)
+    if (flags.json) {
+      const tools = entries
+        .filter((entry) => entry.type === 'tool')
+        .map(({ name, label, status, args, result, error }) => {
+          return { name, label, status, args, result, error }
+        })
+      const answer = ending === 'answered' ? answerOf(turn)?.text : undefined
+      const { url: backendUrl, protocol } = backend
+      terminal.json({ backendUrl, protocol, app, ending, problems, answer, tools, staged })
+    } else {
+      printStaged(staged, terminal)
+      for (const problem of problems) terminal.warn(terminal.inline(problem, 500))
+    }
+    return status
+  })
+}
+
+async function findApp(
+  named: string | undefined,
+  { backend, token }: OpenBackend,
+): Promise<AppTarget> {
+  const reference = named ?? backend.abilities.defaultApp
+  // An App can answer although the catalog is closed to guests, or leaves it out.
+  const { target, matches } = resolveApp(reference, await backend.listApps(token).catch(() => []))
+  if (matches.length < 2) return target
+  throw new PlaygroundError('bad-input', 'Several Apps have that name.', {
+    hint: 'Give --app one of these.',
+    detail: matches.map(({ id, name }) => id ?? name).join(', '),
+  })
+}
+
+function walletOf(flags: ChatFlags, { sandbox }: OpenBackend): WalletState | undefined {
+  const { address = sandbox && demoAddress, chainId = sandbox?.chain.id } = flags
+  return address && chainId ? { address, chainId } : undefined
+}
+
+/** A turn that we give up on is interrupted, since it would go on spending the builder's credit. */
+async function runTurn(
+  conversation: Conversation,
+  input: TurnInput,
+  { signal, terminal }: CommandContext,
+): Promise<TurnEnd> {
+  const leaving = new AbortController()
+  const started = conversation.send(input).then(() => void conversation.follow(leaving.signal))
+  const unsubscribe = conversation.store.subscribe(({ link }, before) => {
+    if (link.state === 'reconnecting' && before.link.state !== 'reconnecting') {
+      terminal.warn(`${link.error.message} Reconnecting…`)
+    }
+  })
+
+  async function interrupt(patience: AbortSignal) {
+    await started
+    // The backend names the turn in its first events, and only a named turn can be stopped.
+    while (conversation.state.thread.turns.size === 0 && !patience.aborted) await sleep(50)
+    patience.throwIfAborted()
+    await conversation.stop()
+  }
+
+  try {
+    await untilAborted(started, signal)
+    return await awaitTurn(conversation, signal)
+  } catch (error) {
+    if (signal.aborted) {
+      const patience = AbortSignal.timeout(interruptMs)
+      await untilAborted(interrupt(patience), patience).catch(() =>
+        terminal.warn('The backend did not confirm the stop, so the turn may still be running.'),
+      )
+    }
+    throw error
+  } finally {
+    unsubscribe()
+    leaving.abort()
+  }
+}
+
+function failureIn(entry: Entry): string | string[] {
+  if (entry.type === 'message' && entry.sender === 'error') return `Error: ${entry.text}`
+  if (entry.type === 'task' && entry.status === 'failed') return 'A sub-agent failed.'
+  if (entry.type !== 'tool' || entry.status !== 'failed') return []
+  return `${toolTitle(entry)} failed${entry.error ? `: ${entry.error}` : '.'}`
+}
+
+function judge(ending: TurnEnd['ending'], entries: Entry[], staged: StagedReport[]) {
+  const failures = [
+    ...(ending === 'failed' ? ['The turn failed.'] : []),
+    ...entries.flatMap(failureIn),
+    ...staged.flatMap(({ blockedBy }) => (blockedBy ? `A request is blocked: ${blockedBy}` : [])),
+  ]
+  const doubts = [
+    ...(ending === 'interrupted' ? ['The turn was interrupted.'] : []),
+    ...(ending === 'unanswered' ? ['The turn ended, and no answer followed.'] : []),
+    ...(entries.some((entry) => entry.type === 'raw' && entry.malformed)
+      ? ['An event could not be read, so the turn cannot be judged.']
+      : []),
+  ]
+  const unfailed = doubts.length > 0 ? exitStatus.couldNotRun : exitStatus.passed
+  return {
+    status: failures.length > 0 ? exitStatus.failed : unfailed,
+    problems: [...failures, ...doubts],
+  }
+}

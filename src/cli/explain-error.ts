@@ -1,0 +1,24 @@
+import { type ErrorCode, messageOf, PlaygroundError } from '#core/errors.ts'
+import type { Terminal } from './terminal.ts'
+
+/** Where the page's advice names a control that a terminal does not have. */
+const hints: Partial<Record<ErrorCode, string>> = {
+  unreachable: 'Check that the backend is running, and that --backend-url is right.',
+  'no-protocol': 'Check the URL. If it is right, name its protocol with --protocol.',
+  'key-required': 'Set AOMI_API_KEY to its key, or pass --api-key.',
+  'key-refused': 'Check that the key is current, and was issued for this App.',
+  'signed-out': 'Run the command again, which signs in as a new guest.',
+  forbidden: 'The command signs in as a guest. For anything more, use the page.',
+}
+
+export function describeError(error: unknown) {
+  if (!(error instanceof PlaygroundError)) return { code: 'unexpected', message: messageOf(error) }
+  const { code, message, hint, detail } = error
+  return { code, message, hint: hints[code] ?? hint, detail }
+}
+
+export function explainError(error: unknown, terminal: Terminal): void {
+  const { message, hint, detail } = describeError(error)
+  terminal.warn(hint ? `${message} ${hint}` : message)
+  if (detail) terminal.warn(`  ${terminal.inline(detail, 500)}`)
+}

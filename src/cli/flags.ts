@@ -1,0 +1,73 @@
+import { type Command, Option } from 'commander'
+import { isAddress } from 'viem'
+import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
+import { addressSchema } from '#core/schemas.ts'
+import { sandboxProtocols } from '#sandbox/protocols.ts'
+
+/** The backend and the chain need the two ports above the page's. */
+const highestPort = 65_533
+
+function wholeNumber(lowest: number, highest: number, advice: string) {
+  return (text: string) => {
+    if (/^\d+$/.test(text) && Number(text) >= lowest && Number(text) <= highest) return Number(text)
+    throw new Error(advice)
+  }
+}
+
+/** An unset shell variable must not pass for a choice of the default. */
+function someText(flag: string) {
+  return (text: string) => {
+    if (text.trim()) return text
+    throw new Error(`Give ${flag} some text.`)
+  }
+}
+
+function parseAddress(text: string) {
+  if (isAddress(text)) return addressSchema.parse(text)
+  throw new Error('Give --address 0x and 40 hex digits, in lower case or with a valid checksum.')
+}
+
+function protocolOption(description: string) {
+  return new Option('--protocol <name>', description).choices(sandboxProtocols)
+}
+
+export function addStartFlags(command: Command): Command {
+  const advice = `Give --port a whole number from 1 to ${highestPort}, or 0 for any free ports.`
+  return command
+    .option(
+      '--port <number>',
+      'port of the page; the sandbox takes the next two (0: any free)',
+      wholeNumber(0, highestPort, advice),
+      4664,
+    )
+    .option('--no-open', 'do not open the browser')
+    .addOption(protocolOption('what the sandbox speaks').default('g2'))
+    .option('--proxy <url>', 'serve a backend whose CORS refuses the page', normaliseBackendUrl)
+}
+
+export function addBackendFlags(command: Command): Command {
+  return command
+    .option('--backend-url <url>', 'the backend (default: a new sandbox)', normaliseBackendUrl)
+    .addOption(new Option('--api-key <key>', 'the key of a private App').env('AOMI_API_KEY'))
+    .addOption(protocolOption('skip detection; without a URL, what the sandbox speaks'))
+    .option(
+      '--timeout <seconds>',
+      'give up after this long',
+      wholeNumber(1, 86_400, 'Give --timeout a whole number of seconds from 1 to 86400.'),
+      600,
+    )
+    .option('--json', 'print one JSON object at the end')
+}
+
+export function addChatFlags(command: Command): Command {
+  return command
+    .requiredOption('--prompt <text>', 'the message to send', someText('--prompt'))
+    .option('--app <name>', "an App's name or id (default: the backend's)", someText('--app'))
+    .option('--model <name>', "the model (default: the backend's)", someText('--model'))
+    .option('--address <address>', 'the wallet that the App sees', parseAddress)
+    .option(
+      '--chain-id <number>',
+      "that wallet's chain",
+      wholeNumber(1, Number.MAX_SAFE_INTEGER, 'Give --chain-id a whole number, such as 8453.'),
+    )
+}

@@ -1,0 +1,67 @@
+import { redact } from '#core/redact.ts'
+import { visibleText } from '#core/transactions/messages/message-text.ts'
+
+type Output = { write(text: string): unknown }
+
+/** Every word of a command goes through here, so that none holds a credential or a control code. */
+export class Terminal {
+  #credentials = new Set<string>()
+  #stdout: Output
+  #stderr: Output
+
+  constructor({ stdout, stderr }: { stdout: Output; stderr: Output }) {
+    this.#stdout = stdout
+    this.#stderr = stderr
+  }
+
+  hide(credential: string | undefined): void {
+    if (credential?.trim()) this.#credentials.add(credential.trim())
+  }
+
+  /** The text as it will be shown. */
+  clean(text: string): string {
+    return visibleText(redact(text, this.#credentials).replaceAll('\r\n', '\n'))
+  }
+
+  /** Of text that is still arriving, the part that cannot turn out to begin a credential. */
+  cleanSoFar(text: string): string {
+    const whole = redact(text, this.#credentials)
+    let end = whole.length
+    for (const credential of this.#credentials) {
+      for (let length = 1; length < credential.length; length++) {
+        if (whole.endsWith(credential.slice(0, length))) end = Math.min(end, whole.length - length)
+      }
+    }
+    // The last word may be one in an escaped spelling, or end in half of a character or line break.
+    while (/[!-~\r\ud800-\udbff]/.test(whole.charAt(end - 1))) end--
+    return this.clean(whole.slice(0, end))
+  }
+
+  /** Outside text for use within a line of ours. It is cut only once its credentials are gone. */
+  inline(text: string, limit = 200): string {
+    const line = this.clean(text).replace(/\s+/g, ' ').trim()
+    return line.length > limit ? `${line.slice(0, limit)}…` : line
+  }
+
+  write(text: string): void {
+    this.#stdout.write(this.clean(text))
+  }
+
+  line(text = ''): void {
+    this.write(`${text}\n`)
+  }
+
+  warn(text: string): void {
+    this.#stderr.write(`${this.clean(text)}\n`)
+  }
+
+  /** Control codes keep their value for whoever parses this, and are written as escapes. */
+  json(value: unknown): void {
+    const hidden = (_key: string, item: unknown) =>
+      typeof item === 'string' ? redact(item, this.#credentials) : item
+    const text = JSON.stringify(value, hidden, 2).replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (code) =>
+      code.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    )
+    this.#stdout.write(`${text}\n`)
+  }
+}
