@@ -23,7 +23,7 @@ export function TransactionCard({ card }: { card: Card }) {
     card.request.length > 0 ? 'A request that cannot be signed here' : 'A staged transaction'
   return (
     <article aria-labelledby={titleId} className="shrink-0 rounded-xl border bg-surface shadow-xs">
-      <header className="space-y-1 p-4 pb-3">
+      <header className="-top-3 z-10 space-y-1 rounded-t-xl bg-surface p-4 pb-3 lg:sticky">
         <div className="flex items-start justify-between gap-3">
           <h3 id={titleId} className="wrap-anywhere font-semibold text-base leading-snug">
             {(isWhole && headlineOf(review.intents.flat(), review.words)) || fallback}
