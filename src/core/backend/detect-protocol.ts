@@ -55,8 +55,10 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
       ['thread', '/api/thread/state'],
       ['early-thread', '/api/state'],
     ] as const) {
-      const { value } = await probe(path, snapshotSchema, threadHeaders)
+      const { value, error } = await probe(path, snapshotSchema, threadHeaders)
       if (value) return { protocol, evidence: `It serves /api/thread/apps and ${path}.` }
+      // A route that fails is not a route that is missing.
+      if (hasCode(error, 'server')) throw error
     }
     throw new PlaygroundError(
       'raw-backend',
