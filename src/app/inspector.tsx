@@ -27,8 +27,8 @@ function WaitingCount() {
 const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: ReactNode }> = {
   transactions: { name: 'Transactions', badge: <WaitingCount />, panel: <TransactionsPanel /> },
   trace: { name: 'Trace', panel: <TracePanel /> },
-  wire: { name: 'Wire', panel: <WirePanel /> },
   app: { name: 'App', panel: <AppPanel /> },
+  wire: { name: 'Wire', panel: <WirePanel /> },
 }
 
 export function Inspector() {

@@ -23,7 +23,7 @@ export function FileDrop({ label, accept, children, onFile }: Props) {
     <fieldset
       aria-label={label}
       className={clsx(
-        'min-w-0 space-y-2 rounded-xl border border-dashed p-3',
+        'grid min-w-0 gap-2 rounded-xl border border-dashed p-3',
         isOver && 'border-accent bg-accent-soft',
       )}
       onDragOver={(event) => {

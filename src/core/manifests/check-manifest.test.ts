@@ -79,6 +79,14 @@ test.each([
   expect(brief(text)).toEqual([expect.stringContaining(reason)])
 })
 
+test.each([
+  ['Markdown fence', '```toml\n[app]\n```'],
+  ['no-break', '[app]\nname\u00a0= "a"'],
+  ['curly quotes', '[app]\nname = “a”'],
+])('a syntax error from copied text names its cause: %s', (cause, text) => {
+  expect(brief(text)).toEqual([expect.stringContaining(cause)])
+})
+
 const folder = new URL('../../../../shared/manifests/', import.meta.url)
 
 test('real files open without errors', ({ skip }) => {

@@ -31,13 +31,14 @@ async function setUp(answer) {
 const post = (body, headers) => ({ method: 'POST', body: JSON.stringify(body), headers })
 
 test('a stream passes unchanged while it is open, and an abort reaches the server', async () => {
-  let stream
+  const streams = []
   const { log, send } = await setUp((response) => {
-    stream = response.writeHead(200, sse)
-    stream.write(`data: ${key.slice(0, 5)}`)
+    streams.push(response.writeHead(200, sse))
+    response.write(`data: ${key.slice(0, 5)}`)
   })
   const stop = new AbortController()
   const reader = (await send('/s', { signal: stop.signal })).body.getReader()
+  const [stream] = streams
   const next = async () => Buffer.from((await reader.read()).value).toString()
   expect(await next()).toBe('data: plant')
   stream.write(`${key.slice(5)}\n\n`)

@@ -101,7 +101,13 @@ export function recordingFetch({ log, known, pageOrigin }: Options): typeof fetc
         finish(ending, error)
       },
     })
-    const passed = response.ok ? tapped : tapped.pipeThrough(redactRefusal(redactor))
-    return new Response(passed, { status, headers })
+    if (response.ok) return new Response(tapped, { status, headers })
+    return new Response(tapped.pipeThrough(redactRefusal(redactor)), {
+      status,
+      headers: [...headers].map(([name, value]): [string, string] => [
+        name,
+        redactor.received(value),
+      ]),
+    })
   }
 }
