@@ -18,9 +18,9 @@ export default defineConfig({
     ignoreHTTPSErrors: true,
     launchOptions: {
       executablePath: findBrowser(),
-      // No name resolves, except two that let a test's own server pose as remote.
+      // Nothing off loopback resolves. One name lets a test's own server pose as hosted.
       args: [
-        '--host-resolver-rules=MAP outside.test 127.0.0.1, MAP hosted.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+        '--host-resolver-rules=MAP hosted.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
       ],
     },
   },

@@ -47,10 +47,9 @@ test('nothing listening', async ({ page }) => {
 
 const refusals = {
   'every request': [() => Response.json([]), 'CORS keeps this page from reading it'],
-  // Playwright answers preflights itself, so the request that follows one is refused as well.
   'preflighted requests alone': [
-    ({ method, headers }) =>
-      method === 'OPTIONS' || headers.has('X-Session-Id')
+    ({ method }) =>
+      method === 'OPTIONS'
         ? new Response(null, { status: 204 })
         : Response.json([], { headers: open }),
     'Plain requests pass, but the CORS preflight',

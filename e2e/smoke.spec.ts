@@ -28,12 +28,12 @@ test.describe('the guards fail a test for', () => {
     )
     await once(server.listen(0, '127.0.0.1').unref(), 'listening')
     guards.allowErrors(/./)
-    // The browser resolves this name to the server above.
-    await expect(page.goto(`http://outside.test:${server.address().port}`)).rejects.toThrow(
-      /BLOCKED_BY_CLIENT/,
+    // Left to itself, the browser would resolve this name to the server above.
+    await expect(page.goto(`http://outside.localhost:${server.address().port}`)).rejects.toThrow(
+      /NAME_NOT_RESOLVED/,
     )
     server.close()
-    await caught(guards, /^Request off loopback: http:\/\/outside\.test/)
+    await caught(guards, /^Request off loopback: http:\/\/outside\.localhost/)
     expect(received).toEqual([])
     test.fail()
   })

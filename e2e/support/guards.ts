@@ -8,12 +8,11 @@ export async function installGuards(context: BrowserContext) {
   const expected: RegExp[] = []
 
   const isRemote = (url: URL) => /^(http|ws)s?:$/.test(url.protocol) && !isLoopback(url)
-  // Requests are recorded apart from their blocking, as routes see neither redirects nor what a
-  // test's own route answers.
+  // The browser's resolver does the blocking. A route would make Playwright answer preflights
+  // itself, and no test would then meet a backend's CORS rules.
   context.on('request', (request) => {
     if (isRemote(new URL(request.url()))) breaches.push(`Request off loopback: ${request.url()}`)
   })
-  await context.route(isRemote, (route) => route.abort('blockedbyclient'))
   await context.routeWebSocket(isRemote, (socket) => {
     breaches.push(`Request off loopback: ${socket.url()}`)
     return socket.close()

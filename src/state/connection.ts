@@ -4,6 +4,7 @@ import { readApps } from '#core/backend/apps.ts'
 import type { Backend, Identity } from '#core/backend/backend.ts'
 import { createBackend } from '#core/backend/create-backend.ts'
 import { type Detection, detectProtocol } from '#core/backend/detect-protocol.ts'
+import { blockedByBrowser } from '#core/backend/diagnose/address-rules.ts'
 import type { Protocol } from '#core/backend/protocols.ts'
 import { hasCode } from '#core/errors.ts'
 import { addIdentity, credentials, dropToken } from './credentials.ts'
@@ -34,6 +35,8 @@ export function protocolQuery(url: string) {
   return queryOptions({
     queryKey: ['backend', url, 'protocol'],
     async queryFn(): Promise<Detection> {
+      const blocked = blockedByBrowser(url, location.origin)
+      if (blocked) throw blocked.error
       const protocol = settings.getState().connections.find((saved) => saved.url === url)?.protocol
       return protocol ? { protocol, evidence: 'You chose it.' } : detectProtocol(url, backendFetch)
     },

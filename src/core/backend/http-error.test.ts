@@ -69,3 +69,12 @@ test('Retry-After is read as seconds or as a date', () => {
 test('a redirect says that the backend has moved', () => {
   expect(errorOf(308, '').message).toBe('The backend has moved to another address.')
 })
+
+test('a credential that the backend quotes is in no part of the error', () => {
+  const response = new Response(null, {
+    status: 403,
+    headers: { 'X-Request-Id': 'id-planted-key' },
+  })
+  const { detail } = httpError(response, '{"error":{"message":"Bad planted-key"}}', ['planted-key'])
+  expect(detail).toBe('HTTP 403 · Bad [redacted] · request id-[redacted]')
+})

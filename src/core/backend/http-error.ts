@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { type ErrorCode, PlaygroundError } from '../errors.ts'
 import { tryParseJson } from '../json.ts'
+import { redact } from '../redact.ts'
 import { lenient } from '../schemas.ts'
 
 type Wording = [code: ErrorCode, message: string, hint: string]
@@ -110,7 +111,11 @@ function retryAfterMs(header: string | null): number | undefined {
 }
 
 /** Puts a failed response into words, whichever of Aomi's error bodies it has. */
-export function httpError(response: Response, bodyText: string): PlaygroundError {
+export function httpError(
+  response: Response,
+  bodyText: string,
+  credentials: string[] = [],
+): PlaygroundError {
   const body = bodySchema.safeParse(tryParseJson(bodyText)).data
   const fault: z.infer<typeof faultSchema> | undefined =
     typeof body?.error === 'string' ? { ...body, code: body.error } : (body?.error ?? body)
@@ -124,7 +129,7 @@ export function httpError(response: Response, bodyText: string): PlaygroundError
   return new PlaygroundError(code, message, {
     hint: code === 'rate-limited' && seconds > 0 ? `Try again in ${waitText}.` : hint,
     detail: [`HTTP ${response.status}`, fault?.code, said, requestId && `request ${requestId}`]
-      .flatMap((part) => (part ? part.slice(0, 300) : []))
+      .flatMap((part) => (part ? redact(part, credentials).slice(0, 300) : []))
       .join(' · '),
     retryAfterMs: wait,
     answer: { status: response.status, code: fault?.code },

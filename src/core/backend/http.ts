@@ -1,7 +1,6 @@
 import * as z from 'zod/mini'
 import { messageOf, PlaygroundError } from '../errors.ts'
 import { tryParseJson } from '../json.ts'
-import { redact } from '../redact.ts'
 import { httpError, notAnApi } from './http-error.ts'
 
 export interface HttpRequest {
@@ -75,7 +74,7 @@ export function createHttp(
       /key$|^authorization$/i.test(name) ? value.replace(/^Bearer /, '') : [],
     )
     const said = await response.text().catch(fail)
-    throw httpError(response, redact(said, [...sent, ...(request.secrets ?? [])]))
+    throw httpError(response, said, [...sent, ...(request.secrets ?? [])])
   }
 
   const open = (request: HttpRequest) => around(request, exchange)
