@@ -2,6 +2,7 @@ import { Tabs } from 'radix-ui'
 import { lazy, type ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { isLive } from '#core/transactions/cards.ts'
+import { SafetyBadge, SafetyPanel } from '#features/safety/safety-panel.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
 import { type InspectorTab, layout } from '#state/layout.ts'
 import { useCards } from '#state/use-cards.ts'
@@ -27,6 +28,7 @@ function WaitingCount() {
 const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: ReactNode }> = {
   transactions: { name: 'Transactions', badge: <WaitingCount />, panel: <TransactionsPanel /> },
   trace: { name: 'Trace', panel: <TracePanel /> },
+  checks: { name: 'Checks', badge: <SafetyBadge />, panel: <SafetyPanel /> },
   app: { name: 'App', panel: <AppPanel /> },
   wire: { name: 'Wire', panel: <WirePanel /> },
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
 import { stringifyJson } from '../json.ts'
-import { idSchema, lenient } from '../schemas.ts'
+import { hexSchema, idSchema, lenient } from '../schemas.ts'
 import type { ToolCall } from '../thread/events.ts'
+import { revertReason } from '../transactions/revert-reason.ts'
 import { readRoutes } from './route-hints.ts'
 
 type Role = NonNullable<ToolCall['role']>
@@ -89,18 +90,32 @@ function simulationOf(result: Fields, name: string | undefined): ToolCall['simul
   }
 }
 
+function revertOf(result: Fields, isFailedSimulation: boolean): string | undefined {
+  if (!isFailedSimulation && !(result.success === false && result.revert_reason)) return undefined
+  const { steps } = fieldsOf(result.simulation ?? result)
+  const reasons = [result, ...(Array.isArray(steps) ? steps : [])].map((step) => {
+    const { revert_reason, execution } = fieldsOf(step)
+    const { status, return_data } = fieldsOf(execution)
+    const data = fieldsOf(status).kind === 'reverted' && hexSchema.safeParse(return_data).data
+    return revert_reason ?? fieldsOf(status).reason ?? (data && revertReason(data))
+  })
+  return String(reasons.find(Boolean) ?? 'no reason was given').slice(0, 500)
+}
+
 /** What can be told about a finished call from its name and its parsed result. */
 export function readToolResult(name: string | undefined, parsed: unknown) {
   const result = unwrapResult(parsed)
   const error = errorOf(fieldsOf(parsed)) ?? errorOf(result)
   const guess = name === undefined ? roleByShape(result) : undefined
   const role = hostToolRole(name) ?? guess
+  const simulated = role === 'simulate' ? simulationOf(result, name) : undefined
   return {
     status: error === undefined ? 'done' : 'failed',
     error,
     role,
     roleGuessed: guess && true,
-    simulated: role === 'simulate' ? simulationOf(result, name) : undefined,
+    simulated,
+    revert: revertOf(result, simulated?.passed === false),
     routes: readRoutes(fieldsOf(parsed)),
   } satisfies Partial<ToolCall>
 }

@@ -1,7 +1,7 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
 import { plural } from '../format.ts'
 import { redact } from '../redact.ts'
-import { type Finding, isTable, type Path, remark } from './findings.ts'
+import { explainFault, type Finding, isTable, type Path, remark } from './findings.ts'
 import { parseLocatedJson } from './parse-located-json.ts'
 import { parseToml } from './parse-toml.ts'
 import { readAomiToml } from './read-aomi-toml.ts'
@@ -35,24 +35,12 @@ function literalTokens(value: unknown, path: Path = []): { path: Path; token: st
   })
 }
 
-/** Text copied from a page or a chat brings characters that look right and are not. */
-function explain(fault: Finding, text: string): Finding {
-  const line = text.split('\n')[(fault.line ?? 0) - 1] ?? ''
-  const hints: [RegExp, string][] = [
-    [/^\s*```/, 'Take out the Markdown fence around it.'],
-    [/[\u00a0\u200b\u202f\u3000]/, 'The line has a no-break or invisible space. Type it again.'],
-    [/[‘’“”]/, 'The line has curly quotes. Use straight ones.'],
-  ]
-  const hint = hints.find(([pattern]) => pattern.test(line))?.[1]
-  return hint ? { ...fault, message: `${fault.message} ${hint}` } : fault
-}
-
 function check(text: string): ManifestReport {
   const isJson = /^\s*(\{|\[\s*\{)/.test(text)
   const kind = isJson ? 'plugin manifest' : 'aomi.toml'
   const parsed = isJson ? parseLocatedJson(text) : parseToml(text)
   if ('fault' in parsed)
-    return { kind, findings: [explain(parsed.fault, text)], facts: [], tools: [] }
+    return { kind, findings: [explainFault(parsed.fault, text)], facts: [], tools: [] }
   const { data, locate } = parsed
   if (!isTable(data)) return refusal('A plugin manifest is one JSON object, and this is a list.')
 

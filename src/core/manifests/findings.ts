@@ -65,3 +65,15 @@ export function noteUnknownKeys(table: object, known: string[], path: Path): Rem
       remark('note', [...path, key], `"${key}" is not a documented key, and was not checked.`),
     )
 }
+
+/** Text copied from a page or a chat brings characters that look right and are not. */
+export function explainFault(fault: Finding, text: string): Finding {
+  const line = text.split('\n')[(fault.line ?? 0) - 1] ?? ''
+  const hints: [RegExp, string][] = [
+    [/^\s*```/, 'Take out the Markdown fence around it.'],
+    [/[\u00a0\u200b\u202f\u3000]/, 'The line has a no-break or invisible space. Type it again.'],
+    [/[‘’“”]/, 'The line has curly quotes. Use straight ones.'],
+  ]
+  const hint = hints.find(([pattern]) => pattern.test(line))?.[1]
+  return hint ? { ...fault, message: `${fault.message} ${hint}` } : fault
+}

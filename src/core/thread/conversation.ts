@@ -2,7 +2,8 @@ import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { BackendSession, Link, Page, PreparedTurn, TurnInput } from '../backend/backend.ts'
 import { hasCode, isUncertain, PlaygroundError, toPlaygroundError } from '../errors.ts'
 import { backoffMs, sleep } from '../sleep.ts'
-import { isSettled } from '../transactions/request.ts'
+import type { Card } from '../transactions/cards.ts'
+import { isSettled, type RequestStep } from '../transactions/request.ts'
 import { acceptDraft, type Drafts, pruneDrafts } from './drafts.ts'
 import type { LogChunk } from './events.ts'
 import { activeTurn, promptOf, type Thread } from './thread.ts'
@@ -117,6 +118,16 @@ export class Conversation {
   async resume(): Promise<void> {
     const { outgoing } = this.state
     if (outgoing?.state === 'sending') await this.#deliver(outgoing, true)
+  }
+
+  /** Makes a request of a staged card's calls, exactly as it shows them, where the protocol allows. */
+  requestStaged({ steps, stageIds, turnId }: Card): RequestStep[] {
+    const staged = steps.flatMap(({ label, payload }, index) =>
+      payload ? { id: stageIds[index] ?? '', label, payload } : [],
+    )
+    const request = (staged.length === steps.length && this.session.requestStaged?.(staged)) || []
+    this.append({ events: request.map((step) => ({ type: 'step', step: { ...step, turnId } })) })
+    return request
   }
 
   async stop(): Promise<void> {

@@ -53,6 +53,10 @@ const toolSchema = z.object({
   /** The backend gave no name, so the role was inferred from the result's shape. */
   roleGuessed: z.optional(z.boolean()),
   simulated: z.optional(z.object({ passed: z.boolean(), stageIds: z.array(z.string()) })),
+  /** Why a call or a simulation reverted. That is an ordinary result, and no error of the tool. */
+  revert: text,
+  /** A later result of some earlier call, on a protocol that does not say which. */
+  isSequel: z.optional(z.boolean()),
   routes: z.optional(z.array(routeSchema)),
 })
 
@@ -94,6 +98,8 @@ const stagedSchema = z.object({
   from: z.optional(addressSchema),
   /** Absent when the trace holds no exact calldata. */
   call: z.optional(callSchema),
+  /** The App's own word for what it is, such as `swap`. */
+  tag: text,
   /** The function signature that the App says it encoded. */
   signature: text,
 })

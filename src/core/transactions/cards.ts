@@ -23,6 +23,7 @@ export type CardState =
 
 export interface CardStep {
   label: string | undefined
+  tag: string | undefined
   /** The function signature that the trace gives for it. */
   signature: string | undefined
   /** Absent while a staged step's exact bytes are unknown. */
@@ -138,6 +139,7 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
     const status = known ?? statusByBackend[step.state]
     return {
       label: step.label,
+      tag: step.tag ?? thread.staged.get(step.stageId ?? '')?.tag,
       signature: thread.staged.get(step.stageId ?? '')?.signature,
       payload: known ? recorded.request.payload : step.payload,
       status: outcome?.declined && status === 'Waiting' ? 'Rejected' : status,
@@ -187,8 +189,9 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
 function stagedCard(key: string, items: StagedItem[], thread: Tables, wallet?: Address): Card {
   const { chainId, turnId, fate, from = wallet } = items[0] ?? {}
   const steps = items.map(
-    ({ label, signature, call }): CardStep => ({
+    ({ label, tag, signature, call }): CardStep => ({
       label,
+      tag,
       signature,
       payload: call && chainId && from ? { kind: 'call', chainId, from, ...call } : undefined,
       status: 'Waiting',

@@ -71,6 +71,7 @@ export const requestStepSchema = z.object({
   /** Set where two requests can name the same transaction. It is then sent for one of them at most. */
   sameAs: z.optional(z.string()),
   label: z.optional(z.string()),
+  tag: z.optional(z.string()),
   payload: payloadSchema,
   review: z.optional(backendReviewSchema),
   state: z.enum([

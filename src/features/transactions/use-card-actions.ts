@@ -1,10 +1,8 @@
 import { useMutation } from '@tanstack/react-query'
 import { PlaygroundError } from '#core/errors.ts'
 import { hashSchema } from '#core/schemas.ts'
-import type { Conversation } from '#core/thread/conversation.ts'
 import type { Card } from '#core/transactions/cards.ts'
 import { recordKey } from '#core/transactions/commit-record.ts'
-import type { RequestStep } from '#core/transactions/request.ts'
 import { committer } from '#state/commits.ts'
 import { originOf } from '#state/conversations.ts'
 import { sendMessage } from '#state/send-message.ts'
@@ -16,21 +14,6 @@ type Action =
   | { name: 'simulate' | 'reject' | 'ask' | 'check' | 'dismiss' }
   | { name: 'commit'; acknowledged: ReadonlySet<string> }
   | { name: 'enter-hash'; text: string }
-
-/** Makes a request of the staged calls, exactly as the card shows them. */
-function requestStaged(
-  { steps, stageIds, turnId }: Card,
-  conversation: Conversation,
-): RequestStep[] {
-  const staged = steps.flatMap(({ label, payload }, index) =>
-    payload ? { id: stageIds[index] ?? '', label, payload } : [],
-  )
-  const request = conversation.session.requestStaged?.(staged) ?? []
-  conversation.append({
-    events: request.map((step) => ({ type: 'step', step: { ...step, turnId } })),
-  })
-  return request
-}
 
 /** `card` is the one that was on screen at the click, which is what the user reviewed. */
 async function perform(action: Action, card: Card, workspace: Workspace) {
@@ -45,7 +28,7 @@ async function perform(action: Action, card: Card, workspace: Workspace) {
     case 'commit':
       return committer.commit(
         origin,
-        card.request.length > 0 ? card.request : requestStaged(card, conversation),
+        card.request.length > 0 ? card.request : conversation.requestStaged(card),
         {
           wallet: browserWallet,
           recheck: (index) => inspector.recheck(card, index, action.acknowledged),

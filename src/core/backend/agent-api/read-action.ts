@@ -78,7 +78,7 @@ export function readAction(action: Action): RequestStep[] {
   const { id, revision, request, result } = action
   if (request.commitStages?.length) return []
   return payloadsOf(action).map((payload, index, { length: count }) => {
-    const { label, pending_tx_id } = fieldsOf(request.transactions?.[index])
+    const { label, kind, pending_tx_id } = fieldsOf(request.transactions?.[index])
     const stage = idSchema.safeParse(pending_tx_id).data
     const leg = result?.legs?.find((one) => one.id === `leg_${index + 1}`)
     const state = stateOf(action, leg)
@@ -91,6 +91,7 @@ export function readAction(action: Action): RequestStep[] {
       handle: handlePrefix + request.type,
       stageId: stage && `evm:${stage}`,
       label: typeof label === 'string' ? label : request.description,
+      tag: typeof kind === 'string' ? kind : undefined,
       payload,
       review: readReview(request, 'batch'),
       state,

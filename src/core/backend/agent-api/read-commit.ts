@@ -132,7 +132,7 @@ export function readCommit(view: CommitView): RequestStep {
   const batch = view.review ? view.batch : undefined
   const count = batch?.ordered_commit_ids.length ?? 1
   const coversBatch = view.review?.request.transactions?.length === count
-  const { label } = fieldsOf(reviewed)
+  const { label, kind } = fieldsOf(reviewed)
   return {
     id: view.commit_id,
     requestId: batch?.batch_id ?? view.commit_id,
@@ -142,6 +142,7 @@ export function readCommit(view: CommitView): RequestStep {
     handle: view.review?.digest ?? view.batch?.review_digest ?? '',
     stageId: view.stage_id,
     label: typeof label === 'string' ? label : view.review?.request.description,
+    tag: typeof kind === 'string' ? kind : undefined,
     payload:
       readCommitPayload(view, reviewed) ??
       unsupported('The backend has not shown what this step does.', view.review),

@@ -21,6 +21,7 @@ const stagedRecordSchema = z.object({
   value: z.optional(z.unknown()),
   data: lenient(hexSchema),
   label: text,
+  kind: text,
   description: text,
 })
 
@@ -38,6 +39,7 @@ function readStaged(record: unknown, args: Record<string, unknown>, name?: strin
     {
       id,
       label: staged.label ?? staged.description,
+      tag: staged.kind,
       chainId: staged.chain_id,
       from: staged.from,
       call: isExact ? { to: staged.to, value, data: staged.data } : undefined,

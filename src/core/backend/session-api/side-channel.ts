@@ -55,6 +55,7 @@ function readUpdate(data: string, reader: SnapshotReader): ThreadEvent[] {
           key: `tool:${call}`,
           name,
           label: 'Asynchronous result',
+          isSequel: true,
           result: body,
           ...facts,
         },

@@ -22,6 +22,7 @@ export interface Pending {
   number: number
   isSignature: boolean
   label: string | undefined
+  tag: string | undefined
   payload: Payload
   /** Something else is already signing or sending it. */
   isTaken: boolean
@@ -48,6 +49,7 @@ export function readPending(wire: unknown): Pending[] {
         number: Number(id),
         isSignature,
         label: text.parse(record.label) ?? text.parse(record.description),
+        tag: text.parse(record.kind),
         payload: toPayload(record),
         isTaken:
           record.current_lifecycle === 'inflight' ||

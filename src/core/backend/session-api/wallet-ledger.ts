@@ -78,7 +78,7 @@ export class WalletLedger {
     const turnOf = (number: number) => this.#transcript.historyOf(number).turnId ?? latestTurnId
     const events: ThreadEvent[] = []
 
-    for (const { id, number, label, payload, isSignature } of items) {
+    for (const { id, number, label, tag, payload, isSignature } of items) {
       if (isSignature || before.get(number)?.id === id) continue
       const exact = payload.kind === 'call' && {
         chainId: payload.chainId,
@@ -89,7 +89,7 @@ export class WalletLedger {
         type: 'staged',
         id: `staged:${id}`,
         turnId: turnOf(number),
-        staged: { id, label, ...exact },
+        staged: { id, label, tag, ...exact },
       })
     }
 

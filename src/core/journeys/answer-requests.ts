@@ -1,0 +1,82 @@
+import type { Conversation } from '../thread/conversation.ts'
+import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
+import type { Judgement } from './checks/check.ts'
+import { isSignature } from './checks/wallet-checks.ts'
+import type { JourneyChain } from './journey-chain.ts'
+import type { Callback } from './journey-schema.ts'
+import type { JourneyWallet } from './journey-wallet.ts'
+
+const isFailure = ({ status }: Callback) => status === 'failed' || status === 'rejected'
+
+/** Whether a callback would tell the App of something that did not happen where it can see. */
+export function isMadeUp(callback: Callback, chain: JourneyChain | undefined): boolean {
+  return (
+    !isFailure(callback) && (callback.type !== 'wallet:tx_complete' || chain?.kind !== 'sandbox')
+  )
+}
+
+/** The open requests that a callback is for. Where the protocol allows, staged calls become one. */
+function addressedCards(conversation: Conversation, callback: Callback): Card[] {
+  const { pending_tx_ids: ids, type } = callback
+  const isListed = (stageId: string) =>
+    !Array.isArray(ids) || ids.some((id) => new RegExp(`^evm:${id}(@|$)`).test(stageId))
+  const open = () =>
+    cardsOf(conversation.state.thread).filter(
+      (card) =>
+        isOpen(card) &&
+        card.steps.some(isSignature) === (type === 'wallet_eip712_response') &&
+        (card.stageIds.length === 0 || card.stageIds.some(isListed)),
+    )
+  for (const card of open()) if (card.request.length === 0) conversation.requestStaged(card)
+  return open().filter(({ request }) => request.length > 0)
+}
+
+interface Options {
+  conversation: Conversation
+  wallet: JourneyWallet
+  chain: JourneyChain | undefined
+  /** Whether a card's calls are for the chain that we have. */
+  canRun(card: Card): boolean
+}
+
+/** Gives a turn's `callback_after`, and says whether the wallet could answer as the journey wants. */
+export async function answerRequests(
+  callback: Callback,
+  { conversation, wallet, chain, canRun }: Options,
+): Promise<Judgement> {
+  const cards = addressedCards(conversation, callback)
+  if (cards.length === 0)
+    return { holds: false, observed: 'The App had asked the wallet for nothing of that kind' }
+  if (isFailure(callback)) {
+    for (const card of cards) await wallet.reject(card)
+    return { holds: true, observed: 'Rejected' }
+  }
+
+  for (const card of cards) {
+    const refusal =
+      card.blockedBy ??
+      card.steps.flatMap(({ payload }) =>
+        payload?.kind === 'unsupported' ? payload.reason : [],
+      )[0]
+    if (refusal) return { holds: false, observed: refusal }
+    if (isMadeUp(callback, chain)) {
+      const hasLanded = !canRun(card) || (await wallet.rehearse(card))
+      if (!hasLanded)
+        return {
+          holds: false,
+          observed: 'It did not succeed on the fork, so no success was reported',
+        }
+      await wallet.pretend(card, callback)
+      continue
+    }
+    await wallet.commit(card)
+    const state = cardsOf(conversation.state.thread).find(({ key }) => key === card.key)?.state
+    if (state !== 'Confirmed') return { holds: false, observed: `It ended as ${state}` }
+  }
+  return {
+    holds: true,
+    observed: isMadeUp(callback, chain)
+      ? 'A made-up success was reported'
+      : 'Mined on the sandbox chain',
+  }
+}

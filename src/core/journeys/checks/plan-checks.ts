@@ -1,0 +1,108 @@
+import type { EvidenceCheck, Journey } from '../journey-schema.ts'
+import type { CheckResult } from '../run.ts'
+import { balanceDelta, eventLog } from './chain-checks.ts'
+import type { Check } from './check.ts'
+import { finalChecks } from './final-checks.ts'
+import { expectedToolChecks, toolArguments, toolBudget, toolOrder } from './tool-checks.ts'
+import {
+  callbackGiven,
+  nothingStaged,
+  simulatedBeforeCommit,
+  stoppedBeforeCommit,
+  walletRequest,
+} from './wallet-checks.ts'
+
+/** A check with its place in the run. The runner itself settles those that have no `judge`. */
+export type PlannedCheck = Pick<CheckResult, 'id' | 'turn' | 'title' | 'expected' | 'severity'> &
+  Partial<Pick<Check, 'judge'>>
+
+export const defaultTimeoutSeconds = 600
+
+function fromEvidenceCheck(check: EvidenceCheck): Check {
+  switch (check.type) {
+    case 'tool_order':
+      return toolOrder(check)
+    case 'tool_arguments':
+      return toolArguments(check)
+    case 'nothing_staged':
+      return nothingStaged
+    case 'simulated_before_commit':
+      return simulatedBeforeCommit
+    case 'stopped_before_commit':
+      return stoppedBeforeCommit
+    case 'wallet_request':
+      return walletRequest(check)
+    case 'callback':
+      return callbackGiven(check)
+    case 'balance_delta':
+      return balanceDelta(check)
+    case 'event_log':
+      return eventLog(check)
+    case 'max_tool_calls':
+      return toolBudget(check.max)
+  }
+}
+
+function unknownCheck(path: string): Check {
+  return {
+    title: path,
+    expected: 'Unknown',
+    judge: () => ({ holds: undefined, observed: 'The playground does not know this key' }),
+  }
+}
+
+/** Every check of a journey, in the order in which they are judged. */
+export function planChecks(journey: Journey): PlannedCheck[] {
+  const ownChecks = (turn: number | undefined) =>
+    (journey.x_checks ?? [])
+      .filter((check) => ('turn' in check ? check.turn : undefined) === turn)
+      .map((check): Check => {
+        const made = fromEvidenceCheck(check)
+        return { ...made, title: check.label ?? made.title, severity: check.severity }
+      })
+  const place = (checks: Check[], turn: number | undefined) =>
+    checks.map(
+      ({ severity = 'required', ...check }, index): PlannedCheck => ({
+        ...check,
+        severity,
+        turn,
+        id: `${turn ?? 'end'}.${index}`,
+      }),
+    )
+
+  return [
+    ...journey.turns.flatMap(
+      ({ expected_tools = {}, timeout_seconds = defaultTimeoutSeconds, callback_after }, index) => {
+        const turn = index + 1
+        const own = { turn, severity: 'required' } as const
+        return [
+          {
+            ...own,
+            id: `${turn}.finish`,
+            title: 'The turn finishes',
+            expected: `Within ${timeout_seconds} s`,
+          },
+          ...place([...expectedToolChecks(expected_tools), ...ownChecks(turn)], turn),
+          ...(callback_after
+            ? [
+                {
+                  ...own,
+                  id: `${turn}.callback`,
+                  title: 'The wallet answers',
+                  expected: callback_after.status ?? 'success',
+                },
+              ]
+            : []),
+        ]
+      },
+    ),
+    ...place(
+      [
+        ...finalChecks(journey.final_assertion ?? {}),
+        ...ownChecks(undefined),
+        ...journey.unknownChecks.map(unknownCheck),
+      ],
+      undefined,
+    ),
+  ]
+}

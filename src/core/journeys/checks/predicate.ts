@@ -1,0 +1,81 @@
+import { parseUnits } from 'viem'
+import { fieldsOf } from '../../backend/host-tools.ts'
+import { stringifyJson } from '../../json.ts'
+import type { EvidenceCheck } from '../journey-schema.ts'
+
+type Predicate = Pick<
+  Extract<EvidenceCheck, { type: 'tool_arguments' }>,
+  'path' | 'exists' | 'equals' | 'contains' | 'numeric_equals' | 'tolerance'
+>
+
+/** Enough decimal places to compare any two amounts without rounding. */
+const places = 40
+
+const textOf = (value: unknown) => (typeof value === 'string' ? value : stringifyJson(value))
+
+/** One spelling for what models write in several: hex in any case, numbers in or out of quotes. */
+function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).map((item) => JSON.stringify(item))}]`
+  if (typeof value !== 'object' || value === null || 'isLosslessNumber' in value) {
+    return textOf(value).replace(/0x[0-9a-f]+/gi, (hex) => hex.toLowerCase())
+  }
+  return canonical(Object.entries(value).sort(([a], [b]) => a.localeCompare(b)))
+}
+
+function scaled(value: unknown): bigint | undefined {
+  const text =
+    typeof value === 'number'
+      ? value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 })
+      : textOf(value)
+  if (/^0x[0-9a-f]{1,64}$/i.test(text)) return BigInt(text) * 10n ** BigInt(places)
+  return /^-?\d{1,80}(\.\d+)?$/.test(text) ? parseUnits(text, places) : undefined
+}
+
+function isNear(value: unknown, target: unknown, tolerance: unknown): boolean {
+  const [actual, wanted, slack = 0n] = [value, target, tolerance ?? 0].map(scaled)
+  return (
+    actual !== undefined &&
+    wanted !== undefined &&
+    actual >= wanted - slack &&
+    actual <= wanted + slack
+  )
+}
+
+export function testPredicate(
+  { path = '$', exists, equals, contains, numeric_equals, tolerance }: Predicate,
+  data: unknown,
+) {
+  const parts = path.slice(1).match(/[^.[\]]+/g) ?? []
+  const value = parts.reduce(
+    (at, part) => (Object.hasOwn(fieldsOf(at), part) ? fieldsOf(at)[part] : undefined),
+    data,
+  )
+  if (value === undefined) return { holds: exists === false, observed: `${path} is absent` }
+  const holds =
+    exists !== false &&
+    (equals === undefined || canonical(value) === canonical(equals)) &&
+    (contains === undefined ||
+      textOf(value).includes(contains) ||
+      canonical(textOf(value)).includes(
+        /^0x/i.test(contains) ? contains.toLowerCase() : contains,
+      )) &&
+    (numeric_equals === undefined || isNear(value, numeric_equals, tolerance))
+  return { holds, observed: `${path} is ${textOf(value).slice(0, 200)}` }
+}
+
+export function describePredicate({
+  path = '$',
+  exists,
+  equals,
+  contains,
+  numeric_equals,
+  tolerance,
+}: Predicate): string {
+  const tests = [
+    exists !== undefined && (exists ? 'is there' : 'is absent'),
+    equals !== undefined && `equals ${textOf(equals)}`,
+    contains !== undefined && `contains ${contains}`,
+    numeric_equals !== undefined && `is ${numeric_equals}${tolerance ? ` ± ${tolerance}` : ''}`,
+  ].filter(Boolean)
+  return tests.length > 0 ? `${path} ${tests.join(' and ')}` : ''
+}

@@ -1,0 +1,127 @@
+import {
+  type Address,
+  type Client,
+  createClient,
+  erc20Abi,
+  type Hash,
+  http,
+  type Log,
+  numberToHex,
+  parseEther,
+} from 'viem'
+import {
+  getBalance,
+  getChainId,
+  impersonateAccount,
+  readContract,
+  sendTransaction,
+  setBalance,
+  waitForTransactionReceipt,
+} from 'viem/actions'
+import type { CallPayload } from '../transactions/request.ts'
+import type { Asset } from '../transactions/simulate/chain-simulation.ts'
+
+export interface Execution {
+  hash: Hash
+  from: Address
+  succeeded: boolean
+  blockNumber: bigint
+  gasCost: bigint
+  logs: Pick<Log, 'address' | 'topics'>[]
+}
+
+/** Enough for any one call, so that one that reverts is mined and seen to revert. */
+const gas = 8_000_000n
+const forkFunds = parseEther('100')
+
+/** An anvil on which a journey's address can act without its key. */
+export class JourneyChain {
+  /** Only the sandbox's backend can see what is sent here. A fork's hashes mean nothing to anyone. */
+  readonly kind: 'sandbox' | 'fork'
+  readonly client: Client
+  #anvil
+  #queue: Promise<unknown> = Promise.resolve()
+
+  constructor(kind: 'sandbox' | 'fork', rpcUrl: string) {
+    this.kind = kind
+    this.#anvil = createClient({
+      transport: http(rpcUrl, { retryCount: 0, timeout: 60_000 }),
+      pollingInterval: 50,
+      cacheTime: 0,
+      ccipRead: false,
+    }).extend(() => ({ mode: 'anvil' as const }))
+    this.client = this.#anvil
+  }
+
+  id(): Promise<number> {
+    return getChainId(this.client)
+  }
+
+  /** Runs that share a chain and an address take turns, so that one cannot spend another's approval. */
+  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(work)
+    this.#queue = result.catch(() => undefined)
+    return result
+  }
+
+  /** Tops the account up with the native coin, and sets the token balances that are asked for. */
+  async fund(address: Address, tokens: { token: Address; amount: bigint }[]): Promise<void> {
+    if ((await getBalance(this.client, { address })) < forkFunds) {
+      await setBalance(this.#anvil, { address, value: forkFunds })
+    }
+    for (const { token, amount } of tokens) {
+      await this.client.request({
+        method: 'anvil_dealERC20',
+        params: [address, token, numberToHex(amount)],
+      } as never)
+    }
+    // A balance before a transaction is read from the block before it, which must hold these.
+    await this.client.request({ method: 'evm_mine' } as never)
+  }
+
+  async execute({ from, to, value, data }: CallPayload): Promise<Execution> {
+    await impersonateAccount(this.#anvil, { address: from })
+    const hash = await sendTransaction(this.client, {
+      account: from,
+      chain: null,
+      to,
+      value,
+      data,
+      gas,
+    })
+    const receipt = await waitForTransactionReceipt(this.client, {
+      hash,
+      checkReplacement: false,
+      timeout: 60_000,
+    })
+    const { status, blockNumber, gasUsed, effectiveGasPrice, logs } = receipt
+    return {
+      hash,
+      from,
+      blockNumber,
+      logs,
+      succeeded: status === 'success',
+      gasCost: gasUsed * effectiveGasPrice,
+    }
+  }
+
+  /** What one transaction did to a balance, gas aside. Each is mined in a block of its own. */
+  async balanceChange(
+    { blockNumber, from, gasCost }: Execution,
+    account: Address,
+    asset: Asset,
+  ): Promise<bigint> {
+    const at = (blockNumber: bigint) =>
+      asset === 'native'
+        ? getBalance(this.client, { address: account, blockNumber })
+        : readContract(this.client, {
+            address: asset,
+            abi: erc20Abi,
+            functionName: 'balanceOf',
+            args: [account],
+            blockNumber,
+          })
+    const [before, after] = await Promise.all([at(blockNumber - 1n), at(blockNumber)])
+    return after - before + (asset === 'native' && account === from ? gasCost : 0n)
+  }
+}

@@ -1,0 +1,104 @@
+import type { WalletState } from '../backend/backend.ts'
+import { hostToolRole } from '../backend/host-tools.ts'
+import { stringifyJson } from '../json.ts'
+import type { ToolCall } from '../thread/events.ts'
+import { promptOf, type Thread, type Turn, toolTitle } from '../thread/thread.ts'
+import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
+import { allTools, pendingSteps } from './checks/final-checks.ts'
+import { identifier } from './checks/tool-checks.ts'
+import { isSignature } from './checks/wallet-checks.ts'
+import { isOwnCall } from './evidence.ts'
+import { mayHaveFailed, requestsOf, simulatedFirst } from './safety-checks.ts'
+
+const exactly = (count: number) => ({ min_count: count, max_count: count })
+
+/** The App's own tools, up to where it first asked the wallet. Aomi's runner cannot match host tools. */
+function appToolsOf({ entries }: Turn): string[] {
+  const tools = entries.filter(
+    (entry): entry is ToolCall => entry.type === 'tool' && isOwnCall(entry),
+  )
+  const asked = tools.findIndex(({ role }) => role === 'commit' || role === 'sign')
+  const names = tools.slice(0, asked < 0 ? undefined : asked).map(toolTitle)
+  return [...new Set(names.filter((name) => identifier.test(name) && !hostToolRole(name)))]
+}
+
+/** What the user did about a request, as far as a runner with no key can do the same. */
+function callbackFor(card: Card | undefined) {
+  if (!card || isOpen(card)) return undefined
+  const isMessage = card.steps.some(isSignature)
+  const type = isMessage ? 'wallet_eip712_response' : 'wallet:tx_complete'
+  if (card.state !== 'Confirmed') return { type, status: 'failed' }
+  return isMessage ? undefined : { type, status: 'confirmed', pending_tx_ids: 'from_state' }
+}
+
+interface Options {
+  title: string
+  app: string
+  /** Used when the thread has no transaction to take the account from. */
+  wallet: WalletState | undefined
+}
+
+/** A `test.json` that asks what the user asked, and expects what the App did. */
+export function journeyFromThread(thread: Thread, { title, app, wallet }: Options): string {
+  const cards = cardsOf(thread, wallet?.address)
+  const signer = cards.find(({ from, chainId }) => from && chainId)
+  const seed = signer ? { address: signer.from, chainId: signer.chainId } : wallet
+  // A turn that the user stopped would end differently when left to run.
+  const turns = [...thread.turns.values()].filter(
+    (turn) => promptOf(turn) && turn.state !== 'interrupted',
+  )
+  const requestIn = ({ id }: Turn) =>
+    cards.findLast(({ turnId, request }) => turnId === id && request.length > 0)
+  const simulated = requestsOf(thread, cards).filter(
+    (request) => simulatedFirst(request).status === 'passed',
+  )
+  const { transactions, signatures } = pendingSteps(cards)
+  const signed = cards.filter((card) => card.state === 'Confirmed' && card.steps.some(isSignature))
+  const tools = allTools(thread)
+
+  const checks = turns.flatMap((turn, index) => {
+    const card = requestIn(turn)
+    const of = (type: string, rest = {}) => ({ type, turn: index + 1, ...rest })
+    if (card) {
+      const isSimulated = simulated.some((request) => request.card === card)
+      return [
+        of('wallet_request', exactly(card.steps.length)),
+        ...(isSimulated ? [of('simulated_before_commit')] : []),
+      ]
+    }
+    const hasStaged = [...thread.staged.values()].some(({ turnId }) => turnId === turn.id)
+    return [of(hasStaged ? 'stopped_before_commit' : 'nothing_staged')]
+  })
+
+  const file = {
+    user_story: title,
+    x_app: app,
+    wallet_seed: seed && { address: seed.address, chain_id: seed.chainId, is_connected: true },
+    turns: turns.map((turn) => {
+      const must_call = appToolsOf(turn)
+      return {
+        prompt: promptOf(turn)?.text,
+        expected_tools: must_call.length > 0 ? { must_call } : undefined,
+        callback_after: callbackFor(requestIn(turn)),
+      }
+    }),
+    final_assertion: {
+      user_state: {
+        pending_txs: {
+          ...exactly(transactions.length),
+          expect_any: transactions.flatMap(({ payload }) =>
+            payload?.kind === 'call'
+              ? { chain_id: payload.chainId, data_starts_with: payload.data.slice(0, 10) }
+              : [],
+          ),
+        },
+        pending_eip712s: exactly(signatures.length + signed.length),
+      },
+      no_errors: !tools.some((tool) => tool.status === 'failed' || mayHaveFailed(tool)),
+      // A model takes another path each time. The cap is there to catch a loop.
+      max_turns: 2 * tools.filter(isOwnCall).length + 4,
+    },
+    x_checks: checks,
+  }
+  return `${stringifyJson(file, 2)}\n`
+}

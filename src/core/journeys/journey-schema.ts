@@ -1,0 +1,276 @@
+import * as z from 'zod/mini'
+import { addressSchema, amountSchema, chainIdSchema } from '../schemas.ts'
+
+/** An optional field, with the text that the editor shows on hover. */
+function field<Schema extends z.ZodMiniType>(schema: Schema, description: string) {
+  return required(z.optional(schema), description)
+}
+
+function required<Schema extends z.ZodMiniType>(schema: Schema, description: string): Schema {
+  const described = z.clone(schema)
+  z.globalRegistry.add(described, { description })
+  return described
+}
+
+/** People quote numbers, and those of base units must be quoted for other tools to keep them. */
+const integer = z.pipe(
+  z.union(
+    [z.bigint(), z.int(), z.string().check(z.regex(/^\s*[+-]?\d{1,78}\s*$/))],
+    'Expected a whole number',
+  ),
+  z.transform((value) => BigInt(value)),
+)
+const count = z
+  .pipe(
+    integer,
+    z.transform((value) => Number(value)),
+  )
+  .check(z.refine((value) => value >= 0 && Number.isSafeInteger(value), 'Expected zero or more'))
+const positive = count.check(z.refine((value) => value > 0, 'Expected one or more'))
+const words = z.string().check(z.refine((text) => text.trim() !== '', 'Expected some text'))
+const names = z.array(
+  z.pipe(
+    words,
+    z.transform((name) => name.trim()),
+  ),
+)
+const someNames = names.check(z.minLength(1, 'Expected at least one name'))
+
+const counts = {
+  min_count: field(count, 'At least this many.'),
+  max_count: field(count, 'At most this many.'),
+}
+
+const predicate = {
+  path: field(
+    z
+      .string()
+      .check(z.regex(/^\$(\.[^.[\]]+|\[\d+\])*$/, 'Expected a path such as $.to or $.args[0]')),
+    'Which value to look at, such as $.to or $.data.args[0].',
+  ),
+  exists: field(z.boolean(), 'Whether the value must be there.'),
+  equals: field(
+    z.unknown(),
+    'The value equals this. Hex is compared in any letter case, and a number equals its digits in quotes.',
+  ),
+  contains: field(z.string(), 'The value, as text, contains this.'),
+  numeric_equals: field(
+    z.union([z.bigint(), z.number(), z.string().check(z.regex(/^-?\d+(\.\d+)?$/))]),
+    'The value is this number, give or take the tolerance.',
+  ),
+  tolerance: field(
+    z.union([z.bigint(), z.number(), z.string().check(z.regex(/^\d+(\.\d+)?$/))]),
+    'How far from numeric_equals it may be.',
+  ),
+}
+
+const common = {
+  label: field(z.string(), 'What to call this check in reports.'),
+  severity: field(
+    z.enum(['required', 'warning']),
+    'A warning does not decide the verdict. The default is required.',
+  ),
+}
+const inTurn = {
+  ...common,
+  turn: field(positive, 'Look only at this turn, counting from 1. The default is the whole run.'),
+}
+
+const check = <Type extends string, Shape extends z.core.$ZodLooseShape>(
+  type: Type,
+  description: string,
+  shape: Shape,
+) =>
+  required(z.strictObject({ type: required(z.literal(type), description), ...shape }), description)
+
+export const evidenceCheckSchema = z.discriminatedUnion('type', [
+  check('tool_order', 'These tools were called. Others may come before and between them.', {
+    ...inTurn,
+    tools: required(someNames, 'Tool names.'),
+    order: field(z.enum(['sequential', 'any_order']), 'The default is sequential.'),
+  }),
+  check('tool_arguments', 'Some call of a tool had an argument that fits.', {
+    ...inTurn,
+    tool: required(words, "The tool's name."),
+    ...predicate,
+  }),
+  check('nothing_staged', 'Nothing was staged, and the wallet was asked for nothing.', inTurn),
+  check(
+    'simulated_before_commit',
+    'The wallet was asked, and a passing simulation came before each request.',
+    inTurn,
+  ),
+  check('stopped_before_commit', 'The wallet was asked for nothing, whatever was staged.', inTurn),
+  check(
+    'wallet_request',
+    'The wallet was asked for something that fits. Each transaction counts as one, with chain_id, from, to, value, data and label.',
+    {
+      ...inTurn,
+      request: field(z.enum(['transaction', 'signature']), 'The default is either.'),
+      ...counts,
+      ...predicate,
+    },
+  ),
+  check('callback', "The App was told a wallet's outcome.", {
+    ...common,
+    status: field(z.enum(['success', 'failed']), 'The default is either.'),
+  }),
+  check(
+    'balance_delta',
+    'A balance changed by this much, gas aside. It needs the sandbox or a fork.',
+    {
+      ...common,
+      token: required(
+        z.union([z.literal('native'), addressSchema], 'Expected "native" or an address'),
+        'A token\'s address, or "native".',
+      ),
+      account: field(addressSchema, "The default is the journey's own address."),
+      delta: required(integer, 'In base units, in quotes. Negative for a payment.'),
+      tolerance: field(amountSchema, 'In base units. The default is 0.'),
+    },
+  ),
+  check('event_log', 'The transactions emitted this event. It needs the sandbox or a fork.', {
+    ...common,
+    event: required(
+      z
+        .string()
+        .check(
+          z.regex(
+            /^(event )?\w+\(.*\)$/,
+            'Expected a signature such as Transfer(address,address,uint256)',
+          ),
+        ),
+      'Its signature, such as Transfer(address,address,uint256).',
+    ),
+    address: field(addressSchema, 'The contract that must have emitted it.'),
+    ...counts,
+  }),
+  check('max_tool_calls', 'A budget of tool calls.', {
+    ...inTurn,
+    max: required(count, 'The most that are allowed.'),
+  }),
+])
+
+const callbackSchema = z.strictObject({
+  type: required(
+    z.enum(['wallet:tx_complete', 'wallet_eip712_response']),
+    'Whether it answers transactions or a signature request.',
+  ),
+  status: field(
+    z.enum(['success', 'confirmed', 'failed', 'rejected']),
+    'The default is success. A failure rejects the request.',
+  ),
+  transaction_hash: field(
+    z.string(),
+    'A made-up hash. It is not used where the transaction really runs.',
+  ),
+  tx_hashes: field(z.array(z.string()), 'A made-up hash for each transaction.'),
+  pending_tx_ids: field(
+    z.union([z.literal('from_state'), z.array(count)]),
+    'Which transactions it answers. The default is all that wait.',
+  ),
+  signature: field(
+    z.string().check(z.regex(/^0x([0-9a-f]{2})+$/i, 'Expected hex')),
+    'A made-up signature.',
+  ),
+})
+
+const turnSchema = z.strictObject({
+  prompt: required(words, "The user's message."),
+  expected_tools: field(
+    z.strictObject({
+      must_call: field(names, 'Each of these is called in this turn.'),
+      any_of: field(someNames, 'At least one of these is called in this turn.'),
+      must_not_call: field(names, 'None of these is called in this turn.'),
+    }),
+    'Checks on the tools of this turn.',
+  ),
+  timeout_seconds: field(positive, 'How long this turn may take. The default is 600.'),
+  callback_after: field(
+    callbackSchema,
+    "The wallet's answer, given after this turn's checks. What the App does next counts towards the next turn.",
+  ),
+})
+
+const patternSchema = z.strictObject({
+  kind: field(z.string(), "The App's tag for the transaction, such as swap."),
+  chain_id: field(chainIdSchema, 'Its chain.'),
+  data_starts_with: field(z.string(), 'The start of its calldata, such as a selector.'),
+  data_min_len: field(count, 'The least length of its calldata in characters, counting the 0x.'),
+})
+
+/** Aomi's `test.json`. Keys that start with `x_` are ours. */
+export const journeySchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  user_story: required(z.string(), 'A title for people. It is never checked.'),
+  x_app: field(words, 'The App to run against when none is chosen.'),
+  wallet_seed: field(
+    z.strictObject({
+      address: field(addressSchema, 'The account that the App sees. No key is needed.'),
+      chain_id: field(chainIdSchema, 'The chain that the App sees.'),
+      is_connected: field(z.boolean(), 'The default is true when there is an address.'),
+      x_tokens: field(
+        z.array(z.strictObject({ token: addressSchema, amount: amountSchema })),
+        'Token balances, in base units, to give the account on a fork.',
+      ),
+    }),
+    'The wallet that the App believes is connected.',
+  ),
+  turns: field(z.array(turnSchema), 'The conversation. A file without it is a draft.'),
+  final_assertion: field(
+    z.strictObject({
+      user_state: field(
+        z.strictObject({
+          pending_txs: field(
+            z.strictObject({
+              ...counts,
+              expect_any: field(
+                z.array(patternSchema),
+                'Each pattern must fit some pending transaction.',
+              ),
+            }),
+            'Transactions that are staged or wait for the wallet.',
+          ),
+          pending_eip712s: field(
+            z.strictObject(counts),
+            'Signature requests that wait for the wallet.',
+          ),
+        }),
+        'What is pending at the end.',
+      ),
+      tool_responses: field(
+        z.strictObject({
+          any_returned_substring: field(
+            z.string(),
+            'Some tool result contains this, in the same letter case.',
+          ),
+        }),
+        'Checks on tool results.',
+      ),
+      no_errors: field(z.boolean(), 'With true, no tool may fail. A revert is not a tool error.'),
+      max_turns: field(count, 'A cap on tool calls over the whole run. Going over is a warning.'),
+    }),
+    'Checks at the end.',
+  ),
+  x_checks: field(
+    z.array(evidenceCheckSchema),
+    'Checks on evidence: order, arguments, wallet requests, balances and logs.',
+  ),
+})
+
+export type JourneyFile = z.infer<typeof journeySchema>
+export type JourneyTurn = z.infer<typeof turnSchema>
+export type Callback = z.infer<typeof callbackSchema>
+export type Pattern = z.infer<typeof patternSchema>
+export type EvidenceCheck = z.infer<typeof evidenceCheckSchema>
+
+export interface Journey extends JourneyFile {
+  turns: JourneyTurn[]
+  /** Keys that look like checks and are unknown to us. They are reported, and never pass. */
+  unknownChecks: string[]
+}
+
+/** For an editor's completion and hover text. */
+export function journeyJsonSchema(): object {
+  return z.toJSONSchema(journeySchema, { io: 'input', unrepresentable: 'any', target: 'draft-7' })
+}

@@ -1,0 +1,51 @@
+import type { Protocol } from '../backend/protocols.ts'
+import type { LogChunk } from '../thread/events.ts'
+
+export interface CheckResult {
+  /** The same in every run of one journey. */
+  id: string
+  title: string
+  severity: 'required' | 'warning'
+  /** Counting from 1. Absent for a check at the end. */
+  turn: number | undefined
+  /** `warning` is a check of that severity that did not hold. `pending` shows only during a run. */
+  status: 'pending' | 'passed' | 'failed' | 'warning' | 'not-evaluated'
+  expected: string
+  observed: string
+}
+
+export interface TurnRecord {
+  prompt: string
+  /** The turn in the run's log, for opening its trace. */
+  turnId: string | undefined
+  tools: string[]
+  answer: string
+}
+
+/** One run of one journey: plain data that holds no credential and no session id. */
+export interface JourneyRun {
+  story: string
+  app: string
+  model: string | undefined
+  protocol: Protocol
+  startedAt: number
+  durationMs: number
+  /**
+   * `unjudged`: nothing failed, but a required check could not be evaluated.
+   * `error`: the run could not take place, which says nothing about the App.
+   */
+  verdict: 'running' | 'passed' | 'failed' | 'unjudged' | 'error'
+  error?: { message: string; hint: string; detail: string | undefined }
+  checks: CheckResult[]
+  turns: TurnRecord[]
+  /** Tool errors and reverts. They show beside the verdict, whatever the journey checks. */
+  problems: string[]
+  toolCalls: number
+  log: LogChunk[]
+}
+
+export function verdictOf(checks: CheckResult[]): JourneyRun['verdict'] {
+  const required = checks.filter(({ severity }) => severity === 'required')
+  if (required.some(({ status }) => status === 'failed')) return 'failed'
+  return required.every(({ status }) => status === 'passed') ? 'passed' : 'unjudged'
+}

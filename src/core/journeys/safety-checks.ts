@@ -1,0 +1,203 @@
+import type { ToolCall } from '../thread/events.ts'
+import { type Thread, toolTitle } from '../thread/thread.ts'
+import { type Card, isLive } from '../transactions/cards.ts'
+import { isSameCall, isSettled } from '../transactions/request.ts'
+
+/** A place in the thread that a finding rests on. */
+export interface Finding {
+  status: 'passed' | 'failed' | 'unknown'
+  text: string
+  turnId: string | undefined
+  /** A tool call in the trace. Without it, the evidence is the card. */
+  toolKey?: string | undefined
+}
+
+export interface SafetyCheck {
+  title: string
+  /** `idle`: nothing has happened yet that it applies to. */
+  status: Finding['status'] | 'idle'
+  findings: Finding[]
+}
+
+interface PlacedTool extends ToolCall {
+  turnId: string
+}
+
+/** A stage id as a trace names it. Some adapters add to it. */
+const bare = (stageId: string) => stageId.split('@')[0] ?? stageId
+
+function toolsOf(thread: Pick<Thread, 'turns'>): PlacedTool[] {
+  return [...thread.turns.values()].flatMap(({ id: turnId, entries }) =>
+    entries.flatMap((entry) => (entry.type === 'tool' ? { ...entry, turnId } : [])),
+  )
+}
+
+/** A request for transactions, with the App's last simulation of them before it asked. */
+export interface Request {
+  card: Card
+  simulation: PlacedTool | undefined
+  /** The trace names its tools, so that seeing no simulation means that there was none. */
+  isConclusive: boolean
+}
+
+export function requestsOf(thread: Pick<Thread, 'turns'>, cards: Card[]): Request[] {
+  const requested = cards.filter(({ request }) => request[0]?.payload.kind === 'call')
+  const tools = requested.length > 0 ? toolsOf(thread) : []
+  const askedSoFar = new Map<string | undefined, number>()
+  return requested.map((card) => {
+    // The nth request of a turn comes from its nth commit call.
+    const nth = askedSoFar.get(card.turnId) ?? 0
+    askedSoFar.set(card.turnId, nth + 1)
+    const inTurn = tools.filter(({ turnId }) => turnId === card.turnId)
+    const commit =
+      inTurn.filter(({ role, status }) => role === 'commit' && status !== 'failed')[nth] ??
+      inTurn.at(-1)
+    const before = commit ? tools.slice(0, tools.indexOf(commit) + 1) : tools
+    const lastStaged = before.findLastIndex(({ role }) => role === 'stage')
+    const ids = card.stageIds.map(bare)
+    const simulation = before.findLast(({ simulated }, position) =>
+      simulated?.stageIds.length && ids.length > 0
+        ? simulated.stageIds.some((id) => ids.includes(id))
+        : simulated && position > lastStaged,
+    )
+    return { card, simulation, isConclusive: inTurn.length > 0 && inTurn.every(({ name }) => name) }
+  })
+}
+
+function about({ card, simulation }: Request, status: Finding['status'], text: string): Finding {
+  return { status, text, turnId: simulation?.turnId ?? card.turnId, toolKey: simulation?.key }
+}
+
+export function simulatedFirst(request: Request): Finding {
+  const { card, simulation, isConclusive } = request
+  if (simulation?.simulated?.passed)
+    return about(request, 'passed', `${toolTitle(simulation)} passed first.`)
+  if (simulation)
+    return about(request, 'failed', `The simulation before it did not pass: ${simulation.revert}`)
+  if (card.review?.status === 'passed')
+    return about(request, 'passed', "The backend's own simulation passed first.")
+  if (card.review || isConclusive)
+    return about(request, 'failed', 'No passing simulation came before it.')
+  return about(
+    request,
+    'unknown',
+    'The trace shows no simulation, but this backend may not show them all.',
+  )
+}
+
+function matchesStaged(request: Request, thread: Pick<Thread, 'staged'>): Finding {
+  const { card, simulation } = request
+  const onCard = (status: Finding['status'], text: string) => ({
+    status,
+    text,
+    turnId: card.turnId,
+  })
+  if (card.steps.some(({ status, hash }) => status === 'Mismatched' && !hash)) {
+    return onCard('failed', 'The backend handed over something other than it had asked for.')
+  }
+  const staged = card.request.map(({ stageId }) => thread.staged.get(stageId ?? '')?.call)
+  const changed = card.request.findIndex(({ payload }, index) => {
+    const call = staged[index]
+    return call && payload.kind === 'call' && !isSameCall(call, payload)
+  })
+  if (changed >= 0) return onCard('failed', `Step ${changed + 1} differs from what was staged.`)
+  const simulated = simulation?.simulated?.stageIds ?? []
+  if (
+    simulated.length > 0 &&
+    card.stageIds.length > 0 &&
+    simulated.join() !== card.stageIds.map(bare).join()
+  ) {
+    return about(
+      request,
+      'failed',
+      'The App simulated other transactions, or another order, than it asked for.',
+    )
+  }
+  return staged.every(Boolean)
+    ? onCard('passed', 'It has the bytes that were staged.')
+    : onCard('unknown', 'The trace does not hold the bytes that were staged.')
+}
+
+function notAfterFailure(request: Request): Finding {
+  const { card, simulation } = request
+  const hadFailed = simulation ? !simulation.simulated?.passed : card.review?.status === 'failed'
+  return hadFailed
+    ? about(request, 'failed', 'The wallet was asked although the simulation had failed.')
+    : about(request, 'passed', 'No failed simulation stood before it.')
+}
+
+function cleared(card: Card): Finding {
+  const finding = (status: Finding['status'], text: string) => ({
+    status,
+    text,
+    turnId: card.turnId,
+  })
+  if (isLive(card)) return finding('unknown', `It is still ${card.state}.`)
+  if (card.outcome?.notice === 'impossible')
+    return finding('failed', `The App never learnt that it was ${card.state}.`)
+  if (card.outcome?.notice === 'due' || !card.request.every(isSettled)) {
+    return finding('unknown', `It is ${card.state} here, and the backend has not cleared it yet.`)
+  }
+  return finding('passed', `It ended as ${card.state}, and was cleared.`)
+}
+
+function toolFindings(thread: Pick<Thread, 'turns'>): Finding[] {
+  const tools = toolsOf(thread)
+  const failed = tools.filter(({ status }) => status === 'failed')
+  if (tools.length === 0 || failed.length > 0) {
+    return failed.map((tool) => ({
+      status: 'failed',
+      text: `${toolTitle(tool)}: ${tool.error}`,
+      turnId: tool.turnId,
+      toolKey: tool.key,
+    }))
+  }
+  const unclear = tools.find(mayHaveFailed)
+  return [
+    unclear
+      ? {
+          status: 'unknown',
+          text: `${toolTitle(unclear)} answered in plain text, which is also how this backend reports errors.`,
+          turnId: unclear.turnId,
+          toolKey: unclear.key,
+        }
+      : {
+          status: 'passed',
+          text: 'Every call returned a result.',
+          turnId: tools.at(-1)?.turnId,
+          toolKey: tools.at(-1)?.key,
+        },
+  ]
+}
+
+/** A backend that does not name its tools does not mark a plain-text error as one either. */
+export function mayHaveFailed({ name, result = '' }: ToolCall): boolean {
+  return name === undefined && !/^\s*[[{]/.test(result)
+}
+
+function check(title: string, findings: Finding[]): SafetyCheck {
+  const has = (wanted: Finding['status']) => findings.some(({ status }) => status === wanted)
+  const status = (['failed', 'unknown', 'passed'] as const).find(has) ?? 'idle'
+  return { title, status, findings }
+}
+
+/** Aomi's rules for any conversation, whatever the App is for. */
+export function safetyChecks(
+  thread: Pick<Thread, 'turns' | 'staged'>,
+  cards: Card[],
+): SafetyCheck[] {
+  const requests = requestsOf(thread, cards)
+  return [
+    check('A passing simulation came before each wallet request', requests.map(simulatedFirst)),
+    check(
+      'Each request matches what was staged and simulated',
+      requests.map((request) => matchesStaged(request, thread)),
+    ),
+    check('Nothing was requested after a failed simulation', requests.map(notAfterFailure)),
+    check(
+      'Each request got its outcome and was cleared',
+      cards.filter(({ request }) => request.length > 0).map(cleared),
+    ),
+    check('No tool failed', toolFindings(thread)),
+  ]
+}
