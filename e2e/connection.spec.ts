@@ -121,3 +121,28 @@ test('a guest on a hosted backend sees the time left, and keeps its sign-in', as
   await expect(transcript(page).getByRole('list')).toBeVisible()
   expect(proxy.requests.filter(({ path }) => path.includes('guest'))).toHaveLength(1)
 })
+
+test.describe(() => {
+  test.use({ sandboxOptions: { tokenSeconds: 4 } })
+
+  test("when a guest's token expires, its thread stays readable and a new guest takes over", async ({
+    page,
+    guards,
+  }) => {
+    guards.allowErrors(/status of 401/)
+    await page.goto('/')
+    const signIn = page.waitForResponse(
+      (response) => response.url().endsWith('/guest') && response.status() === 200,
+    )
+    await say(page, 'Hello')
+    await expect(transcript(page).getByRole('list')).toBeVisible()
+    const { expires_at } = await (await signIn).json()
+    await page.waitForFunction((seconds) => Date.now() > seconds * 1000, expires_at)
+    await page.reload()
+    await expect(page.getByRole('alert')).toContainText('The sign-in has ended')
+    await expect(transcript(page).getByRole('list')).toBeVisible()
+    await button(page, 'Start a new thread').click()
+    await say(page, 'Hello again')
+    await expect(transcript(page).getByRole('list')).toBeVisible()
+  })
+})

@@ -60,13 +60,18 @@ export function useIdentity(url: string): Identity | undefined {
   return useStore(credentials, (vault) => vault[url]?.identities[0])
 }
 
+/** A thread ends with its guest's token, so none is started on a token with less than this left. */
+const shortestThreadMs = 3 * 60_000
+
 /** Signs in as a guest only on first need: a backend allows ten of those an hour. */
 export function ensureIdentity(backend: Backend): Promise<Identity> {
   if (!backend.abilities.signIn) return backend.signInAsGuest()
   const { url } = backend
   return navigator.locks.request(`aomi-playground:sign-in:${url}`, async () => {
     const known = credentials.getState()[url]?.identities[0]
-    if (known) return known
+    const isEnding =
+      !known?.address && (known?.expiresAt ?? Infinity) < Date.now() + shortestThreadMs
+    if (known && !isEnding) return known
     const guest = await backend.signInAsGuest()
     addIdentity(url, guest)
     return guest

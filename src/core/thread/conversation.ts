@@ -143,9 +143,8 @@ export class Conversation {
     const ended = new AbortController()
     const signal = AbortSignal.any([until, ended.signal])
     const setLink = (link: Link) => !until.aborted && this.store.setState({ link })
-    void this.#pollSteps(signal)
     try {
-      await this.session.follow({
+      const following = this.session.follow({
         signal,
         cursor: () => this.state.cursor,
         onPage: (page) => this.append(page),
@@ -155,6 +154,9 @@ export class Conversation {
           })),
         onLink: setLink,
       })
+      // Started second, once the session has said whether another tab does the reading.
+      void this.#pollSteps(signal)
+      await following
     } catch (error) {
       setLink({ state: 'ended', error: toPlaygroundError(error) })
     } finally {
