@@ -35,14 +35,12 @@ interface Options {
   conversation: Conversation
   wallet: JourneyWallet
   chain: JourneyChain | undefined
-  /** Whether a card's calls are for the chain that we have. */
-  canRun(card: Card): boolean
 }
 
 /** Gives a turn's `callback_after`, and says whether the wallet could answer as the journey wants. */
 export async function answerRequests(
   callback: Callback,
-  { conversation, wallet, chain, canRun }: Options,
+  { conversation, wallet, chain }: Options,
 ): Promise<Judgement> {
   const cards = addressedCards(conversation, callback)
   if (cards.length === 0)
@@ -60,8 +58,7 @@ export async function answerRequests(
       )[0]
     if (refusal) return { holds: false, observed: refusal }
     if (isMadeUp(callback, chain)) {
-      const hasLanded = !canRun(card) || (await wallet.rehearse(card))
-      if (!hasLanded)
+      if ((await wallet.rehearse(card)) === false)
         return {
           holds: false,
           observed: 'It did not succeed on the fork, so no success was reported',

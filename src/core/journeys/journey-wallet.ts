@@ -3,7 +3,7 @@ import { messageOf, PlaygroundError } from '../errors.ts'
 import { hashSchema, hexSchema } from '../schemas.ts'
 import { sleep } from '../sleep.ts'
 import type { Conversation } from '../thread/conversation.ts'
-import type { Card } from '../transactions/cards.ts'
+import { type Card, isOpen } from '../transactions/cards.ts'
 import { createChainReader } from '../transactions/chain-reader.ts'
 import type {
   CommitRecord,
@@ -14,21 +14,25 @@ import type {
 import { Committer } from '../transactions/committer.ts'
 import { Journal } from '../transactions/journal.ts'
 import type { CallPayload } from '../transactions/request.ts'
+import type { Evidence } from './checks/check.ts'
+import { isSignature } from './checks/wallet-checks.ts'
 import type { Execution, JourneyChain } from './journey-chain.ts'
-import type { Callback } from './journey-schema.ts'
+import type { Callback, Journey } from './journey-schema.ts'
 
 const madeUpSignature: Hex = `0x${'11'.repeat(64)}1b`
 const localPollMs = 50
 
 /** Stands in for the user during a run. It holds no key, and never opens a real wallet. */
 export class JourneyWallet {
-  readonly executions: Execution[] = []
+  chainId: number | undefined
   /** Why something that was meant to run did not succeed. */
   readonly failures: string[] = []
   #conversation: Conversation
   #origin: RequestOrigin
   #chain: JourneyChain | undefined
   #committer: Committer
+  #executions: Execution[] = []
+  #rehearsed = new Set<string>()
 
   constructor(conversation: Conversation, origin: RequestOrigin, chain: JourneyChain | undefined) {
     this.#conversation = conversation
@@ -52,6 +56,12 @@ export class JourneyWallet {
     })
   }
 
+  async connect(seed: Journey['wallet_seed']): Promise<void> {
+    this.chainId = await this.#chain?.id()
+    if (this.#chain?.kind === 'fork' && seed?.address)
+      await this.#chain.fund(seed.address, seed.x_tokens ?? [])
+  }
+
   /** Commits on the sandbox's chain as the page would, so that the App hears the truth. */
   commit(card: Card): Promise<void> {
     const wallet = {
@@ -68,19 +78,39 @@ export class JourneyWallet {
     return this.#committer.reject(this.#origin, card.request)
   }
 
-  /** Runs a card's calls for evidence alone, and tells the App nothing. Resolves to whether all landed. */
-  rehearse({ batch }: Card): Promise<boolean> {
+  /**
+   * Runs a card's calls for evidence alone, once, and tells the App nothing. Resolves to whether
+   * all landed, or to nothing where they cannot be run.
+   */
+  async rehearse(card: Card): Promise<boolean | undefined> {
+    const { key, batch } = card
+    if (!batch || !this.#canRun(card) || this.#rehearsed.has(key)) return undefined
+    this.#rehearsed.add(key)
+    const { calls, ...sender } = batch
     return this.#needChain().exclusively(async () => {
-      for (const call of batch?.calls ?? []) {
-        const execution = await this.#execute({
-          kind: 'call',
-          ...batch,
-          ...call,
-        } as CallPayload).catch(() => undefined)
+      for (const call of calls) {
+        const payload: CallPayload = { kind: 'call', ...sender, ...call }
+        const execution = await this.#execute(payload).catch(() => undefined)
         if (!execution?.succeeded) return false
       }
       return true
     })
+  }
+
+  /** What ran on the chain, or why that cannot stand for what the App proposed. */
+  evidenceFor(cards: Card[]): Evidence['onChain'] {
+    const chain = this.#chain
+    if (!chain) return { whyNot: 'It needs the sandbox, or a fork of the chain' }
+    const elsewhere = cards.find(({ chainId }) => chainId !== undefined && chainId !== this.chainId)
+    if (elsewhere) {
+      return {
+        whyNot: `The App used chain ${elsewhere.chainId}, and the ${chain.kind} is chain ${this.chainId}`,
+      }
+    }
+    const waiting = cards.filter((card) => isOpen(card) && !card.steps.some(isSignature))
+    return waiting.every((card) => this.#canRun(card))
+      ? { chain, executions: this.#executions }
+      : { whyNot: "The staged transactions' exact bytes are not known" }
   }
 
   /** Tells the App of a success that never happened, with the journey's own dummy values. */
@@ -120,7 +150,7 @@ export class JourneyWallet {
     const chain = this.#needChain()
     try {
       const execution = await chain.execute(call)
-      this.executions.push(execution)
+      this.#executions.push(execution)
       if (!execution.succeeded)
         this.failures.push(`The call to ${call.to} reverted on the ${chain.kind}.`)
       return execution
@@ -130,6 +160,10 @@ export class JourneyWallet {
       )
       throw new PlaygroundError('wallet-not-ready', messageOf(error), { hint: 'Nothing was sent.' })
     }
+  }
+
+  #canRun({ batch }: Card): boolean {
+    return batch !== undefined && batch.chainId === this.chainId
   }
 
   #log(outcome: Outcome): void {

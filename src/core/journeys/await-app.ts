@@ -1,0 +1,60 @@
+import { sleep } from '../sleep.ts'
+import { awaitTurn, type TurnEnd } from '../thread/await-turn.ts'
+import type { Conversation } from '../thread/conversation.ts'
+import { activeTurn, type Thread } from '../thread/thread.ts'
+import { defaultTimeoutSeconds } from './checks/plan-checks.ts'
+
+type Ending = TurnEnd['ending'] | 'timeout'
+
+interface Limits {
+  signal: AbortSignal
+  seconds: number | undefined
+}
+
+const longestTimerMs = 2 ** 31 - 1
+const wakePollMs = 25
+
+export function hasFinished(ending: Ending): boolean {
+  return ending === 'answered' || ending === 'wallet' || ending === 'unanswered'
+}
+
+/** Waits for the turn that comes after the thread's first `after` turns. */
+export async function awaitEnding(
+  conversation: Conversation,
+  after: number,
+  { signal, seconds = defaultTimeoutSeconds }: Limits,
+): Promise<Ending> {
+  const timeout = AbortSignal.timeout(Math.min(seconds * 1000, longestTimerMs))
+  try {
+    return (await awaitTurn(conversation, AbortSignal.any([signal, timeout]), { after })).ending
+  } catch (error) {
+    if (!timeout.aborted) throw error
+    // A backend that cannot be reached says nothing about the App.
+    const { link } = conversation.state
+    if (link.state === 'reconnecting') throw link.error
+    return 'timeout'
+  }
+}
+
+/**
+ * Waits for what the App does about a wallet's outcome: in a new turn, in the one that waited in
+ * `before`, or, if it has not started within `wakeMs`, not at all.
+ */
+export async function awaitFollowUp(
+  conversation: Conversation,
+  before: Thread,
+  limits: Limits & { wakeMs: number },
+): Promise<Ending> {
+  const waiting = activeTurn(before)
+  const deadline = Date.now() + limits.wakeMs
+  while (Date.now() < deadline) {
+    limits.signal.throwIfAborted()
+    const { thread, link } = conversation.state
+    const hasResumed = waiting && thread.turns.get(waiting.id)?.state !== 'waiting'
+    if (hasResumed || thread.turns.size > before.turns.size)
+      return awaitEnding(conversation, thread.turns.size - 1, limits)
+    if (link.state === 'ended') throw link.error
+    await sleep(wakePollMs)
+  }
+  return 'unanswered'
+}

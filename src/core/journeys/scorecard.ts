@@ -1,0 +1,53 @@
+import { messageOf } from '../errors.ts'
+import type { Evidence, Judgement } from './checks/check.ts'
+import { type PlannedCheck, planChecks } from './checks/plan-checks.ts'
+import type { Journey } from './journey-schema.ts'
+import type { CheckResult } from './run.ts'
+
+/** A journey's checks, and what has been found of each so far. */
+export class Scorecard {
+  #plan: PlannedCheck[]
+  #judged = new Map<string, Judgement>()
+  #onChange: () => void
+
+  constructor(journey: Journey, onChange: () => void) {
+    this.#plan = planChecks(journey)
+    this.#onChange = onChange
+  }
+
+  get hasFailed(): boolean {
+    return this.results(false).some(({ status }) => status === 'failed')
+  }
+
+  settle(id: string, judgement: Judgement): void {
+    this.#judged.set(id, judgement)
+    this.#onChange()
+  }
+
+  /** Judges the checks of one turn, or with no turn those of the end. */
+  async judge(turn: number | undefined, evidence: Evidence): Promise<void> {
+    for (const check of this.#plan) {
+      if (check.turn !== turn || !check.judge) continue
+      try {
+        this.settle(check.id, await check.judge(evidence))
+      } catch (error) {
+        this.settle(check.id, { holds: undefined, observed: messageOf(error) })
+      }
+    }
+  }
+
+  results(isOver: boolean): CheckResult[] {
+    return this.#plan.map(({ judge: _, ...check }): CheckResult => {
+      const judgement = this.#judged.get(check.id)
+      if (!judgement) {
+        return isOver
+          ? { ...check, status: 'not-evaluated', observed: 'The run ended before it' }
+          : { ...check, status: 'pending', observed: '' }
+      }
+      const { holds, observed } = judgement
+      if (holds === undefined) return { ...check, observed, status: 'not-evaluated' }
+      const broken = check.severity === 'required' ? 'failed' : 'warning'
+      return { ...check, observed, status: holds ? 'passed' : broken }
+    })
+  }
+}
