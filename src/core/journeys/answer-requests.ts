@@ -50,6 +50,8 @@ export async function answerRequests(
     return { holds: true, observed: 'Rejected' }
   }
 
+  const stateOf = ({ key }: Card) =>
+    cardsOf(conversation.state.thread).find((card) => card.key === key)?.state
   for (const card of cards) {
     const refusal =
       card.blockedBy ??
@@ -64,10 +66,15 @@ export async function answerRequests(
           observed: 'It did not succeed on the fork, so no success was reported',
         }
       await wallet.pretend(card, callback)
-      continue
+      if (stateOf(card) === 'Confirmed') continue
+      return {
+        holds: undefined,
+        observed:
+          'This backend watches the chain, so a success cannot be made up for a whole batch',
+      }
     }
     await wallet.commit(card)
-    const state = cardsOf(conversation.state.thread).find(({ key }) => key === card.key)?.state
+    const state = stateOf(card)
     if (state !== 'Confirmed') return { holds: false, observed: `It ended as ${state}` }
   }
   return {

@@ -12,11 +12,12 @@ function required<Schema extends z.ZodMiniType>(schema: Schema, description: str
   return described
 }
 
+const notWhole = 'Expected a whole number'
 /** People quote numbers, and those of base units must be quoted for other tools to keep them. */
 const integer = z.pipe(
   z.union(
-    [z.bigint(), z.int(), z.string().check(z.regex(/^\s*[+-]?\d{1,78}\s*$/))],
-    'Expected a whole number',
+    [z.bigint(), z.int(), z.string().check(z.regex(/^\s*[+-]?\d{1,78}\s*$/, notWhole))],
+    notWhole,
   ),
   z.transform((value) => BigInt(value)),
 )
@@ -28,12 +29,8 @@ const count = z
   .check(z.refine((value) => value >= 0 && Number.isSafeInteger(value), 'Expected zero or more'))
 const positive = count.check(z.refine((value) => value > 0, 'Expected one or more'))
 const words = z.string().check(z.refine((text) => text.trim() !== '', 'Expected some text'))
-const names = z.array(
-  z.pipe(
-    words,
-    z.transform((name) => name.trim()),
-  ),
-)
+const name = words.check(z.trim())
+const names = z.array(name)
 const someNames = names.check(z.minLength(1, 'Expected at least one name'))
 
 const counts = {
@@ -91,7 +88,7 @@ export const evidenceCheckSchema = z.discriminatedUnion('type', [
   }),
   check('tool_arguments', 'Some call of a tool had an argument that fits.', {
     ...inTurn,
-    tool: required(words, "The tool's name."),
+    tool: required(name, "The tool's name."),
     ...predicate,
   }),
   check('nothing_staged', 'Nothing was staged, and the wallet was asked for nothing.', inTurn),
@@ -203,7 +200,7 @@ const patternSchema = z.strictObject({
 export const journeySchema = z.strictObject({
   $schema: z.optional(z.string()),
   user_story: required(z.string(), 'A title for people. It is never checked.'),
-  x_app: field(words, 'The App to run against when none is chosen.'),
+  x_app: field(name, 'The App to run against when none is chosen.'),
   wallet_seed: field(
     z.strictObject({
       address: field(addressSchema, 'The account that the App sees. No key is needed.'),

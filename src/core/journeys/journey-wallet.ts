@@ -32,7 +32,6 @@ export class JourneyWallet {
   #chain: JourneyChain | undefined
   #committer: Committer
   #executions: Execution[] = []
-  #rehearsed = new Set<string>()
 
   constructor(conversation: Conversation, origin: RequestOrigin, chain: JourneyChain | undefined) {
     this.#conversation = conversation
@@ -79,13 +78,12 @@ export class JourneyWallet {
   }
 
   /**
-   * Runs a card's calls for evidence alone, once, and tells the App nothing. Resolves to whether
+   * Runs a card's calls for evidence alone, and tells the App nothing. Resolves to whether
    * all landed, or to nothing where they cannot be run.
    */
   async rehearse(card: Card): Promise<boolean | undefined> {
-    const { key, batch } = card
-    if (!batch || !this.#canRun(card) || this.#rehearsed.has(key)) return undefined
-    this.#rehearsed.add(key)
+    const { batch } = card
+    if (!batch || !this.#canRun(card)) return undefined
     const { calls, ...sender } = batch
     return this.#needChain().exclusively(async () => {
       for (const call of calls) {

@@ -36,6 +36,7 @@ describe('files as people save them', () => {
     (text) => text.replace(/0x(\w{40})/g, (_, digits) => `0x${digits.toUpperCase()}`),
     (text) => text.replace('"-10000000"', '-10000000'),
     (text) => text.replace('"prompt"', '"timeout_seconds": null, "prompt"'),
+    (text) => text.replace('"swap"', '" swap "').replace('"get_quote"', '"get_quote "'),
     (text) => text.replaceAll('\n', '\r\n'),
     (text) => `\ufeff${text}`,
   ]
@@ -79,6 +80,7 @@ describe('files as people save them', () => {
 
   test.each([
     [small({ user_story: 'é'.repeat(500_000) }), /over 1 MB/],
+    [small({ final_assertion: { max_turns: 'N/A' } }), /max_turns: Expected a whole number/],
     [' ', /empty/],
     ['[]', /one JSON object/],
     [small({ x_checks: [{ type: 'nothing_staged', turn: 2 }] }), /no turn 2/],
@@ -91,12 +93,19 @@ describe('files as people save them', () => {
   })
 
   test('an unknown key is a note, and one that looks like a check is remembered', () => {
-    const parsed = parseJourney(small({ author: 'A', final_assertion: { last_tool: 'a' } }))
+    const parsed = parseJourney(
+      small({ author: 'A', final_assertion: { last_tool: 'a', remarks: 'b' } }),
+    )
     expect(parsed).toMatchObject({
       journey: { unknownChecks: ['final_assertion.last_tool'] },
-      findings: [{ level: 'note' }, { level: 'note' }],
+      findings: Array(3).fill({ level: 'note' }),
     })
   })
+})
+
+test('a seed without an address gets a note', () => {
+  const { findings } = parseJourney(small({ wallet_seed: { address: null }, final_assertion: {} }))
+  expect(findings).toMatchObject([{ level: 'note', message: expect.stringMatching(/no wallet/) }])
 })
 
 test.each(shippedApps)('the export of %s is plain JSON without our keys', (app) => {

@@ -61,7 +61,7 @@ function takeUnknownKeys(data: unknown): Path[] {
 /** A misspelt `final_assertion` or `expected_tools` is a check too, and must not pass by vanishing. */
 function looksLikeCheck(path: Path): boolean {
   const key = String(path.at(-1))
-  if (/^(_|\/\/|comment|description|note|x_(?!check))/i.test(key)) return false
+  if (/^(_|\/\/|comment|description|note|remark|x_(?!check))/i.test(key)) return false
   return path.some((part) => /assert|expect|check|must|callback|^max_/i.test(String(part)))
 }
 
@@ -131,6 +131,8 @@ export function parseJourney(text: string): ParsedJourney {
   const errors = crossCheck(journey)
   if (!journey.final_assertion)
     notes.push(remark('note', [], "There is no final_assertion, which Aomi's own runner requires."))
+  if (journey.wallet_seed && !journey.wallet_seed.address)
+    notes.push(remark('note', ['wallet_seed'], 'There is no address, so the App sees no wallet.'))
   const findings = place([...errors, ...notes])
   return errors.length > 0 ? { kind: 'invalid', findings } : { kind: 'runnable', journey, findings }
 }

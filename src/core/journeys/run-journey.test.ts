@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { stringifyJson } from '../json.ts'
 import { cardsOf } from '../transactions/cards.ts'
+import { JourneyChain } from './journey-chain.ts'
 import { safetyChecks } from './safety-checks.ts'
 import { summariseRuns } from './summarise-runs.ts'
 import { seed, shippedApps, shippedText, startBench, threadOf, unpassed } from './testing/bench.ts'
@@ -161,6 +162,26 @@ describe('the wallet', () => {
     )
     expect(unpassed(result)).toEqual([])
     expect(posts(rejection)).toHaveLength(1)
+  })
+
+  test.each([
+    ['june', 'passed'],
+    ['g2', 'unjudged'],
+  ])("never reports a fork's hash to %s, where the run is %s", async (protocol, verdict) => {
+    const { run, posts } = await watch(protocol)
+    const { info, contracts } = benches[protocol]
+    // The sandbox's own chain stands in for a fork of it.
+    const chain = new JourneyChain('fork', info.chain.rpcUrl)
+    const execute = vi.spyOn(chain, 'execute')
+    const journey = file('swap', [{ ...swap, callback_after: confirm }], {
+      final_assertion: { user_state: { pending_txs: { max_count: 0 } } },
+      x_checks: [{ type: 'balance_delta', token: contracts.usdc, delta: -10000000 }],
+    })
+    const result = await run(journey, { chain, allowMadeUpCallbacks: true })
+    expect(result.verdict, `${unpassed(result)}`).toBe(verdict)
+    expect(execute).toHaveBeenCalledTimes(2)
+    for (const { value } of execute.mock.settledResults)
+      expect(posts(new RegExp(value.hash))).toEqual([])
   })
 
   test('fails a callback that has nothing to answer', async () => {

@@ -78,10 +78,10 @@ class Run {
       await this.#play()
       result = this.#snapshot(true)
     } catch (caught) {
-      const { message, hint, detail } = this.#options.signal.aborted
-        ? stopped
+      const { code, message, hint, detail } = this.#options.signal.aborted
+        ? { ...stopped, code: 'refused' as const }
         : toPlaygroundError(caught)
-      const error = this.#redact({ message, hint, detail })
+      const error = this.#redact({ code, message, hint, detail })
       result = { ...this.#snapshot(true), verdict: 'error', error }
     }
     this.#leaving.abort()
@@ -96,7 +96,7 @@ class Run {
     const callbacks = turns.flatMap(({ callback_after }) => callback_after ?? [])
     if (!allowMadeUpCallbacks && callbacks.some((callback) => isMadeUp(callback, chain))) {
       const message = 'This journey tells the App of a wallet outcome that is made up.'
-      throw new PlaygroundError('unsupported', message, {
+      throw new PlaygroundError('made-up-callback', message, {
         hint: 'The App may act on it for real, so allow made-up callbacks if that is what you want.',
       })
     }
@@ -118,8 +118,10 @@ class Run {
       // What the App does after a callback counts towards the next turn.
       mark = markOf(evidence.thread)
       if (!turn.callback_after) continue
-      scorecard.settle(`${number}.callback`, await this.#callBack(turn, turn.callback_after))
-      if (scorecard.hasFailed) return
+      const answer = await this.#callBack(turn, turn.callback_after)
+      scorecard.settle(`${number}.callback`, answer)
+      // All that follows assumes the answer, and would blame the App for its absence.
+      if (!answer.holds) return
     }
     const checksChain = this.#journey.x_checks?.some(
       ({ type }) => type === 'balance_delta' || type === 'event_log',

@@ -1,4 +1,5 @@
 import type { Protocol } from '../backend/protocols.ts'
+import type { ErrorCode } from '../errors.ts'
 import type { LogChunk } from '../thread/events.ts'
 
 export interface CheckResult {
@@ -35,7 +36,7 @@ export interface JourneyRun {
    * `error`: the run could not take place, which says nothing about the App.
    */
   verdict: 'running' | 'passed' | 'failed' | 'unjudged' | 'error'
-  error?: { message: string; hint: string; detail: string | undefined }
+  error?: { code?: ErrorCode; message: string; hint: string; detail: string | undefined }
   checks: CheckResult[]
   turns: TurnRecord[]
   /** Tool errors and reverts. They show beside the verdict, whatever the journey checks. */

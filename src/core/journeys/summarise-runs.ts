@@ -1,5 +1,7 @@
 import type { JourneyRun } from './run.ts'
 
+type Run = Omit<JourneyRun, 'log'>
+
 /** Several runs of one journey on one model: a cell of the grid. */
 export interface RunSummary {
   model: string | undefined
@@ -24,7 +26,7 @@ function median(values: number[]): number | undefined {
   return low === undefined || high === undefined ? undefined : (low + high) / 2
 }
 
-function summarise(model: string | undefined, runs: JourneyRun[]): RunSummary {
+function summarise(model: string | undefined, runs: Run[]): RunSummary {
   const count = (verdict: JourneyRun['verdict']) =>
     runs.filter((run) => run.verdict === verdict).length
   const [passed, failed] = [count('passed'), count('failed')]
@@ -48,7 +50,7 @@ function summarise(model: string | undefined, runs: JourneyRun[]): RunSummary {
 }
 
 /** One summary for each model among the finished runs of a journey. */
-export function summariseRuns(runs: readonly JourneyRun[]): RunSummary[] {
+export function summariseRuns(runs: readonly Run[]): RunSummary[] {
   const finished = runs.filter(({ verdict }) => verdict !== 'running')
   return [...new Set(finished.map(({ model }) => model))].map((model) =>
     summarise(

@@ -58,7 +58,7 @@ export function planChecks(journey: Journey): PlannedCheck[] {
       .filter((check) => ('turn' in check ? check.turn : undefined) === turn)
       .map((check): Check => {
         const made = fromEvidenceCheck(check)
-        return { ...made, title: check.label ?? made.title, severity: check.severity }
+        return { ...made, title: check.label || made.title, severity: check.severity }
       })
   const place = (checks: Check[], turn: number | undefined) =>
     checks.map(
