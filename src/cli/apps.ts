@@ -9,8 +9,8 @@ export function apps(
   context: CommandContext,
 ): Promise<ExitStatus> {
   const { terminal, signal } = context
-  return openBackend(flags, context, async ({ backend, token }) => {
-    const listed = await untilAborted(backend.listApps(token), signal)
+  return openBackend(flags, context, async ({ backend, guest }) => {
+    const listed = await untilAborted(backend.listApps(guest.token), signal)
     if (flags.json) {
       const described = listed.map(({ raw: _raw, ...app }) => app)
       terminal.json({ backendUrl: backend.url, protocol: backend.protocol, apps: described })

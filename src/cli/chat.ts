@@ -1,5 +1,4 @@
 import type { Address } from 'viem'
-import { type AppTarget, resolveApp } from '#core/backend/apps.ts'
 import type { TurnInput, WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { sleep } from '#core/sleep.ts'
@@ -8,6 +7,7 @@ import { Conversation } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
 import { answerOf, toolTitle } from '#core/thread/thread.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
+import { findApp, listAppsOrNone } from './find-app.ts'
 import {
   type BackendFlags,
   type CommandContext,
@@ -41,10 +41,11 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
   }
 
   return openBackend(flags, context, async (opened) => {
-    const { backend, token, sandbox } = opened
-    const app = await untilAborted(findApp(flags.app, opened), signal)
+    const { backend, guest, sandbox } = opened
+    const listed = await untilAborted(listAppsOrNone(opened), signal)
+    const app = findApp(flags.app ?? backend.abilities.defaultApp, listed)
     const wallet = walletOf(flags, opened)
-    const session = backend.session(crypto.randomUUID(), { token: () => token }, app)
+    const session = backend.session(crypto.randomUUID(), { token: () => guest.token }, app)
     const conversation = new Conversation({ session })
     const printer = new TurnPrinter(terminal)
     const stopPrinting = conversation.store.subscribe((state) => flags.json || printer.print(state))
@@ -72,20 +73,6 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
       for (const problem of problems) terminal.warn(terminal.inline(problem, 500))
     }
     return status
-  })
-}
-
-async function findApp(
-  named: string | undefined,
-  { backend, token }: OpenBackend,
-): Promise<AppTarget> {
-  const reference = named ?? backend.abilities.defaultApp
-  // An App can answer although the catalog is closed to guests, or leaves it out.
-  const { target, matches } = resolveApp(reference, await backend.listApps(token).catch(() => []))
-  if (matches.length < 2) return target
-  throw new PlaygroundError('bad-input', 'Several Apps have that name.', {
-    hint: 'Give --app one of these.',
-    detail: matches.map(({ id, name }) => id ?? name).join(', '),
   })
 }
 

@@ -7,14 +7,21 @@ const hints: Partial<Record<ErrorCode, string>> = {
   'no-protocol': 'Check the URL. If it is right, name its protocol with --protocol.',
   'key-required': 'Set AOMI_API_KEY to its key, or pass --api-key.',
   'key-refused': 'Check that the key is current, and was issued for this App.',
+  'token-required': 'Set AOMI_ACCOUNT_TOKEN, or pass --account-token to the test command.',
+  'made-up-callback':
+    'The App may act on it for real. If that is what you want, pass --allow-made-up-callbacks.',
   'signed-out': 'Run the command again, which signs in as a new guest.',
   forbidden: 'The command signs in as a guest. For anything more, use the page.',
 }
 
+export function adviceFor({ code, hint }: { code?: ErrorCode; hint: string }): string {
+  return (code && hints[code]) ?? hint
+}
+
 export function describeError(error: unknown) {
   if (!(error instanceof PlaygroundError)) return { code: 'unexpected', message: messageOf(error) }
-  const { code, message, hint, detail } = error
-  return { code, message, hint: hints[code] ?? hint, detail }
+  const { code, message, detail } = error
+  return { code, message, hint: adviceFor(error), detail }
 }
 
 export function explainError(error: unknown, terminal: Terminal): void {

@@ -27,6 +27,17 @@ function parseAddress(text: string) {
   throw new Error('Give --address 0x and 40 hex digits, in lower case or with a valid checksum.')
 }
 
+function addModels(text: string, earlier: string[] = []) {
+  const names = text.split(',').map((name) => someText('--model')(name).trim())
+  return [...new Set([...earlier, ...names])]
+}
+
+/** The error does not quote the URL, which often holds a key. */
+function parseForkUrl(text: string) {
+  if (/^(https?|wss?):\/\/\S+$/.test(text) && URL.canParse(text)) return text
+  throw new Error("Give --fork-url a chain's RPC URL, starting with https://, http:// or wss://.")
+}
+
 function protocolOption(description: string) {
   return new Option('--protocol <name>', description).choices(sandboxProtocols)
 }
@@ -45,7 +56,7 @@ export function addStartFlags(command: Command): Command {
     .option('--proxy <url>', 'serve a backend whose CORS refuses the page', normaliseBackendUrl)
 }
 
-export function addBackendFlags(command: Command): Command {
+export function addBackendFlags(command: Command, defaultTimeout?: number): Command {
   return command
     .option('--backend-url <url>', 'the backend (default: a new sandbox)', normaliseBackendUrl)
     .addOption(new Option('--api-key <key>', 'the key of a private App').env('AOMI_API_KEY'))
@@ -54,7 +65,7 @@ export function addBackendFlags(command: Command): Command {
       '--timeout <seconds>',
       'give up after this long',
       wholeNumber(1, 86_400, 'Give --timeout a whole number of seconds from 1 to 86400.'),
-      600,
+      defaultTimeout,
     )
     .option('--json', 'print one JSON object at the end')
 }
@@ -70,4 +81,24 @@ export function addChatFlags(command: Command): Command {
       "that wallet's chain",
       wholeNumber(1, Number.MAX_SAFE_INTEGER, 'Give --chain-id a whole number, such as 8453.'),
     )
+}
+
+export function addTestFlags(command: Command): Command {
+  const upTo = (highest: number, flag: string) =>
+    wholeNumber(1, highest, `Give ${flag} a whole number from 1 to ${highest}.`)
+  const accountToken = new Option('--account-token <token>', 'where callbacks need an account')
+  return command
+    .option(
+      '--app <name>',
+      "an App's name or id (default: x_app, or aomi.toml's)",
+      someText('--app'),
+    )
+    .option('--model <names>', 'models to run on; repeat it, or use commas', addModels)
+    .option('--repeat <number>', 'runs of each journey on each model', upTo(100, '--repeat'), 1)
+    .option('--concurrency <number>', 'runs at a time', upTo(16, '--concurrency'), 1)
+    .option('--junit <file>', 'write a JUnit report', someText('--junit'))
+    .option('--html <file>', 'write an HTML report', someText('--html'))
+    .option('--fork-url <url>', 'run staged transactions on a fork of this chain', parseForkUrl)
+    .option('--allow-made-up-callbacks', 'let journeys report wallet outcomes that never happened')
+    .addOption(accountToken.env('AOMI_ACCOUNT_TOKEN'))
 }

@@ -1,4 +1,4 @@
-import type { Backend } from '#core/backend/backend.ts'
+import type { Backend, Identity } from '#core/backend/backend.ts'
 import { createBackend } from '#core/backend/create-backend.ts'
 import { detectProtocol } from '#core/backend/detect-protocol.ts'
 import { headerSafe } from '#core/backend/header-safe.ts'
@@ -14,6 +14,9 @@ export interface BackendFlags {
   backendUrl?: string | undefined
   protocol?: SandboxProtocol | undefined
   apiKey?: string | undefined
+  accountToken?: string | undefined
+  /** On the command's own sandbox, its key and token stand in for any that are not given. */
+  usesSandboxKeys?: boolean
 }
 
 export interface CommandContext {
@@ -24,38 +27,51 @@ export interface CommandContext {
 
 export interface OpenBackend {
   backend: Backend
-  /** A new guest's, kept in memory alone. */
-  token: string
+  /** New, and kept in memory alone. */
+  guest: Identity
+  /** Signs in as another guest. */
+  signIn(): Promise<Identity>
   /** Present when the backend is the command's own. */
   sandbox: SandboxInfo | undefined
 }
 
 /** Signs in to the backend that the flags name, or to a sandbox that lasts as long as `work`. */
 export async function openBackend<Result>(
-  { backendUrl, protocol, apiKey }: BackendFlags,
+  { backendUrl, protocol, apiKey, accountToken, usesSandboxKeys }: BackendFlags,
   { terminal, signal }: CommandContext,
   work: (opened: OpenBackend) => Promise<Result>,
 ): Promise<Result> {
   terminal.hide(apiKey)
-  const key = headerSafe(apiKey)
+  terminal.hide(accountToken)
+  const given = { key: headerSafe(apiKey), token: headerSafe(accountToken) }
 
-  async function signIn(url: string) {
-    if (key && !isPrivateChannel(url)) {
+  async function connect(url: string, standIn: SandboxInfo | undefined) {
+    if ((given.key || given.token) && !isPrivateChannel(url)) {
       throw new PlaygroundError('bad-input', 'A key is not sent over plain http to another host.', {
-        hint: 'Use an https URL, or leave out --api-key and AOMI_API_KEY.',
+        hint: `Use an https URL, or leave out ${given.key ? '--api-key and AOMI_API_KEY' : '--account-token and AOMI_ACCOUNT_TOKEN'}.`,
       })
     }
     // One adapter reads Actions, whether or not they point to Commits.
     const chosen = protocol === 'actions-to-commits' ? 'actions' : protocol
     const spoken = chosen ?? (await detectProtocol(url)).protocol
-    const backend = createBackend(spoken, { url, appKey: () => key, clientId: crypto.randomUUID() })
-    const { token } = await backend.signInAsGuest()
-    terminal.hide(token)
-    return { backend, token }
+    const backend = createBackend(spoken, {
+      url,
+      appKey: () => given.key || standIn?.appKey,
+      accountToken: () => given.token || standIn?.accountToken,
+      clientId: crypto.randomUUID(),
+    })
+    async function signIn() {
+      const guest = await backend.signInAsGuest()
+      terminal.hide(guest.token)
+      return guest
+    }
+    return { backend, signIn, guest: await signIn() }
   }
 
-  const run = async (url: string, sandbox?: SandboxInfo) =>
-    work({ ...(await untilAborted(signIn(url), signal)), sandbox })
+  async function run(url: string, sandbox?: SandboxInfo) {
+    const connecting = connect(url, usesSandboxKeys ? sandbox : undefined)
+    return work({ ...(await untilAborted(connecting, signal)), sandbox })
+  }
 
   if (backendUrl) return run(backendUrl)
   const sandbox = await startSandbox({ protocol: protocol ?? 'g2', paceMs: 20 })

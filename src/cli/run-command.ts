@@ -2,13 +2,15 @@ import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json' with { type: 'json' }
 import { apps } from './apps.ts'
 import { chat } from './chat.ts'
+import { checkFiles } from './check-files.ts'
 import { exitStatus } from './exit-status.ts'
 import { explainError } from './explain-error.ts'
-import { addBackendFlags, addChatFlags, addStartFlags } from './flags.ts'
+import { addBackendFlags, addChatFlags, addStartFlags, addTestFlags } from './flags.ts'
 import { runToExit } from './run-to-exit.ts'
 import type { ServePage } from './serve-page.ts'
 import { start } from './start.ts'
 import { Terminal } from './terminal.ts'
+import { testJourneys } from './test-journeys.ts'
 
 const examples = {
   start: ['', '--protocol june', '--proxy https://backend.example'],
@@ -17,7 +19,15 @@ const examples = {
     'chat --app swap --prompt "Swap 100 USDC for WETH"',
     '--backend-url https://backend.example --app my-app --prompt "What can you do?"',
   ],
+  check: ['check apps/my-app'],
+  test: [
+    'test apps/my-app --backend-url https://backend.example --junit report.xml',
+    'test swap.test.json --app swap --repeat 5 --html report.html',
+  ],
 }
+
+/** A real turn can take seven minutes. Journeys have a limit for each turn in place of this. */
+const timeoutSeconds = 600
 
 function helpWith(lines: string[]) {
   return [
@@ -37,6 +47,7 @@ function withCommand(args: string[]): string[] {
 export async function runCommand(servePage: ServePage) {
   const terminal = new Terminal(process)
   terminal.hide(process.env.AOMI_API_KEY)
+  terminal.hide(process.env.AOMI_ACCOUNT_TOKEN)
   const program = new Command('aomi-playground')
     .description('Smoke-test, demo and sign with Aomi Apps. With no command, starts the page.')
     .version(version)
@@ -58,15 +69,29 @@ export async function runCommand(servePage: ServePage) {
     if (sources.includes('cli')) throw new Error(`Put the flags after "${command.name()}".`)
   })
 
-  addBackendFlags(program.command('apps'))
+  addBackendFlags(program.command('apps'), timeoutSeconds)
     .description("list a backend's Apps")
     .addHelpText('after', helpWith(examples.apps))
     .action((flags) => runToExit(apps, flags, terminal))
 
-  addBackendFlags(addChatFlags(program.command('chat')))
+  addBackendFlags(addChatFlags(program.command('chat')), timeoutSeconds)
     .description('send one prompt; show the answer, the tool calls and what was staged')
     .addHelpText('after', helpWith(examples.chat))
     .action((flags) => runToExit(chat, flags, terminal))
+
+  program
+    .command('check')
+    .description('validate journeys, aomi.toml files and plugin manifests, with no backend')
+    .argument('<paths...>', 'files or folders')
+    .option('--json', 'print one JSON object')
+    .addHelpText('after', helpWith(examples.check))
+    .action((paths, flags) => runToExit(checkFiles, { ...flags, paths }, terminal))
+
+  addBackendFlags(addTestFlags(program.command('test')))
+    .description('run journeys against an App')
+    .argument('<paths...>', 'files, or folders with test.json, *.test.json or tests/*.json')
+    .addHelpText('after', helpWith(examples.test))
+    .action((paths, flags) => runToExit(testJourneys, { ...flags, paths }, terminal))
 
   try {
     await program.parseAsync(withCommand(process.argv.slice(2)), { from: 'user' })

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { PlaygroundError } from '#core/errors.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { describeError, explainError } from './explain-error.ts'
@@ -5,13 +6,15 @@ import type { CommandContext } from './open-backend.ts'
 import type { Terminal } from './terminal.ts'
 
 /** Runs a command that ends by itself, and then ends the process with its status. */
-export async function runToExit<Flags extends { timeout: number; json?: boolean }>(
+export async function runToExit<Flags extends { timeout?: number; json?: boolean }>(
   command: (flags: Flags, context: CommandContext) => Promise<ExitStatus>,
   flags: Flags,
   terminal: Terminal,
 ): Promise<never> {
   const stopping = new AbortController()
   const { signal } = stopping
+  // Every run under way listens, and Node warns past ten.
+  setMaxListeners(0, signal)
   const stop = (message: string, hint: string) =>
     stopping.abort(new PlaygroundError('unexpected', message, { hint }))
   const outputs = [process.stdout, process.stderr]
@@ -26,10 +29,11 @@ export async function runToExit<Flags extends { timeout: number; json?: boolean 
       stopping.abort()
     })
   }
-  setTimeout(
-    () => stop(`No result within ${flags.timeout} s.`, 'Allow longer with --timeout.'),
-    flags.timeout * 1000,
-  )
+  if (flags.timeout)
+    setTimeout(
+      () => stop(`No result within ${flags.timeout} s.`, 'Allow longer with --timeout.'),
+      flags.timeout * 1000,
+    )
 
   const status = await command(flags, { terminal, signal }).catch((caught) => {
     // Ctrl-C reaches the sandbox's chain too, whose failure is then not the cause.

@@ -1,13 +1,18 @@
 import { redact } from '#core/redact.ts'
 import { visibleText } from '#core/transactions/messages/message-text.ts'
 
-type Output = { write(text: string): unknown }
+type Output = { write(text: string): unknown; isTTY?: boolean; columns?: number }
+
+/** A password such as "pass" must not change a verdict that code goes on to read. */
+const ownWord =
+  /^(verdict|status|severity|kind)=(passed|failed|unjudged|error|warning|not-evaluated|required|draft)$/
 
 /** Every word of a command goes through here, so that none holds a credential or a control code. */
 export class Terminal {
   #credentials = new Set<string>()
   #stdout: Output
   #stderr: Output
+  #hasStatus = false
 
   constructor({ stdout, stderr }: { stdout: Output; stderr: Output }) {
     this.#stdout = stdout
@@ -17,6 +22,20 @@ export class Terminal {
   hide(credential: string | undefined): void {
     if (credential?.trim()) this.#credentials.add(credential.trim())
   }
+
+  get isInteractive(): boolean {
+    return this.#stdout.isTTY === true && this.#stderr.isTTY === true
+  }
+
+  /** A copy of plain data that is fit to be saved. */
+  withoutCredentials<Data extends object>(data: Data): Data {
+    return JSON.parse(JSON.stringify(data, this.#hideInText))
+  }
+
+  #hideInText = (key: string, item: unknown) =>
+    typeof item === 'string' && !ownWord.test(`${key}=${item}`)
+      ? redact(item, this.#credentials)
+      : item
 
   /** The text as it will be shown. */
   clean(text: string): string {
@@ -43,7 +62,15 @@ export class Terminal {
     return line.length > limit ? `${line.slice(0, limit)}…` : line
   }
 
+  /** A line that the next output replaces. Only an interactive terminal shows it. */
+  status(text: string): void {
+    if (!this.isInteractive || !(text || this.#hasStatus)) return
+    this.#stderr.write(`\r\x1b[K${this.inline(text, (this.#stderr.columns || 80) - 2)}`)
+    this.#hasStatus = text !== ''
+  }
+
   write(text: string): void {
+    this.status('')
     this.#stdout.write(this.clean(text))
   }
 
@@ -52,15 +79,17 @@ export class Terminal {
   }
 
   warn(text: string): void {
+    this.status('')
     this.#stderr.write(`${this.clean(text)}\n`)
   }
 
   /** Control codes keep their value for whoever parses this, and are written as escapes. */
   json(value: unknown): void {
-    const hidden = (_key: string, item: unknown) =>
-      typeof item === 'string' ? redact(item, this.#credentials) : item
-    const text = JSON.stringify(value, hidden, 2).replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, (code) =>
-      code.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+    this.status('')
+    const text = JSON.stringify(value, this.#hideInText, 2).replace(
+      /(?!\n)[\p{Cc}\p{Cf}]/gu,
+      (code) =>
+        code.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
     )
     this.#stdout.write(`${text}\n`)
   }

@@ -31,6 +31,7 @@ export type ErrorCode =
   | 'wallet-declined'
   | 'wallet-not-ready'
   | 'review-changed'
+  | 'made-up-callback'
   | 'unexpected'
 
 interface Options {

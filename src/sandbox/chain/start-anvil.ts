@@ -26,9 +26,21 @@ function anvilBinary() {
 }
 
 /** Starts an empty chain, with no unlocked accounts, on a random loopback port. */
-export async function startAnvil(chainId: number) {
-  const flags = `--host 127.0.0.1 --port 0 --no-cors --accounts 0 --chain-id ${chainId}`
-  const child = spawn(process.execPath, ['-e', supervisor, anvilBinary(), ...flags.split(' ')])
+export function startAnvil(chainId: number) {
+  return launch([`--chain-id=${chainId}`])
+}
+
+/** Starts a fork, which only reads its source. A silent source is waited for until `signal` aborts. */
+export function startFork(sourceUrl: string, signal: AbortSignal) {
+  // The cache on disk goes by chain id and block number, which local chains share.
+  return launch([`--fork-url=${sourceUrl}`, '--no-storage-caching'], signal)
+}
+
+async function launch(chainFlags: string[], signal?: AbortSignal) {
+  const flags = [...'--host 127.0.0.1 --port 0 --no-cors --accounts 0'.split(' '), ...chainFlags]
+  const child = spawn(process.execPath, ['-e', supervisor, anvilBinary(), ...flags])
+  const end = () => child.stdin.destroy()
+  signal?.addEventListener('abort', end)
   const closed = new Promise<void>((resolve) => child.on('close', () => resolve()))
   let complaint = ''
   child.stderr.on('data', (chunk) => {
@@ -41,11 +53,11 @@ export async function startAnvil(chainId: number) {
     })
     child.on('error', reject)
     closed.then(() => reject(new Error(`anvil did not start. ${complaint}`.trim())))
-  })
+  }).finally(() => signal?.removeEventListener('abort', end))
   return {
     url,
     async stop() {
-      child.stdin.destroy()
+      end()
       await closed
     },
   }

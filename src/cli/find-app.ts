@@ -1,0 +1,17 @@
+import { type AppDescriptor, type AppTarget, resolveApp } from '#core/backend/apps.ts'
+import { PlaygroundError } from '#core/errors.ts'
+import type { OpenBackend } from './open-backend.ts'
+
+/** An App can answer although the catalog is closed to guests, or leaves it out. */
+export function listAppsOrNone({ backend, guest }: OpenBackend): Promise<AppDescriptor[]> {
+  return backend.listApps(guest.token).catch(() => [])
+}
+
+export function findApp(reference: string, listed: AppDescriptor[]): AppTarget {
+  const { target, matches } = resolveApp(reference, listed)
+  if (matches.length < 2) return target
+  throw new PlaygroundError('bad-input', 'Several Apps have that name.', {
+    hint: 'Give --app one of these.',
+    detail: matches.map(({ id, name }) => id ?? name).join(', '),
+  })
+}

@@ -1,0 +1,50 @@
+import { readdir, realpath, stat } from 'node:fs/promises'
+import { basename, dirname, join, resolve } from 'node:path'
+import { messageOf, PlaygroundError } from '#core/errors.ts'
+
+const skippedFolders = ['node_modules', 'target', '.git']
+
+export const isInTestsFolder = (file: string) => basename(dirname(resolve(file))) === 'tests'
+
+export function isJourneyPath(file: string): boolean {
+  return (
+    /(^|\.)test\.json$/.test(basename(file)) || (file.endsWith('.json') && isInTestsFolder(file))
+  )
+}
+
+/** Links to folders are not followed, since they can form a loop. */
+async function search(folder: string, isWanted: (file: string) => boolean): Promise<string[]> {
+  const files: string[] = []
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name)
+    if (!entry.isDirectory()) files.push(...[path].filter(isWanted))
+    else if (!skippedFolders.includes(entry.name)) files.push(...(await search(path, isWanted)))
+  }
+  return files.sort()
+}
+
+/** The files that are named, and the wanted ones in the folders that are named, each once. */
+export async function findFiles(
+  paths: string[],
+  isWanted: (file: string) => boolean,
+): Promise<string[]> {
+  const found = new Map<string, string>()
+  for (const path of paths) {
+    const files = await stat(path)
+      .then((entry) => (entry.isDirectory() ? search(path, isWanted) : [path]))
+      .catch((cause) => {
+        throw new PlaygroundError('bad-input', `"${path}" cannot be read.`, {
+          hint: 'Give files or folders that exist.',
+          detail: messageOf(cause),
+        })
+      })
+    for (const file of files) {
+      const identity = await realpath(file).catch(() => file)
+      if (!found.has(identity)) found.set(identity, file)
+    }
+  }
+  if (found.size > 0) return [...found.values()]
+  throw new PlaygroundError('bad-input', 'No journey was found.', {
+    hint: 'Folders are searched for test.json, *.test.json and tests/*.json.',
+  })
+}

@@ -1,0 +1,111 @@
+import { setMaxListeners } from 'node:events'
+import { toPlaygroundError } from '#core/errors.ts'
+import { JourneyChain } from '#core/journeys/journey-chain.ts'
+import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
+import type { JourneyRun } from '#core/journeys/run.ts'
+import { runJourney } from '#core/journeys/run-journey.ts'
+import { sleep } from '#core/sleep.ts'
+import { adviceFor } from '../explain-error.ts'
+import { findApp, listAppsOrNone } from '../find-app.ts'
+import type { CommandContext, OpenBackend } from '../open-backend.ts'
+import { untilAborted } from '../until-aborted.ts'
+import type { RunnableFile } from './load-journey.ts'
+import type { RunPrinter } from './run-printer.ts'
+import { shareGuest } from './share-guest.ts'
+import { withFork } from './with-fork.ts'
+
+export interface RunFlags {
+  repeat?: number
+  model?: string[]
+  concurrency?: number
+  allowMadeUpCallbacks?: boolean
+  forkUrl?: string
+}
+
+/** How long a stopped run may take to interrupt its turn and reject what it left pending. */
+const cleanUpMs = 5000
+
+/** Runs every file on every model, as often as asked. Results keep that order. */
+export async function runFiles(
+  files: RunnableFile[],
+  { repeat = 1, model: models, concurrency = 1, allowMadeUpCallbacks, forkUrl }: RunFlags,
+  {
+    opened,
+    printer,
+    terminal,
+    signal,
+  }: CommandContext & { opened: OpenBackend; printer: RunPrinter },
+): Promise<JourneyResult[]> {
+  const { backend, guest, sandbox } = opened
+  const listed = await untilAborted(listAppsOrNone(opened), signal)
+  const sandboxChain = sandbox && new JourneyChain('sandbox', sandbox.chain.rpcUrl)
+  const signIn = shareGuest(guest, opened.signIn)
+  const patience = new AbortController()
+  setMaxListeners(concurrency, patience.signal)
+  signal.addEventListener('abort', () => sleep(cleanUpMs).then(() => patience.abort(signal.reason)))
+
+  async function runOnce({ journey, app }: RunnableFile, model: string | undefined, name: string) {
+    const startedAt = Date.now()
+    const runOn = (chain: JourneyChain | undefined) =>
+      runJourney(journey, {
+        backend,
+        signIn,
+        app: findApp(app, listed),
+        model,
+        chain,
+        // Nothing outside the command's own sandbox can act on what that sandbox is told.
+        allowMadeUpCallbacks: allowMadeUpCallbacks || sandbox !== undefined,
+        signal,
+        onProgress: ({ turns }) => printer.progress(name, turns.length + 1, journey.turns.length),
+      })
+    try {
+      signal.throwIfAborted()
+      const running = forkUrl
+        ? withFork(forkUrl, signal, async (fork) => runOn(fork))
+        : runOn(sandboxChain)
+      // No report shows a run's log, and many repeats would fill memory with them.
+      const run = { ...(await untilAborted(running, patience.signal)), log: [] }
+      return run.error ? { ...run, error: { ...run.error, hint: adviceFor(run.error) } } : run
+    } catch (caught) {
+      const { message, hint, detail } = toPlaygroundError(caught)
+      return {
+        story: journey.user_story,
+        app,
+        model,
+        protocol: backend.protocol,
+        startedAt,
+        durationMs: Date.now() - startedAt,
+        verdict: 'error',
+        error: { message, hint, detail },
+        checks: [],
+        turns: [],
+        problems: [],
+        toolCalls: 0,
+        log: [],
+      } satisfies JourneyRun
+    }
+  }
+
+  const results: JourneyResult[] = []
+  const jobs = files.flatMap((runnable) => {
+    const runs: JourneyRun[] = []
+    results.push({ file: runnable.file, runs })
+    return (models ?? [undefined]).flatMap((model, modelIndex) =>
+      Array.from({ length: repeat }, (_, index) => async () => {
+        const variant = [model, repeat > 1 && `run ${index + 1}`].filter(Boolean).join(', ')
+        const name = `${runnable.file}${variant && ` (${variant})`}`
+        const hasStarted = !signal.aborted
+        const run = terminal.withoutCredentials(await runOnce(runnable, model, name))
+        runs[modelIndex * repeat + index] = run
+        if (hasStarted) printer.finished(name, run)
+      }),
+    )
+  })
+  // The workers draw on one iterator, so each job is taken once.
+  const queue = jobs.values()
+  const work = async () => {
+    for (const job of queue) await job()
+  }
+  await Promise.all(Array.from({ length: concurrency }, work))
+  return results
+}

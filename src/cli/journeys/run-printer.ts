@@ -1,0 +1,55 @@
+import { describeRun } from '#core/journeys/reports/describe-run.ts'
+import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
+import { gridOf, runFacts, totalsText, verdictWords } from '#core/journeys/reports/wording.ts'
+import type { JourneyRun } from '#core/journeys/run.ts'
+import type { Terminal } from '../terminal.ts'
+
+/** Prints runs as they go. On a terminal, those under way share one line that is rewritten. */
+export class RunPrinter {
+  #terminal: Terminal
+  #print: (text: string) => void
+  #underWay = new Map<string, string>()
+
+  /** With `--json`, stdout is kept for the JSON. */
+  constructor(terminal: Terminal, { json }: { json?: boolean }) {
+    this.#terminal = terminal
+    this.#print = (text) => (json ? terminal.warn(text) : terminal.line(text))
+  }
+
+  progress(name: string, turn: number, turns: number): void {
+    const line = `${name}: turn ${Math.min(turn, turns)} of ${turns}`
+    if (this.#underWay.get(name) === line) return
+    this.#underWay.set(name, line)
+    if (this.#terminal.isInteractive) this.#showUnderWay()
+    else this.#entry(verdictWords.running, line, '')
+  }
+
+  finished(name: string, run: JourneyRun): void {
+    this.#underWay.delete(name)
+    this.#entry(verdictWords[run.verdict], `${name} [${runFacts(run)}]`, describeRun(run))
+    this.#showUnderWay()
+  }
+
+  notRun({ file, notRun }: JourneyResult): void {
+    if (notRun) this.#entry(notRun.kind === 'draft' ? 'Skipped' : 'Error', file, notRun.reason)
+  }
+
+  summary(results: JourneyResult[]): void {
+    const grid = gridOf(results)?.map((row) => row.map((cell) => this.#terminal.inline(cell, 500)))
+    if (grid) {
+      const width = (column: number) => Math.max(...grid.map((row) => row[column]?.length ?? 0))
+      const lines = grid.map((row) => row.map((cell, at) => cell.padEnd(width(at))).join('  '))
+      this.#print(`\n${lines.map((line) => line.trimEnd()).join('\n')}`)
+    }
+    this.#print(`\n${totalsText(results)}`)
+  }
+
+  #entry(word: string, title: string, details: string): void {
+    this.#print(`${word.padEnd(10)} ${this.#terminal.inline(title, 500)}`)
+    if (details) this.#print(`  ${details.replaceAll('\n', '\n  ')}`)
+  }
+
+  #showUnderWay(): void {
+    this.#terminal.status([...this.#underWay.values()].join(' · '))
+  }
+}

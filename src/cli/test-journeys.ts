@@ -1,0 +1,69 @@
+import { PlaygroundError } from '#core/errors.ts'
+import { type JourneyResult, overallVerdict } from '#core/journeys/reports/journey-result.ts'
+import { jsonReport } from '#core/journeys/reports/json-report.ts'
+import { type ExitStatus, exitStatus } from './exit-status.ts'
+import { describeError, explainError } from './explain-error.ts'
+import { findFiles, isJourneyPath } from './journeys/find-files.ts'
+import { type LoadedFile, loadJourney } from './journeys/load-journey.ts'
+import { prepareReports, type ReportFlags, writeReports } from './journeys/report-files.ts'
+import { type RunFlags, runFiles } from './journeys/run-files.ts'
+import { RunPrinter } from './journeys/run-printer.ts'
+import { secretsIn } from './journeys/with-fork.ts'
+import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
+import { untilAborted } from './until-aborted.ts'
+
+interface TestFlags extends BackendFlags, RunFlags, ReportFlags {
+  paths: string[]
+  app?: string
+  json?: boolean
+}
+
+/** Runs journeys, and reports on every file that was found, whether or not it could run. */
+export async function testJourneys(flags: TestFlags, context: CommandContext): Promise<ExitStatus> {
+  const { terminal, signal } = context
+  const { paths, forkUrl, backendUrl, apiKey, accountToken } = flags
+  for (const secret of [apiKey, accountToken, ...(forkUrl ? secretsIn(forkUrl) : [])]) {
+    terminal.hide(secret)
+  }
+  if (forkUrl && !backendUrl) {
+    throw new PlaygroundError('bad-input', '--fork-url needs --backend-url.', {
+      hint: "The command's own sandbox stages for its own chain, and runs transactions there with no fork.",
+    })
+  }
+
+  const files = await untilAborted(findFiles(paths, isJourneyPath), signal)
+  await prepareReports(flags, files)
+  const loaded: LoadedFile[] = []
+  for (const file of files) loaded.push(await untilAborted(loadJourney(file, flags.app), signal))
+  const runnable = loaded.filter((entry) => 'journey' in entry)
+  const unrun = loaded.filter((entry) => 'notRun' in entry).map((entry) => ({ ...entry, runs: [] }))
+  const printer = new RunPrinter(terminal, flags)
+  for (const result of unrun) printer.notRun(result)
+
+  async function run(): Promise<JourneyResult[]> {
+    try {
+      const ran = await openBackend({ ...flags, usesSandboxKeys: true }, context, (opened) =>
+        runFiles(runnable, flags, { ...context, opened, printer }),
+      )
+      if (signal.aborted) explainError(signal.reason, terminal)
+      return ran
+    } catch (caught) {
+      const error = signal.aborted ? signal.reason : caught
+      explainError(error, terminal)
+      const { message, hint, detail } = describeError(error)
+      const reason = [message, hint, detail].filter(Boolean).join(' ')
+      return runnable.map(({ file }) => ({ file, runs: [], notRun: { kind: 'error', reason } }))
+    }
+  }
+
+  if (runnable.length === 0) terminal.warn('There is nothing to run.')
+  const results = [...unrun, ...(runnable.length > 0 ? await run() : [])]
+    .sort((a, b) => files.indexOf(a.file) - files.indexOf(b.file))
+    .map((result) => terminal.withoutCredentials(result))
+  printer.summary(results)
+  await writeReports(flags, results)
+  if (flags.json) terminal.json(jsonReport(results))
+
+  const verdict = overallVerdict(results)
+  return verdict === 'passed' || verdict === 'failed' ? exitStatus[verdict] : exitStatus.couldNotRun
+}

@@ -1,0 +1,34 @@
+import type { JourneyRun } from '../run.ts'
+import { checkTitle, statusWords } from './wording.ts'
+
+/** Further lines get a margin, so that outside text cannot pass for ours or for a CI command. */
+const labelled = (label: string, text: string) =>
+  `${label} ${text.replace(/\r\n?|\n/g, '\n    | ')}`
+
+/** What a reader needs beside a run's verdict, as plain text. Empty for a clean pass. */
+export function describeRun({ verdict, error, checks, problems, turns }: JourneyRun): string {
+  const lines: string[] = []
+  if (error) lines.push(labelled('Error:', `${error.message} ${error.hint}`))
+  if (error?.detail) lines.push(labelled('  Detail:', error.detail))
+
+  // After a failure or an error, the checks that were never reached would bury its cause.
+  const isCutShort = verdict === 'failed' || verdict === 'error'
+  for (const check of checks) {
+    if (check.status === 'passed' || (check.status === 'not-evaluated' && isCutShort)) continue
+    lines.push(
+      labelled(`${statusWords[check.status]}:`, checkTitle(check)),
+      labelled('  Expected:', check.expected),
+      labelled('  Observed:', check.observed),
+    )
+  }
+  for (const problem of problems) lines.push(labelled('Problem:', problem))
+  for (const [index, { prompt, tools, answer }] of isCutShort ? turns.entries() : []) {
+    lines.push(
+      `Turn ${index + 1}`,
+      labelled('  User:', prompt),
+      labelled('  Tools:', tools.join(', ') || 'none'),
+      labelled('  App:', answer || '(no answer)'),
+    )
+  }
+  return lines.join('\n')
+}

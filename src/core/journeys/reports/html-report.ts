@@ -1,0 +1,92 @@
+import type { CheckResult, JourneyRun, TurnRecord } from '../run.ts'
+import { type JourneyResult, overallVerdict } from './journey-result.ts'
+import { markup } from './markup.ts'
+import { reportStyle } from './report-style.ts'
+import {
+  checkTitle,
+  gridOf,
+  runFacts,
+  runVariant,
+  statusWords,
+  totalsText,
+  verdictWords,
+} from './wording.ts'
+
+const policy = markup`default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`
+
+const badge = (kind: string, word: string) => markup`<span class="badge ${kind}">${word}</span>`
+
+function table(header: string[], rows: ReturnType<typeof markup>[]) {
+  const cells = header.map((title) => markup`<th scope="col">${title}</th>`)
+  return markup`<div class="scroll"><table><thead><tr>${cells}</tr></thead><tbody>${rows}</tbody></table></div>`
+}
+
+function checkRow(check: CheckResult) {
+  const cells = [checkTitle(check), check.expected, check.observed].map(
+    (text) => markup`<td class="text">${text}</td>`,
+  )
+  return markup`<tr><td>${badge(check.status, statusWords[check.status])}</td>${cells}</tr>\n`
+}
+
+function turnPart({ prompt, tools, answer }: TurnRecord, index: number) {
+  return markup`<div class="part"><h3>Turn ${index + 1}</h3><dl>
+<dt>User</dt><dd>${prompt}</dd>
+<dt>Tools</dt><dd>${tools.join(', ') || 'none'}</dd>
+<dt>App</dt><dd>${answer || '(no answer)'}</dd>
+</dl></div>\n`
+}
+
+function runCard(run: JourneyRun, _index: number, runs: JourneyRun[]) {
+  const { verdict, story, error, problems, checks, turns } = run
+  const notices = [
+    ...(error ? [[error.message, error.hint, error.detail].filter(Boolean).join(' ')] : []),
+    ...problems,
+  ]
+  const isClean = notices.length === 0 && checks.every(({ status }) => status === 'passed')
+  const facts = [runVariant(run, runs), runFacts(run)].filter(Boolean).join(' · ')
+  return markup`<details class="card"${!isClean && markup` open`}>
+<summary>${badge(verdict, verdictWords[verdict])} <strong>${story}</strong> <span class="muted">${facts}</span></summary>
+${notices.map((notice) => markup`<div class="part text warning">${notice}</div>`)}
+${checks.length > 0 && table(['Result', 'Check', 'Expected', 'Observed'], checks.map(checkRow))}
+${turns.map(turnPart)}</details>\n`
+}
+
+function journeySection({ file, runs, notRun }: JourneyResult) {
+  const reason =
+    notRun &&
+    markup`<div class="card part text">${badge(notRun.kind, notRun.kind === 'draft' ? 'Skipped' : 'Error')} ${notRun.reason}</div>`
+  return markup`<section><h2>${file}</h2>${reason}${runs.map(runCard)}</section>\n`
+}
+
+function gridSection(results: readonly JourneyResult[]) {
+  const [header, ...rows] = gridOf(results) ?? []
+  const body = rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>`)
+  return (
+    header &&
+    markup`<section><h2>Repeats and models</h2><div class="card">${table(header, body)}</div>
+<p class="muted">Pass rates count judged runs alone. Time and tool calls are medians.</p></section>`
+  )
+}
+
+/** One file that runs no script and makes no request. */
+export function htmlReport(results: readonly JourneyResult[]): string {
+  const verdict = overallVerdict(results)
+  const [first] = results.flatMap(({ runs }) => runs)
+  const started = first && new Date(first.startedAt).toISOString().slice(0, 16).replace('T', ' ')
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Journeys: ${totalsText(results)}</title>
+${reportStyle}
+</head>
+<body><main>
+<h1>Journeys ${badge(verdict, verdictWords[verdict])}</h1>
+<p class="muted">${totalsText(results)}${first && ` · protocol ${first.protocol} · ${started} UTC`}</p>
+${gridSection(results)}
+${results.map(journeySection)}</main></body>
+</html>
+`.source
+}

@@ -1,0 +1,16 @@
+import { summariseRuns } from '../summarise-runs.ts'
+import { countResults, type JourneyResult, overallVerdict } from './journey-result.ts'
+
+/** Plain data for scripts, with one summary for each journey and model. */
+export function jsonReport(results: readonly JourneyResult[]) {
+  return {
+    verdict: overallVerdict(results),
+    totals: countResults(results),
+    journeys: results.map(({ file, notRun, runs }) => ({
+      file,
+      notRun,
+      summaries: summariseRuns(runs),
+      runs: runs.map(({ log: _log, ...run }) => run),
+    })),
+  }
+}

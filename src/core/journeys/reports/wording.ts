@@ -1,0 +1,72 @@
+import { plural } from '../../format.ts'
+import type { CheckResult, JourneyRun } from '../run.ts'
+import { summariseRuns } from '../summarise-runs.ts'
+import { countResults, type JourneyResult } from './journey-result.ts'
+
+export const verdictWords: Record<JourneyRun['verdict'], string> = {
+  running: 'Running',
+  passed: 'Passed',
+  failed: 'Failed',
+  unjudged: 'Not judged',
+  error: 'Error',
+}
+
+export const statusWords: Record<CheckResult['status'], string> = {
+  pending: 'Pending',
+  passed: 'Passed',
+  failed: 'Failed',
+  warning: 'Warning',
+  'not-evaluated': 'Not evaluated',
+}
+
+export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
+
+export const checkTitle = ({ turn, title }: CheckResult) =>
+  turn ? `Turn ${turn}: ${title}` : title
+
+export const runFacts = ({ app, durationMs, toolCalls }: JourneyRun) =>
+  `${app}, ${seconds(durationMs)}, ${plural(toolCalls, 'tool call')}`
+
+/** What tells a run from the others of its journey, such as "fast-model, run 2". */
+export function runVariant(run: JourneyRun, runs: readonly JourneyRun[]): string {
+  const repeats = runs.filter(({ model }) => model === run.model)
+  const repeat = repeats.length > 1 && `run ${repeats.indexOf(run) + 1}`
+  return [run.model, repeat].filter(Boolean).join(', ')
+}
+
+export function totalsText(results: readonly JourneyResult[]): string {
+  const { passed, failed, unjudged, errors, drafts } = countResults(results)
+  return [
+    `${passed} passed`,
+    failed > 0 && `${failed} failed`,
+    unjudged > 0 && `${unjudged} not judged`,
+    errors > 0 && plural(errors, 'error'),
+    drafts > 0 && `${plural(drafts, 'draft')} skipped`,
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+/** A header, then a row for each journey and model. Absent when nothing ran more than once. */
+export function gridOf(results: readonly JourneyResult[]): string[][] | undefined {
+  if (results.every(({ runs }) => runs.length < 2)) return undefined
+  const rows = results.flatMap(({ file, runs }) =>
+    summariseRuns(runs).map((cell) => [
+      file,
+      cell.model ?? 'default',
+      // Rounded down, so that 100% means every run.
+      cell.passRate === undefined
+        ? '-'
+        : `${Math.floor((100 * cell.passed) / (cell.passed + cell.failed))}% (${cell.passed}/${cell.passed + cell.failed})`,
+      String(cell.unjudged),
+      String(cell.errors),
+      cell.medianMs === undefined ? '-' : seconds(cell.medianMs),
+      String(cell.medianToolCalls ?? '-'),
+      cell.flaky.join('; ') || '-',
+    ]),
+  )
+  return [
+    ['Journey', 'Model', 'Pass rate', 'Not judged', 'Errors', 'Time', 'Tool calls', 'Flaky checks'],
+    ...rows,
+  ]
+}
