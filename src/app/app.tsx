@@ -1,15 +1,23 @@
 import { QueryClientProvider } from '@tanstack/react-query'
+import { lazy } from 'react'
 import { WagmiProvider } from 'wagmi'
+import { useStore } from 'zustand'
 import { NoBackend } from '#features/connection/no-backend.tsx'
 import { queryClient } from '#state/query-client.ts'
+import { route } from '#state/route.ts'
 import { useTarget } from '#state/target.ts'
 import { wagmiConfig } from '#state/wallet/wagmi.ts'
+import { Boundary } from '#ui/boundary.tsx'
 import { Dialogs } from './dialogs.tsx'
 import { Header } from './header.tsx'
 import { Panes } from './panes.tsx'
+import { ViewLinks } from './view-links.tsx'
 import { WorkspaceProvider } from './workspace-provider.tsx'
 
+const Journeys = lazy(() => import('./journeys.tsx'))
+
 function Page() {
+  const view = useStore(route, (current) => current.view)
   const target = useTarget()
   if (target.kind !== 'trusted') {
     return (
@@ -23,8 +31,16 @@ function Page() {
   }
   return (
     <WorkspaceProvider key={target.url} backendUrl={target.url}>
-      <Header />
-      <Panes />
+      <Header>
+        <ViewLinks />
+      </Header>
+      {view === 'journeys' ? (
+        <Boundary>
+          <Journeys />
+        </Boundary>
+      ) : (
+        <Panes />
+      )}
     </WorkspaceProvider>
   )
 }

@@ -1,4 +1,5 @@
 import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { ConnectionButton } from '#features/connection/connection-button.tsx'
 import { WalletButton } from '#features/wallet/wallet-button.tsx'
@@ -7,19 +8,23 @@ import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { ThemeButton } from './theme-button.tsx'
 
-export function Header() {
+export function Header({ children }: { children?: ReactNode }) {
   const problem = useStore(storageProblem)
   return (
     <header className="shrink-0 border-b">
-      <div className="flex h-12 items-center gap-2 px-3">
-        <img src="./icon.svg" alt="" className="ml-1 size-6" />
-        <h1 className="mr-3 whitespace-nowrap font-semibold text-base tracking-tight max-md:sr-only">
-          Aomi Playground
-        </h1>
-        <ConnectionButton />
-        <span className="flex-1" />
-        <ThemeButton />
-        <WalletButton />
+      <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,1fr)_auto_1fr]">
+        <div className="flex h-12 min-w-0 items-center gap-2">
+          <img src="./icon.svg" alt="" className="ml-1 size-6" />
+          <h1 className="mr-3 whitespace-nowrap font-semibold text-base tracking-tight max-md:sr-only">
+            Aomi Playground
+          </h1>
+          <ConnectionButton />
+        </div>
+        <div className="max-sm:order-last max-sm:col-span-2">{children}</div>
+        <div className="flex items-center justify-end gap-2">
+          <ThemeButton />
+          <WalletButton />
+        </div>
       </div>
       {problem && (
         <div className="px-3 pb-3">

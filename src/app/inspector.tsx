@@ -1,29 +1,16 @@
 import { Tabs } from 'radix-ui'
 import { lazy, type ReactNode } from 'react'
 import { useStore } from 'zustand'
-import { isLive } from '#core/transactions/cards.ts'
 import { SafetyBadge, SafetyPanel } from '#features/safety/safety-panel.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
 import { type InspectorTab, layout } from '#state/layout.ts'
-import { useCards } from '#state/use-cards.ts'
 import { useWorkspace } from '#state/workspace.ts'
-import { Badge } from '#ui/badge.tsx'
 import { Boundary } from '#ui/boundary.tsx'
+import { WaitingCount } from './waiting-count.tsx'
 
 const TracePanel = lazy(() => import('#features/trace/trace-panel.tsx'))
 const WirePanel = lazy(() => import('#features/wire/wire-panel.tsx'))
 const AppPanel = lazy(() => import('#features/app-details/app-panel.tsx'))
-
-function WaitingCount() {
-  const count = useCards().filter(isLive).length
-  return (
-    count > 0 && (
-      <Badge tone="accent" aria-hidden>
-        {count}
-      </Badge>
-    )
-  )
-}
 
 const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: ReactNode }> = {
   transactions: { name: 'Transactions', badge: <WaitingCount />, panel: <TransactionsPanel /> },

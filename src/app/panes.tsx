@@ -8,11 +8,14 @@ import { Chat } from '#features/chat/chat.tsx'
 import { ThreadList } from '#features/chat/thread-list.tsx'
 import { PrivateAppOffer } from '#features/connection/private-app-offer.tsx'
 import { IdentityBadge, SignInOffer } from '#features/connection/sign-in.tsx'
+import { RunningNotice } from '#features/journeys/running-notice.tsx'
+import { SaveAsJourney } from '#features/journeys/save-as-journey.tsx'
 import { WaitingBanner } from '#features/transactions/waiting-banner.tsx'
 import { WalletOffer } from '#features/wallet/wallet-offer.tsx'
 import { layout } from '#state/layout.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
+import { PaneTabs } from '#ui/pane-tabs.tsx'
 import { Inspector } from './inspector.tsx'
 
 const panes = [
@@ -38,10 +41,14 @@ export function Panes() {
         </div>
         <div className={clsx(paneClass('chat'), 'bg-surface')}>
           <Boundary>
-            <AppHeader>{backend?.abilities.signIn && <IdentityBadge url={backendUrl} />}</AppHeader>
+            <AppHeader>
+              <SaveAsJourney />
+              {backend?.abilities.signIn && <IdentityBadge url={backendUrl} />}
+            </AppHeader>
             <Chat
               notices={
                 <>
+                  <RunningNotice />
                   <AppAvailability />
                   <PrivateAppOffer />
                   <SignInOffer />
@@ -55,23 +62,9 @@ export function Panes() {
           <Inspector />
         </div>
       </main>
-      <nav aria-label="Panes" className="shrink-0 lg:hidden">
+      <PaneTabs panes={panes} open={open} onOpen={(pane) => layout.setState({ pane })}>
         <WaitingBanner />
-        <div className="flex border-t">
-          {panes.map(({ pane, name, Icon }) => (
-            <button
-              key={pane}
-              type="button"
-              aria-pressed={pane === open}
-              onClick={() => layout.setState({ pane })}
-              className="flex h-13 flex-1 flex-col items-center justify-center gap-0.5 font-medium text-muted text-xs aria-pressed:text-accent"
-            >
-              <Icon className="size-4.5" />
-              {name}
-            </button>
-          ))}
-        </div>
-      </nav>
+      </PaneTabs>
     </>
   )
 }

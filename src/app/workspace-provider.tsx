@@ -4,6 +4,7 @@ import { useStore } from 'zustand'
 import { backendAt, protocolQuery } from '#state/connection.ts'
 import { openConversation } from '#state/conversations.ts'
 import { credentials, identityOf } from '#state/credentials.ts'
+import { isRunningJourneys } from '#state/journeys.ts'
 import { route } from '#state/route.ts'
 import { resumeSend } from '#state/send-message.ts'
 import { useThreadInfo } from '#state/threads.ts'
@@ -36,12 +37,13 @@ export function WorkspaceProvider({
     [identityOf(vault, backendUrl, info?.ownerId ?? '')?.token, vault[backendUrl]?.appKey].join(),
   )
   const isStarted = info?.started
+  const isStreamTaken = useStore(isRunningJourneys)
   useEffect(() => {
-    if (!conversation || !isStarted || !access) return
+    if (!conversation || !isStarted || !access || isStreamTaken) return
     const leave = new AbortController()
     void conversation.follow(leave.signal)
     return () => leave.abort()
-  }, [conversation, isStarted, access])
+  }, [conversation, isStarted, access, isStreamTaken])
 
   const { data: detected } = useQuery({ ...protocolQuery(backendUrl), enabled: false })
   const protocol = info?.protocol ?? detected?.protocol

@@ -1,6 +1,7 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb'
 import * as z from 'zod/mini'
 import { protocols } from '#core/backend/protocols.ts'
+import type { JourneyRun } from '#core/journeys/run.ts'
 import type { Outgoing } from '#core/thread/conversation.ts'
 import type { LogChunk } from '#core/thread/events.ts'
 import type { CommitRecord } from '#core/transactions/commit-record.ts'
@@ -27,12 +28,36 @@ export const threadInfoSchema = z.object({
 })
 export type ThreadInfo = z.infer<typeof threadInfoSchema>
 
+export interface SavedJourney {
+  id: string
+  name: string
+  /** Exactly as it was written, comments and faults included. */
+  text: string
+  createdAt: number
+}
+
+/** A run, with what it may be compared by. */
+export interface SavedRun {
+  id: string
+  journeyId: string
+  textDigest: string
+  backendUrl: string
+  /** The App's name or id, as chosen. */
+  app: string
+  /** When Run was pressed. Its repeats and models share it. */
+  batchAt: number
+  wasStopped: boolean
+  run: JourneyRun
+}
+
 interface Schema extends DBSchema {
   threads: { key: string; value: ThreadInfo }
   log: { key: number; value: { threadId: string; chunks: LogChunk[] }; indexes: { thread: string } }
   cursors: { key: string; value: string }
   outbox: { key: string; value: Outgoing }
   journal: { key: string; value: CommitRecord }
+  journeys: { key: string; value: SavedJourney }
+  runs: { key: string; value: SavedRun; indexes: { journey: string } }
 }
 
 let opened: Promise<IDBPDatabase<Schema>> | undefined
@@ -46,6 +71,8 @@ async function open() {
         db.createObjectStore('cursors')
         db.createObjectStore('outbox')
         db.createObjectStore('journal', { keyPath: 'key' })
+        db.createObjectStore('journeys', { keyPath: 'id' })
+        db.createObjectStore('runs', { keyPath: 'id' }).createIndex('journey', 'journeyId')
       },
       // A newer playground in another tab is waiting to migrate.
       blocking: (_current, _wanted, event) => (event.target as IDBDatabase).close(),

@@ -11,6 +11,19 @@ self.MonacoEnvironment = {
 // A `$schema` in a tool's result must not make the page fetch anything.
 jsonDefaults.setDiagnosticsOptions({ validate: false, enableSchemaRequest: false })
 
+/** Gives completion, hover text and errors to the models whose names end in `suffix`. */
+export function setJsonSchema(suffix: string, schema: object): void {
+  jsonDefaults.setDiagnosticsOptions({
+    validate: true,
+    enableSchemaRequest: false,
+    schemaRequest: 'ignore',
+    schemaValidation: 'error',
+    comments: 'ignore',
+    trailingCommas: 'ignore',
+    schemas: [{ uri: `playground://schemas/${suffix}`, fileMatch: [`*${suffix}`], schema }],
+  })
+}
+
 // Monaco takes literal colours, so these repeat the surface and muted tokens of theme.css.
 for (const [name, base, background, muted] of [
   ['light', 'vs', '#ffffff', '#5e5e6b'],
@@ -51,6 +64,8 @@ export const editorOptions: monaco.editor.IStandaloneEditorConstructionOptions =
   occurrencesHighlight: 'off',
   colorDecorators: false,
   links: false,
+  // Validation is on for every JSON model or for none, so this keeps it out of the viewers.
+  renderValidationDecorations: 'editable',
   padding: { top: 8, bottom: 8 },
   scrollbar: {
     alwaysConsumeMouseWheel: false,

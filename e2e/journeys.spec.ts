@@ -1,0 +1,193 @@
+import { readFile } from 'node:fs/promises'
+import { AxeBuilder } from '@axe-core/playwright'
+import { expect } from '@playwright/test'
+import { button, expectState, simulateAndCommit, stage, transcript } from './support/drive.ts'
+import { test } from './support/fixtures.ts'
+
+const list = (page) => page.getByRole('navigation', { name: 'Journeys' })
+const results = (page) => page.getByRole('region', { name: 'Results' })
+const editor = (page) => page.getByRole('region', { name: 'Editor' })
+const verdict = (page) => page.getByRole('status', { name: 'Verdict' })
+const goTo = (page, name) =>
+  page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click()
+
+const openFiles = (page, files) =>
+  page.locator('input[type=file]').setInputFiles(
+    Object.entries(files).map(([name, content]) => ({
+      name,
+      mimeType: 'application/json',
+      buffer: Buffer.from(typeof content === 'string' ? content : JSON.stringify(content, null, 2)),
+    })),
+  )
+
+async function downloaded(page, name) {
+  const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).click()])
+  return readFile(await file.path(), 'utf8')
+}
+
+async function expectSound(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze()
+  expect(
+    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' ')}`),
+  ).toEqual([])
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0)
+}
+
+const failing = {
+  user_story: 'A swap bridges',
+  x_app: 'swap',
+  wallet_seed: { address: '0x3333333333333333333333333333333333333333' },
+  turns: [{ prompt: 'Swap 100 USDC for WETH', expected_tools: { must_call: ['bridge_tokens'] } }],
+  final_assertion: {},
+}
+
+test('a committed swap becomes a journey that passes, downloads and outlives a reload', async ({
+  page,
+}) => {
+  let guests = 0
+  page.on('response', (response) => {
+    if (/guest|anonymous/.test(response.url()) && response.request().method() === 'POST') guests++
+  })
+  const card = await stage(page, {
+    app: 'swap',
+    prompt: 'Swap 100 USDC for WETH',
+    wallet: 'Sandbox wallet',
+  })
+  await simulateAndCommit(card)
+  await expectState(card, 'Confirmed')
+  await expect(transcript(page)).toContainText('It is confirmed on the chain.')
+  await button(page, 'Save as journey').click()
+  await button(page, 'Run').click()
+  await expect(verdict(page)).toHaveText('Passed')
+
+  const file = JSON.parse(await downloaded(page, 'Download'))
+  expect(file).toMatchObject({ x_app: 'swap', turns: [{ prompt: 'Swap 100 USDC for WETH' }] })
+  const exported = await downloaded(page, 'Export for Aomi')
+  expect(JSON.parse(exported).turns).toEqual(file.turns)
+  expect(exported).not.toContain('"x_')
+
+  await page.reload()
+  await expect(verdict(page)).toHaveText('Passed')
+  await page.getByRole('combobox', { name: 'Repeats' }).selectOption('2')
+  await page.keyboard.press('Control+Enter')
+  await expect(page.getByRole('status', { name: 'Progress' })).toContainText('2 passed')
+  await page.getByRole('tab', { name: 'History' }).click()
+  await expect(page.getByRole('table', { name: 'Pass rates' })).toContainText('100% 3/3')
+  expect(guests).toBe(1)
+})
+
+test("Run all passes every sandbox App's journey", async ({ page, playground }) => {
+  const count = Object.keys(playground.info.apps).length
+  await page.goto('/?view=journeys')
+  await button(page, 'Run all').click()
+  await expect(page.getByRole('status', { name: 'Progress' })).toContainText(
+    `${count} of ${count} runs`,
+    { timeout: 40_000 },
+  )
+  await expect(list(page).getByRole('img', { name: 'Passed' })).toHaveCount(count)
+})
+
+for (const [width, colorScheme] of [
+  [1440, 'light'],
+  [390, 'dark'],
+]) {
+  test(`a failed check shows both sides and opens its trace, at ${width} px`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme })
+    await page.setViewportSize({ width, height: 844 })
+    await page.goto('/')
+    await goTo(page, 'Journeys')
+    await openFiles(page, { 'bridge.test.json': failing })
+    await expect(editor(page)).toContainText('bridge_tokens')
+    if (width === 390) await expectSound(page)
+    await page.keyboard.press('Control+Enter')
+    await expect(verdict(page)).toHaveText('Failed')
+    const check = results(page).getByRole('button', { name: /^Failed/ })
+    await expect(check).toContainText(/Expected.*bridge_tokens.*Observed.*build_swap/)
+    await expectSound(page)
+    await check.click()
+    await expect(page.getByRole('list', { name: 'Trace' })).toContainText('build_swap')
+  })
+}
+
+test('the editor completes, marks errors, and keeps edits to an example in a copy', async ({
+  page,
+}) => {
+  await page.goto('/?view=journeys')
+  await list(page).getByRole('button', { name: /^swap/ }).click()
+  await editor(page).getByText('"user_story"').click()
+  await page.keyboard.press('Control+a')
+  await page.keyboard.press('Delete')
+  await page.keyboard.insertText('{"user_story": 7, }')
+  await expect(page.locator('.squiggly-error')).toHaveCount(1)
+  await page.getByRole('button', { name: /user_story: Expected.*Line 1, column/ }).click()
+  await page.keyboard.press('End')
+  await page.keyboard.press('ArrowLeft')
+  await page.keyboard.press('Control+Space')
+  await page.getByRole('listbox').getByText('final_assertion').click()
+  await expect(button(page, 'Run')).toBeDisabled()
+
+  await page.reload()
+  await expect(editor(page)).toContainText(/"user_story":\s7,\s"final_assertion"/)
+  await expect(list(page).getByRole('button', { name: /^swap/ })).toHaveText([
+    /copy.*Has errors/,
+    /turn/,
+  ])
+})
+
+test('files are named for what they are, and kept exactly as written', async ({ page }) => {
+  const draft = '\ufeff{\r\n  // Later\r\n  "user_story": "Soon",\r\n}\r\n'
+  await page.goto('/?view=journeys')
+  await openFiles(page, {
+    'app_test.json': { prompt_turns: [] },
+    'huge.json': ' '.repeat(1_000_001),
+    'soon.test.json': draft,
+  })
+  await expect(page.getByRole('alert').filter({ hasText: 'huge.json is over 1 MB' })).toBeVisible()
+  await expect(list(page)).toContainText('app_testOlder format')
+  await expect(list(page)).toContainText('soonDraft')
+  expect(await downloaded(page, 'Download')).toBe(draft)
+
+  await button(page, 'Journey options').click()
+  await button(page, 'Delete').click()
+  await button(page, 'Delete for good').click()
+  await expect(list(page)).not.toContainText('soon')
+})
+
+test('a run goes on behind the chat, until Stop', async ({ page }) => {
+  await page.goto('/?view=journeys')
+  await openFiles(page, {
+    'slow.json': {
+      user_story: 'Slow',
+      x_app: 'faults',
+      turns: [{ prompt: 'Take a slow turn of 120 s' }],
+    },
+  })
+  await expect(editor(page).getByRole('heading')).toHaveText('slow')
+  await button(page, 'Run').click()
+  await expect(verdict(page)).toHaveText('Running')
+  await goTo(page, 'Chat')
+  await page.getByRole('link', { name: 'See the run' }).click()
+  await expect(verdict(page)).toHaveText('Running')
+  await button(page, 'Stop').click()
+  await expect(verdict(page)).toHaveText('Stopped')
+  await expect(button(page, 'Run')).toBeEnabled()
+})
+
+test('off the sandbox, a made-up callback needs leave, and is an error without it', async ({
+  page,
+  startProxy,
+}) => {
+  const turns = [
+    { prompt: 'Swap 100 USDC for WETH', callback_after: { type: 'wallet:tx_complete' } },
+  ]
+  await page.goto(`/?view=journeys&backend=${(await startProxy()).url}`)
+  await button(page, 'Write one').click()
+  const leave = page.getByRole('checkbox', { name: /made-up callbacks/ })
+  await expect(button(page, 'Run')).toBeEnabled()
+  await expect(leave).toBeHidden()
+  await openFiles(page, { 'told.json': { ...failing, turns } })
+  await expect(leave).not.toBeChecked()
+  await button(page, 'Run').click()
+  await expect(verdict(page)).toHaveText('Could not run')
+  await expect(results(page)).toContainText('made up')
+})

@@ -1,0 +1,36 @@
+import { useEffect, useState } from 'react'
+import { Conversation } from '#core/thread/conversation.ts'
+import { Markdown } from '#features/chat/markdown.tsx'
+import { JourneysView } from '#features/journeys/journeys-view.tsx'
+import TracePanel from '#features/trace/trace-panel.tsx'
+import { backendAt } from '#state/connection.ts'
+import type { SavedRun } from '#state/database.ts'
+import { layout } from '#state/layout.ts'
+import { useWorkspace, WorkspaceContext } from '#state/workspace.ts'
+
+/** The chat's trace panel over a run's log. Its conversation is never followed, and sends nothing. */
+function RunTrace({ saved: { backendUrl, run } }: { saved: SavedRun }) {
+  const workspace = useWorkspace()
+  const [conversation] = useState(
+    () =>
+      new Conversation({
+        session: backendAt(backendUrl, run.protocol).session(crypto.randomUUID(), {
+          token: () => undefined,
+        }),
+        saved: { chunks: run.log },
+      }),
+  )
+  // The log of a run that is under way still grows.
+  useEffect(() => conversation.absorb(run.log), [conversation, run.log])
+  return (
+    <WorkspaceContext value={{ ...workspace, info: undefined, conversation }}>
+      <TracePanel />
+    </WorkspaceContext>
+  )
+}
+
+export default function Journeys() {
+  // A run's turn means nothing to the chat's Trace tab.
+  useEffect(() => () => layout.setState({ traced: undefined }), [])
+  return <JourneysView Trace={RunTrace} Prose={Markdown} />
+}

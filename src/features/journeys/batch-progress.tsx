@@ -1,0 +1,41 @@
+import { useStore } from 'zustand'
+import { plural } from '#core/format.ts'
+import { isRunningJourneys } from '#state/journeys.ts'
+import { runHistory } from './run-history.ts'
+import { batch } from './run-queue.ts'
+import { looks, statusOf } from './status.tsx'
+
+/** How far the latest press of Run has come, when it makes more than one run. */
+export function BatchProgress() {
+  const total = useStore(batch, (state) => state.total)
+  const batchAt = useStore(batch, (state) => state.batchAt)
+  const isRunning = useStore(isRunningJourneys)
+  const statuses = useStore(runHistory)
+    .filter((saved) => saved.batchAt === batchAt)
+    .map(statusOf)
+  if (total < 2) return null
+  const tally = [...new Set(statuses)].map(
+    (status) =>
+      `${statuses.filter((other) => other === status).length} ${looks[status].word.toLowerCase()}`,
+  )
+  return (
+    <div
+      role="status"
+      aria-label="Progress"
+      className="shrink-0 space-y-1.5 border-t px-4.5 py-3 tabular-nums"
+    >
+      <p className="font-medium">
+        {isRunning
+          ? `Run ${Math.min(statuses.length + 1, total)} of ${total}`
+          : `${statuses.length} of ${plural(total, 'run')}`}
+      </p>
+      <div className="h-1 overflow-hidden rounded-full bg-line">
+        <div
+          className="h-full bg-accent-solid transition-[width]"
+          style={{ width: `${(100 * statuses.length) / total}%` }}
+        />
+      </div>
+      <p className="min-h-4 text-muted text-xs">{tally.join(' · ')}</p>
+    </div>
+  )
+}

@@ -1,0 +1,111 @@
+import { CircleAlert, Download, Ellipsis, FileOutput, Info, TriangleAlert } from 'lucide-react'
+import { lazy, useRef, useState } from 'react'
+import { exportForAomi } from '#core/journeys/export-for-aomi.ts'
+import {
+  addJourney,
+  type ListedJourney,
+  openJourneyId,
+  savedJourneys,
+  updateJourney,
+} from '#state/journeys.ts'
+import { Badge } from '#ui/badge.tsx'
+import { Boundary } from '#ui/boundary.tsx'
+import { Button, IconButton } from '#ui/button.tsx'
+import { download } from '#ui/download.ts'
+import { JourneyDialog } from './journey-dialog.tsx'
+import type { EditorHandle } from './journey-editor.tsx'
+import { readJourney, unrunnable } from './read-journey.ts'
+
+const JourneyEditor = lazy(() => import('./journey-editor.tsx'))
+
+const icons = {
+  error: <CircleAlert role="img" aria-label="Error" className="mt-0.5 size-3.5 text-bad" />,
+  warning: <TriangleAlert role="img" aria-label="Warning" className="mt-0.5 size-3.5 text-warn" />,
+  note: <Info role="img" aria-label="Note" className="mt-0.5 size-3.5 text-muted" />,
+}
+
+function edit(listed: ListedJourney, text: string) {
+  // An earlier keystroke may have made the copy since this was drawn.
+  const id = listed.isShipped ? openJourneyId.getState() : listed.id
+  if (savedJourneys.getState().has(id)) updateJourney(id, { text })
+  else addJourney(`${listed.name} copy`, text)
+}
+
+function fileName({ name }: ListedJourney): string {
+  const stem =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-')
+      .slice(0, 60) ?? 'journey'
+  return stem === 'test' ? 'test.json' : `${stem}.test.json`
+}
+
+export function EditorPane({ listed }: { listed: ListedJourney }) {
+  const reading = readJourney(listed)
+  const editor = useRef<EditorHandle>(null)
+  const [isRenaming, setRenaming] = useState(false)
+  return (
+    <section aria-label="Editor" className="@container flex min-h-0 flex-1 flex-col">
+      <div className="flex h-12 shrink-0 items-center gap-1 border-b pr-2 pl-4">
+        <h2 className="mr-1 truncate font-semibold text-base">{listed.name}</h2>
+        {listed.isShipped && <Badge title="Editing it makes a copy of your own.">Example</Badge>}
+        {reading.kind !== 'runnable' && (
+          <Badge tone={unrunnable[reading.kind].tone}>{unrunnable[reading.kind].name}</Badge>
+        )}
+        <Button
+          variant="ghost"
+          icon={Download}
+          title="Download it exactly as written"
+          onClick={() => download(fileName(listed), listed.text)}
+          className="ml-auto px-2!"
+        >
+          <span className="@max-xl:sr-only">Download</span>
+        </Button>
+        <Button
+          variant="ghost"
+          icon={FileOutput}
+          title="Export for Aomi's own runner: plain JSON, without the x_ keys"
+          disabled={reading.kind !== 'runnable'}
+          onClick={() =>
+            reading.kind === 'runnable' && download('test.json', exportForAomi(reading.journey))
+          }
+          className="px-2!"
+        >
+          <span className="@max-xl:sr-only">Export for Aomi</span>
+        </Button>
+        {!listed.isShipped && (
+          <IconButton label="Journey options" icon={Ellipsis} onClick={() => setRenaming(true)} />
+        )}
+      </div>
+      <div className="relative flex min-h-0 flex-1 flex-col">
+        <Boundary>
+          <JourneyEditor ref={editor} text={listed.text} onChange={(text) => edit(listed, text)} />
+        </Boundary>
+      </div>
+      {reading.findings.length > 0 && (
+        <ul aria-label="Findings" className="max-h-44 shrink-0 overflow-y-auto border-t p-1.5">
+          {reading.findings.map(({ level, line, column = 1, message }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: findings have no identity and no state
+            <li key={index}>
+              <button
+                type="button"
+                onClick={() => editor.current?.goTo(line ?? 1, column)}
+                className="flex w-full gap-2 rounded-lg px-2.5 py-1.5 text-left hover:bg-raised"
+              >
+                {icons[level]}
+                <span className="wrap-anywhere min-w-0 flex-1">{message}</span>
+                {line && (
+                  <span className="mt-px shrink-0 text-muted text-xs tabular-nums">
+                    Line {line}, column {column}
+                  </span>
+                )}
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      {isRenaming && <JourneyDialog listed={listed} onClose={() => setRenaming(false)} />}
+    </section>
+  )
+}

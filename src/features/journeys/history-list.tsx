@@ -1,0 +1,67 @@
+import type { SavedRun } from '#state/database.ts'
+import { sandbox } from '#state/sandbox.ts'
+import { Badge } from '#ui/badge.tsx'
+import { RunGrid } from './run-grid.tsx'
+import { formatRunTime, StatusIcon, statusOf } from './status.tsx'
+
+const groupOf = ({ textDigest, backendUrl, app }: SavedRun) =>
+  JSON.stringify([textDigest, backendUrl, app])
+
+export function whereItRan({ app, backendUrl }: SavedRun): string {
+  return `${app} on ${backendUrl === sandbox?.backendUrl ? 'the sandbox' : new URL(backendUrl).host}`
+}
+
+export function whenItRan({ run }: SavedRun): string {
+  return new Date(run.startedAt).toLocaleString(undefined, {
+    month: 'short',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: '2-digit',
+    second: '2-digit',
+  })
+}
+
+interface Props {
+  runs: SavedRun[]
+  textDigest: string
+  onOpen(id: string): void
+}
+
+/** Only runs of the same text, backend and App are compared. */
+export function HistoryList({ runs, textDigest, onOpen }: Props) {
+  const firsts = runs.filter(
+    (saved) => runs.find((other) => groupOf(other) === groupOf(saved)) === saved,
+  )
+  return firsts.map((first) => {
+    const group = runs.filter((saved) => groupOf(saved) === groupOf(first))
+    return (
+      <div key={groupOf(first)} className="divide-y overflow-hidden rounded-xl border bg-surface">
+        <h3 className="flex items-center justify-between gap-2 px-3 py-2 font-medium">
+          <span className="truncate">{whereItRan(first)}</span>
+          <Badge tone={first.textDigest === textDigest ? 'accent' : 'neutral'}>
+            {first.textDigest === textDigest ? 'Current text' : 'Earlier text'}
+          </Badge>
+        </h3>
+        <div className="empty:hidden">
+          <RunGrid runs={group} />
+        </div>
+        <ul aria-label="Runs" className="p-1">
+          {group.map((saved) => (
+            <li key={saved.id}>
+              <button
+                type="button"
+                onClick={() => onOpen(saved.id)}
+                className="flex h-8 w-full items-center gap-2.5 rounded-lg px-2 text-left tabular-nums hover:bg-raised"
+              >
+                <StatusIcon status={statusOf(saved)} />
+                <span className="shrink-0">{whenItRan(saved)}</span>
+                <span className="flex-1 truncate text-muted">{saved.run.model}</span>
+                <span className="text-muted text-xs">{formatRunTime(saved.run.durationMs)}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      </div>
+    )
+  })
+}

@@ -1,0 +1,157 @@
+import { clsx } from 'clsx'
+import { FileJson, FileUp, ListChecks, Plus, Route, X } from 'lucide-react'
+import { type ComponentType, useEffect, useState } from 'react'
+import { useStore } from 'zustand'
+import type { SavedRun } from '#state/database.ts'
+import { openJourneyId, useJourneys } from '#state/journeys.ts'
+import { layout } from '#state/layout.ts'
+import { useWorkspace } from '#state/workspace.ts'
+import { Boundary } from '#ui/boundary.tsx'
+import { Button } from '#ui/button.tsx'
+import { Empty, Loading } from '#ui/empty.tsx'
+import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { PaneTabs } from '#ui/pane-tabs.tsx'
+import { EditorPane } from './editor-pane.tsx'
+import { JourneyList } from './journey-list.tsx'
+import { newJourney, refusals } from './open-files.ts'
+import { ResultsPane } from './results-pane.tsx'
+import { useRunChoices } from './run-choices.ts'
+import type { Prose } from './run-report.tsx'
+import { TracePane } from './trace-pane.tsx'
+import { useViewInput } from './use-view-input.ts'
+
+const panes = [
+  { pane: 'list', name: 'Journeys', Icon: Route },
+  { pane: 'edit', name: 'Editor', Icon: FileJson },
+  { pane: 'results', name: 'Results', Icon: ListChecks },
+] as const
+
+interface Props {
+  Trace: ComponentType<{ saved: SavedRun }>
+  Prose: Prose
+}
+
+export function JourneysView({ Trace, Prose }: Props) {
+  const { backendUrl, app } = useWorkspace()
+  const { journeys, isLoading, error } = useJourneys(backendUrl)
+  const { run } = useRunChoices()
+  const openId = useStore(openJourneyId)
+  const refused = useStore(refusals)
+  const [pane, setPane] = useState<(typeof panes)[number]['pane']>(openId ? 'edit' : 'list')
+  const [traced, setTraced] = useState<SavedRun>()
+  const listed = journeys.find(({ id }) => id === openId) ?? journeys[0]
+
+  function showEditor() {
+    setTraced(undefined)
+    setPane('edit')
+  }
+  function showResults() {
+    setTraced(undefined)
+    setPane('results')
+  }
+  function runOpen() {
+    if (listed) run([listed])
+    showResults()
+  }
+  const isFileOver = useViewInput(runOpen)
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it only sets state
+  useEffect(() => openJourneyId.subscribe(showEditor), [])
+
+  if (isLoading) return <Loading>Loading</Loading>
+  const paneClass = (own: typeof pane) =>
+    clsx('flex min-h-0 min-w-0 flex-col', own !== pane && 'max-lg:hidden')
+
+  return (
+    <>
+      <main className="relative flex min-h-0 flex-1 flex-col">
+        {(error || refused.length > 0) && (
+          <div className="max-h-48 shrink-0 space-y-2 overflow-y-auto border-b p-3">
+            {error && <ErrorNotice error={error} />}
+            {refused.length > 0 && (
+              <Notice
+                tone="bad"
+                role="alert"
+                title="Not opened"
+                actions={
+                  <Button icon={X} onClick={() => refusals.setState([], true)}>
+                    Hide
+                  </Button>
+                }
+              >
+                {[...new Set(refused)].map((reason) => (
+                  <p key={reason}>{reason}</p>
+                ))}
+              </Notice>
+            )}
+          </div>
+        )}
+        <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[15.5rem_1fr_clamp(24rem,38vw,44rem)]">
+          <div className={clsx(paneClass('list'), 'lg:border-r')}>
+            <JourneyList
+              journeys={journeys}
+              openId={listed?.id}
+              onOpen={(id) => {
+                openJourneyId.setState(id, true)
+                showEditor()
+              }}
+            />
+          </div>
+          {listed ? (
+            <>
+              <div className={clsx(paneClass('edit'), 'bg-surface')}>
+                {traced && <TracePane traced={traced} Trace={Trace} onClose={showResults} />}
+                <div className={clsx('min-h-0 flex-1 flex-col', traced ? 'hidden' : 'flex')}>
+                  <EditorPane listed={listed} />
+                </div>
+              </div>
+              <div className={clsx(paneClass('results'), 'lg:border-l')}>
+                <Boundary resetOn={listed.id}>
+                  <ResultsPane
+                    listed={listed}
+                    Prose={Prose}
+                    onRun={runOpen}
+                    onTrace={(saved, turnId) => {
+                      layout.setState({ traced: turnId ? { turnId } : undefined })
+                      setTraced(saved)
+                      setPane('edit')
+                    }}
+                  />
+                </Boundary>
+              </div>
+            </>
+          ) : (
+            <div
+              className={clsx('flex bg-surface lg:col-span-2', pane === 'list' && 'max-lg:hidden')}
+            >
+              <Empty
+                icon={Route}
+                title="No journeys yet"
+                actions={
+                  <Button variant="primary" icon={Plus} onClick={() => newJourney(app)}>
+                    Write one
+                  </Button>
+                }
+              >
+                A journey is a conversation with checks, which you can run again and again. Save one
+                from a chat, or drop or paste a test.json here.
+              </Empty>
+            </div>
+          )}
+        </div>
+        {isFileOver && (
+          <p className="pointer-events-none absolute inset-2 z-30 flex items-center justify-center gap-2 rounded-xl border-2 border-accent border-dashed bg-accent-soft/90 font-medium text-accent text-base">
+            <FileUp /> Drop to open
+          </p>
+        )}
+      </main>
+      <PaneTabs
+        panes={panes}
+        open={pane}
+        onOpen={(next) => {
+          setTraced(undefined)
+          setPane(next)
+        }}
+      />
+    </>
+  )
+}

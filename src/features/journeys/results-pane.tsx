@@ -1,0 +1,138 @@
+import { History, Play, Square } from 'lucide-react'
+import { Tabs } from 'radix-ui'
+import { useState } from 'react'
+import { useStore } from 'zustand'
+import type { SavedRun } from '#state/database.ts'
+import { isRunningJourneys, type ListedJourney } from '#state/journeys.ts'
+import { useWorkspace } from '#state/workspace.ts'
+import { Badge } from '#ui/badge.tsx'
+import { Button } from '#ui/button.tsx'
+import { Empty, Loading } from '#ui/empty.tsx'
+import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { HistoryList, whenItRan, whereItRan } from './history-list.tsx'
+import { readJourney, unrunnable } from './read-journey.ts'
+import { useRunChoices } from './run-choices.ts'
+import { RunGrid } from './run-grid.tsx'
+import { runHistory } from './run-history.ts'
+import { RunOptions } from './run-options.tsx'
+import { batch, stopRuns } from './run-queue.ts'
+import { type Prose, RunReport } from './run-report.tsx'
+
+const tabClass =
+  'flex items-center gap-1.5 px-2 font-medium text-muted hover:text-ink data-[state=active]:text-ink data-[state=active]:shadow-[inset_0_-2px_var(--color-accent)]'
+const panelClass =
+  'flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-3 *:shrink-0 data-[state=inactive]:hidden'
+
+interface Props {
+  listed: ListedJourney
+  Prose: Prose
+  onRun(): void
+  onTrace(saved: SavedRun, turnId: string | undefined): void
+}
+
+export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
+  const { backendUrl } = useWorkspace()
+  const app = useRunChoices().appFor(listed)
+  const reading = readJourney(listed)
+  const isRunning = useStore(isRunningJourneys)
+  const { live, waiting, error, batchAt } = useStore(batch)
+  const runs = useStore(runHistory).filter(({ journeyId }) => journeyId === listed.id)
+  // What was picked gives way to the next run, and to the next journey.
+  const scope = `${listed.id} ${batchAt}`
+  const [picked, pick] = useState<{ scope: string; tab: string; runId?: string }>()
+  const { tab = 'result', runId } = picked?.scope === scope ? picked : {}
+
+  const isQueued = waiting.some(({ journeyId }) => journeyId === listed.id)
+  const lastBatch = runs.filter(
+    (saved) => saved.batchAt === (isQueued ? batchAt : runs[0]?.batchAt),
+  )
+  // Of several repeats, the one that failed is the one to look at.
+  const telling = lastBatch.find(({ run }) => run.verdict === 'failed') ?? lastBatch[0]
+  const latest = live?.journeyId === listed.id ? live : telling
+  const shown = runs.find(({ id }) => id === runId) ?? latest
+  const siblings = runs.filter((saved) => saved.batchAt === shown?.batchAt)
+  const isOutdated = shown && shown.textDigest !== reading.textDigest
+  const isOther =
+    shown &&
+    (isOutdated || shown !== latest || shown.backendUrl !== backendUrl || shown.app !== app)
+
+  return (
+    <Tabs.Root asChild value={tab} onValueChange={(next) => pick({ scope, tab: next })}>
+      <section aria-label="Results" className="flex min-h-0 flex-1 flex-col">
+        <h2 className="sr-only">Results</h2>
+        <div className="flex h-12 shrink-0 items-center justify-between border-b pr-3 pl-2">
+          <Tabs.List aria-label="Results" className="flex h-full gap-1">
+            <Tabs.Trigger value="result" className={tabClass}>
+              Result
+            </Tabs.Trigger>
+            <Tabs.Trigger value="history" className={tabClass}>
+              History
+              {runs.length > 0 && <Badge aria-hidden>{runs.length}</Badge>}
+            </Tabs.Trigger>
+          </Tabs.List>
+          {isRunning ? (
+            <Button icon={Square} onClick={stopRuns} className="w-20">
+              Stop
+            </Button>
+          ) : (
+            <Button
+              variant="primary"
+              icon={Play}
+              title="Ctrl+Enter or ⌘+Enter"
+              aria-keyshortcuts="Control+Enter Meta+Enter"
+              disabled={reading.kind !== 'runnable'}
+              onClick={onRun}
+              className="w-20"
+            >
+              Run
+            </Button>
+          )}
+        </div>
+        <RunOptions listed={listed} />
+        <Tabs.Content value="result" className={panelClass}>
+          {error && <ErrorNotice error={error} />}
+          {shown && reading.kind !== 'runnable' && (
+            <Notice>{unrunnable[reading.kind].reason}</Notice>
+          )}
+          {isOther && (
+            <Notice>
+              From {whenItRan(shown)}, against {whereItRan(shown)}.
+              {isOutdated && ' The text has changed since.'}
+            </Notice>
+          )}
+          {siblings.length > 1 && (
+            <div className="rounded-xl border bg-surface empty:hidden">
+              <RunGrid runs={siblings} />
+            </div>
+          )}
+          {shown && (
+            <RunReport saved={shown} Prose={Prose} onTrace={(turnId) => onTrace(shown, turnId)} />
+          )}
+          {!shown && isQueued && <Loading>Waiting to start</Loading>}
+          {!shown && !isQueued && (
+            <Empty
+              icon={Play}
+              title={reading.kind === 'runnable' ? 'Ready to run' : unrunnable[reading.kind].name}
+            >
+              {reading.kind === 'runnable'
+                ? 'It runs as a guest, in a thread of its own, and never opens your wallet. Press Run, or Ctrl+Enter.'
+                : unrunnable[reading.kind].reason}
+            </Empty>
+          )}
+        </Tabs.Content>
+        <Tabs.Content value="history" className={panelClass}>
+          <HistoryList
+            runs={runs}
+            textDigest={reading.textDigest}
+            onOpen={(id) => pick({ scope, tab: 'result', runId: id })}
+          />
+          {runs.length === 0 && (
+            <Empty icon={History} title="No runs yet">
+              Runs are kept here, with pass rates, flaky checks and times for each model.
+            </Empty>
+          )}
+        </Tabs.Content>
+      </section>
+    </Tabs.Root>
+  )
+}

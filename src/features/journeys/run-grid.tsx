@@ -1,0 +1,87 @@
+import { clsx } from 'clsx'
+import { summariseRuns } from '#core/journeys/summarise-runs.ts'
+import type { SavedRun } from '#state/database.ts'
+import { formatRunTime } from './status.tsx'
+
+const columns = ['Model', 'Pass rate', 'Errors', 'Time', 'Tool calls']
+
+/** Runs of one text on one backend and App, by model. A stopped run says nothing, and is left out. */
+export function RunGrid({ runs }: { runs: SavedRun[] }) {
+  const summaries = summariseRuns(
+    runs.filter(({ wasStopped }) => !wasStopped).map(({ run }) => run),
+  )
+  if (summaries.length === 0) return null
+  return (
+    <table
+      aria-label="Pass rates"
+      className="w-full text-right tabular-nums [&_:is(th,td)]:px-2 [&_:is(th,td)]:first:pl-3 [&_:is(th,td)]:first:text-left [&_:is(th,td)]:last:pr-3"
+    >
+      <thead>
+        <tr>
+          {columns.map((name) => (
+            <th
+              key={name}
+              scope="col"
+              title={/Time|Tool/.test(name) ? 'The median' : undefined}
+              className="eyebrow whitespace-nowrap py-2"
+            >
+              {name}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      {summaries
+        .toSorted((a, b) => (a.model ?? '').localeCompare(b.model ?? ''))
+        .map(
+          ({
+            model,
+            passed,
+            failed,
+            unjudged,
+            errors,
+            passRate,
+            flaky,
+            medianMs,
+            medianToolCalls,
+          }) => (
+            <tbody key={model ?? ''} className="border-t">
+              <tr>
+                <th scope="row" className="wrap-anywhere py-2 font-medium">
+                  {model ?? 'Default'}
+                </th>
+                <td className="whitespace-nowrap">
+                  {passRate === undefined ? (
+                    '–'
+                  ) : (
+                    <>
+                      <span className={clsx('font-medium', failed > 0 ? 'text-bad' : 'text-good')}>
+                        {Math.round(passRate * 100)}%
+                      </span>{' '}
+                      <span className="text-muted text-xs">
+                        {passed}/{passed + failed}
+                      </span>
+                    </>
+                  )}
+                </td>
+                <td className={errors > 0 ? 'text-warn' : 'text-muted'}>{errors}</td>
+                <td className="whitespace-nowrap">
+                  {medianMs === undefined ? '–' : formatRunTime(medianMs)}
+                </td>
+                <td>{medianToolCalls ?? '–'}</td>
+              </tr>
+              {[
+                ...(unjudged > 0 ? [`${unjudged} not judged`] : []),
+                ...flaky.map((title) => `Flaky: ${title}`),
+              ].map((remark) => (
+                <tr key={remark}>
+                  <td colSpan={columns.length} className="wrap-anywhere pb-2 text-warn text-xs">
+                    {remark}
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          ),
+        )}
+    </table>
+  )
+}

@@ -1,0 +1,121 @@
+import { useQuery } from '@tanstack/react-query'
+import { ChevronDown } from 'lucide-react'
+import { Popover } from 'radix-ui'
+import { appReference } from '#core/backend/apps.ts'
+import { appsQuery, modelsQuery } from '#state/connection.ts'
+import type { ListedJourney } from '#state/journeys.ts'
+import { useWorkspace } from '#state/workspace.ts'
+import { Checkbox } from '#ui/field.tsx'
+import { readJourney } from './read-journey.ts'
+import { hasMadeUpCallback, useRunChoices } from './run-choices.ts'
+
+function ModelsField() {
+  const { data: offered = [] } = useQuery(modelsQuery(useWorkspace().backendUrl))
+  const { models, choose } = useRunChoices()
+  const summary = models.length > 1 ? `${models.length} models` : models[0] || 'Default model'
+  return (
+    <Popover.Root>
+      <div className="min-w-0 space-y-1">
+        <span className="eyebrow block">Models</span>
+        <Popover.Trigger
+          aria-label={`Models: ${summary}`}
+          className="control flex items-center justify-between gap-1 pr-2"
+        >
+          <span className="truncate">{summary}</span>
+          <ChevronDown className="size-3.5 text-muted" />
+        </Popover.Trigger>
+      </div>
+      <Popover.Content
+        aria-label="Models"
+        align="start"
+        sideOffset={4}
+        collisionPadding={12}
+        className="z-30 max-h-72 min-w-52 space-y-2.5 overflow-y-auto rounded-xl border bg-surface p-3 shadow-lg"
+      >
+        {[...new Set(['', ...offered, ...models])].map((model) => (
+          <Checkbox
+            key={model}
+            checked={models.includes(model)}
+            disabled={models.length === 1 && models[0] === model}
+            onChange={({ target }) =>
+              choose({
+                models: target.checked
+                  ? [...models, model]
+                  : models.filter((other) => other !== model),
+              })
+            }
+          >
+            {model || 'Default model'}
+          </Checkbox>
+        ))}
+      </Popover.Content>
+    </Popover.Root>
+  )
+}
+
+export function RunOptions({ listed }: { listed: ListedJourney }) {
+  const { backendUrl, app: chatApp } = useWorkspace()
+  const { data: offered = [] } = useQuery(appsQuery(backendUrl))
+  const { apps, appFor, repeats, madeUpAllowedFor, choose } = useRunChoices()
+  const reading = readJourney(listed)
+  const journey = reading.kind === 'runnable' ? reading.journey : undefined
+  const app = appFor(listed)
+  const usual = journey?.x_app ?? chatApp
+  const names = new Set([usual, app, chatApp, ...offered.map((one) => appReference(one, offered))])
+
+  function chooseApp(name: string) {
+    const { [listed.id]: _, ...others } = apps
+    choose({ apps: name === usual ? others : { ...others, [listed.id]: name } })
+  }
+
+  return (
+    <div className="shrink-0 space-y-3 border-b p-3">
+      <div className="grid grid-cols-[1fr_1fr_4.5rem] gap-2">
+        <label className="min-w-0 space-y-1">
+          <span className="eyebrow block">App</span>
+          <select
+            className="control"
+            value={app}
+            onChange={({ target }) => chooseApp(target.value)}
+          >
+            {[...names].map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </label>
+        <ModelsField />
+        <label className="space-y-1">
+          <span className="eyebrow block">Repeats</span>
+          <select
+            className="control"
+            value={repeats}
+            onChange={({ target }) => choose({ repeats: Number(target.value) })}
+          >
+            {[1, 2, 3, 5, 10, 20].map((count) => (
+              <option key={count}>{count}</option>
+            ))}
+          </select>
+        </label>
+      </div>
+      {journey && hasMadeUpCallback(journey, backendUrl) && (
+        <Checkbox
+          checked={madeUpAllowedFor[listed.id] === app}
+          onChange={({ target }) =>
+            choose({
+              madeUpAllowedFor: {
+                ...madeUpAllowedFor,
+                [listed.id]: target.checked ? app : undefined,
+              },
+            })
+          }
+        >
+          Allow made-up callbacks
+          <span className="block text-muted text-xs">
+            This journey tells the App of a wallet outcome that never happened. The App may act on
+            it for real.
+          </span>
+        </Checkbox>
+      )}
+    </div>
+  )
+}

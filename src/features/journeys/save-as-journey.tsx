@@ -1,0 +1,49 @@
+import { useMutation } from '@tanstack/react-query'
+import { Route } from 'lucide-react'
+import { activeTurn } from '#core/thread/thread.ts'
+import { addJourney } from '#state/journeys.ts'
+import { navigate } from '#state/route.ts'
+import { walletState } from '#state/wallet/wagmi.ts'
+import { useConversation, useWorkspace, type Workspace } from '#state/workspace.ts'
+import { Button } from '#ui/button.tsx'
+import { Dialog } from '#ui/dialog.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+
+async function save({ app, info, conversation }: Workspace) {
+  if (!info || !conversation) return
+  const { journeyFromThread } = await import('#core/journeys/journey-from-thread.ts')
+  const { title } = info
+  addJourney(
+    title,
+    journeyFromThread(conversation.state.thread, { title, app, wallet: walletState() }),
+  )
+  navigate({ view: 'journeys' })
+}
+
+export function SaveAsJourney() {
+  const workspace = useWorkspace()
+  const hasTurns = useConversation(({ thread }) => thread.turns.size > 0)
+  const isBusy = useConversation(({ thread }) => activeTurn(thread)?.state === 'running')
+  const saving = useMutation({ mutationFn: save })
+  if (!hasTurns) return null
+  return (
+    <>
+      <Button
+        variant="ghost"
+        icon={Route}
+        busy={saving.isPending}
+        disabled={isBusy}
+        title={isBusy ? 'Wait for the turn to end' : 'Turn this thread into a repeatable test'}
+        onClick={() => saving.mutate(workspace)}
+        className="px-2! max-sm:-mx-2"
+      >
+        <span className="max-xl:sr-only">Save as journey</span>
+      </Button>
+      {saving.error && (
+        <Dialog title="Save as journey" description="Nothing was saved." onClose={saving.reset}>
+          <ErrorNotice error={saving.error} />
+        </Dialog>
+      )}
+    </>
+  )
+}
