@@ -7,7 +7,7 @@ import { Conversation } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
 import { answerOf, toolTitle } from '#core/thread/thread.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { findApp, listAppsOrNone } from './find-app.ts'
+import { findApp, knownApps } from './find-app.ts'
 import {
   type BackendFlags,
   type CommandContext,
@@ -42,7 +42,7 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
 
   return openBackend(flags, context, async (opened) => {
     const { backend, guest, sandbox } = opened
-    const listed = await untilAborted(listAppsOrNone(opened), signal)
+    const listed = await untilAborted(knownApps(opened), signal)
     const app = findApp(flags.app ?? backend.abilities.defaultApp, listed)
     const wallet = walletOf(flags, opened)
     const session = backend.session(crypto.randomUUID(), { token: () => guest.token }, app)

@@ -1,10 +1,16 @@
-import { type AppDescriptor, type AppTarget, resolveApp } from '#core/backend/apps.ts'
+import { type AppDescriptor, type AppTarget, readApps, resolveApp } from '#core/backend/apps.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import type { OpenBackend } from './open-backend.ts'
 
 /** An App can answer although the catalog is closed to guests, or leaves it out. */
-export function listAppsOrNone({ backend, guest }: OpenBackend): Promise<AppDescriptor[]> {
-  return backend.listApps(guest.token).catch(() => [])
+export async function knownApps({
+  backend,
+  guest,
+  sandbox,
+}: OpenBackend): Promise<AppDescriptor[]> {
+  const listed = await backend.listApps(guest.token).catch(() => [])
+  const isUnlisted = (name: string) => listed.every((app) => app.name !== name)
+  return [...listed, ...readApps(Object.keys(sandbox?.apps ?? {}).filter(isUnlisted))]
 }
 
 export function findApp(reference: string, listed: AppDescriptor[]): AppTarget {

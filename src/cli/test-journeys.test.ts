@@ -59,9 +59,12 @@ async function run(files, flags = {}) {
   }
 }
 
-test("its own sandbox opens a private App and commits on the sandbox's chain", async () => {
+test("its own sandbox opens private and unlisted Apps, and commits on the sandbox's chain", async () => {
   const paths = ['public/journeys/invoices.test.json', 'public/journeys/swap.test.json']
-  const { status, report } = await run({}, { paths, backendUrl: undefined, concurrency: 2 })
+  const { status, report } = await run(
+    {},
+    { paths, backendUrl: undefined, protocol: 'g3', concurrency: 2 },
+  )
   expect(report.totals).toEqual({ passed: 2, failed: 0, unjudged: 0, errors: 0, drafts: 0 })
   expect(status).toBe(0)
 })

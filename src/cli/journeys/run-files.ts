@@ -6,7 +6,7 @@ import type { JourneyRun } from '#core/journeys/run.ts'
 import { runJourney } from '#core/journeys/run-journey.ts'
 import { sleep } from '#core/sleep.ts'
 import { adviceFor } from '../explain-error.ts'
-import { findApp, listAppsOrNone } from '../find-app.ts'
+import { findApp, knownApps } from '../find-app.ts'
 import type { CommandContext, OpenBackend } from '../open-backend.ts'
 import { untilAborted } from '../until-aborted.ts'
 import type { RunnableFile } from './load-journey.ts'
@@ -37,7 +37,7 @@ export async function runFiles(
   }: CommandContext & { opened: OpenBackend; printer: RunPrinter },
 ): Promise<JourneyResult[]> {
   const { backend, guest, sandbox } = opened
-  const listed = await untilAborted(listAppsOrNone(opened), signal)
+  const listed = await untilAborted(knownApps(opened), signal)
   const sandboxChain = sandbox && new JourneyChain('sandbox', sandbox.chain.rpcUrl)
   const signIn = shareGuest(guest, opened.signIn)
   const patience = new AbortController()
