@@ -19,3 +19,10 @@ export function formatDuration(ms: number): string {
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }
+
+/** Cuts between words only, so that a credential stays whole for whatever redacts it later. */
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text
+  const kept = text.slice(0, length + 1)
+  return `${kept.slice(0, Math.max(0, kept.search(/[\s",][^\s",]*$/)))}…`
+}

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { shorten } from '../format.ts'
 import { stringifyJson } from '../json.ts'
 import { hexSchema, idSchema, lenient } from '../schemas.ts'
 import type { ToolCall } from '../thread/events.ts'
@@ -61,7 +62,7 @@ function errorOf(result: Fields): string | undefined {
   if (result.is_error !== true && !result.error) return undefined
   const { message, type, code } = fieldsOf(result.error)
   const said = message ?? type ?? code ?? result.error ?? result.message ?? 'No reason was given.'
-  const text = (typeof said === 'string' ? said : stringifyJson(said)).slice(0, 500)
+  const text = shorten(typeof said === 'string' ? said : stringifyJson(said), 500)
   return [type, code, result.error].includes('signing_unbound_wallet')
     ? 'The backend signs only for a wallet that has signed in (signing_unbound_wallet). Sign in with the wallet under Connection, then start a new thread.'
     : text
@@ -99,7 +100,7 @@ function revertOf(result: Fields, isFailedSimulation: boolean): string | undefin
     const data = fieldsOf(status).kind === 'reverted' && hexSchema.safeParse(return_data).data
     return revert_reason ?? fieldsOf(status).reason ?? (data && revertReason(data))
   })
-  return String(reasons.find(Boolean) ?? 'no reason was given').slice(0, 500)
+  return shorten(String(reasons.find(Boolean) ?? 'no reason was given'), 500)
 }
 
 /** What can be told about a finished call from its name and its parsed result. */

@@ -1,5 +1,6 @@
 import { parseUnits } from 'viem'
 import { fieldsOf } from '../../backend/host-tools.ts'
+import { shorten } from '../../format.ts'
 import { stringifyJson } from '../../json.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 
@@ -60,7 +61,7 @@ export function testPredicate(
         /^0x/i.test(contains) ? contains.toLowerCase() : contains,
       )) &&
     (numeric_equals === undefined || isNear(value, numeric_equals, tolerance))
-  return { holds, observed: `${path} is ${textOf(value).slice(0, 200)}` }
+  return { holds, observed: `${path} is ${shorten(textOf(value), 200)}` }
 }
 
 export function describePredicate({
