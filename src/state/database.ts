@@ -36,6 +36,14 @@ export interface SavedJourney {
   createdAt: number
 }
 
+/** A recording that the user has opened, as the text of its file. */
+export interface SavedRecording {
+  id: string
+  name: string
+  text: string
+  createdAt: number
+}
+
 /** A run, with what it may be compared by. */
 export interface SavedRun {
   id: string
@@ -57,6 +65,7 @@ interface Schema extends DBSchema {
   outbox: { key: string; value: Outgoing }
   journal: { key: string; value: CommitRecord }
   journeys: { key: string; value: SavedJourney }
+  recordings: { key: string; value: SavedRecording }
   runs: { key: string; value: SavedRun; indexes: { journey: string } }
 }
 
@@ -72,6 +81,7 @@ async function open() {
         db.createObjectStore('outbox')
         db.createObjectStore('journal', { keyPath: 'key' })
         db.createObjectStore('journeys', { keyPath: 'id' })
+        db.createObjectStore('recordings', { keyPath: 'id' })
         db.createObjectStore('runs', { keyPath: 'id' }).createIndex('journey', 'journeyId')
       },
       // A newer playground in another tab is waiting to migrate.

@@ -6,7 +6,7 @@ interface Layout {
   /** Which pane a narrow screen shows. A wide one shows all three. */
   pane: 'browse' | 'chat' | 'inspect'
   tab: InspectorTab
-  dialog: 'connection' | 'check' | 'wallet' | 'chains' | undefined
+  dialog: 'connection' | 'check' | 'wallet' | 'chains' | 'data' | 'shortcuts' | undefined
   /** What the Trace tab has open. Without it, the tab follows the latest turn. */
   traced: { turnId: string; key?: string | undefined } | undefined
 }
