@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type Plugin, type UserConfig } from 'vite'
@@ -27,24 +28,43 @@ const contentSecurityPolicy: Plugin = {
   ],
 }
 
+const license = { fileName: 'licenses/bundled.md' }
+
+/** Vite lists the licences of bundled scripts. These come with styles, fonts and Monaco's parts. */
+const otherLicenses: Plugin = {
+  name: 'other-licenses',
+  generateBundle() {
+    for (const [name, path] of Object.entries({
+      inter: '@fontsource-variable/inter/LICENSE',
+      'jetbrains-mono': '@fontsource-variable/jetbrains-mono/LICENSE',
+      'monaco-third-party': 'monaco-editor/ThirdPartyNotices.txt',
+      tailwindcss: 'tailwindcss/LICENSE',
+    })) {
+      const source = readFileSync(`node_modules/${path}`)
+      this.emitFile({ type: 'asset', fileName: `licenses/${name}.txt`, source })
+    }
+  },
+}
+
 const page: UserConfig = {
   base: './',
-  plugins: [react(), tailwindcss(), contentSecurityPolicy],
+  plugins: [react(), tailwindcss(), contentSecurityPolicy, otherLicenses],
   worker: { format: 'es' },
   // Nothing is inlined, because the policy refuses fonts from data: URLs.
   // The one chunk past the usual warning size is Monaco, which loads on demand.
-  build: { outDir: 'dist/page', assetsInlineLimit: 0, chunkSizeWarningLimit: 4500 },
+  build: { outDir: 'dist/page', license, assetsInlineLimit: 0, chunkSizeWarningLimit: 4500 },
 }
 
 const command: UserConfig = {
   publicDir: false,
-  // Anvil is a native binary, and Uniswap's GPL contracts stay in their own packages.
+  // Anvil's binary and Uniswap's GPL contracts are read from their own packages at run time.
   ssr: {
     noExternal: true,
-    external: ['@foundry-rs/anvil', '@uniswap/v2-core', '@uniswap/v2-periphery'],
+    external: ['@uniswap/v2-core', '@uniswap/v2-periphery'],
   },
   build: {
     outDir: 'dist/cli',
+    license,
     target: 'node20',
     // Flat, so that every chunk finds the page at ../page.
     rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },

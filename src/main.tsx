@@ -5,11 +5,14 @@ import { loadThreads } from '#state/threads.ts'
 import { App } from './app/app.tsx'
 import './ui/theme.css'
 
-void loadThreads().then(() => {
-  void watchCommits()
-  createRoot(document.getElementById('root') ?? document.body).render(
-    <StrictMode>
-      <App />
-    </StrictMode>,
-  )
-})
+// Elsewhere, public/check-address.js has said what to do.
+if (isSecureContext) {
+  void loadThreads().then(() => {
+    void watchCommits()
+    createRoot(document.getElementById('root') ?? document.body).render(
+      <StrictMode>
+        <App />
+      </StrictMode>,
+    )
+  })
+}

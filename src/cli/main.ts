@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { requireSupportedNode } from './require-supported-node.js'
 
@@ -9,4 +10,4 @@ const { runCommand } = await import('./run-command.ts')
 const { servePage } = await import('./serve-page.ts')
 
 const pageDir = fileURLToPath(new URL('../page', import.meta.url))
-await runCommand((options) => servePage({ ...options, pageDir }))
+await runCommand((options) => servePage({ ...options, pageDir }), join(pageDir, 'journeys'))

@@ -3,6 +3,7 @@ import { version } from '../../package.json' with { type: 'json' }
 import { apps } from './apps.ts'
 import { chat } from './chat.ts'
 import { checkFiles } from './check-files.ts'
+import { copyExamples } from './copy-examples.ts'
 import { exitStatus } from './exit-status.ts'
 import { explainError } from './explain-error.ts'
 import { addBackendFlags, addChatFlags, addStartFlags, addTestFlags } from './flags.ts'
@@ -19,6 +20,7 @@ const examples = {
     'chat --app swap --prompt "Swap 100 USDC for WETH"',
     '--backend-url https://backend.example --app my-app --prompt "What can you do?"',
   ],
+  examples: ['examples && aomi-playground test journeys'],
   check: ['check apps/my-app'],
   test: [
     'test apps/my-app --backend-url https://backend.example --junit report.xml',
@@ -44,7 +46,7 @@ function withCommand(args: string[]): string[] {
 }
 
 /** Runs `aomi-playground` with the arguments of this process, and sets its exit status. */
-export async function runCommand(servePage: ServePage) {
+export async function runCommand(servePage: ServePage, examplesDir: string) {
   const terminal = new Terminal(process)
   terminal.hide(process.env.AOMI_API_KEY)
   terminal.hide(process.env.AOMI_ACCOUNT_TOKEN)
@@ -60,7 +62,7 @@ export async function runCommand(servePage: ServePage) {
 
   addStartFlags(program)
     .addHelpText('after', helpWith(Object.values(examples).flat()))
-    .action((flags) => start(servePage, flags))
+    .action((flags) => start(servePage, flags, terminal))
   // Flags before a command would be taken for the page's, and ignored.
   program.hook('preSubcommand', (_program, command) => {
     const sources = program.options.map((flag) =>
@@ -78,6 +80,13 @@ export async function runCommand(servePage: ServePage) {
     .description('send one prompt; show the answer, the tool calls and what was staged')
     .addHelpText('after', helpWith(examples.chat))
     .action((flags) => runToExit(chat, flags, terminal))
+
+  program
+    .command('examples')
+    .description("copy the journeys of the sandbox's Apps into a folder")
+    .argument('[folder]', 'where to put them', 'journeys')
+    .addHelpText('after', helpWith(examples.examples))
+    .action((to) => copyExamples({ from: examplesDir, to }, terminal))
 
   program
     .command('check')

@@ -1,8 +1,11 @@
 import openBrowser from 'open'
+import { hasCode } from '#core/errors.ts'
 import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
+import { explainError } from './explain-error.ts'
 import type { ServePage } from './serve-page.ts'
 import { serveProxy } from './serve-proxy.ts'
+import type { Terminal } from './terminal.ts'
 
 interface StartFlags {
   port: number
@@ -12,7 +15,7 @@ interface StartFlags {
 }
 
 /** Runs the page, its sandbox and any proxy until the process is told to stop. */
-export async function start(servePage: ServePage, flags: StartFlags) {
+export async function start(servePage: ServePage, flags: StartFlags, terminal: Terminal) {
   const { port, open, protocol, proxy: target } = flags
   const lastPort = port + (target ? 3 : 2)
   if (lastPort > 65_535) throw new Error('With --proxy, give --port a number up to 65532.')
@@ -30,8 +33,15 @@ export async function start(servePage: ServePage, flags: StartFlags) {
   }
 
   try {
-    const { info: sandbox } = await keep(
+    const sandbox = await keep(
       startSandbox({ protocol, backendPort: portAt(1), chainPort: portAt(2) }),
+    ).then(
+      ({ info }) => info,
+      (error) => {
+        if (!hasCode(error, 'no-anvil')) throw error
+        explainError(error, terminal)
+        return undefined
+      },
     )
     let pageUrl: string | undefined
     const proxy = target
@@ -41,8 +51,9 @@ export async function start(servePage: ServePage, flags: StartFlags) {
     pageUrl = url
     const lines = [
       `Playground: ${url}`,
-      `Sandbox backend: ${sandbox.backendUrl}`,
-      `Sandbox chain: ${sandbox.chain.rpcUrl}`,
+      ...(sandbox
+        ? [`Sandbox backend: ${sandbox.backendUrl}`, `Sandbox chain: ${sandbox.chain.rpcUrl}`]
+        : ['Sandbox: off']),
       ...(proxy ? [`Proxy: ${proxy.url}`] : []),
     ]
     console.log(lines.join('\n'))

@@ -28,6 +28,7 @@ export type ErrorCode =
   | 'bad-input'
   | 'storage'
   | 'chain'
+  | 'no-anvil'
   | 'wallet-declined'
   | 'wallet-not-ready'
   | 'review-changed'

@@ -6,9 +6,11 @@ import { cannotRun, run } from './run.js'
 export function ensureInstalled() {
   if (matchesLockfile('.')) return
   console.error('Installing dependencies…')
-  // No package needs its install script, and anvil's does not run on Windows.
+  // No package needs its install script.
   const flags = '--ignore-scripts --include=dev --include=optional --no-audit --no-fund'
-  if (run(`npm ci ${flags} --loglevel=error`)) return
+  // Under `prepare`, these would be inherited from the command that packs or installs us.
+  const inherited = '--no-global --no-dry-run'
+  if (run(`npm ci ${flags} ${inherited} --loglevel=error`)) return
   cannotRun('The dependencies could not be installed, so fix the npm error above and try again.')
 }
 

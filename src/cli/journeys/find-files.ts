@@ -45,6 +45,6 @@ export async function findFiles(
   }
   if (found.size > 0) return [...found.values()]
   throw new PlaygroundError('bad-input', 'No journey was found.', {
-    hint: 'Folders are searched for test.json, *.test.json and tests/*.json.',
+    hint: 'Folders are searched for test.json, *.test.json and tests/*.json. The examples command writes some.',
   })
 }

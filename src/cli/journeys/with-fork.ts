@@ -1,4 +1,4 @@
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { hasCode, messageOf, PlaygroundError } from '#core/errors.ts'
 import { JourneyChain } from '#core/journeys/journey-chain.ts'
 import { startFork } from '#sandbox/chain/start-anvil.ts'
 
@@ -18,6 +18,7 @@ export async function withFork<Result>(
 ): Promise<Result> {
   const fork = await startFork(forkUrl, signal).catch((cause) => {
     signal.throwIfAborted()
+    if (hasCode(cause, 'no-anvil')) throw cause
     throw new PlaygroundError('chain', 'The chain could not be forked.', {
       hint: 'Check that --fork-url is a JSON-RPC endpoint that answers.',
       detail: messageOf(cause),

@@ -5,6 +5,7 @@ import { shortHex } from '#core/format.ts'
 import { activeTurn } from '#core/thread/thread.ts'
 import type { Card } from '#core/transactions/cards.ts'
 import { sandboxChain } from '#state/chains.ts'
+import { framedAdvice, framedReason, isFramed } from '#state/wallet/frame.ts'
 import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
 import { watchConnectorId } from '#state/wallet/watch-connector.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
@@ -31,6 +32,7 @@ function useHindrance(card: Card, review: CardReview): string | undefined {
   if (!card.batch && !isMessage(card))
     return 'Its steps are for different accounts or chains, so it can only be rejected.'
   if (hasEnded) return 'This thread has ended, so the backend will not release it.'
+  if (isFramed()) return `${framedReason} ${framedAdvice}`
   if (!isConnected) return 'Choose a wallet to commit.'
   if (connector?.id === watchConnectorId) return 'A watch-only address cannot sign.'
   if (address !== card.from)

@@ -1,6 +1,8 @@
-import { spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { createRequire } from 'node:module'
 import { createInterface } from 'node:readline'
+import { promisify } from 'node:util'
+import { PlaygroundError } from '#core/errors.ts'
 
 // A process killed with SIGKILL runs no handlers, but its pipes close. This go-between ends anvil
 // when its own stdin closes, and so covers every way that the sandbox can exit.
@@ -16,13 +18,27 @@ process.stdin.on('close', stop).resume()
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
 `
 
-/** The npm package's wrapper hides failures and leaks the process, so we run the binary. */
-function anvilBinary() {
+/** Foundry's own npm wrapper hides failures and leaks the process, so we run the binary. */
+async function anvilBinary() {
   const arch = process.arch === 'x64' ? 'amd64' : process.arch
   const file = process.platform === 'win32' ? 'anvil.exe' : 'anvil'
-  return createRequire(import.meta.url).resolve(
-    `@foundry-rs/anvil-${process.platform}-${arch}/bin/${file}`,
-  )
+  try {
+    const binary = createRequire(import.meta.url).resolve(
+      `@foundry-rs/anvil-${process.platform}-${arch}/bin/${file}`,
+    )
+    // npm also installs it where it cannot run, such as beside another C library.
+    await promisify(execFile)(binary, ['--version'], { windowsHide: true })
+    return binary
+  } catch (cause) {
+    throw new PlaygroundError(
+      'no-anvil',
+      `The sandbox and forks need anvil, which is missing or does not run here (${process.platform} ${process.arch}).`,
+      {
+        hint: 'Use a backend of your own with no fork, or reinstall with optional dependencies on macOS, glibc Linux or x64 Windows.',
+        cause,
+      },
+    )
+  }
 }
 
 /** Starts an empty chain, with no unlocked accounts, on a random loopback port. */
@@ -38,7 +54,9 @@ export function startFork(sourceUrl: string, signal: AbortSignal) {
 
 async function launch(chainFlags: string[], signal?: AbortSignal) {
   const flags = [...'--host 127.0.0.1 --port 0 --no-cors --accounts 0'.split(' '), ...chainFlags]
-  const child = spawn(process.execPath, ['-e', supervisor, anvilBinary(), ...flags])
+  const binary = await anvilBinary()
+  signal?.throwIfAborted()
+  const child = spawn(process.execPath, ['-e', supervisor, binary, ...flags])
   const end = () => child.stdin.destroy()
   signal?.addEventListener('abort', end)
   const closed = new Promise<void>((resolve) => child.on('close', () => resolve()))

@@ -5,6 +5,7 @@ import { hashSchema, hexSchema } from '#core/schemas.ts'
 import { sleep } from '#core/sleep.ts'
 import type { Wallet } from '#core/transactions/wallet.ts'
 import { chainById, chainName } from '../chains.ts'
+import { refuseInFrame } from './frame.ts'
 import { chainIdOf, signingConnection, walletProvider } from './wagmi.ts'
 
 const userRejected = 4001
@@ -72,6 +73,7 @@ export async function switchChain(chainId: number): Promise<void> {
 }
 
 async function providerFor({ chainId, from }: { chainId: number; from: Address }) {
+  refuseInFrame()
   try {
     const provider = await walletProvider()
     const [account] = await provider.request({ method: 'eth_accounts' })
@@ -90,6 +92,7 @@ async function providerFor({ chainId, from }: { chainId: number; from: Address }
 /** Talks to the provider directly, because viem's actions may repeat a send that failed. */
 export const browserWallet: Wallet = {
   async prepare(signer) {
+    refuseInFrame()
     await switchChain(signer.chainId)
     await providerFor(signer)
   },
@@ -124,6 +127,7 @@ export const browserWallet: Wallet = {
 }
 
 export async function signText(address: Address, text: string) {
+  refuseInFrame()
   const provider = await walletProvider()
   return provider
     .request({ method: 'personal_sign', params: [stringToHex(text), address] })
