@@ -1,6 +1,7 @@
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { watchCommits } from '#state/commits.ts'
+import { takeLinkedPrompt } from '#state/drafts.ts'
 import { loadThreads } from '#state/threads.ts'
 import { App } from './app/app.tsx'
 import './ui/theme.css'
@@ -9,6 +10,7 @@ import './ui/theme.css'
 if (isSecureContext) {
   void loadThreads().then(() => {
     void watchCommits()
+    takeLinkedPrompt()
     createRoot(document.getElementById('root') ?? document.body).render(
       <StrictMode>
         <App />

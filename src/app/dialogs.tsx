@@ -9,6 +9,8 @@ const dialogs = {
   connection: ConnectionDialog,
   check: lazy(() => import('#features/connection/check-dialog.tsx')),
   wallet: WalletDialog,
+  data: lazy(() => import('#features/storage/data-dialog.tsx')),
+  shortcuts: lazy(() => import('./shortcuts-dialog.tsx')),
   chains: ChainsDialog,
 }
 

@@ -1,14 +1,15 @@
 import { X } from 'lucide-react'
-import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { ConnectionButton } from '#features/connection/connection-button.tsx'
 import { WalletButton } from '#features/wallet/wallet-button.tsx'
 import { storageProblem } from '#state/storage-problem.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
+import { MoreMenu } from './more-menu.tsx'
 import { ThemeButton } from './theme-button.tsx'
+import { ViewLinks } from './view-links.tsx'
 
-export function Header({ children }: { children?: ReactNode }) {
+export function Header() {
   const problem = useStore(storageProblem)
   return (
     <header className="shrink-0 border-b">
@@ -20,10 +21,13 @@ export function Header({ children }: { children?: ReactNode }) {
           </h1>
           <ConnectionButton />
         </div>
-        <div className="max-sm:order-last max-sm:col-span-2">{children}</div>
+        <div className="max-sm:order-last max-sm:col-span-2">
+          <ViewLinks />
+        </div>
         <div className="flex items-center justify-end gap-2">
           <ThemeButton />
           <WalletButton />
+          <MoreMenu />
         </div>
       </div>
       {problem && (

@@ -3,9 +3,10 @@ import { lazy, type ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { SafetyBadge, SafetyPanel } from '#features/safety/safety-panel.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
-import { type InspectorTab, layout } from '#state/layout.ts'
+import { type InspectorTab, inspect, layout } from '#state/layout.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
+import { useShortcuts } from '#ui/shortcuts.ts'
 import { WaitingCount } from './waiting-count.tsx'
 
 const TracePanel = lazy(() => import('#features/trace/trace-panel.tsx'))
@@ -20,8 +21,12 @@ const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: React
   wire: { name: 'Wire', panel: <WirePanel /> },
 }
 
-export function Inspector() {
-  const open = useStore(layout, ({ tab }) => tab)
+const allTabs = Object.keys(tabs) as InspectorTab[]
+
+export function Inspector({ only = allTabs }: { only?: InspectorTab[] }) {
+  const open = useStore(layout, ({ tab }) => (only.includes(tab) ? tab : 'transactions'))
+  const shown = only.map((tab) => [tab, tabs[tab]] as const)
+  useShortcuts({ nextTab: () => inspect(only[only.indexOf(open) + 1] ?? 'transactions') })
   const { info } = useWorkspace()
   return (
     <Tabs.Root
@@ -34,7 +39,7 @@ export function Inspector() {
         aria-label="Inspector"
         className="flex h-12 shrink-0 gap-1 overflow-x-auto border-b px-2"
       >
-        {Object.entries(tabs).map(([value, { name, badge }]) => (
+        {shown.map(([value, { name, badge }]) => (
           <Tabs.Trigger
             key={value}
             value={value}
@@ -45,7 +50,7 @@ export function Inspector() {
           </Tabs.Trigger>
         ))}
       </Tabs.List>
-      {Object.entries(tabs).map(([value, { panel }]) => (
+      {shown.map(([value, { panel }]) => (
         <Tabs.Content
           key={value}
           value={value}

@@ -8,6 +8,7 @@ import { Chat } from '#features/chat/chat.tsx'
 import { ThreadList } from '#features/chat/thread-list.tsx'
 import { PrivateAppOffer } from '#features/connection/private-app-offer.tsx'
 import { IdentityBadge, SignInOffer } from '#features/connection/sign-in.tsx'
+import { ShareButton } from '#features/demo/share-button.tsx'
 import { RunningNotice } from '#features/journeys/running-notice.tsx'
 import { SaveAsJourney } from '#features/journeys/save-as-journey.tsx'
 import { WaitingBanner } from '#features/transactions/waiting-banner.tsx'
@@ -43,6 +44,7 @@ export function Panes() {
           <Boundary>
             <AppHeader>
               <SaveAsJourney />
+              <ShareButton />
               {backend?.abilities.signIn && <IdentityBadge url={backendUrl} />}
             </AppHeader>
             <Chat

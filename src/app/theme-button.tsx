@@ -1,5 +1,4 @@
 import { Moon, Sun, SunMoon } from 'lucide-react'
-import { useLayoutEffect } from 'react'
 import { useStore } from 'zustand'
 import { settings } from '#state/settings.ts'
 import { IconButton } from '#ui/button.tsx'
@@ -12,9 +11,6 @@ const themes = {
 
 export function ThemeButton() {
   const theme = useStore(settings, (state) => state.theme)
-  useLayoutEffect(() => {
-    document.documentElement.dataset.theme = theme
-  }, [theme])
   const { icon, next } = themes[theme]
   return (
     <IconButton

@@ -9,26 +9,29 @@ const linkClass =
   'flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md px-3 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs sm:min-w-22'
 
 export function ViewLinks() {
-  const isJourneys = useStore(route, ({ view }) => view === 'journeys')
+  const open = useStore(route, ({ view }) =>
+    view === 'journeys' || view === 'demos' ? view : undefined,
+  )
   const isRunning = useStore(isRunningJourneys)
+  const link = (view: typeof open) =>
+    ({
+      to: { view },
+      'aria-current': view === open ? 'page' : undefined,
+      className: linkClass,
+    }) as const
   return (
     <nav aria-label="Views" className="flex rounded-lg bg-raised p-0.5 max-sm:mb-2">
-      <RouteLink
-        to={{ view: undefined }}
-        aria-current={isJourneys ? undefined : 'page'}
-        className={linkClass}
-      >
+      <RouteLink {...link(undefined)}>
         Chat
-        {isJourneys && <WaitingCount />}
+        {open && <WaitingCount />}
       </RouteLink>
-      <RouteLink
-        to={{ view: 'journeys' }}
-        aria-current={isJourneys ? 'page' : undefined}
-        className={linkClass}
-      >
+      <RouteLink {...link('journeys')}>
         Journeys
-        {isRunning && !isJourneys && <LoaderCircle className="size-3.5 animate-spin text-accent" />}
+        {isRunning && open !== 'journeys' && (
+          <LoaderCircle className="size-3.5 animate-spin text-accent" />
+        )}
       </RouteLink>
+      <RouteLink {...link('demos')}>Demos</RouteLink>
     </nav>
   )
 }

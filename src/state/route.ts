@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla'
 
-const parameters = ['backend', 'app', 'thread', 'view'] as const
+const parameters = ['backend', 'app', 'thread', 'view', 'recording', 'present', 'prompt'] as const
 
 /** What the URL holds. Never a key, and never a session id. */
 export type Route = { [Name in (typeof parameters)[number]]?: string | undefined }

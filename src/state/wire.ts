@@ -20,5 +20,10 @@ function known(): Sensitive[] {
   ]
 }
 
+/** What must stay out of anything that is saved to a file. */
+export function knownSecrets(): (string | undefined)[] {
+  return known().map(([value]) => value)
+}
+
 /** Every request to a backend goes through this. */
 export const backendFetch = recordingFetch({ log: wireLog, known, pageOrigin: location.origin })

@@ -148,7 +148,8 @@ class Run {
     const tools = this.#evidence(mark).tools.map(toolTitle)
     this.#turns.push({ prompt, turnId: turn?.id, tools, answer: said.join('\n\n') })
 
-    const took = formatDuration(Date.now() - startedAt)
+    const elapsed = Date.now() - startedAt
+    const took = elapsed < 1000 ? 'under a second' : formatDuration(elapsed)
     if (hasFinished(ending)) return { holds: true, observed: `It took ${took}` }
     const how = ending === 'timeout' ? 'was still running' : `ended as ${ending}`
     return { holds: false, observed: `It ${how} after ${took}` }

@@ -1,5 +1,5 @@
 import type { ToolCall } from '../thread/events.ts'
-import { type Thread, toolTitle } from '../thread/thread.ts'
+import { type Thread, type Turn, toolTitle } from '../thread/thread.ts'
 import { type Card, isLive } from '../transactions/cards.ts'
 import { isSameCall, isSettled } from '../transactions/request.ts'
 
@@ -26,10 +26,22 @@ interface PlacedTool extends ToolCall {
 /** A stage id as a trace names it. Some adapters add to it. */
 const bare = (stageId: string) => stageId.split('@')[0] ?? stageId
 
+/** The page checks the whole thread after each event, which changes one turn. */
+const toolsByTurn = new WeakMap<Turn, PlacedTool[]>()
+
 function toolsOf(thread: Pick<Thread, 'turns'>): PlacedTool[] {
-  return [...thread.turns.values()].flatMap(({ id: turnId, entries }) =>
-    entries.flatMap((entry) => (entry.type === 'tool' ? { ...entry, turnId } : [])),
-  )
+  const all: PlacedTool[] = []
+  for (const turn of thread.turns.values()) {
+    let tools = toolsByTurn.get(turn)
+    if (!tools) {
+      tools = turn.entries.flatMap((entry) =>
+        entry.type === 'tool' ? { ...entry, turnId: turn.id } : [],
+      )
+      toolsByTurn.set(turn, tools)
+    }
+    for (const tool of tools) all.push(tool)
+  }
+  return all
 }
 
 /** A request for transactions, with the App's last simulation of them before it asked. */

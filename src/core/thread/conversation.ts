@@ -80,6 +80,10 @@ export class Conversation {
     return this.store.getState()
   }
 
+  get history(): readonly LogChunk[] {
+    return this.#log.history
+  }
+
   /** Takes events from the backend, or local ones such as a simulation, and stores them. */
   append({ events, cursor = this.state.cursor }: Page): void {
     const news = this.#log.apply([{ receivedAt: Date.now(), events }])

@@ -9,6 +9,8 @@ type RowOf<Name extends Table> = Thread[Name] extends ReadonlyMap<string, infer 
 /** Folds events into a `Thread`. Its indexes stay here, so an event costs no search of history. */
 export class ThreadLog {
   thread: Thread = emptyThread
+  /** Everything that was news, in order. A recording is made of it. */
+  readonly history: LogChunk[] = []
   #seenIds = new Set<string>()
   #turnOfEntry = new Map<string, string>()
   #removed = new Set<string>()
@@ -19,12 +21,14 @@ export class ThreadLog {
   /** Returns what was news, which is all that needs storing. */
   apply(chunks: readonly LogChunk[]): LogChunk[] {
     this.#copied.clear()
-    return chunks
+    const news = chunks
       .map(({ receivedAt, events }) => ({
         receivedAt,
         events: events.filter((event) => this.#applyOnce(event, receivedAt)),
       }))
       .filter(({ events }) => events.length > 0)
+    for (const chunk of news) this.history.push(chunk)
+    return news
   }
 
   #applyOnce(event: ThreadEvent, now: number): boolean {

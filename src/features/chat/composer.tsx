@@ -10,6 +10,7 @@ import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
+import { useShortcuts } from '#ui/shortcuts.ts'
 import { useNow } from '#ui/use-now.ts'
 
 /** Safari reports the Enter that confirms an input candidate only by this key code. */
@@ -44,6 +45,7 @@ export function Composer() {
     mutationFn: async (_turnId: string) => workspace.conversation?.stop(),
   })
   const isThisTurn = turn !== undefined && stop.variables === turn.id
+  useShortcuts({ stop: () => turn && stop.mutate(turn.id) })
   const canSend = text.trim() !== '' && send !== 'sending' && !turn && !hasEnded
 
   return (
@@ -65,6 +67,7 @@ export function Composer() {
           value={text}
           onChange={(event) => setDraft(key, event.target.value)}
           onKeyDown={(event) => {
+            if (event.key === 'Escape' && !event.nativeEvent.isComposing) event.currentTarget.blur()
             if (!isSendKey(event)) return
             event.preventDefault()
             event.currentTarget.form?.requestSubmit()

@@ -1,4 +1,4 @@
-import { Plug, ShieldQuestionMark } from 'lucide-react'
+import { CirclePlay, Plug, ShieldQuestionMark } from 'lucide-react'
 import { openDialog } from '#state/layout.ts'
 import { navigate } from '#state/route.ts'
 import type { Target } from '#state/target.ts'
@@ -6,8 +6,9 @@ import { Button } from '#ui/button.tsx'
 import { Empty } from '#ui/empty.tsx'
 import { connect } from './connect.ts'
 
-/** Stands in for the workspace until there is a backend that the user trusts. */
-export function NoBackend({ target }: { target: Exclude<Target, { kind: 'trusted' }> }) {
+type Props = { target: Exclude<Target, { kind: 'trusted' }> }
+
+function Offer({ target }: Props) {
   if (target.kind === 'untrusted') {
     return (
       <Empty
@@ -34,14 +35,28 @@ export function NoBackend({ target }: { target: Exclude<Target, { kind: 'trusted
       icon={Plug}
       title={target.kind === 'invalid' ? "The link's backend cannot be used" : 'No backend yet'}
       actions={
-        <Button variant="primary" onClick={() => openDialog('connection')}>
-          Choose a backend
-        </Button>
+        <>
+          <Button icon={CirclePlay} onClick={() => navigate({ view: 'demos', recording: 'swap' })}>
+            Watch a recording
+          </Button>
+          <Button variant="primary" onClick={() => openDialog('connection')}>
+            Choose a backend
+          </Button>
+        </>
       }
     >
       {target.kind === 'invalid'
         ? `${target.error.message} ${target.error.hint}`
         : 'Give the URL of an Aomi backend to list its Apps and chat with them.'}
     </Empty>
+  )
+}
+
+/** Stands in for the workspace until there is a backend that the user trusts. */
+export function NoBackend({ target }: Props) {
+  return (
+    <main className="flex flex-1">
+      <Offer target={target} />
+    </main>
   )
 }

@@ -1,6 +1,7 @@
 import { BellOff, Check, Clock } from 'lucide-react'
 import { useState } from 'react'
 import { type Card, isLive, isOpen } from '#core/transactions/cards.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
@@ -31,6 +32,7 @@ function NoticeStatus({ card }: { card: Card }) {
 /** The ways forward for a send of ours that has no receipt yet. */
 export function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) {
   const [hash, setHash] = useState<string>()
+  if (useWorkspace().recording) return null
   const isUnknown = card.steps.some(({ progress }) => progress?.state === 'unknown')
   if (!isUnknown && !card.steps.some(({ progress }) => progress?.state === 'pending')) return null
   return (
@@ -72,10 +74,16 @@ export function Recovery({ card, actions }: { card: Card; actions: CardActionRun
 
 export function CardActions({ card, review }: { card: Card; review: CardReview }) {
   const actions = useCardActions(card)
+  const { recording } = useWorkspace()
   return (
     <footer className="sticky -bottom-3 space-y-2.5 rounded-b-xl border-t bg-surface px-4 py-3 empty:hidden">
       {actions.error && <ErrorNotice error={actions.error} />}
-      {isOpen(card) && <Decision card={card} review={review} actions={actions} />}
+      {isOpen(card) &&
+        (recording ? (
+          <p className="text-muted">This is a recording, so nothing here can be signed.</p>
+        ) : (
+          <Decision card={card} review={review} actions={actions} />
+        ))}
       <Recovery card={card} actions={actions} />
       <NoticeStatus card={card} />
     </footer>

@@ -1,4 +1,5 @@
 import { type Card, isOpen } from '#core/transactions/cards.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Address } from '#ui/address.tsx'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
@@ -12,6 +13,7 @@ import { useReview } from './use-review.ts'
 export function FeeStep({ fee }: { fee: Card }) {
   const { words } = useReview(fee)
   const actions = useCardActions(fee)
+  const { recording } = useWorkspace()
   const call = fee.steps[0]?.payload
   if (call?.kind !== 'call') return null
   const isBusy = actions.pending !== undefined
@@ -27,7 +29,7 @@ export function FeeStep({ fee }: { fee: Card }) {
       </p>
       <CardNotices card={fee} />
       {actions.error && <ErrorNotice error={actions.error} />}
-      {isOpen(fee) && (
+      {isOpen(fee) && !recording && (
         <div className="flex gap-2">
           <Button
             busy={actions.pending === 'commit'}

@@ -31,7 +31,9 @@ function StepBody({ step: { payload, hash, progress }, ...shared }: BodyProps) {
         </Facts>
       )}
       <MessageFields payload={payload} />
-      {progress?.signature && <RawData label="Signature" text={progress.signature} />}
+      {progress?.signature && progress.signature !== '0x' && (
+        <RawData label="Signature" text={progress.signature} />
+      )}
     </>
   )
 }

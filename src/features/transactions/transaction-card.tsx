@@ -1,7 +1,7 @@
 import { useId } from 'react'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { headlineOf } from '#core/transactions/decode/describe-intent.ts'
-import { chainName } from '#state/chains.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Address } from '#ui/address.tsx'
 import { BackendReviewSection } from './backend-review.tsx'
 import { CardActions } from './card-actions.tsx'
@@ -18,6 +18,7 @@ import { useReview } from './use-review.ts'
 export function TransactionCard({ card }: { card: Card }) {
   const titleId = useId()
   const review = useReview(card)
+  const { recording } = useWorkspace()
   const isWhole = review.intents.every((intents) => intents.length > 0)
   const fallback =
     card.request.length > 0 ? 'A request that cannot be signed here' : 'A staged transaction'
@@ -32,7 +33,7 @@ export function TransactionCard({ card }: { card: Card }) {
         </div>
         {card.chainId && (
           <p className="flex flex-wrap items-baseline gap-x-1 text-muted">
-            On {chainName(card.chainId)}
+            On {review.chainName(card.chainId)}
             {card.from && (
               <>
                 , from <Address value={card.from} />
@@ -46,7 +47,7 @@ export function TransactionCard({ card }: { card: Card }) {
         {(isOpen(card) || card.outcome?.notice === 'impossible') && <TokenNotice />}
         {card.fee && <FeeStep fee={card.fee} />}
         {isOpen(card) && <RiskList card={card} review={review} />}
-        {isOpen(card) && isWhole && card.chainId && !review.isReadable && (
+        {isOpen(card) && isWhole && card.chainId && !review.isReadable && !recording && (
           <RpcOffer chainId={card.chainId} />
         )}
         <SimulationSummary card={card} words={review.words} />

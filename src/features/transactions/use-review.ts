@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
+import type { Recording } from '#core/recording/recording.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { Inspector } from '#core/transactions/inspector.ts'
@@ -28,6 +29,21 @@ function surroundingsOf(
   }
 }
 
+/** A recorded card is judged as things stood then, whatever this browser's clock and wallet say. */
+function asRecorded(
+  { chains, recordedAt }: Recording,
+  { chainId, from, simulation }: Card,
+): Partial<Surroundings> {
+  const recorded = (id: number | undefined) => chains.find((chain) => chain.id === id)
+  return {
+    now: simulation?.at ?? recordedAt,
+    wallet: from && chainId ? { address: from, chainId } : undefined,
+    unresolved: [],
+    nativeSymbol: recorded(chainId)?.symbol,
+    chainName: (id) => recorded(id)?.name ?? chainName(id),
+  }
+}
+
 export function inspectorFor(conversation: Conversation, card: Card): Inspector {
   return new Inspector({
     conversation,
@@ -38,7 +54,7 @@ export function inspectorFor(conversation: Conversation, card: Card): Inspector 
 
 /** What a card's bytes do and what is risky about them, kept up to date. */
 export function useReview(card: Card) {
-  const { conversation, info } = useWorkspace()
+  const { conversation, info, recording } = useWorkspace()
   // The surroundings are read from these stores, so a change in any of them reviews the card again.
   useConversation(({ thread }) => thread.facts)
   useConnection()
@@ -46,8 +62,12 @@ export function useReview(card: Card) {
   useStore(unresolvedSends)
   useNow(15_000)
 
-  const review = reviewCard(card, surroundingsOf(conversation, card))
-  const isReadable = card.chainId !== undefined && canRead(card.chainId)
+  const surroundings = {
+    ...surroundingsOf(conversation, card),
+    ...(recording && asRecorded(recording, card)),
+  }
+  const review = reviewCard(card, surroundings)
+  const isReadable = !recording && card.chainId !== undefined && canRead(card.chainId)
   const isNew = review.addresses.some((address) => !review.words.facts[address])
   const reading = useQuery({
     queryKey: ['facts', info?.id, card.chainId, review.addresses],
@@ -57,7 +77,7 @@ export function useReview(card: Card) {
     },
     enabled: isReadable && isNew && isOpen(card),
   })
-  return { ...review, isReadable, isReading: reading.isFetching }
+  return { ...review, chainName: surroundings.chainName, isReadable, isReading: reading.isFetching }
 }
 
 export type CardReview = ReturnType<typeof useReview>

@@ -59,20 +59,21 @@ export function expectedToolChecks({
 }: NonNullable<JourneyTurn['expected_tools']>): Check[] {
   const check = (
     title: string,
+    quantity: string,
     names: string[] | undefined,
     holds: (called: (boolean | undefined)[]) => boolean | undefined,
   ) =>
     names?.length
       ? {
           title,
-          expected: names.join(', '),
+          expected: quantity + names.join(', '),
           judge: onTools((tools) => holds(names.map((name) => wasCalled(name, tools)))),
         }
       : []
   return [
-    check('Calls each of these tools', must_call, allOf),
-    check('Calls one of these tools', any_of, someOf),
-    check('Calls none of these tools', must_not_call, (called) => not(someOf(called))),
+    check('Calls each of these tools', '', must_call, allOf),
+    check('Calls one of these tools', 'One of ', any_of, someOf),
+    check('Calls none of these tools', 'None of ', must_not_call, (called) => not(someOf(called))),
   ].flat()
 }
 

@@ -1,0 +1,27 @@
+import { Minimize2, Presentation } from 'lucide-react'
+import { useStore } from 'zustand'
+import { navigate, route } from '#state/route.ts'
+import { Button } from '#ui/button.tsx'
+
+export function usePresenting(): boolean {
+  return useStore(route, ({ present }) => present !== undefined)
+}
+
+export function togglePresenting(): void {
+  const { present, recording } = route.getState()
+  navigate({ present: present ? undefined : '1', ...(!recording && { view: undefined }) })
+}
+
+export function PresentButton() {
+  const isPresenting = usePresenting()
+  return (
+    <Button
+      variant="ghost"
+      icon={isPresenting ? Minimize2 : Presentation}
+      onClick={togglePresenting}
+      className="px-2!"
+    >
+      <span className="max-sm:sr-only">{isPresenting ? 'Leave presenter mode' : 'Present'}</span>
+    </Button>
+  )
+}

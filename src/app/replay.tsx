@@ -1,0 +1,78 @@
+import { useQuery } from '@tanstack/react-query'
+import { ArrowLeft, CirclePlay } from 'lucide-react'
+import { useState } from 'react'
+import { Player } from '#core/backend/replay/player.ts'
+import type { Recording } from '#core/recording/recording.ts'
+import { Transcript } from '#features/chat/transcript.tsx'
+import { PlayerBar } from '#features/demo/player-bar.tsx'
+import { recordingQuery } from '#features/demo/recordings.ts'
+import { ReplayProvider } from '#features/demo/replay-provider.tsx'
+import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
+import { navigate } from '#state/route.ts'
+import { Badge } from '#ui/badge.tsx'
+import { IconButton } from '#ui/button.tsx'
+import { Loading } from '#ui/empty.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+import { Inspector } from './inspector.tsx'
+import { PresentButton, usePresenting } from './present-button.tsx'
+import { Stage } from './stage.tsx'
+import { ThemeButton } from './theme-button.tsx'
+
+function Playing({ recording }: { recording: Recording }) {
+  const [player] = useState(() => new Player(recording))
+  const isPresenting = usePresenting()
+  const cardsAlone = (
+    <>
+      <h2 className="sr-only">Transactions</h2>
+      <TransactionsPanel />
+    </>
+  )
+  return (
+    <ReplayProvider recording={recording} player={player}>
+      <Stage
+        chat={<Transcript />}
+        aside={isPresenting ? cardsAlone : <Inspector only={['transactions', 'trace', 'checks']} />}
+      >
+        <PlayerBar player={player} />
+      </Stage>
+    </ReplayProvider>
+  )
+}
+
+/** It mounts nothing that reaches a backend or a wallet. */
+export default function Replay({ id }: { id: string }) {
+  const { data: recording, error } = useQuery(recordingQuery(id))
+  return (
+    <>
+      <header className="flex h-12 shrink-0 items-center gap-2 border-b px-3">
+        <IconButton
+          label="Back to Demos"
+          icon={ArrowLeft}
+          onClick={() => navigate({ view: 'demos', recording: undefined, present: undefined })}
+        />
+        <Badge tone="warn" className="text-sm!">
+          <CirclePlay /> Recording
+        </Badge>
+        <h1 className="truncate font-semibold text-base">
+          {recording?.title ?? 'Aomi Playground'}
+        </h1>
+        {recording && (
+          <span className="truncate text-muted max-md:hidden">
+            {recording.app} ·{' '}
+            {new Date(recording.recordedAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}
+          </span>
+        )}
+        <span className="flex-1" />
+        <ThemeButton />
+        <PresentButton />
+      </header>
+      {recording ? (
+        <Playing key={id} recording={recording} />
+      ) : (
+        <main className="m-auto max-w-md p-4">
+          {error ? <ErrorNotice error={error} /> : <Loading>Opening the recording</Loading>}
+        </main>
+      )}
+    </>
+  )
+}

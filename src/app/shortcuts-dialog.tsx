@@ -1,0 +1,33 @@
+import { openDialog } from '#state/layout.ts'
+import { Dialog } from '#ui/dialog.tsx'
+import { shortcuts } from '#ui/shortcuts.ts'
+
+const whileTyping = [
+  { key: 'Enter', does: 'Send the message' },
+  { key: 'Shift + Enter', does: 'Start a new line' },
+  { key: 'Esc', does: 'Leave the message box' },
+  { key: 'Ctrl or ⌘ + Enter', does: 'Run the open journey' },
+]
+
+export default function ShortcutsDialog() {
+  return (
+    <Dialog
+      title="Keyboard shortcuts"
+      description="Single keys work wherever you are not typing. None of them opens a wallet."
+      onClose={() => openDialog(undefined)}
+    >
+      <dl className="divide-y">
+        {[...Object.values(shortcuts), ...whileTyping].map(({ key, does }) => (
+          <div key={key} className="flex items-center justify-between gap-4 py-1.5">
+            <dt>{does}</dt>
+            <dd>
+              <kbd className="inline-block min-w-6 whitespace-nowrap rounded-md border bg-canvas px-1.5 py-0.5 text-center font-mono text-xs">
+                {key}
+              </kbd>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </Dialog>
+  )
+}

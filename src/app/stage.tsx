@@ -1,0 +1,46 @@
+import { clsx } from 'clsx'
+import { ArrowLeftRight, MessageSquare } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useStore } from 'zustand'
+import { WaitingBanner } from '#features/transactions/waiting-banner.tsx'
+import { layout } from '#state/layout.ts'
+import { Boundary } from '#ui/boundary.tsx'
+import { PaneTabs } from '#ui/pane-tabs.tsx'
+
+const panes = [
+  { pane: 'chat', name: 'Chat', Icon: MessageSquare },
+  { pane: 'inspect', name: 'Inspect', Icon: ArrowLeftRight },
+] as const
+
+/** The two panes of a demo: the chat, and what stands beside it. */
+export function Stage({
+  chat,
+  aside,
+  children,
+}: {
+  chat: ReactNode
+  aside: ReactNode
+  children?: ReactNode
+}) {
+  const open = useStore(layout, ({ pane }): 'chat' | 'inspect' =>
+    pane === 'inspect' ? pane : 'chat',
+  )
+  const paneClass = (pane: typeof open) =>
+    clsx('flex min-h-0 min-w-0 flex-col', pane !== open && 'max-lg:hidden')
+  return (
+    <>
+      <main className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[1fr_clamp(22rem,38vw,34rem)]">
+        <div className={clsx(paneClass('chat'), 'bg-surface')}>
+          <Boundary>{chat}</Boundary>
+        </div>
+        <div className={clsx(paneClass('inspect'), 'lg:border-l')}>
+          <Boundary>{aside}</Boundary>
+        </div>
+      </main>
+      {children}
+      <PaneTabs panes={panes} open={open} onOpen={(pane) => layout.setState({ pane })}>
+        <WaitingBanner />
+      </PaneTabs>
+    </>
+  )
+}

@@ -1,0 +1,33 @@
+import { flushSync } from 'react-dom'
+import { layout, openDialog } from '#state/layout.ts'
+import { navigate, route } from '#state/route.ts'
+import { useShortcuts } from '#ui/shortcuts.ts'
+import { togglePresenting } from './present-button.tsx'
+
+const views = [undefined, 'journeys', 'demos']
+
+/** Brings a pane of the chat view on screen, and puts the cursor in one of its fields. */
+function focusIn(pane: 'chat' | 'browse', selector: string, change = {}) {
+  flushSync(() => {
+    if (route.getState().view || Object.keys(change).length > 0)
+      navigate({ view: undefined, recording: undefined, ...change })
+    layout.setState({ pane })
+  })
+  document.querySelector<HTMLElement>(selector)?.focus()
+}
+
+export function usePageShortcuts(): void {
+  useShortcuts({
+    write: () => focusIn('chat', '#composer'),
+    newThread: () => focusIn('chat', '#composer', { thread: undefined }),
+    findApp: () => focusIn('browse', '[aria-label="Search Apps"]'),
+    nextView: () =>
+      navigate({
+        view: views[(views.indexOf(route.getState().view) + 1) % views.length],
+        recording: undefined,
+        present: undefined,
+      }),
+    present: togglePresenting,
+    list: () => openDialog('shortcuts'),
+  })
+}

@@ -1,0 +1,107 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import { CirclePlay, Download } from 'lucide-react'
+import { formatDuration, plural } from '#core/format.ts'
+import { contentsOf } from '#core/recording/contents.ts'
+import { recordThread } from '#core/recording/record-thread.ts'
+import { stringifyRecording } from '#core/recording/recording.ts'
+import { toMarkdown } from '#core/recording/to-markdown.ts'
+import type { Conversation } from '#core/thread/conversation.ts'
+import { cardsOf } from '#core/transactions/cards.ts'
+import { chainById } from '#state/chains.ts'
+import type { ThreadInfo } from '#state/database.ts'
+import { knownSecrets } from '#state/wire.ts'
+import { Address } from '#ui/address.tsx'
+import { Button } from '#ui/button.tsx'
+import { CodeViewer } from '#ui/code-viewer.tsx'
+import { Disclosure } from '#ui/disclosure.tsx'
+import { download } from '#ui/download.ts'
+import { Loading } from '#ui/empty.tsx'
+import { Fact, Facts } from '#ui/facts.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+import { keepAndPlay } from './recordings.ts'
+
+interface Props {
+  info: ThreadInfo
+  conversation: Conversation
+}
+
+function record({ info, conversation }: Props) {
+  const { title, app = 'unknown', protocol, sessionId, ownerId } = info
+  const chainIds = new Set(cardsOf(conversation.state.thread).map(({ chainId }) => chainId))
+  const chains = [...chainIds]
+    .flatMap((id) => (id && chainById(id)) || [])
+    .map(({ id, name, nativeCurrency }) => ({ id, name, symbol: nativeCurrency.symbol }))
+  const owner = ownerId.length > 12 ? ownerId : undefined
+  const recording = recordThread(conversation.history, { title, app, protocol, chains }, [
+    sessionId,
+    owner,
+    ...knownSecrets(),
+  ])
+  return { recording, text: stringifyRecording(recording), contents: contentsOf(recording) }
+}
+
+export function RecordSection(props: Props) {
+  const { data, error } = useQuery({
+    queryKey: ['record', props.info.id],
+    queryFn: () => record(props),
+    gcTime: 0,
+    staleTime: Infinity,
+    structuralSharing: false,
+  })
+  const playing = useMutation({ mutationFn: keepAndPlay })
+  if (error) return <ErrorNotice error={error} />
+  if (!data) return <Loading>Reading the thread</Loading>
+  const { recording, text, contents } = data
+  const fileName =
+    recording.title
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, '-')
+      .slice(0, 50)
+      .replace(/^-|-$/g, '') || 'thread'
+  return (
+    <section aria-label="Recording" className="space-y-3 border-t pt-4">
+      <h3 className="font-medium">Recording</h3>
+      <Facts>
+        <Fact name="It holds">
+          {plural(contents.messages, 'message')}, {plural(contents.toolCalls, 'tool call')} with
+          their arguments and results, {plural(contents.cards, 'card')},{' '}
+          {plural(contents.simulations, 'simulation')}, {plural(contents.hashes, 'transaction id')},
+          and their timing over {formatDuration(contents.durationMs)}
+        </Fact>
+        {contents.accounts.map((account) => (
+          <Fact key={account} name="It shows">
+            the account <Address value={account} />
+          </Fact>
+        ))}
+        <Fact name="It leaves out">
+          Keys, tokens, the session id, signatures and the backend's address
+        </Fact>
+      </Facts>
+      <Disclosure
+        summary={`Read the file (${Math.ceil(text.length / 1000).toLocaleString('en')} kB)`}
+      >
+        <CodeViewer label="File" text={text} />
+      </Disclosure>
+      {playing.error && <ErrorNotice error={playing.error} />}
+      <div className="flex flex-wrap gap-2">
+        <Button
+          variant="primary"
+          icon={Download}
+          onClick={() => download(`${fileName}.recording.json`, text)}
+        >
+          Save recording
+        </Button>
+        <Button onClick={() => download(`${fileName}.md`, toMarkdown(recording))}>
+          Save as Markdown
+        </Button>
+        <Button
+          icon={CirclePlay}
+          busy={playing.isPending}
+          onClick={() => playing.mutate(new Blob([text]))}
+        >
+          Keep and play
+        </Button>
+      </div>
+    </section>
+  )
+}
