@@ -51,8 +51,17 @@ const page: UserConfig = {
   plugins: [react(), tailwindcss(), contentSecurityPolicy, otherLicenses],
   worker: { format: 'es' },
   // Nothing is inlined, because the policy refuses fonts from data: URLs.
-  // The one chunk past the usual warning size is Monaco, which loads on demand.
-  build: { outDir: 'dist/page', license, assetsInlineLimit: 0, chunkSizeWarningLimit: 4500 },
+  // The largest chunk is Monaco, which loads on demand.
+  build: {
+    outDir: 'dist/page',
+    license,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 4500,
+    // Left alone, the first load is cut into forty files, which compress worse than one.
+    rolldownOptions: {
+      output: { codeSplitting: { groups: [{ name: 'page', tags: ['$initial'] }] } },
+    },
+  },
 }
 
 const command: UserConfig = {

@@ -41,7 +41,11 @@ test('Monaco loads on demand, and shows and copies every digit', async ({ page, 
   await trace(page)
     .getByRole('button', { name: /export_rows/ })
     .click()
-  await expect(viewer(page, 'Result').locator('.view-lines')).toContainText('49999')
+  await expect(viewer(page, 'Result').getByText('49999')).toBeInViewport()
+  await page.getByLabel('Find in result').fill('1234,')
+  await expect(viewer(page, 'Result')).toContainText('1 of 5')
+  await page.getByLabel('Find in result').press('Enter')
+  await expect(viewer(page, 'Result').getByText(' 11234,')).toBeInViewport()
 })
 
 test('a sub-agent nests, an asynchronous result updates its call, and search narrows', async ({

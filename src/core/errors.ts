@@ -3,6 +3,7 @@ export type ErrorCode =
   | 'unreachable'
   | 'not-an-api'
   | 'malformed'
+  | 'too-large'
   | 'no-route'
   | 'no-protocol'
   | 'raw-backend'

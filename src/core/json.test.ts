@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { indentJson, parseJson, stringifyJson } from './json.ts'
+import { indentJson } from './indent-json.ts'
+import { parseJson, stringifyJson } from './json.ts'
 import { amountSchema } from './schemas.ts'
 
 const seeded = { seed: 1, numRuns: 200 }
@@ -41,6 +42,23 @@ test('a long fraction is not rounded into an amount', () => {
 })
 
 test('a repeated key is still JSON, and prose is not', () => {
-  expect(indentJson(`{"a":1,"a":${2n ** 64n}}`)).toBe(`{\n  "a": ${2n ** 64n}\n}`)
+  expect(indentJson(`{"a":1,"a":${2n ** 64n}}`)).toBe(`{\n  "a": 1,\n  "a": ${2n ** 64n}\n}`)
   expect(indentJson('Done')).toBeUndefined()
+})
+
+test('indenting agrees with the platform, however the text was spaced', () => {
+  fc.assert(
+    fc.property(fc.jsonValue(), fc.constantFrom(0, 1, '\t'), (value, spacing) => {
+      expect(indentJson(JSON.stringify(value, null, spacing))).toBe(JSON.stringify(value, null, 2))
+    }),
+    seeded,
+  )
+  expect(indentJson(String.raw`"\u6b8b \u202e \\u6b8b"`)).toBe(String.raw`"残 \u202e \\u6b8b"`)
+})
+
+test('JSON that would explode is left as it was sent', () => {
+  expect(indentJson(`${'['.repeat(3000)}${'1,'.repeat(1e6)}1${']'.repeat(3000)}`)).toBeUndefined()
+  const digits = '9'.repeat(1e6)
+  expect(typeof parseJson(digits)).not.toBe('bigint')
+  expect(stringifyJson(parseJson(digits)) === digits).toBe(true)
 })

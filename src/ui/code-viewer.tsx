@@ -1,7 +1,8 @@
 import { lazy, useMemo } from 'react'
-import { indentJson } from '#core/json.ts'
+import { indentedLines } from '#core/indent-json.ts'
 import { Boundary } from './boundary.tsx'
 import { CopyButton } from './copy-button.tsx'
+import { LineViewer, lineHeight } from './line-viewer.tsx'
 
 const plainLimit = 20_000
 
@@ -28,15 +29,20 @@ interface Props {
   highlight?: string
 }
 
-const lineHeight = 17
+/** Monaco colours and wraps every line, which is too slow for a longer text. */
+const editorLimit = 200_000
 const maxLines = 22
 
 /** Text that may be JSON, in a read-only editor that loads on first use. */
 export function CodeViewer({ label, text, highlight = '' }: Props) {
-  const json = useMemo(() => indentJson(text), [text])
-  const shown = json ?? text
-  const lines = shown
-    .split('\n', maxLines)
+  const { lines, isJson } = useMemo(() => {
+    const indented = indentedLines(text)
+    return { lines: indented ?? text.split('\n'), isJson: indented !== undefined }
+  }, [text])
+  const shown = () => lines.join('\n')
+  const isLong = text.length > editorLimit
+  const height = lines
+    .slice(0, maxLines)
     .reduce((count, line) => count + Math.max(1, Math.ceil(line.length / 44)), 0)
   return (
     <section aria-label={label} className="overflow-hidden rounded-lg border bg-surface">
@@ -44,14 +50,22 @@ export function CodeViewer({ label, text, highlight = '' }: Props) {
         <h3 className="eyebrow">{label}</h3>
         <CopyButton label={`Copy ${label.toLowerCase()}`} text={shown} />
       </div>
-      <div style={{ height: Math.max(3, Math.min(lines, maxLines)) * lineHeight + 18 }}>
+      <div
+        style={{
+          height: Math.max(3, Math.min(isLong ? maxLines : height, maxLines)) * lineHeight + 18,
+        }}
+      >
         <Boundary>
-          <MonacoViewer
-            label={label}
-            text={shown}
-            language={json ? 'json' : 'plaintext'}
-            highlight={highlight}
-          />
+          {isLong ? (
+            <LineViewer label={label} lines={lines} highlight={highlight} />
+          ) : (
+            <MonacoViewer
+              label={label}
+              text={shown()}
+              language={isJson ? 'json' : 'plaintext'}
+              highlight={highlight}
+            />
+          )}
         </Boundary>
       </div>
     </section>

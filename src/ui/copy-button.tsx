@@ -4,11 +4,12 @@ import { IconButton } from './button.tsx'
 
 const icons = { idle: Copy, copied: Check, failed: X }
 
-export function CopyButton({ label, text }: { label: string; text: string }) {
+/** `text` may be a function, for what is too long to put together before it is wanted. */
+export function CopyButton({ label, text }: { label: string; text: string | (() => string) }) {
   const [state, setState] = useState<keyof typeof icons>('idle')
   async function copy() {
     setState(
-      await navigator.clipboard.writeText(text).then(
+      await navigator.clipboard.writeText(typeof text === 'string' ? text : text()).then(
         () => 'copied' as const,
         () => 'failed' as const,
       ),

@@ -8,25 +8,21 @@ interface Props {
   highlight: string
 }
 
-/** Wrapping measures every line, which is too slow for a large text. */
-const wrapLimit = 200_000
-
 export default function MonacoViewer({ label, text, language, highlight }: Props) {
   const host = useRef<HTMLDivElement>(null)
   const [editor, setEditor] = useState<monaco.editor.IStandaloneCodeEditor>()
 
   useEffect(() => {
     if (!host.current) return
-    const isSmall = text.length < wrapLimit
     const created = monaco.editor.create(host.current, {
       ...editorOptions,
       value: text,
-      language: isSmall ? language : 'plaintext',
+      language,
       ariaLabel: label,
       readOnly: true,
       tabFocusMode: true,
       folding: false,
-      wordWrap: isSmall ? 'on' : 'off',
+      wordWrap: 'on',
     })
     setEditor(created)
     return () => created.dispose()

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
-import { messageOf, PlaygroundError } from '../errors.ts'
+import { hasCode, messageOf, PlaygroundError } from '../errors.ts'
 import { tryParseJson } from '../json.ts'
 import { httpError, notAnApi } from './http-error.ts'
+import { readText } from './read-text.ts'
 
 export interface HttpRequest {
   method?: 'GET' | 'POST' | 'PATCH' | 'DELETE'
@@ -51,7 +52,7 @@ export function createHttp(
   around: Around = (request, next) => next(request),
 ): Http {
   const fail = (cause: unknown): never => {
-    throw unreachable(baseUrl, cause)
+    throw hasCode(cause, 'too-large') ? cause : unreachable(baseUrl, cause)
   }
 
   async function exchange(request: HttpRequest): Promise<Response> {
@@ -73,14 +74,14 @@ export function createHttp(
     const sent = given(request.headers).flatMap(([name, value]) =>
       /key$|^authorization$/i.test(name) ? value.replace(/^Bearer /, '') : [],
     )
-    const said = await response.text().catch(fail)
+    const said = await readText(response).catch(fail)
     throw httpError(response, said, [...sent, ...(request.secrets ?? [])])
   }
 
   const open = (request: HttpRequest) => around(request, exchange)
 
   const read: Http['read'] = async (response, schema) => {
-    const value = tryParseJson(await response.text().catch(fail))
+    const value = tryParseJson(await readText(response).catch(fail))
     if (value === undefined) throw notAnApi()
     const parsed = schema.safeParse(value)
     if (parsed.success) return parsed.data
@@ -93,7 +94,7 @@ export function createHttp(
   return {
     open,
     read,
-    text: async (request) => (await open(request)).text().catch(fail),
+    text: async (request) => readText(await open(request)).catch(fail),
     json: async (request, schema) => read(await open(request), schema),
   }
 }

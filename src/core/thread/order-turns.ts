@@ -8,14 +8,29 @@ export function orderTurns({ turns, steps, staged }: Pick<Thread, 'turns' | 'ste
     if (turnId) askedIn.set(step.requestId, turnId)
   }
 
-  const groups: Turn[][] = []
+  const all = [...turns.values()]
+  const asking = new Set(askedIn.values())
+  const firsts: Turn[] = []
+  const followUps = new Map<Turn, Turn[]>()
+  /** Only turns that asked for something are indexed, since a long thread has few of them. */
   const groupOf = new Map<string, Turn[]>()
-  for (const turn of turns.values()) {
-    const parent = turn.cause && groupOf.get(askedIn.get(turn.cause) ?? '')
-    const group = parent || []
-    if (!parent) groups.push(group)
-    group.push(turn)
+  if (asking.size === 0) return all
+  for (const turn of all) {
+    let group = turn.cause ? groupOf.get(askedIn.get(turn.cause) ?? '') : undefined
+    ;(group ?? firsts).push(turn)
+    if (!asking.has(turn.id)) continue
+    if (!group) {
+      group = []
+      followUps.set(turn, group)
+    }
     groupOf.set(turn.id, group)
   }
-  return groups.flat()
+
+  const ordered: Turn[] = []
+  for (const turn of firsts) {
+    ordered.push(turn)
+    const group = followUps.get(turn)
+    if (group) ordered.push(...group)
+  }
+  return ordered
 }

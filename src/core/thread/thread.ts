@@ -52,13 +52,19 @@ export function isActive(turn: Turn): boolean {
   return turn.state === 'running' || turn.state === 'waiting'
 }
 
+/** Views ask on every streamed update, and live text leaves the turns as they were. */
+const activeTurns = new WeakMap<Thread['turns'], Turn | undefined>()
+
 /**
  * The turn that the App is working on. A backend runs one at a time, so an earlier turn whose end
  * never arrived does not count.
  */
-export function activeTurn(thread: Thread): Turn | undefined {
-  const latest = [...thread.turns.values()].findLast((turn) => turn.state !== undefined)
-  return latest && isActive(latest) ? latest : undefined
+export function activeTurn({ turns }: Thread): Turn | undefined {
+  if (!activeTurns.has(turns)) {
+    const latest = [...turns.values()].findLast((turn) => turn.state !== undefined)
+    activeTurns.set(turns, latest && isActive(latest) ? latest : undefined)
+  }
+  return activeTurns.get(turns)
 }
 
 export function promptOf(turn: Turn): Message | undefined {

@@ -1,41 +1,49 @@
-import { ImageOff } from 'lucide-react'
-import { memo } from 'react'
-import ReactMarkdown, { type Components } from 'react-markdown'
-import remarkGfm from 'remark-gfm'
+import { type ComponentType, memo, useDeferredValue, useEffect } from 'react'
+import { useStore } from 'zustand'
+import { createStore } from 'zustand/vanilla'
+import { CodeViewer } from '#ui/code-viewer.tsx'
+import { splitMarkdown } from './split-markdown.ts'
 
-const plugins = [remarkGfm]
+const formatter = createStore<{ Formatted?: ComponentType<{ text: string }> }>(() => ({}))
 
-const components: Components = {
-  // Loading an image would send its address, and whatever the App put in it, to any server.
-  img: ({ src, alt }) => (
-    <span className="text-muted">
-      <ImageOff className="mr-1 inline align-text-bottom" />
-      Image not loaded{alt && ` (${alt})`}: <code>{String(src ?? '')}</code>
-    </span>
-  ),
-  // A relative link would open this page on a backend of the App's choosing.
-  a: ({ href, children }) =>
-    /^(https?|mailto):/i.test(href ?? '') ? (
-      <a href={href} title={href} target="_blank" rel="noreferrer noopener" className="link">
-        {children}
-      </a>
-    ) : (
-      children
-    ),
-  table: ({ children }) => (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it
-    <div tabIndex={0} className="overflow-x-auto rounded-lg border">
-      <table>{children}</table>
-    </div>
-  ),
+/** A first screen has no reply to format. Should the parser fail to load, replies stay plain. */
+export function loadMarkdown(): void {
+  if (formatter.getState().Formatted) return
+  import('./formatted.tsx').then(
+    ({ Formatted }) => formatter.setState({ Formatted }),
+    () => undefined,
+  )
 }
 
+for (const intent of ['pointermove', 'pointerdown', 'keydown'])
+  window.addEventListener(intent, loadMarkdown, { once: true })
+
+/** How much of a reply is formatted before the first paint. The rest yields to the user. */
+const urgentLength = 4000
+const longestInline = 50_000
+
+interface BlockProps {
+  text: string
+  isPlain: boolean
+  isUrgent: boolean
+}
+
+const Block = memo(function Block({ text, isPlain, isUrgent }: BlockProps) {
+  const { Formatted } = useStore(formatter)
+  const isDue = useDeferredValue(true, isUrgent)
+  if (Formatted && isDue && !isPlain) return <Formatted text={text} />
+  if (isPlain && text.length > longestInline) return <CodeViewer label="Long text" text={text} />
+  return <p className="whitespace-pre-wrap">{text.trimEnd()}</p>
+})
+
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  useEffect(loadMarkdown, [])
+  const blocks = splitMarkdown(text)
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={plugins} components={components}>
-        {text}
-      </ReactMarkdown>
+      {blocks.map(({ at, ...block }, index) => (
+        <Block key={at} {...block} isUrgent={at < urgentLength || index === blocks.length - 1} />
+      ))}
     </div>
   )
 })

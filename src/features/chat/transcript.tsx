@@ -4,6 +4,7 @@ import { Virtualizer } from 'virtua'
 import { useShallow } from 'zustand/react/shallow'
 import { useConversation } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
+import { loadMarkdown } from './markdown.tsx'
 import { rowsOf } from './rows.ts'
 import { TranscriptRow } from './transcript-row.tsx'
 import { useFollowBottom } from './use-follow-bottom.ts'
@@ -32,6 +33,7 @@ export function Transcript() {
   useEffect(() => {
     if (isSending) showOwnMessage()
   }, [isSending])
+  useEffect(loadMarkdown, [])
 
   return (
     <div className="relative min-h-0 flex-1">

@@ -3,7 +3,8 @@ import { Bot, Braces, ChevronRight } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
-import { indentJson } from '#core/json.ts'
+import { omittedText } from '#core/backend/limits.ts'
+import { indentJson } from '#core/indent-json.ts'
 import type { ToolCall } from '#core/thread/events.ts'
 import type { EntryNode } from '#core/thread/nest-entries.ts'
 import { toolTitle } from '#core/thread/thread.ts'
@@ -93,6 +94,7 @@ function ToolRow({ tool, turnId }: { tool: ToolCall; turnId: string }) {
         <Preview label="Result" text={tool.result} />
       </Fold>
       {tool.error && <p className="wrap-anywhere pb-1 pl-5.5 text-bad">{tool.error}</p>}
+      {tool.result === omittedText && <p className="pb-1 pl-5.5 text-warn">{omittedText}</p>}
     </>
   )
 }

@@ -5,7 +5,7 @@ import type { Follower } from '../backend.ts'
 import { type Http, unreachable } from '../http.ts'
 import { notAnApi } from '../http-error.ts'
 import { rawEvent } from '../raw-event.ts'
-import { readSse } from '../read-sse.ts'
+import { readSse, skippedFrame, skippedFrameEvent } from '../read-sse.ts'
 import { type EventPage, pageSchema, readDraft } from './read-page.ts'
 
 const longPollMs = 20_000
@@ -72,7 +72,9 @@ export async function follow({ http, url, sessionId, silenceMs }: Options, follo
     follower.onLink({ state: 'live' })
     for await (const frames of readSse(response.body)) {
       onSound()
-      for (const { event = 'message', data } of frames) {
+      for (const frame of frames) {
+        if (frame === skippedFrame) follower.onPage({ events: [skippedFrameEvent(cursor())] })
+        const { event = 'message', data } = frame
         if (event === 'resync') {
           fromStart = true
           return

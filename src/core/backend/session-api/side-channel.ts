@@ -8,7 +8,7 @@ import type { ThreadEvent } from '../../thread/events.ts'
 import type { Follower } from '../backend.ts'
 import { readToolResult } from '../host-tools.ts'
 import type { Http } from '../http.ts'
-import { readSse } from '../read-sse.ts'
+import { readSse, skippedFrame, skippedFrameEvent } from '../read-sse.ts'
 import type { SnapshotReader } from './snapshot-reader.ts'
 
 const text = lenient(z.string())
@@ -107,7 +107,12 @@ export async function followSideChannel({ http, path, reader, signal, onPage }: 
       })
       for await (const frames of body ? readSse(body) : []) {
         pause = 250
-        onPage({ events: frames.flatMap(({ data }) => readUpdate(data, reader)) })
+        const events = frames.flatMap((frame) =>
+          frame === skippedFrame
+            ? skippedFrameEvent(reader.transcript.turns.at(-1)?.id)
+            : readUpdate(frame.data, reader),
+        )
+        onPage({ events })
       }
     } catch (error) {
       if (toPlaygroundError(error).answer && !isTemporary(error)) return

@@ -1,0 +1,24 @@
+import { availableParallelism, cpus, loadavg } from 'node:os'
+
+const rows: string[] = []
+
+export const quantile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share + 0.5)]
+
+export const median = (values: number[]) => quantile(values, 0.5)
+
+export const figure = (value: number) => value.toFixed(value < 10 ? 1 : 0)
+
+export function report(measure: string, { value, atMost = undefined, unit, detail = '' }) {
+  const shown = unit === 'times' ? value.toFixed(2) : figure(value)
+  const target = atMost === undefined ? 'none' : `at most ${atMost} ${unit}`
+  const verdict = atMost === undefined ? '' : value <= atMost ? 'yes' : '**no**'
+  rows.push(`| ${measure} | ${target} | ${shown} ${unit}${detail && ` (${detail})`} | ${verdict} |`)
+}
+
+export function printTable(browserVersion: string) {
+  const machine = `${availableParallelism()} cores of ${cpus()[0].model}, load ${figure(loadavg()[0])}`
+  const head = ['| Measure | Target | Result | Holds |', '| --- | --- | --- | --- |']
+  const foot = `Chromium ${browserVersion}, Node ${process.versions.node}, ${machine}`
+  console.log(['', ...head, ...rows, '', foot].join('\n'))
+}
