@@ -81,13 +81,17 @@ for (const name of ['Test Wallet', 'Sandbox wallet']) {
   })
 }
 
-test('framed by another site, and so denied storage, the page starts and says so', async ({
+test('framed by another site, and so denied storage, the page says so and still chats', async ({
   page,
+  playground,
   servers,
 }) => {
-  const url = await host(servers, (c) => c.json({}))
+  const url = await host(servers, (c) => c.json({ sandbox: playground.info }))
   await page.goto(`${url.replace('127.0.0.1', 'localhost')}/outer?src=${url}${base}`)
-  await expect(page.frameLocator('iframe').getByRole('alert')).toContainText('blocked')
+  const frame = page.frameLocator('iframe')
+  await expect(frame.getByRole('alert')).toContainText('blocked')
+  await say(frame, 'Hello')
+  await expect(frame.getByRole('log').getByRole('list')).toBeVisible()
 })
 
 unguarded('on plain http, the page says what to do', async ({ page }) => {

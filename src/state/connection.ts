@@ -11,6 +11,7 @@ import { addIdentity, credentials, dropToken } from './credentials.ts'
 import { queryClient } from './query-client.ts'
 import { sandbox } from './sandbox.ts'
 import { settings } from './settings.ts'
+import { takeTurns } from './take-turns.ts'
 import { backendFetch } from './wire.ts'
 
 export function backendAt(url: string, protocol: Protocol): Backend {
@@ -21,8 +22,7 @@ export function backendAt(url: string, protocol: Protocol): Backend {
     pageOrigin: location.origin,
     clientId: settings.getState().clientId,
     fetch: backendFetch,
-    lock: (name, work, signal) =>
-      navigator.locks.request(`aomi-playground:${name}`, signal ? { signal } : {}, work),
+    lock: takeTurns,
   })
 }
 
@@ -67,7 +67,7 @@ const shortestThreadMs = 3 * 60_000
 export function ensureIdentity(backend: Backend): Promise<Identity> {
   if (!backend.abilities.signIn) return backend.signInAsGuest()
   const { url } = backend
-  return navigator.locks.request(`aomi-playground:sign-in:${url}`, async () => {
+  return takeTurns(`sign-in:${url}`, async () => {
     const known = credentials.getState()[url]?.identities[0]
     const isEnding =
       !known?.address && (known?.expiresAt ?? Infinity) < Date.now() + shortestThreadMs

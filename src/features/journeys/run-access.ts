@@ -6,6 +6,7 @@ import { changeCredentials, credentials, dropToken } from '#state/credentials.ts
 import { queryClient } from '#state/query-client.ts'
 import { sandbox } from '#state/sandbox.ts'
 import { settings } from '#state/settings.ts'
+import { takeTurns } from '#state/take-turns.ts'
 import { backendFetch } from '#state/wire.ts'
 
 const sandboxChain = sandbox && new JourneyChain('sandbox', sandbox.chain.rpcUrl)
@@ -47,7 +48,7 @@ export async function backendForRuns(url: string): Promise<Backend> {
 export function guestOf(backend: Backend, refusedToken?: string): Promise<Identity> {
   if (!backend.abilities.signIn) return backend.signInAsGuest()
   const { url } = backend
-  return navigator.locks.request(`aomi-playground:sign-in:${url}`, async () => {
+  return takeTurns(`sign-in:${url}`, async () => {
     if (refusedToken) dropToken(url, refusedToken)
     const known = credentials.getState()[url]?.identities.find(({ address }) => !address)
     if (known) return known
