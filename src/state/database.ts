@@ -1,10 +1,12 @@
-import { type DBSchema, type IDBPDatabase, openDB } from 'idb'
+import { type DBSchema, deleteDB, type IDBPDatabase, openDB } from 'idb'
 import * as z from 'zod/mini'
 import { protocols } from '#core/backend/protocols.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import type { Outgoing } from '#core/thread/conversation.ts'
 import type { LogChunk } from '#core/thread/events.ts'
 import type { CommitRecord } from '#core/transactions/commit-record.ts'
+import { erasePersisted } from './persisted-store.ts'
+import { reportStorageProblem } from './storage-problem.ts'
 import { newerDataError, storeVersion } from './store-version.ts'
 
 export const threadInfoSchema = z.object({
@@ -69,11 +71,21 @@ interface Schema extends DBSchema {
   runs: { key: string; value: SavedRun; indexes: { journey: string } }
 }
 
+const name = 'aomi-playground'
+const imports = new BroadcastChannel('aomi-playground:imports')
 let opened: Promise<IDBPDatabase<Schema>> | undefined
+
+imports.onmessage = () => location.reload()
+
+/** Each tab does this for itself, since each has its own `sessionStorage` and its own memory. */
+function startAfresh() {
+  erasePersisted()
+  location.replace(location.pathname)
+}
 
 async function open() {
   try {
-    return await openDB<Schema>('aomi-playground', storeVersion, {
+    return await openDB<Schema>(name, storeVersion, {
       upgrade(db) {
         db.createObjectStore('threads', { keyPath: 'id' })
         db.createObjectStore('log', { autoIncrement: true }).createIndex('thread', 'threadId')
@@ -84,8 +96,16 @@ async function open() {
         db.createObjectStore('recordings', { keyPath: 'id' })
         db.createObjectStore('runs', { keyPath: 'id' }).createIndex('journey', 'journeyId')
       },
-      // A newer playground in another tab is waiting to migrate.
-      blocking: (_current, _wanted, event) => (event.target as IDBDatabase).close(),
+      // Another tab is waiting to clear the store, or to migrate it.
+      blocking(_current, wanted, event) {
+        ;(event.target as IDBDatabase).close()
+        if (wanted === null) return startAfresh()
+        opened = undefined
+        reportStorageProblem(newerDataError())
+      },
+      terminated() {
+        opened = undefined
+      },
     })
   } catch (error) {
     throw error instanceof DOMException && error.name === 'VersionError' ? newerDataError() : error
@@ -95,4 +115,20 @@ async function open() {
 export function database(): Promise<IDBPDatabase<Schema>> {
   opened ??= open()
   return opened
+}
+
+/** Every tab reads the store anew, so that none goes on from what it held before. */
+export function reloadTabs(): void {
+  imports.postMessage(null)
+  location.reload()
+}
+
+export async function clearEverything(): Promise<void> {
+  // The closed connection stays in place, so that a late write fails and brings nothing back.
+  ;(await opened?.catch(() => undefined))?.close()
+  await deleteDB(name).catch((error) => {
+    opened = undefined
+    throw error
+  })
+  startAfresh()
 }

@@ -1,0 +1,93 @@
+import * as z from 'zod/mini'
+import { protocols } from '#core/backend/protocols.ts'
+import { PlaygroundError } from '#core/errors.ts'
+import { addressSchema } from '#core/schemas.ts'
+import { outcomeSchema } from '#core/transactions/commit-record.ts'
+import { threadInfoSchema } from '#state/database.ts'
+import { draftsSchema } from '#state/drafts.ts'
+import { settingsSchema } from '#state/settings.ts'
+import { storeVersion } from '#state/store-version.ts'
+import { logSchema, savedRunSchema } from './saved-run-schema.ts'
+
+export const format = 'aomi-playground-data'
+export const maxFileMegabytes = 250
+
+const { theme, connections, abis } = settingsSchema.shape
+const { backendUrl, target, sessionId } = threadInfoSchema.shape
+const savedText = z.object({
+  id: z.string(),
+  name: z.string(),
+  text: z.string(),
+  createdAt: z.number(),
+})
+
+const headSchema = z.object({ format: z.literal(format), version: z.int().check(z.positive()) })
+
+const dataFileSchema = z.extend(headSchema, {
+  threads: z.array(
+    z.extend(z.omit(threadInfoSchema, { ownerId: true, started: true }), { log: logSchema }),
+  ),
+  journal: z.array(
+    z.extend(outcomeSchema, {
+      origin: z.object({
+        backendUrl,
+        protocol: z.enum(protocols),
+        app: target,
+        threadId: z.string(),
+        sessionId,
+      }),
+    }),
+  ),
+  journeys: z.array(savedText),
+  runs: z.array(savedRunSchema),
+  recordings: z.array(savedText),
+  drafts: draftsSchema,
+  settings: z.object({
+    theme,
+    connections,
+    abis,
+    chains: z.array(z.object({ id: z.number(), name: z.string(), symbol: z.string() })),
+    watched: z.object({ address: z.optional(addressSchema), chainId: z.number() }),
+  }),
+})
+export type DataFile = z.infer<typeof dataFileSchema>
+
+function refusal(message: string, hint: string, detail?: string) {
+  return new PlaygroundError('bad-input', message, {
+    hint: `Nothing was imported. ${hint}`,
+    detail,
+  })
+}
+
+function parse(text: string): unknown {
+  try {
+    // Amounts are written as text, so the plain parser rounds nothing.
+    return JSON.parse(text)
+  } catch {
+    throw refusal('This file is not JSON.', 'It may be cut short, or not saved as UTF-8.')
+  }
+}
+
+export async function readDataFile(file: Blob): Promise<DataFile> {
+  if (file.size > maxFileMegabytes * 1e6) {
+    const hint = 'Delete some threads where it came from, and export again.'
+    throw refusal(`This file is larger than ${maxFileMegabytes} MB.`, hint)
+  }
+  const json = parse(await file.text())
+  const head = headSchema.safeParse(json).data
+  if (!head) {
+    throw refusal('This is not an export of stored data.', 'Choose a file that Export saved.')
+  }
+  if (head.version > storeVersion) {
+    throw refusal('This file was saved by a newer playground.', 'Update the playground to use it.')
+  }
+  const { data, error } = dataFileSchema.safeParse(json)
+  if (data) return data
+  const place = z.core.toDotPath(error.issues[0]?.path ?? [])
+  throw refusal(`This file is damaged at ${place}.`, 'Export it again.')
+}
+
+/** Each `bigint` becomes decimal text, which no JSON tool rounds. */
+export function writeDataFile(data: DataFile): string {
+  return JSON.stringify(data, (_, value) => (typeof value === 'bigint' ? String(value) : value))
+}

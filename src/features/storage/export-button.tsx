@@ -1,0 +1,30 @@
+import { useMutation } from '@tanstack/react-query'
+import { Download } from 'lucide-react'
+import { Button } from '#ui/button.tsx'
+import { download } from '#ui/download.ts'
+import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { maxFileMegabytes, writeDataFile } from './data-file.ts'
+import { exportData } from './export-data.ts'
+
+export function ExportButton({ label }: { label: string }) {
+  const saving = useMutation({
+    async mutationFn() {
+      const text = writeDataFile(await exportData())
+      download(`aomi-playground-${new Date().toISOString().slice(0, 10)}.json`, text)
+      return { isTooLarge: new Blob([text]).size > maxFileMegabytes * 1e6 }
+    },
+  })
+  return (
+    <div className="space-y-2">
+      <Button icon={Download} busy={saving.isPending} onClick={() => saving.mutate()}>
+        {label}
+      </Button>
+      {saving.error && <ErrorNotice error={saving.error} />}
+      {saving.data?.isTooLarge && (
+        <Notice tone="warn" role="alert" title="This file is too large to import.">
+          The limit is {maxFileMegabytes} MB. Delete some threads and export again.
+        </Notice>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,72 @@
+import { useMutation } from '@tanstack/react-query'
+import { useState } from 'react'
+import { Button } from '#ui/button.tsx'
+import { Fact, Facts } from '#ui/facts.tsx'
+import { FileDrop } from '#ui/file-drop.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+import { type DataFile, readDataFile } from './data-file.ts'
+import { importData, newConnections } from './import-data.ts'
+
+function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
+  const [offered] = useState(() => newConnections(data))
+  const importing = useMutation({
+    mutationFn(form: FormData) {
+      const ticked = form.getAll('trust')
+      const trusted = offered.filter(({ url }) => ticked.includes(url))
+      return importData(data, trusted)
+    },
+  })
+  const chains = data.settings.chains.map(({ id, name, symbol }) => `${name} (${id}, ${symbol})`)
+  return (
+    <form
+      aria-label="What the file holds"
+      className="space-y-3 rounded-xl border p-3"
+      onSubmit={(event) => {
+        event.preventDefault()
+        importing.mutate(new FormData(event.currentTarget))
+      }}
+    >
+      <Facts>
+        <Fact name="Threads">{data.threads.length}</Fact>
+        <Fact name="Commit records">{data.journal.length}</Fact>
+        <Fact name="Journeys">{data.journeys.length}</Fact>
+        <Fact name="Runs">{data.runs.length}</Fact>
+        <Fact name="Recordings">{data.recordings.length}</Fact>
+        <Fact name="Drafts">{Object.keys(data.drafts).length}</Fact>
+        {chains.length > 0 && <Fact name="Add again, with an RPC">{chains.join(', ')}</Fact>}
+      </Facts>
+      {offered.map(({ url }) => (
+        <label key={url} className="wrap-anywhere flex items-center gap-2">
+          <input type="checkbox" name="trust" value={url} />
+          Trust {url}
+        </label>
+      ))}
+      <p className="text-muted">
+        Threads arrive read-only, and are listed under their own backend. Every open tab reloads,
+        which stops a running journey.
+      </p>
+      {importing.error && <ErrorNotice error={importing.error} />}
+      <div className="flex gap-2">
+        <Button type="submit" variant="primary" busy={importing.isPending || importing.isSuccess}>
+          Import and reload
+        </Button>
+        <Button onClick={onCancel}>Cancel</Button>
+      </div>
+    </form>
+  )
+}
+
+export function ImportForm() {
+  const reading = useMutation({ mutationFn: readDataFile, gcTime: 0 })
+  if (reading.data) return <Preview data={reading.data} onCancel={reading.reset} />
+  return (
+    <>
+      <FileDrop label="File to import" accept=".json" onFile={reading.mutate}>
+        {reading.isPending
+          ? 'Reading the file…'
+          : 'Drop an export here. It is added to what this browser holds.'}
+      </FileDrop>
+      {reading.error && <ErrorNotice error={reading.error} />}
+    </>
+  )
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod/mini'
+import { protocols } from '#core/backend/protocols.ts'
+import type { ErrorCode } from '#core/errors.ts'
+import { threadEventSchema } from '#core/thread/events.ts'
+import type { SavedRun } from '#state/database.ts'
+
+/** JSON drops a field that is `undefined`, and this puts it back. */
+function orUndefined<Value>(schema: z.ZodMiniType<Value>) {
+  return z._default(z.union([schema, z.undefined()]), undefined as never) as z.ZodMiniType<
+    Value | undefined
+  >
+}
+
+export const logSchema = z.array(
+  z.object({ receivedAt: z.number(), events: z.array(threadEventSchema) }),
+)
+
+const checkSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  severity: z.enum(['required', 'warning']),
+  turn: orUndefined(z.number()),
+  status: z.enum(['pending', 'passed', 'failed', 'warning', 'not-evaluated']),
+  expected: z.string(),
+  observed: z.string(),
+})
+
+const turnSchema = z.object({
+  prompt: z.string(),
+  turnId: orUndefined(z.string()),
+  tools: z.array(z.string()),
+  answer: z.string(),
+})
+
+const errorSchema = z.object({
+  code: z.exactOptional(z.custom<ErrorCode>((code) => typeof code === 'string')),
+  message: z.string(),
+  hint: z.string(),
+  detail: orUndefined(z.string()),
+})
+
+export const savedRunSchema: z.ZodMiniType<SavedRun> = z.object({
+  id: z.string(),
+  journeyId: z.string(),
+  textDigest: z.string(),
+  backendUrl: z.string(),
+  app: z.string(),
+  batchAt: z.number(),
+  wasStopped: z.boolean(),
+  run: z.object({
+    story: z.string(),
+    app: z.string(),
+    model: orUndefined(z.string()),
+    protocol: z.enum(protocols),
+    startedAt: z.number(),
+    durationMs: z.number(),
+    verdict: z.enum(['running', 'passed', 'failed', 'unjudged', 'error']),
+    error: z.exactOptional(errorSchema),
+    checks: z.array(checkSchema),
+    turns: z.array(turnSchema),
+    problems: z.array(z.string()),
+    toolCalls: z.number(),
+    log: logSchema,
+  }),
+})

@@ -1,0 +1,36 @@
+import type { BackendSession } from '#core/backend/backend.ts'
+import { digest } from '#core/digest.ts'
+import { PlaygroundError } from '#core/errors.ts'
+
+const mark = 'withheld:'
+
+export function isWithheld(sessionId: string): boolean {
+  return sessionId.startsWith(mark)
+}
+
+/** Stands for a session id in a file. It still ties a thread to its records, and opens nothing. */
+export function withhold(sessionId: string): string {
+  return isWithheld(sessionId) ? sessionId : mark + digest(sessionId)
+}
+
+function refuse(): never {
+  throw new PlaygroundError('thread-gone', 'This thread was imported, so it is read-only.', {
+    hint: 'An export leaves out what would reach it on the backend.',
+  })
+}
+
+const reject = async () => refuse()
+
+/** It makes no request, and grants no attempt, so nothing from a file reaches a wallet. */
+export const importedSession: BackendSession = {
+  prepareTurn: refuse,
+  startTurn: reject,
+  interrupt: reject,
+  follow: reject,
+  rename: reject,
+  delete: reject,
+  simulate: reject,
+  readStep: reject,
+  openAttempt: reject,
+  report: reject,
+}
