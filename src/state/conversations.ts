@@ -5,6 +5,7 @@ import type { CommitRecord, RequestOrigin } from '#core/transactions/commit-reco
 import { backendAt } from './connection.ts'
 import { credentialFor } from './credentials.ts'
 import { database, type ThreadInfo } from './database.ts'
+import { importedSession, isWithheld } from './imported-session.ts'
 import { reportStorageProblem } from './storage-problem.ts'
 import { readThread, threadStorage } from './thread-storage.ts'
 import { threads, updateThread } from './threads.ts'
@@ -37,6 +38,7 @@ export function sessionOf({
   sessionId,
   ownerId,
 }: RequestOrigin): BackendSession {
+  if (isWithheld(sessionId)) return importedSession
   return backendAt(backendUrl, protocol).session(sessionId, credentialFor(backendUrl, ownerId), app)
 }
 

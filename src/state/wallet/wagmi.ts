@@ -5,6 +5,7 @@ import type { WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { knownChains } from '#core/known-chains.ts'
 import { sandboxChain } from '../chains.ts'
+import { walletStorage } from '../wallet-storage.ts'
 import { sandboxConnector } from './sandbox-connector.ts'
 import { watchConnector, watchConnectorId } from './watch-connector.ts'
 
@@ -26,6 +27,7 @@ export const wagmiConfig = createConfig({
     },
   }),
   chains: knownChains,
+  storage: walletStorage,
   connectors: [...(sandboxChain ? [sandboxConnector(sandboxChain)] : []), watchConnector],
   // wagmi only finds and connects wallets. Its default transport would call public RPCs unasked.
   client: ({ chain }) =>
