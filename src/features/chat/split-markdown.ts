@@ -8,6 +8,7 @@ export interface Block {
 
 const longestText = 100_000
 const mostBlocks = 1000
+const mostCodeLines = 10_000
 /** For one block. The parser's time grows with the square of each of these. */
 const limits = {
   length: 30_000,
@@ -70,7 +71,7 @@ export function splitMarkdown(whole: string): Block[] {
 
   function cut(end: number) {
     const block = text.slice(start, end)
-    const cost = fence ? 0 : costOf(block)
+    const cost = fence ? (count(block, /\r\n?|\n/g) / mostCodeLines) ** 2 : costOf(block)
     const isPlain = cost > 1 || (spent + cost > budget && cost > negligible)
     if (!isPlain) spent += cost
     if (block.trim()) blocks.push({ at: start, text: block, isPlain })
