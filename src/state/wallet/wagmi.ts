@@ -1,5 +1,5 @@
 import { createClient, custom, type EIP1193Provider } from 'viem'
-import { createConfig, createStorage } from 'wagmi'
+import { createConfig } from 'wagmi'
 import { getConnection } from 'wagmi/actions'
 import type { WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
@@ -9,23 +9,7 @@ import { walletStorage } from '../wallet-storage.ts'
 import { sandboxConnector } from './sandbox-connector.ts'
 import { watchConnector, watchConnectorId } from './watch-connector.ts'
 
-/** wagmi's default throws at start where storage is blocked, as it often is in a frame. */
-function ifAllowed<Result>(use: () => Result): Result | undefined {
-  try {
-    return use()
-  } catch {
-    return undefined
-  }
-}
-
 export const wagmiConfig = createConfig({
-  storage: createStorage({
-    storage: {
-      getItem: (key) => ifAllowed(() => localStorage.getItem(key)),
-      setItem: (key, value) => ifAllowed(() => localStorage.setItem(key, value)),
-      removeItem: (key) => ifAllowed(() => localStorage.removeItem(key)),
-    },
-  }),
   chains: knownChains,
   storage: walletStorage,
   connectors: [...(sandboxChain ? [sandboxConnector(sandboxChain)] : []), watchConnector],
