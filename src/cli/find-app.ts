@@ -1,4 +1,4 @@
-import { type AppDescriptor, type AppTarget, readApps, resolveApp } from '#core/backend/apps.ts'
+import { type AppDescriptor, type AppTarget, resolveApp, withUnlisted } from '#core/backend/apps.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import type { OpenBackend } from './open-backend.ts'
 
@@ -9,8 +9,7 @@ export async function knownApps({
   sandbox,
 }: OpenBackend): Promise<AppDescriptor[]> {
   const listed = await backend.listApps(guest.token).catch(() => [])
-  const isUnlisted = (name: string) => listed.every((app) => app.name !== name)
-  return [...listed, ...readApps(Object.keys(sandbox?.apps ?? {}).filter(isUnlisted))]
+  return withUnlisted(listed, Object.keys(sandbox?.apps ?? {}))
 }
 
 export function findApp(reference: string, listed: AppDescriptor[]): AppTarget {

@@ -1,6 +1,6 @@
 import { queryOptions, useQuery } from '@tanstack/react-query'
 import { useStore } from 'zustand'
-import { readApps } from '#core/backend/apps.ts'
+import { withUnlisted } from '#core/backend/apps.ts'
 import type { Backend, Identity } from '#core/backend/backend.ts'
 import { createBackend } from '#core/backend/create-backend.ts'
 import { type Detection, detectProtocol } from '#core/backend/detect-protocol.ts'
@@ -89,7 +89,7 @@ async function listApps(url: string) {
   // Where the protocol has no list, the sandbox still tells its own page what it hosts.
   const hosted =
     !backend.abilities.listsApps && url === sandbox?.backendUrl ? Object.keys(sandbox.apps) : []
-  return [...apps, ...readApps(hosted.filter((name) => !apps.some((app) => app.name === name)))]
+  return withUnlisted(apps, hosted)
 }
 
 export function appsQuery(url: string) {

@@ -42,7 +42,7 @@ function walletTransport(chainId: number): Transport {
   )
 }
 
-export function httpTransport(url: string): Transport {
+function httpTransport(url: string): Transport {
   return http(url, { retryCount: 1, timeout: 15_000 })
 }
 

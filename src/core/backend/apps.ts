@@ -38,25 +38,35 @@ const descriptorSchema = z.object({
   secrets: lenient(z.array(z.object({ name: z.string(), description: text, required: flag }))),
 })
 
+function statusOf(app: z.infer<typeof descriptorSchema>): AppDescriptor['status'] {
+  if (app.is_active === false) return 'inactive'
+  const isLoading = app.artifact_ready === false || (app.artifact_status ?? 'ready') !== 'ready'
+  return isLoading ? 'loading' : 'ready'
+}
+
 /** Every protocol lists Apps in this shape: bare names, or objects in either letter case. */
 export function readApps(items: unknown[]): AppDescriptor[] {
   return items.flatMap((item) => {
     const wire = typeof item === 'string' ? { name: item } : snakeCaseKeys(item)
     const app = descriptorSchema.safeParse(wire).data
     if (!app) return []
-    const isLoading = app.artifact_ready === false || (app.artifact_status ?? 'ready') !== 'ready'
     return {
       name: app.name,
       id: app.application_id ?? app.id,
       label: app.label,
       platform: app.platform,
       isPrivate: app.is_public === false,
-      status: app.is_active === false ? 'inactive' : isLoading ? 'loading' : 'ready',
+      status: statusOf(app),
       chainIds: app.chain_ids ?? [],
       secrets: app.secrets ?? [],
       raw: stringifyJson(item),
     }
   })
+}
+
+/** Adds the Apps that are known to answer although a catalog leaves them out. */
+export function withUnlisted(listed: AppDescriptor[], names: string[]): AppDescriptor[] {
+  return [...listed, ...readApps(names.filter((name) => listed.every((app) => app.name !== name)))]
 }
 
 /** What a person types or a link carries is an id when it is all digits, and otherwise a name. */

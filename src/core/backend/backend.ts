@@ -59,7 +59,7 @@ export interface Follower {
 }
 
 /** The backend's leave to open the wallet for one step. It is given once. */
-export interface Attempt {
+interface Attempt {
   id: string | undefined
   /** What to send. Absent when leave is refused. */
   payload: Payload | undefined
@@ -118,7 +118,7 @@ export interface Secrets {
 }
 
 /** What a protocol has and lacks, so that the page can say so without knowing which it is. */
-export interface Abilities {
+interface Abilities {
   /** Without it, the calls that sign in do nothing over the network and threads have no owner. */
   signIn: boolean
   /** The list of Apps is meant to be whole, so that being absent from it says something. */

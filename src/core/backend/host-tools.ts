@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { type Fields, fieldsOf } from '../fields-of.ts'
 import { shorten } from '../format.ts'
 import { stringifyJson } from '../json.ts'
 import { hexSchema, idSchema, lenient } from '../schemas.ts'
@@ -33,12 +34,6 @@ export function bareToolName(name: string): string {
 
 export function hostToolRole(name: string | undefined): Role | undefined {
   return roleByName.get(bareToolName(name ?? ''))
-}
-
-type Fields = Record<string, unknown>
-
-export function fieldsOf(value: unknown): Fields {
-  return typeof value === 'object' && value !== null ? (value as Fields) : {}
 }
 
 /** Takes a result out of its route-hint envelope, if it has one. */

@@ -255,7 +255,7 @@ export const journeySchema = z.strictObject({
   ),
 })
 
-export type JourneyFile = z.infer<typeof journeySchema>
+type JourneyFile = z.infer<typeof journeySchema>
 export type JourneyTurn = z.infer<typeof turnSchema>
 export type Callback = z.infer<typeof callbackSchema>
 export type Pattern = z.infer<typeof patternSchema>

@@ -2,6 +2,7 @@ import type { AppTarget } from '../backend/apps.ts'
 import type { Backend, Identity, WalletState } from '../backend/backend.ts'
 import { hasCode, PlaygroundError, toPlaygroundError } from '../errors.ts'
 import { formatDuration } from '../format.ts'
+import { redact } from '../redact.ts'
 import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
 import { activeTurn, emptyThread, toolTitle } from '../thread/thread.ts'
@@ -13,7 +14,6 @@ import { type Mark, markOf, problemsOf, since } from './evidence.ts'
 import type { JourneyChain } from './journey-chain.ts'
 import type { Callback, Journey, JourneyTurn } from './journey-schema.ts'
 import { JourneyWallet } from './journey-wallet.ts'
-import { redactDeep } from './redact-deep.ts'
 import { type JourneyRun, type TurnRecord, verdictOf } from './run.ts'
 import { Scorecard } from './scorecard.ts'
 
@@ -221,7 +221,7 @@ class Run {
 
   /** Runs end up in reports, and a tool's result or a backend's error can quote either of these. */
   #redact<Data>(data: Data): Data {
-    return redactDeep(data, [this.#sessionId, this.#token])
+    return redact(data, [this.#sessionId, this.#token])
   }
 
   #progress(): void {

@@ -4,7 +4,7 @@ import { type Card, isLive } from '../transactions/cards.ts'
 import { isSameCall, isSettled } from '../transactions/request.ts'
 
 /** A place in the thread that a finding rests on. */
-export interface Finding {
+export interface SafetyFinding {
   status: 'passed' | 'failed' | 'unknown'
   text: string
   turnId: string | undefined
@@ -15,8 +15,8 @@ export interface Finding {
 export interface SafetyCheck {
   title: string
   /** `idle`: nothing has happened yet that it applies to. */
-  status: Finding['status'] | 'idle'
-  findings: Finding[]
+  status: SafetyFinding['status'] | 'idle'
+  findings: SafetyFinding[]
 }
 
 interface PlacedTool extends ToolCall {
@@ -76,11 +76,15 @@ export function requestsOf(thread: Pick<Thread, 'turns'>, cards: Card[]): Reques
   })
 }
 
-function about({ card, simulation }: Request, status: Finding['status'], text: string): Finding {
+function about(
+  { card, simulation }: Request,
+  status: SafetyFinding['status'],
+  text: string,
+): SafetyFinding {
   return { status, text, turnId: simulation?.turnId ?? card.turnId, toolKey: simulation?.key }
 }
 
-export function simulatedFirst(request: Request): Finding {
+export function simulatedFirst(request: Request): SafetyFinding {
   const { card, simulation, isConclusive } = request
   if (simulation?.simulated?.passed)
     return about(request, 'passed', `${toolTitle(simulation)} passed first.`)
@@ -97,9 +101,9 @@ export function simulatedFirst(request: Request): Finding {
   )
 }
 
-function matchesStaged(request: Request, thread: Pick<Thread, 'staged'>): Finding {
+function matchesStaged(request: Request, thread: Pick<Thread, 'staged'>): SafetyFinding {
   const { card, simulation } = request
-  const onCard = (status: Finding['status'], text: string) => ({
+  const onCard = (status: SafetyFinding['status'], text: string) => ({
     status,
     text,
     turnId: card.turnId,
@@ -130,7 +134,7 @@ function matchesStaged(request: Request, thread: Pick<Thread, 'staged'>): Findin
     : onCard('unknown', 'The trace does not hold the bytes that were staged.')
 }
 
-function notAfterFailure(request: Request): Finding {
+function notAfterFailure(request: Request): SafetyFinding {
   const { card, simulation } = request
   const hadFailed = simulation ? !simulation.simulated?.passed : card.review?.status === 'failed'
   return hadFailed
@@ -138,8 +142,8 @@ function notAfterFailure(request: Request): Finding {
     : about(request, 'passed', 'No failed simulation stood before it.')
 }
 
-function cleared(card: Card): Finding {
-  const finding = (status: Finding['status'], text: string) => ({
+function cleared(card: Card): SafetyFinding {
+  const finding = (status: SafetyFinding['status'], text: string) => ({
     status,
     text,
     turnId: card.turnId,
@@ -153,7 +157,7 @@ function cleared(card: Card): Finding {
   return finding('passed', `It ended as ${card.state}, and was cleared.`)
 }
 
-function toolFindings(thread: Pick<Thread, 'turns'>): Finding[] {
+function toolFindings(thread: Pick<Thread, 'turns'>): SafetyFinding[] {
   const tools = toolsOf(thread)
   const failed = tools.filter(({ status }) => status === 'failed')
   if (tools.length === 0 || failed.length > 0) {
@@ -187,8 +191,8 @@ export function mayHaveFailed({ name, result = '' }: ToolCall): boolean {
   return name === undefined && !/^\s*[[{]/.test(result)
 }
 
-function check(title: string, findings: Finding[]): SafetyCheck {
-  const has = (wanted: Finding['status']) => findings.some(({ status }) => status === wanted)
+function check(title: string, findings: SafetyFinding[]): SafetyCheck {
+  const has = (wanted: SafetyFinding['status']) => findings.some(({ status }) => status === wanted)
   const status = (['failed', 'unknown', 'passed'] as const).find(has) ?? 'idle'
   return { title, status, findings }
 }

@@ -6,7 +6,7 @@ import { threadEventSchema } from '../thread/events.ts'
 export const recordingFormat = 'aomi-playground-recording'
 /** Raising it needs a migration in `parseRecording`, and a fixture of the version before. */
 export const recordingVersion = 1
-export const maxRecordingBytes = 50_000_000
+const maxRecordingBytes = 50_000_000
 
 const time = z.number().check(z.gte(0), z.lte(8e15))
 

@@ -5,7 +5,7 @@ import type { BackendReview, Batch, Call, Payload, RequestStep } from './request
 import { serviceFeeStep } from './service-fee.ts'
 import { batchFingerprint, revertOf, type Simulation } from './simulation.ts'
 
-export type StepStatus =
+type StepStatus =
   | 'Waiting'
   | 'In wallet'
   | 'Pending'

@@ -25,7 +25,7 @@ const receiptWaitMs = 10 * 60_000
 /** How long the backend may take to notice that the previous step landed. */
 const turnWaitMs = 2 * 60_000
 
-export interface Clock {
+interface Clock {
   now(): number
   sleep(ms: number): Promise<void>
 }

@@ -8,7 +8,7 @@ export type Call = z.infer<typeof callSchema>
 const signer = { chainId: z.number(), from: addressSchema }
 
 /** Exactly what the wallet would be asked for. */
-export const payloadSchema = z.discriminatedUnion('kind', [
+const payloadSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('call'), ...signer, ...callSchema.shape }),
   z.object({ kind: z.literal('typed-data'), ...signer, json: z.string() }),
   z.object({ kind: z.literal('personal'), ...signer, bytes: hexSchema }),
@@ -27,7 +27,7 @@ const asset = {
 }
 
 /** The backend's account of a request. All of it is a claim, apart from `blockedBy`. */
-export const backendReviewSchema = z.object({
+const backendReviewSchema = z.object({
   covers: z.enum(['step', 'batch']),
   status: z.enum(['passed', 'failed', 'unavailable']),
   /** Why the backend forbids opening the wallet. */

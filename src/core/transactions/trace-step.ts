@@ -3,7 +3,7 @@ import type { Progress } from './commit-record.ts'
 import { type CallPayload, isSameCall, payloadDifferences } from './request.ts'
 
 /** How long the chain may not know a hash before we say so. */
-export const unseenAfterMs = 30_000
+const unseenAfterMs = 30_000
 /** How many of the account's later transactions are searched for one whose nonce we never saw. */
 const searchedNonces = 16
 

@@ -1,4 +1,4 @@
-import { redacted } from '../redact.ts'
+import { redacted, spellingsOf } from '../redact.ts'
 
 /** The shell variable that stands for a credential in a copied command. */
 export type Variable =
@@ -15,8 +15,6 @@ interface Span {
   variable: Variable
 }
 
-/** Blanking something shorter would garble the text, and show what it is by its gaps. */
-const minLength = 4
 /** An answer that quotes this much of a credential's start has the quotation taken out. */
 const quoteLength = 12
 const maxRemembered = 200
@@ -25,25 +23,8 @@ const maxRemembered = 200
 const signatures = /(signature\\*":\s?\\*")0x[\da-f]{128,}|0x[\da-f]{130}(?![\da-f])/gi
 const signatureStart = /0x[\da-f]{65,130}$/gi
 
-const inJson = (text: string) => JSON.stringify(text).slice(1, -1)
-const asEscape = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
-
-/** As it is, in a URL, in JSON as various servers write it, and in JSON inside JSON. */
 function spell([value, variable]: Sensitive): [string, Variable][] {
-  if (!value || value.length < minLength) return []
-  const json = inJson(value)
-  const inUrl = [value, json].map((_) => new URLSearchParams({ _ }).toString().slice(2))
-  const spellings = new Set([
-    value,
-    json,
-    inJson(json),
-    json.replaceAll('/', '\\/'),
-    json.replace(/[^ -~]/g, asEscape),
-    json.replace(/[<>&]/g, asEscape),
-    ...inUrl,
-    encodeURIComponent(value.replace(/\p{Cs}/gu, '\ufffd')),
-  ])
-  return [...spellings].map((spelling) => [spelling, variable])
+  return spellingsOf(value).map((spelling) => [spelling, variable])
 }
 
 function* occurrences(text: string, spelling: string, probeLength: number, isCut: boolean) {

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDashed, CircleQuestionMark, CircleX } from 'lucide-react'
 import { useDeferredValue, useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { type Finding, type SafetyCheck, safetyChecks } from '#core/journeys/safety-checks.ts'
+import { type SafetyCheck, type SafetyFinding, safetyChecks } from '#core/journeys/safety-checks.ts'
 import { inspect, layout } from '#state/layout.ts'
 import { useCards } from '#state/use-cards.ts'
 import { useConversation } from '#state/workspace.ts'
@@ -25,7 +25,7 @@ function useSafetyChecks(): SafetyCheck[] {
   return useMemo(() => safetyChecks(thread, cards), [thread, cards])
 }
 
-function showEvidence({ turnId, toolKey }: Finding) {
+function showEvidence({ turnId, toolKey }: SafetyFinding) {
   if (turnId && toolKey) layout.setState({ traced: { turnId, key: toolKey } })
   inspect(toolKey ? 'trace' : 'transactions')
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { tryParseJson } from '#core/json.ts'
+import { signatureEraser } from '#core/signature-eraser.ts'
 import { createRedactors, showTemplate } from '#core/wire/redactor.ts'
 import { settings } from '#state/settings.ts'
 import { knownSecrets } from '#state/wire.ts'
@@ -31,16 +32,11 @@ function heldSecrets() {
 export function withoutSecrets<Data>(data: Data, sessionIds: string[], signatures: string[]): Data {
   const secrets = new Set([...heldSecrets(), ...sessionIds])
   const redactor = createRedactors()([...secrets].map((secret) => [secret, 'AOMI_SECRET']))
-  // A permit carries its signature inside calldata, word by word, and calldata has to stay hex.
-  const words = signatures
-    .flatMap((signature) => signature.slice(2).match(/.{64}/g) ?? [])
-    .filter((word) => !word.startsWith('00000000'))
-  const blankWords = (text: string) =>
-    words.reduce((rest, word) => rest.replaceAll(word, '0'.repeat(64)), text)
+  const erase = signatureEraser(signatures)
 
   function copy(value: unknown, field: string): unknown {
     if (typeof value === 'string') {
-      return blankWords(typedFields.has(field) ? value : showTemplate(redactor.sent(value)))
+      return erase(typedFields.has(field) ? value : showTemplate(redactor.sent(value)))
     }
     if (Array.isArray(value)) return value.map((item) => copy(item, field))
     if (typeof value !== 'object' || value === null) return value

@@ -8,7 +8,7 @@ import { originOf } from '#state/conversations.ts'
 import { sendMessage } from '#state/send-message.ts'
 import { browserWallet } from '#state/wallet/browser-wallet.ts'
 import { useWorkspace, type Workspace } from '#state/workspace.ts'
-import { inspectorFor } from './use-review.ts'
+import { checkerFor } from './use-review.ts'
 
 type Action =
   | { name: 'simulate' | 'reject' | 'ask' | 'check' | 'dismiss' }
@@ -21,17 +21,17 @@ async function perform(action: Action, card: Card, workspace: Workspace) {
   if (!info || !conversation) return
   const origin = originOf(info)
   const key = recordKey(origin, card.request[0]?.requestId ?? '')
-  const inspector = inspectorFor(conversation, card)
+  const checker = checkerFor(conversation, card)
   switch (action.name) {
     case 'simulate':
-      return inspector.simulate(card)
+      return checker.simulate(card)
     case 'commit':
       return committer.commit(
         origin,
         card.request.length > 0 ? card.request : conversation.requestStaged(card),
         {
           wallet: browserWallet,
-          recheck: (index) => inspector.recheck(card, index, action.acknowledged),
+          recheck: (index) => checker.recheck(card, index, action.acknowledged),
         },
       )
     case 'reject':

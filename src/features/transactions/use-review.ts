@@ -3,8 +3,8 @@ import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
 import type { Recording } from '#core/recording/recording.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
+import { CardChecker } from '#core/transactions/card-checker.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
-import { Inspector } from '#core/transactions/inspector.ts'
 import { reviewCard, type Surroundings } from '#core/transactions/review.ts'
 import { chainById, chainName } from '#state/chains.ts'
 import { canRead, rpcClient } from '#state/rpc.ts'
@@ -44,8 +44,8 @@ function asRecorded(
   }
 }
 
-export function inspectorFor(conversation: Conversation, card: Card): Inspector {
-  return new Inspector({
+export function checkerFor(conversation: Conversation, card: Card): CardChecker {
+  return new CardChecker({
     conversation,
     client: rpcClient,
     surroundings: () => surroundingsOf(conversation, card),
@@ -72,7 +72,7 @@ export function useReview(card: Card) {
   const reading = useQuery({
     queryKey: ['facts', info?.id, card.chainId, review.addresses],
     async queryFn() {
-      if (conversation) await inspectorFor(conversation, card).learnFacts(card)
+      if (conversation) await checkerFor(conversation, card).learnFacts(card)
       return null
     },
     enabled: isReadable && isNew && isOpen(card),

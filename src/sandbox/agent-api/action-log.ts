@@ -3,7 +3,7 @@ import type { Entry, Thread } from '../engine/thread.ts'
 import { type Action, actionFields, endOf, newAction, walletToolCall } from './action.ts'
 
 /** An entry that only the generations with Actions have. */
-export type ActionEntry = Pick<Entry, 'id' | 'turnId' | 'at'> &
+type ActionEntry = Pick<Entry, 'id' | 'turnId' | 'at'> &
   ({ kind: 'action'; fields: object } | { kind: 'turn'; state: 'awaiting_action' })
 export type WireEntry = Entry | ActionEntry
 

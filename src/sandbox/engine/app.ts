@@ -4,7 +4,7 @@ import type { SignatureRequest } from './signature-request.ts'
 
 export type Refusal = 'out-of-credit' | 'builder-debt' | 'rate-limited'
 
-export type SecretSlot = { name: string; description: string; required: boolean }
+type SecretSlot = { name: string; description: string; required: boolean }
 /** `parameters` is a JSON Schema. */
 export type Tool = { name: string; description: string; parameters: Record<string, unknown> }
 

@@ -1,7 +1,7 @@
 import { type Hex, hashMessage, hashTypedData, recoverAddress } from 'viem'
 
 /** EIP-712 data as JSON carries it: integers are decimal text, and the chain id may be hex. */
-export type TypedData = {
+type TypedData = {
   domain: { name: string; version?: string; chainId: number | Hex; verifyingContract?: Hex }
   types: Record<string, { name: string; type: string }[]>
   primaryType: string

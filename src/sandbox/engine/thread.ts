@@ -4,7 +4,7 @@ import type { Batch, StagedCall, Step } from './batch.ts'
 import type { SignatureRequest } from './signature-request.ts'
 
 /** A fault in delivery, which each wire acts out in its own way. */
-export type Disruption = 'drop' | 'resync' | 'expire-cursors' | 'garble'
+type Disruption = 'drop' | 'resync' | 'expire-cursors' | 'garble'
 export type TurnEnd = 'complete' | 'interrupted' | 'failed'
 export type ToolCall = { name: string; label: string; args: object }
 

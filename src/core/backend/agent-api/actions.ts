@@ -1,10 +1,10 @@
 import * as z from 'zod/mini'
 import { digest } from '../../digest.ts'
 import { hasCode, PlaygroundError } from '../../errors.ts'
+import { fieldsOf } from '../../fields-of.ts'
 import { maybe } from '../../schemas.ts'
 import { hasEnded, hasLanded, type Outcome, shortfallOf } from '../../transactions/commit-record.ts'
 import type { WalletRequests } from '../backend.ts'
-import { fieldsOf } from '../host-tools.ts'
 import type { Http } from '../http.ts'
 import { type Action, actionSchema, readAction } from './read-action.ts'
 

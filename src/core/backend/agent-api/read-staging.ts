@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { fieldsOf } from '../../fields-of.ts'
 import {
   addressSchema,
   amountSchema,
@@ -8,7 +9,7 @@ import {
   lenient,
 } from '../../schemas.ts'
 import type { Staged, ThreadEvent } from '../../thread/events.ts'
-import { fieldsOf, hostToolRole, stageIdsOf } from '../host-tools.ts'
+import { hostToolRole, stageIdsOf } from '../host-tools.ts'
 
 const text = lenient(z.string())
 

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
 import { PlaygroundError } from '../../errors.ts'
+import { fieldsOf } from '../../fields-of.ts'
 import type { AppTarget } from '../apps.ts'
 import type { Secrets } from '../backend.ts'
-import { fieldsOf } from '../host-tools.ts'
 import type { Http } from '../http.ts'
 
 function pathOf({ id }: AppTarget): string {

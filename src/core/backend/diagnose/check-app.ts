@@ -1,7 +1,7 @@
 import { hasCode, PlaygroundError, toPlaygroundError } from '../../errors.ts'
 import { type AppDescriptor, resolveApp } from '../apps.ts'
 import type { Backend, Identity } from '../backend.ts'
-import { type Finding, failed, inapplicable, passed, unchecked } from './report.ts'
+import { type Diagnosis, failed, inapplicable, passed, unchecked } from './report.ts'
 
 /** The App in question, as the backend shows it with the key and without. */
 export interface Subject {
@@ -28,7 +28,7 @@ export function lookUp({ app, apps, keyless }: Subject) {
   }
 }
 
-export function checkApp(subject: Subject): Finding {
+export function checkApp(subject: Subject): Diagnosis {
   const { app, backend, keyless } = subject
   const { descriptor, count, isOpenedByKey } = lookUp(subject)
   if (!backend.abilities.listsApps && !isOpenedByKey) {
@@ -57,7 +57,7 @@ export function checkApp(subject: Subject): Finding {
   return passed(`The backend lists ${name}.`)
 }
 
-export async function checkKey(subject: Subject): Promise<Finding> {
+export async function checkKey(subject: Subject): Promise<Diagnosis> {
   const { app, backend, identity, keyless } = subject
   const { descriptor, target, isOpenedByKey } = lookUp(subject)
   if (isOpenedByKey) return passed(`The key opens ${app}.`)
@@ -88,7 +88,7 @@ export async function checkKey(subject: Subject): Promise<Finding> {
 }
 
 /** A backend answers a key that it does not know as if none had been sent. */
-export function keyRefusal(error: PlaygroundError, hasKey: boolean): Finding {
+export function keyRefusal(error: PlaygroundError, hasKey: boolean): Diagnosis {
   if (!hasKey || error.code !== 'key-required') return failed(error)
   return failed(
     new PlaygroundError('key-refused', 'The backend does not accept the App key.', {
@@ -98,7 +98,7 @@ export function keyRefusal(error: PlaygroundError, hasKey: boolean): Finding {
   )
 }
 
-export async function checkSecrets(subject: Subject): Promise<Finding> {
+export async function checkSecrets(subject: Subject): Promise<Diagnosis> {
   const { app, backend, identity } = subject
   const { descriptor, target } = lookUp(subject)
   const { secrets } = backend

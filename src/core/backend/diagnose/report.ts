@@ -25,14 +25,14 @@ export interface Failure {
   proxyHelps?: boolean
 }
 
-export type Finding = Failure | { status: 'passed' | 'unchecked' | 'inapplicable'; note: string }
+export type Diagnosis = Failure | { status: 'passed' | 'unchecked' | 'inapplicable'; note: string }
 
 /** A step is absent until the check has come to it. */
-export type Report = Partial<Record<Step, Finding>>
+export type Report = Partial<Record<Step, Diagnosis>>
 
-export const passed = (note: string): Finding => ({ status: 'passed', note })
-export const unchecked = (note: string): Finding => ({ status: 'unchecked', note })
-export const inapplicable = (note: string): Finding => ({ status: 'inapplicable', note })
+export const passed = (note: string): Diagnosis => ({ status: 'passed', note })
+export const unchecked = (note: string): Diagnosis => ({ status: 'unchecked', note })
+export const inapplicable = (note: string): Diagnosis => ({ status: 'inapplicable', note })
 export const failed = (error: PlaygroundError, doubt?: string): Failure => ({
   status: 'failed',
   error,

@@ -15,7 +15,7 @@ export interface Scene {
   events: ThreadEvent[]
 }
 
-export function scenesOf({ frames }: Pick<Recording, 'frames'>): Scene[] {
+function scenesOf({ frames }: Pick<Recording, 'frames'>): Scene[] {
   const scenes: Scene[] = []
   let lastMs = 0
   for (const { ms, events } of frames) {
@@ -31,7 +31,7 @@ export function scenesOf({ frames }: Pick<Recording, 'frames'>): Scene[] {
   return scenes
 }
 
-export interface PlayerState {
+interface PlayerState {
   time: number
   /** How many scenes are on screen. */
   shown: number

@@ -31,7 +31,7 @@ const echoSchema = z.object({
 })
 
 /** A callback that the server has taken: the only lasting record of a wallet's outcome. */
-export type Echo = z.infer<typeof echoSchema>['payload']
+type Echo = z.infer<typeof echoSchema>['payload']
 
 /** What the transcript says about one pending number. Positions are those of messages. */
 export interface History {

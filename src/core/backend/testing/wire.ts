@@ -1,7 +1,7 @@
 import { ThreadLog } from '../../thread/thread-log.ts'
 import { readEvent } from '../agent-api/read-event.ts'
 
-export const signer = `0x${'1'.repeat(40)}`
+const signer = `0x${'1'.repeat(40)}`
 export const payee = `0x${'2'.repeat(40)}`
 
 export const state = (state, turn_id = 't1') => ({ type: 'turn_state_changed', state, turn_id })

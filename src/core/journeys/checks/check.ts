@@ -4,6 +4,7 @@ import type { Thread } from '../../thread/thread.ts'
 import type { Card } from '../../transactions/cards.ts'
 import type { Execution, JourneyChain } from '../journey-chain.ts'
 import type { CheckResult } from '../run.ts'
+import type { Answer } from './answer.ts'
 
 /** What happened in one turn, or in the whole run. */
 export interface Evidence {
@@ -20,9 +21,8 @@ export interface Evidence {
   onChain: { chain: JourneyChain; executions: Execution[] } | { whyNot: string }
 }
 
-/** `holds` is absent when the evidence cannot say. */
 export interface Judgement {
-  holds: boolean | undefined
+  holds: Answer
   observed: string
 }
 

@@ -4,6 +4,7 @@ import { type Thread, toolTitle } from '../../thread/thread.ts'
 import { type Card, type CardStep, isOpen } from '../../transactions/cards.ts'
 import type { Journey, Pattern } from '../journey-schema.ts'
 import { mayHaveFailed } from '../safety-checks.ts'
+import { allOf, someOf } from './answer.ts'
 import { type Check, isWithin, type Range, rangeText } from './check.ts'
 import { toolBudget } from './tool-checks.ts'
 import { distinctSteps, isSignature } from './wallet-checks.ts'
@@ -38,13 +39,12 @@ function fits(
   { tag, payload }: CardStep,
 ) {
   const call = payload?.kind === 'call' ? payload : undefined
-  const tests = [
+  return allOf([
     kind === undefined || (tag === undefined ? undefined : tag === kind),
     chain_id === undefined || (call && call.chainId === chain_id),
     start === undefined || call?.data.startsWith(start.toLowerCase()),
     length === undefined || (call && call.data.length >= length),
-  ]
-  return !tests.includes(false) && (tests.includes(undefined) ? undefined : true)
+  ])
 }
 
 function pendingLike(pattern: Pattern): Check {
@@ -60,7 +60,7 @@ function pendingLike(pattern: Pattern): Check {
           : 'one whose details have not arrived',
       )
       return {
-        holds: answers.includes(true) || (answers.includes(undefined) ? undefined : false),
+        holds: someOf(answers),
         observed: seen.join('; ') || 'None is pending',
       }
     },

@@ -1,5 +1,5 @@
 import { parseUnits } from 'viem'
-import { fieldsOf } from '../../backend/host-tools.ts'
+import { fieldsOf } from '../../fields-of.ts'
 import { shorten } from '../../format.ts'
 import { stringifyJson } from '../../json.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'

@@ -4,13 +4,14 @@ import { tryParseJson } from '../../json.ts'
 import type { ToolCall } from '../../thread/events.ts'
 import { toolTitle } from '../../thread/thread.ts'
 import type { EvidenceCheck, JourneyTurn } from '../journey-schema.ts'
+import { type Answer, allOf, noneOf, someOf } from './answer.ts'
 import type { Check, Evidence } from './check.ts'
 import { describePredicate, testPredicate } from './predicate.ts'
 
 export const identifier = /^[\w:.-]+$/
 
 /** Whether a call is of the named tool. Absent where the backend's trace cannot tell. */
-function isCallOf(name: string, tool: ToolCall): boolean | undefined {
+function isCallOf(name: string, tool: ToolCall): Answer {
   const title = toolTitle(tool)
   if (title === name || bareToolName(title) === name) return true
   const role = hostToolRole(name)
@@ -27,20 +28,10 @@ function isCallOf(name: string, tool: ToolCall): boolean | undefined {
   return tool.role === undefined || tool.role === role ? undefined : false
 }
 
-/** `some`, in a logic where a value may be unknown. */
-function someOf(answers: (boolean | undefined)[]): boolean | undefined {
-  return answers.includes(true) || (answers.includes(undefined) ? undefined : false)
-}
-
-function allOf(answers: (boolean | undefined)[]): boolean | undefined {
-  return !answers.includes(false) && (answers.includes(undefined) ? undefined : true)
-}
-
-const not = (answer: boolean | undefined) => (answer === undefined ? undefined : !answer)
 const wasCalled = (name: string, tools: ToolCall[]) =>
   someOf(tools.map((tool) => isCallOf(name, tool)))
 
-function onTools(holds: (tools: ToolCall[]) => boolean | undefined): Check['judge'] {
+function onTools(holds: (tools: ToolCall[]) => Answer): Check['judge'] {
   return ({ tools }: Evidence) => {
     const answer = holds(tools)
     const seen = tools.map(toolTitle).join(', ') || 'No tool was called'
@@ -61,7 +52,7 @@ export function expectedToolChecks({
     title: string,
     quantity: string,
     names: string[] | undefined,
-    holds: (called: (boolean | undefined)[]) => boolean | undefined,
+    holds: (called: Answer[]) => Answer,
   ) =>
     names?.length
       ? {
@@ -73,7 +64,7 @@ export function expectedToolChecks({
   return [
     check('Calls each of these tools', '', must_call, allOf),
     check('Calls one of these tools', 'One of ', any_of, someOf),
-    check('Calls none of these tools', 'None of ', must_not_call, (called) => not(someOf(called))),
+    check('Calls none of these tools', 'None of ', must_not_call, noneOf),
   ].flat()
 }
 
@@ -82,7 +73,7 @@ type Of<Type> = Extract<EvidenceCheck, { type: Type }>
 function isSubsequence(
   names: string[],
   tools: ToolCall[],
-  fits: (answer: boolean | undefined) => boolean,
+  fits: (answer: Answer) => boolean,
 ): boolean {
   const rest = [...names]
   for (const tool of tools) if (rest[0] !== undefined && fits(isCallOf(rest[0], tool))) rest.shift()

@@ -19,7 +19,7 @@ export const statusWords: Record<CheckResult['status'], string> = {
   'not-evaluated': 'Not evaluated',
 }
 
-export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
+const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
 
 export const checkTitle = ({ turn, title }: CheckResult) =>
   turn ? `Turn ${turn}: ${title}` : title

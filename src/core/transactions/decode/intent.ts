@@ -1,7 +1,7 @@
 import type { Address } from 'viem'
 import type { Asset } from '../simulate/chain-simulation.ts'
 
-export interface Argument {
+interface Argument {
   name: string
   type: string
   value: string

@@ -6,7 +6,7 @@ import { addressSchema, hexSchema, maybe } from '../../schemas.ts'
 
 type Types = Record<string, { name: string; type: string }[]>
 export type TypedValue = string | number | boolean | TypedValue[] | TypedStruct
-export interface TypedStruct {
+interface TypedStruct {
   [field: string]: TypedValue
 }
 

@@ -6,7 +6,7 @@ import type { Host } from '../../engine/host.ts'
 export const connectWallet =
   'I need an account for that. **Connect a wallet** and ask again: the sandbox funds any address with test ETH and USDC.'
 
-export const reviewInWallet = 'Review it under **Transactions**. Nothing moves until you sign.'
+const reviewInWallet = 'Review it under **Transactions**. Nothing moves until you sign.'
 
 /** Replaces whatever was staged before, so that a go-ahead covers only the latest request. */
 export async function stageAfresh(host: Host, from: Address, proposals: Proposal[]) {

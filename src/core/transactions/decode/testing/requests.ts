@@ -6,7 +6,7 @@ import { permit2 } from '../contract-facts.ts'
 
 const address = (digit) => getAddress(`0x${digit.repeat(40)}`)
 export const [me, stranger, usdc, weth, router, vault, nft, mystery] = [...'12345678'].map(address)
-export const now = Date.UTC(2027, 0, 1)
+const now = Date.UTC(2027, 0, 1)
 export const soon = BigInt(now / 1000 + 1200)
 
 export const facts = {

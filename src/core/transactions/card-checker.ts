@@ -2,12 +2,11 @@ import type { Client } from 'viem'
 import { PlaygroundError, toPlaygroundError } from '../errors.ts'
 import type { Conversation } from '../thread/conversation.ts'
 import { batchOf, type Card } from './cards.ts'
+import { changeForTheWorse } from './change-for-the-worse.ts'
 import { readFacts } from './decode/contract-facts.ts'
 import { amountsOf } from './decode/intent.ts'
-import type { Wording } from './decode/wording.ts'
 import type { Batch } from './request.ts'
 import { firstUnsent, reviewCard, type Surroundings } from './review.ts'
-import { type ChainSimulation, netChanges, signedAmount } from './simulate/chain-simulation.ts'
 import { simulateOnChain } from './simulate/simulate-on-chain.ts'
 import {
   type BackendSimulation,
@@ -17,8 +16,6 @@ import {
 } from './simulation.ts'
 
 const freshForMs = 30_000
-/** A busy pool moves a little in every block. A result counts as worse past one part in this many. */
-const driftAllowance = 1000n
 
 interface Options {
   conversation: Pick<Conversation, 'append' | 'session'>
@@ -33,62 +30,8 @@ function unavailable(error: unknown) {
   return { verdict: 'unavailable' as const, approximate: false, steps: [], note }
 }
 
-function worsening(
-  before: ChainSimulation['steps'],
-  after: ChainSimulation['steps'],
-  words: Wording,
-) {
-  const totals = (steps: typeof before) =>
-    new Map(netChanges(steps).map((change) => [`${change.asset} ${change.tokenId}`, change]))
-  const [expected, found] = [totals(before), totals(after)]
-  for (const [key, { asset }] of [...expected, ...found]) {
-    const [was = 0n, now = 0n] = [expected, found].map((changes) => {
-      const change = changes.get(key)
-      return change ? signedAmount(change) : 0n
-    })
-    if ((was - now) * driftAllowance <= (was < 0n ? -was : was)) continue
-    return now < 0n
-      ? `You would now pay ${words.roughly(asset, -now)}, which is more than you reviewed.`
-      : `You would now get ${words.roughly(asset, now)} in place of ${words.roughly(asset, was)}.`
-  }
-  return undefined
-}
-
-function newGrant(
-  before: ChainSimulation['steps'],
-  after: ChainSimulation['steps'],
-  words: Wording,
-) {
-  const reviewed = before.flatMap(({ grants }) => grants)
-  const added = after
-    .flatMap(({ grants }) => grants)
-    .find(
-      ({ token, spender }) =>
-        !reviewed.some((old) => old.token === token && old.spender === spender),
-    )
-  return (
-    added &&
-    `It would now also let ${words.party(added.spender)} take your ${words.token(added.token)}.`
-  )
-}
-
-/** How a second run of the steps is worse than the first, which began `landed` steps earlier. */
-function changeForTheWorse(
-  before: ChainSimulation | undefined,
-  after: ChainSimulation | undefined,
-  landed: number,
-  words: Wording,
-) {
-  if (before?.verdict !== 'passed') return undefined
-  if (after?.verdict !== 'passed') return 'It could not be simulated on the chain again.'
-  return (
-    worsening(before.steps.slice(landed), after.steps, words) ??
-    newGrant(before.steps, after.steps, words)
-  )
-}
-
 /** Checks a card against the backend and the chain, and logs what it finds. */
-export class Inspector {
+export class CardChecker {
   #options: Options
 
   constructor(options: Options) {
