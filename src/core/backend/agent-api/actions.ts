@@ -83,6 +83,11 @@ export function createActions(http: Http, sessionId: string): WalletRequests {
       if (!hasEnded(outcome)) return 'later'
       const { id, revision, state, result: answered } = await read(outcome.requestId)
       const result = resultOf(outcome)
+      if (answered?.status === 'rejected' && result.status !== 'rejected') {
+        throw new PlaygroundError('conflict', 'The backend holds this request as rejected.', {
+          hint: 'Tell the App in the chat that it was carried out.',
+        })
+      }
       // What was sent is reported even for an Action that has expired meanwhile.
       if (answered || (state !== 'pending' && result.status === 'rejected')) return 'told'
       const body = { revision, result }

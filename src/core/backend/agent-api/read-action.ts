@@ -24,6 +24,7 @@ export const actionSchema = z.object({
   }),
   result: lenient(
     z.object({
+      status: text,
       reason: text,
       legs: lenient(
         z.array(

@@ -22,6 +22,23 @@ test.each([
   })
 })
 
+test.each([
+  ['passed', 'failed', 'failed', "The backend's simulation failed."],
+  ['failed', 'passed', 'passed', "The backend's simulation failed."],
+  ['passed', 'passed', 'passed', undefined],
+])('a request that %s and a leg that %s', (ofRequest, ofLeg, status, blockedBy) => {
+  const paying = (amount, status) => ({ status, balanceChanges: [{ asset: 'native', amount }] })
+  const partial = review([transaction('1')], {
+    simulation: paying('1', ofRequest),
+    legs: [legs[0], { ...legs[1], simulation: paying('2', ofLeg) }],
+  })
+  expect(read({ batch: secondOfTwo, review: partial }).review).toMatchObject({
+    status,
+    blockedBy,
+    balanceChanges: [{ amount: 2n }],
+  })
+})
+
 test('with no review a member stands alone, and cannot be signed until it shows its call', () => {
   const unreviewed = { batch: secondOfTwo, review: null }
   expect(read(unreviewed)).toMatchObject({

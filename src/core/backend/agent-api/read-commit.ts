@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { fieldsOf } from '../../fields-of.ts'
 import { addressSchema, hashSchema, idSchema, lenient, maybe } from '../../schemas.ts'
-import type { Payload, RequestStep } from '../../transactions/request.ts'
+import type { BackendReview, Payload, RequestStep } from '../../transactions/request.ts'
 import { readSignable, readSignPayload, readTransaction, unsupported } from '../read-payload.ts'
 import { readReview, reviewFields } from './read-review.ts'
 
@@ -58,14 +58,30 @@ export const commitViewSchema = z.object({
 })
 export type CommitView = z.infer<typeof commitViewSchema>
 
+function ownLeg({ review, batch }: CommitView) {
+  const legs = review?.legs ?? []
+  return legs.length === batch?.ordered_commit_ids.length ? legs[batch.index] : undefined
+}
+
 /** A review may list the whole batch, or only this member with the others in `legs`. */
-function reviewedTransaction({ review, batch }: CommitView): unknown {
+function reviewedTransaction(view: CommitView): unknown {
+  const { review, batch } = view
   const listed = review?.request.transactions ?? []
-  if (!batch) return listed.length === 1 ? listed[0] : undefined
-  const size = batch.ordered_commit_ids.length
-  if (listed.length === size) return listed[batch.index]
-  if (review?.legs?.length === size) return review.legs[batch.index]?.transactions?.[0]
+  if (listed.length === batch?.ordered_commit_ids.length) return listed[batch.index]
+  const leg = ownLeg(view)
+  if (leg) return leg.transactions?.[0]
   return listed.length === 1 ? listed[0] : undefined
+}
+
+/** Unless the request covers the whole batch, a member's own leg speaks for it, and either can block. */
+function readCommitReview(view: CommitView): BackendReview | undefined {
+  if (!view.review) return undefined
+  const { request } = view.review
+  const size = view.batch?.ordered_commit_ids.length ?? 1
+  if (request.transactions?.length === size) return readReview(request, 'batch')
+  const shared = readReview(request, 'step')
+  const own = readReview(ownLeg(view) ?? {}, 'step')
+  return own ? { ...own, blockedBy: own.blockedBy ?? shared?.blockedBy } : shared
 }
 
 function readCommitPayload(view: CommitView, reviewed: unknown): Payload | undefined {
@@ -130,14 +146,12 @@ export function readCommit(view: CommitView): RequestStep {
   // Without a review, a member shows its call only when its turn comes. It then gets a card and a
   // click of its own, because nothing is sent unseen.
   const batch = view.review ? view.batch : undefined
-  const count = batch?.ordered_commit_ids.length ?? 1
-  const coversBatch = view.review?.request.transactions?.length === count
   const { label, kind } = fieldsOf(reviewed)
   return {
     id: view.commit_id,
     requestId: batch?.batch_id ?? view.commit_id,
     index: batch?.index ?? 0,
-    count,
+    count: batch?.ordered_commit_ids.length ?? 1,
     version: view.version,
     handle: view.review?.digest ?? view.batch?.review_digest ?? '',
     stageId: view.stage_id,
@@ -146,7 +160,7 @@ export function readCommit(view: CommitView): RequestStep {
     payload:
       readCommitPayload(view, reviewed) ??
       unsupported('The backend has not shown what this step does.', view.review),
-    review: view.review && readReview(view.review.request, coversBatch ? 'batch' : 'step'),
+    review: readCommitReview(view),
     state: readState(view),
     hash: hashSchema.safeParse(view.transaction_id ?? view.wallet_attempt?.transaction_id).data,
     failure: view.failure_code ?? view.wallet_attempt?.failure_code,

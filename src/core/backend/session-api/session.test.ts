@@ -5,6 +5,7 @@ import { Conversation } from '../../thread/conversation.ts'
 import { activeTurn, answerOf } from '../../thread/thread.ts'
 import { createBackend } from '../create-backend.ts'
 import { until } from '../testing/client.ts'
+import { transaction } from '../testing/wire.ts'
 
 const sandbox = await startSandbox({ protocol: 'june', paceMs: 0 })
 afterAll(() => sandbox.stop())
@@ -71,4 +72,19 @@ test('a turn is stored before the outgoing message that it replaces is forgotten
   }
   await new Conversation({ session, storage }).send({ text: 'Hello', app: { name: 'default' } })
   expect(writes).toEqual(['sending', 'events', 'forgotten'])
+})
+
+test('a send whose number now stands for another transaction is not reported, and says so', async () => {
+  const methods = []
+  async function fetch(_url, { method = 'GET' }) {
+    methods.push(method)
+    const messages = [{ sender: 'user', content: 'Pay' }]
+    return Response.json({ messages, user_state: { pending_txs: { 1: transaction('2') } } })
+  }
+  const session = createBackend('june', { url: sandbox.info.backendUrl, fetch }).session('id', {})
+  const report = (state) =>
+    session.report({ steps: [{ request: { stageId: 'evm:1@0.earlier' }, progress: { state } }] })
+  await expect(report('confirmed')).rejects.toThrow('The backend no longer has this request.')
+  await expect(report('rejected')).resolves.toBe('told')
+  expect(methods).toEqual(['GET', 'GET'])
 })

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { hasCode, isTemporary, PlaygroundError, toPlaygroundError } from '../../errors.ts'
 import { backoffMs, sleep } from '../../sleep.ts'
-import { hasEnded } from '../../transactions/commit-record.ts'
+import { hasEnded, hasLanded, type RecordStep } from '../../transactions/commit-record.ts'
 import { isServiceFee } from '../../transactions/service-fee.ts'
 import type { AppTarget } from '../apps.ts'
 import type { BackendOptions, BackendSession, Follower } from '../backend.ts'
@@ -12,7 +12,7 @@ import { appQuery, sessionHttp } from './session-http.ts'
 import { followSideChannel } from './side-channel.ts'
 import { SnapshotQueue } from './snapshot-queue.ts'
 import { writeUserState } from './user-state.ts'
-import { readStageId, toSteps } from './wallet-ledger.ts'
+import { toSteps } from './wallet-ledger.ts'
 
 const pollMs = 500
 const idlePollMs = 3000
@@ -194,16 +194,20 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
       if (outcome.running && !hasEnded(outcome)) return 'later'
       await queue.exclusively(async () => {
         await queue.readState()
-        const callbacks = callbacksFor(outcome, ({ request }) => {
-          const { number, callbacks: earlier } = readStageId(request.stageId)
-          const isHeldAnew = reader.ledger.holdsAnother(number, request.stageId)
-          return !isHeldAnew && reader.transcript.historyOf(number).echoes.length <= earlier
-        })
-        for (const callback of callbacks) {
+        const { ledger } = reader
+        const isOwed = ({ request }: RecordStep) => !ledger.wasTold(request)
+        const isTellable = (step: RecordStep) => isOwed(step) && !ledger.holdsAnother(step.request)
+        for (const callback of callbacksFor(outcome, isTellable)) {
           const query = { message: JSON.stringify(callback), ...appQuery(app, dialect) }
           await http.text({ method: 'POST', path: '/api/system', query })
           // How soon the App wakes is unknown, so the next seconds are watched closely.
           busyUntil = Date.now() + 10_000
+        }
+        if (outcome.steps.some((step) => hasLanded(step) && isOwed(step) && !isTellable(step))) {
+          throw notTaken(
+            'The backend no longer has this request.',
+            'Tell the App in the chat that it was carried out.',
+          )
         }
       })
       return 'told'

@@ -168,3 +168,15 @@ test('a service fee above the cap is not offered', () => {
   expect(feeOf(parseEther('0.05')).payload).toMatchObject({ to: me, value: parseEther('0.05') })
   expect(feeOf(parseEther('0.05') + 1n)).toBeUndefined()
 })
+
+test.each([
+  ['during', true, 'failed'],
+  ['after', false, 'complete'],
+])('an error %s one turn does not fail the next', (_, is_processing, first) => {
+  const { log, read } = follow()
+  const earlier = [user('One'), agent('Done')]
+  read(earlier, { is_processing })
+  read(earlier, { is_processing, system_events: [{ SystemError: 'The model is down' }] })
+  read([...earlier, user('Two'), agent('Done')])
+  expect([...log.thread.turns.values()].map(({ state }) => state)).toEqual([first, 'complete'])
+})

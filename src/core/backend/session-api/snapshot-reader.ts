@@ -83,7 +83,12 @@ export class SnapshotReader {
   #startTurns(): ThreadEvent[] {
     const events: ThreadEvent[] = []
     for (const { id, cause } of this.transcript.turns.slice(this.#turnsStarted)) {
-      if (this.#latest) events.push({ type: 'turn', turnId: this.#latest.id, state: 'complete' })
+      if (this.#latest) {
+        // An error that came after a turn's end belongs neither to it nor to the next.
+        const state = this.#latest.isRunning ? this.#ending : 'complete'
+        events.push({ type: 'turn', turnId: this.#latest.id, state })
+        this.#ending = 'complete'
+      }
       events.push({ type: 'turn', id: `${id}:start`, turnId: id, state: 'running', cause })
       this.#latest = { id, since: Date.now() }
     }

@@ -122,9 +122,16 @@ export class WalletLedger {
       : events
   }
 
-  /** Whether a number now stands for something else, which a callback for it would wrongly clear. */
-  holdsAnother(number: number, stageId: string | undefined): boolean {
-    return (this.#pending.get(number)?.id ?? stageId) !== stageId
+  /** Whether the transcript shows a callback for this step. */
+  wasTold({ stageId }: RequestStep): boolean {
+    const { number, callbacks } = readStageId(stageId)
+    return this.#transcript.historyOf(number).echoes.length > callbacks
+  }
+
+  /** Whether a step's number now stands for something else, which its callback would wrongly clear. */
+  holdsAnother({ stageId }: RequestStep): boolean {
+    const held = this.#pending.get(readStageId(stageId).number)
+    return held !== undefined && held.id !== stageId
   }
 
   /** A step as the last snapshot leaves it. */
