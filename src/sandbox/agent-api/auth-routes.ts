@@ -3,9 +3,10 @@ import { type Context, Hono } from 'hono'
 import { type Address, type Hex, isAddressEqual, verifyMessage } from 'viem'
 import { parseSiweMessage } from 'viem/siwe'
 import * as z from 'zod/mini'
+import { addressSchema } from '../http/address-schema.ts'
 import { ApiError } from './api-error.ts'
 import type { Identities } from './identities.ts'
-import { addressSchema, readBody } from './read-request.ts'
+import { readBody } from './read-request.ts'
 
 type Challenge = { address: Address; chainId: number; origin: string; at: number; used: boolean }
 

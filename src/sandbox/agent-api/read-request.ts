@@ -1,12 +1,6 @@
 import type { Context } from 'hono'
-import { getAddress, isAddress } from 'viem'
-import * as z from 'zod/mini'
+import type * as z from 'zod/mini'
 import { ApiError } from './api-error.ts'
-
-export const addressSchema = z.pipe(
-  z.string().check(z.refine((text) => isAddress(text, { strict: false }))),
-  z.transform((text) => getAddress(text)),
-)
 
 export async function readBody<Body>(
   c: Context,

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
+import { addressSchema } from '../http/address-schema.ts'
 import type { Generation } from './generations.ts'
-import { addressSchema } from './read-request.ts'
 
 const text = z.nullish(z.string())
 const positive = z.nullish(z.int().check(z.positive()))

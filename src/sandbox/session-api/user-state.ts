@@ -1,17 +1,13 @@
-import { type Address, getAddress, isAddress } from 'viem'
+import type { Address } from 'viem'
 import * as z from 'zod/mini'
 import type { StagedCall } from '../engine/batch.ts'
 import type { SignatureRequest } from '../engine/signature-request.ts'
 import type { Thread } from '../engine/thread.ts'
+import { addressSchema } from '../http/address-schema.ts'
 import type { Dialect } from './dialects.ts'
 import { parseJson } from './read-request.ts'
 
 export type Wallet = { address?: Address | undefined; chainId?: number | undefined; ext?: unknown }
-
-export const addressSchema = z.pipe(
-  z.string().check(z.refine((text) => isAddress(text, { strict: false }))),
-  z.transform((text) => getAddress(text)),
-)
 
 const account = z.object({ address: z.nullish(addressSchema), chain_id: z.nullish(z.int()) })
 const connection = z.object({ is_connected: z.optional(z.boolean()) })
