@@ -1,5 +1,5 @@
 import { lazy, useMemo } from 'react'
-import { indentedLines } from '#core/indent-json.ts'
+import { allOf, indentedLines, linesOf } from '#core/indent-json.ts'
 import { Boundary } from './boundary.tsx'
 import { CopyButton } from './copy-button.tsx'
 import { LineViewer, lineHeight } from './line-viewer.tsx'
@@ -37,13 +37,14 @@ const maxLines = 22
 export function CodeViewer({ label, text, highlight = '' }: Props) {
   const { lines, isJson } = useMemo(() => {
     const indented = indentedLines(text)
-    return { lines: indented ?? text.split('\n'), isJson: indented !== undefined }
+    return { lines: indented ?? linesOf(text.split('\n')), isJson: indented !== undefined }
   }, [text])
-  const shown = () => lines.join('\n')
+  const shown = () => allOf(lines).join('\n')
   const isLong = text.length > editorLimit
-  const height = lines
-    .slice(0, maxLines)
-    .reduce((count, line) => count + Math.max(1, Math.ceil(line.length / 44)), 0)
+  const height = allOf(lines, maxLines).reduce(
+    (count, line) => count + Math.max(1, Math.ceil(line.length / 44)),
+    0,
+  )
   return (
     <section aria-label={label} className="overflow-hidden rounded-lg border bg-surface">
       <div className="flex items-center justify-between border-b py-1 pr-1 pl-3">

@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from 'react'
+import { allOf, type Lines, linesOf } from '#core/indent-json.ts'
 import { SearchField } from './field.tsx'
 
 export const lineHeight = 17
@@ -9,17 +10,18 @@ const tallestPx = 16_000_000
 
 interface Props {
   label: string
-  lines: string[]
+  lines: Lines
   highlight: string
 }
 
-function cutWideLines(lines: string[]): string[] {
-  if (lines.every((line) => line.length <= widestLine)) return lines
-  return lines.flatMap((line) =>
+function cutWideLines(lines: Lines): Lines {
+  if (lines.widest <= widestLine) return lines
+  const cut = allOf(lines).flatMap((line) =>
     Array.from({ length: Math.ceil(line.length / widestLine) || 1 }, (_, part) =>
       line.slice(part * widestLine, (part + 1) * widestLine),
     ),
   )
+  return linesOf(cut)
 }
 
 /** Lays out only the lines in view, so that megabytes open at once, with no editor to load. */
@@ -30,21 +32,26 @@ export function LineViewer({ label, lines: whole, highlight }: Props) {
   const [typed, setTyped] = useState<string>()
   const [step, setStep] = useState(0)
   const search = typed ?? highlight
+  const isSearching = search !== ''
+  const searched = useMemo(
+    () => (isSearching ? allOf(lines).map((line) => line.toLowerCase()) : []),
+    [lines, isSearching],
+  )
   const matches = useMemo(() => {
     const wanted = search.toLowerCase()
-    const found: number[] = []
-    if (wanted)
-      lines.forEach((line, at) => void (line.toLowerCase().includes(wanted) && found.push(at)))
-    return found
-  }, [lines, search])
+    return [...searched.keys()].filter((at) => searched[at]?.includes(wanted))
+  }, [searched, search])
   const nth = ((step % matches.length) + matches.length) % matches.length
   const match = matches[nth]
 
-  const height = Math.min(lines.length * lineHeight, tallestPx)
+  const height = Math.min(lines.count * lineHeight, tallestPx)
   // The last screens scroll line by line, so that the end can be reached.
-  const lastFirst = Math.max(1, lines.length - linesShown)
+  const lastFirst = Math.max(1, lines.count - linesShown)
   const pxPerLine = Math.max(lineHeight, height - linesShown * lineHeight) / lastFirst
-  const first = Math.min(Math.floor(top / pxPerLine), Math.max(0, lines.length - linesShown))
+  const first = Math.min(Math.floor(top / pxPerLine), Math.max(0, lines.count - linesShown))
+  const shown = Array.from({ length: Math.min(linesShown, lines.count) }, (_, index) =>
+    lines.at(first + index),
+  )
   useEffect(() => {
     if (match === undefined) return
     const above = Math.max(0, match - 3)
@@ -79,7 +86,7 @@ export function LineViewer({ label, lines: whole, highlight }: Props) {
           className="w-max min-w-full text-xs"
           style={{ height, paddingTop: first * pxPerLine, lineHeight: `${lineHeight}px` }}
         >
-          {lines.slice(first, first + linesShown).map((line, index) => (
+          {shown.map((line, index) => (
             <span
               // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number
               key={first + index}
