@@ -123,7 +123,8 @@ export function httpError(
   const [code, message, hint] = wordingFor(response, fault?.code, isPage)
   const wait = retryAfterMs(response.headers.get('Retry-After'))
   const requestId = response.headers.get('X-Request-Id') ?? fault?.requestId
-  const said = fault ? fault.message : isPage ? undefined : bodyText
+  const plainText = isPage ? undefined : bodyText
+  const said = fault ? fault.message : plainText
   const seconds = Math.ceil((wait ?? 0) / 1000)
   const waitText = seconds > 90 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`
   return new PlaygroundError(code, message, {

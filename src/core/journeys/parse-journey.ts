@@ -15,8 +15,9 @@ const checkTypes = evidenceCheckSchema.def.options.map((option) => option.shape.
 
 function pathText(path: Path): string {
   return path
-    .map((part, at) => (typeof part === 'number' ? `[${part}]` : at > 0 ? `.${part}` : part))
+    .map((part) => (typeof part === 'number' ? `[${part}]` : `.${part}`))
     .join('')
+    .replace(/^\./, '')
 }
 
 function valueAt(data: unknown, path: Path): unknown {

@@ -59,13 +59,14 @@ export function readAomiToml(file: Record<string, unknown>): Reading {
     return { remarks: [remark('error', ['app'], message)], facts: {}, tools: [] }
   }
   const tags = app.server_tags ?? ['staging']
+  const access = app.public ? 'Public' : 'Private'
   return {
     remarks: [...checkApp(app), ...noteUnknownKeys(file, ['app'], [])],
     facts: {
       Name: textOf(app.name),
       'Shown as': textOf(app.display_name),
       Platform: textOf(app.platform),
-      Access: typeof app.public === 'boolean' ? (app.public ? 'Public' : 'Private') : undefined,
+      Access: typeof app.public === 'boolean' ? access : undefined,
       'Loads on': isTextList(tags) ? tags.join(', ') : undefined,
     },
     tools: [],

@@ -203,10 +203,11 @@ function stagedCard(key: string, items: StagedItem[], thread: Tables, wallet?: A
   const batch = batchOf(steps)
   const simulation = simulationOf(thread, key, batch)
   const blockedBy = fate ? undefined : simulation && revertOf(simulation)
+  const liveState = blockedBy ? 'Blocked' : 'Staged'
   return {
     key,
     turnId,
-    state: fate ? 'Discarded' : blockedBy ? 'Blocked' : 'Staged',
+    state: fate ? 'Discarded' : liveState,
     chainId,
     from,
     steps,

@@ -125,7 +125,8 @@ export class Settlement {
     if (!sent) return
     const { status, blockNumber } = await this.#chain.client.getTransactionReceipt(sent)
     const matches = isExpected(batch, step, sent) && blockNumber > step.attempt.afterBlock
-    const outcome = !matches ? 'mismatched' : status === 'success' ? 'confirmed' : 'reverted'
+    const mined = status === 'success' ? 'confirmed' : 'reverted'
+    const outcome = matches ? mined : 'mismatched'
     if (outcome === 'confirmed' && next) {
       next.terms = await currentTerms(this.#chain, next.call.from)
       this.#touch(batch, next)

@@ -1,21 +1,18 @@
 import * as z from 'zod/mini'
-import { hasCode, isTemporary, PlaygroundError, toPlaygroundError } from '../../errors.ts'
-import { backoffMs, sleep } from '../../sleep.ts'
+import { hasCode, PlaygroundError } from '../../errors.ts'
 import { hasEnded, hasLanded, type RecordStep } from '../../transactions/commit-record.ts'
 import { isServiceFee } from '../../transactions/service-fee.ts'
 import type { AppTarget } from '../apps.ts'
-import type { BackendOptions, BackendSession, Follower } from '../backend.ts'
+import type { BackendOptions, BackendSession } from '../backend.ts'
 import { readSimulation, simulationAnswerSchema, simulationRequest } from '../read-simulation.ts'
 import { callbacksFor } from './callbacks.ts'
 import type { Dialect } from './dialects.ts'
+import { pollMs, pollSnapshots } from './poll-snapshots.ts'
 import { appQuery, sessionHttp } from './session-http.ts'
 import { followSideChannel } from './side-channel.ts'
 import { SnapshotQueue } from './snapshot-queue.ts'
 import { writeUserState } from './user-state.ts'
 import { toSteps } from './wallet-ledger.ts'
-
-const pollMs = 500
-const idlePollMs = 3000
 
 const text = z.optional(z.string())
 const turnSchema = z.object({
@@ -62,24 +59,6 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
   const { reader } = queue
   let modelSet: string | undefined
   let busyUntil = 0
-
-  async function poll({ signal, onLink }: Follower) {
-    for (let failures = 0, readAt = 0; !signal.aborted; await sleep(pollMs, signal)) {
-      const isBusy = reader.isProcessing || Date.now() < busyUntil
-      if (!isBusy && failures === 0 && Date.now() - readAt < idlePollMs) continue
-      try {
-        await queue.refresh()
-        failures = 0
-        readAt = Date.now()
-        onLink({ state: 'live' })
-      } catch (caught) {
-        const error = toPlaygroundError(caught)
-        if (!isTemporary(error)) throw error
-        onLink({ state: 'reconnecting', error })
-        await sleep(Math.max(error.retryAfterMs ?? 0, backoffMs(++failures)), signal)
-      }
-    }
-  }
 
   return {
     listen(onPage) {
@@ -149,7 +128,7 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
       const read = async () => {
         queue.onDraft = follower.onDraft
         void followSideChannel({ http, path: `${dialect.chat}/updates`, reader, ...follower })
-        await poll(follower)
+        await pollSnapshots(queue, follower, () => reader.isProcessing || Date.now() < busyUntil)
       }
       if (!options.lock) return read()
       follower.onLink({ state: 'shared' })

@@ -33,12 +33,17 @@ const echoSchema = z.object({
 /** A callback that the server has taken: the only lasting record of a wallet's outcome. */
 type Echo = z.infer<typeof echoSchema>['payload']
 
-/** What the transcript says about one pending number. Positions are those of messages. */
+/** What the transcript says about one pending number. */
 export interface History {
   echoes: Echo[]
   /** The numbers that the App last committed together with this one, unless that is over. */
   committedWith?: number[] | undefined
   turnId?: string | undefined
+}
+
+function argumentsText(args: unknown): string | undefined {
+  if (typeof args === 'string') return args
+  return args ? stringifyJson(args) : undefined
 }
 
 /** Turns the whole transcript, which every snapshot repeats, into the events that are new. */
@@ -143,7 +148,6 @@ export class Transcript {
         history.committedWith = role === 'commit' ? numbers : undefined
       }
     }
-    const argsText = typeof args === 'string' ? args : args ? stringifyJson(args) : undefined
-    return { type: 'tool', name, label, args: argsText, result, ...facts }
+    return { type: 'tool', name, label, args: argumentsText(args), result, ...facts }
   }
 }

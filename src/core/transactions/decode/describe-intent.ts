@@ -20,15 +20,13 @@ function allowSentence(intent: IntentOf<'allow'>, words: Wording): string {
   const what = isUnlimited(amount)
     ? `all your ${words.token(token)}`
     : `${adds ? 'a further ' : ''}${words.amount(token, amount)}`
-  // Permit2 reads an expiry of zero as the block in which the approval lands.
-  const until = !expiresAt
-    ? ''
-    : words.isNever(expiresAt)
-      ? ', forever'
-      : `, until ${words.time(expiresAt)}`
+  const allows = `Allow ${spender} to spend ${what}`
   const { via, deadline } = intent
-  const hasDeadline = via === 'permit' && deadline !== undefined && !words.isNever(deadline)
-  return `Allow ${spender} to spend ${what}${hasDeadline ? `, if it claims that by ${words.time(deadline)}` : until}`
+  if (via === 'permit' && deadline !== undefined && !words.isNever(deadline))
+    return `${allows}, if it claims that by ${words.time(deadline)}`
+  // Permit2 reads an expiry of zero as the block in which the approval lands.
+  if (!expiresAt) return allows
+  return `${allows}, ${words.isNever(expiresAt) ? 'forever' : `until ${words.time(expiresAt)}`}`
 }
 
 function swapSentence(

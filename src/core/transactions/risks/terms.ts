@@ -1,6 +1,7 @@
 import { shortHex } from '../../format.ts'
 import { isUnlimited } from '../decode/intent.ts'
 import { parseTypedData } from '../messages/typed-data.ts'
+import { signedAmount } from '../simulate/chain-simulation.ts'
 import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
 
 export const noMinimumOutput = eachIntent((intent, { words }) => {
@@ -95,7 +96,7 @@ export const tooLittleBalance: Rule = ({ steps, simulation, words }) => {
     const value = payload.kind === 'call' ? payload.value : 0n
     const change = results[position]?.changes.find(({ asset }) => asset === 'native')
     if (held - value < lowest) lowest = held - value
-    held += change ? (change.direction === 'in' ? change.amount : -change.amount) : -value
+    held += change ? signedAmount(change) : -value
   }
   if (lowest >= funds.gasCost && funds.balance > 0n) return []
   const needed = funds.balance - lowest + funds.gasCost
