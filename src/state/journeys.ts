@@ -3,6 +3,7 @@ import { useMemo } from 'react'
 import * as z from 'zod/mini'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
+import { shortAppName } from '#core/backend/apps.ts'
 import { database, type SavedJourney } from './database.ts'
 import { persistedStore } from './persisted-store.ts'
 import { sandbox } from './sandbox.ts'
@@ -90,7 +91,7 @@ async function fetchShipped(app: string): Promise<ListedJourney> {
 }
 
 function shippedQuery(backendUrl: string) {
-  const apps = backendUrl === sandbox?.backendUrl ? Object.keys(sandbox.apps) : []
+  const apps = backendUrl === sandbox?.backendUrl ? Object.keys(sandbox.apps).map(shortAppName) : []
   return queryOptions({
     queryKey: ['journeys', 'shipped', apps],
     queryFn: () => Promise.all(apps.map(fetchShipped)),

@@ -69,15 +69,22 @@ export function withUnlisted(listed: AppDescriptor[], names: string[]): AppDescr
   return [...listed, ...readApps(names.filter((name) => listed.every((app) => app.name !== name)))]
 }
 
+export const defaultAgent = 'aomi/main'
+
+/** An agent is listed as `publisher/name`. Its short name is what it would be called as an App. */
+export function shortAppName(name: string): string {
+  return name === defaultAgent ? 'default' : name.slice(name.lastIndexOf('/') + 1)
+}
+
 /** What a person types or a link carries is an id when it is all digits, and otherwise a name. */
 export function resolveApp(
   nameOrId: string,
   apps: readonly AppDescriptor[],
 ): { target: AppTarget; matches: AppDescriptor[] } {
   const typed = /^\d{1,15}$/.test(nameOrId) ? { id: nameOrId } : { name: nameOrId }
-  // An agent is listed as `publisher/name`, and the name alone will do where only one has it.
   const exact = apps.filter((app) => (typed.id ? app.id === typed.id : app.name === typed.name))
-  const matches = exact.length > 0 ? exact : apps.filter((app) => app.name.endsWith(`/${nameOrId}`))
+  const matches =
+    exact.length > 0 ? exact : apps.filter((app) => shortAppName(app.name) === nameOrId)
   const [only, another] = matches
   return { target: only && !another ? { name: only.name, id: only.id } : typed, matches }
 }

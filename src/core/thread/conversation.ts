@@ -9,7 +9,7 @@ import type { LogChunk } from './events.ts'
 import { activeTurn, promptOf, type Thread } from './thread.ts'
 import { ThreadLog } from './thread-log.ts'
 
-export const maxMessageLength = 32_000
+const maxMessageLength = 32_000
 const sendAttempts = 3
 /** A backend that asks for a longer pause gets it from the user, who is told why. */
 const longestSendPauseMs = 10_000

@@ -162,7 +162,6 @@ export const threadEventSchema = z.discriminatedUnion('type', [
 export type ThreadEvent = z.infer<typeof threadEventSchema>
 export type Message = z.infer<typeof messageSchema>
 export type ToolCall = z.infer<typeof toolSchema>
-export type Task = z.infer<typeof taskSchema>
 export type RawEvent = z.infer<typeof rawSchema>
 export type Route = z.infer<typeof routeSchema>
 export type Staged = z.infer<typeof stagedSchema>

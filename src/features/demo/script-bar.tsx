@@ -2,6 +2,7 @@ import { ArrowUp } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { useStore } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
+import { shortAppName } from '#core/backend/apps.ts'
 import { parseJourney } from '#core/journeys/parse-journey.ts'
 import { activeTurn, promptOf } from '#core/thread/thread.ts'
 import { newThreadDraft } from '#state/drafts.ts'
@@ -36,7 +37,9 @@ export function ScriptBar() {
   const scripts = useScripts(workspace.backendUrl)
   const [chosen, setChosen] = useState<string>()
   const script = scripts.find(({ id, app }) =>
-    chosen === undefined ? app === workspace.app : id === chosen,
+    chosen === undefined
+      ? app === shortAppName(workspace.app) || app === workspace.app
+      : id === chosen,
   )
   const said = useConversation(
     useShallow(({ thread }) =>

@@ -14,18 +14,6 @@ const loaded = database()
   .then(async (db) => runHistory.setState((await db.getAll('runs')).sort(latestFirst), true))
   .catch(reportStorageProblem)
 
-/** Walks the value, since a trip through JSON would turn small `bigint` amounts into numbers. */
-function withoutCredentials<Value>(value: Value, secrets: (string | undefined)[]): Value {
-  if (typeof value === 'string') return redact(value, secrets) as Value
-  if (Array.isArray(value)) return value.map((item) => withoutCredentials(item, secrets)) as Value
-  if (typeof value !== 'object' || value === null) return value
-  const fields = Object.entries(value).map(([key, inner]) => [
-    key,
-    withoutCredentials(inner, secrets),
-  ])
-  return Object.fromEntries(fields)
-}
-
 async function change(
   journeyId: string,
   added: SavedRun[],
@@ -55,10 +43,8 @@ async function change(
 
 /** The oldest runs make room, but never those of the batch that is under way. */
 export function keepRun(saved: SavedRun, secrets: (string | undefined)[]): Promise<void> {
-  return change(
-    saved.journeyId,
-    [{ ...saved, run: withoutCredentials(saved.run, secrets) }],
-    (runs) => runs.slice(runsKept).filter(({ batchAt }) => batchAt !== saved.batchAt),
+  return change(saved.journeyId, [{ ...saved, run: redact(saved.run, secrets) }], (runs) =>
+    runs.slice(runsKept).filter(({ batchAt }) => batchAt !== saved.batchAt),
   )
 }
 

@@ -1,10 +1,8 @@
 import * as z from 'zod/mini'
 import { hasCode } from '../../errors.ts'
 import { lenient } from '../../schemas.ts'
-import { type AppDescriptor, readApps } from '../apps.ts'
+import { type AppDescriptor, defaultAgent, readApps } from '../apps.ts'
 import type { Http } from '../http.ts'
-
-export const defaultAgent = 'aomi/main'
 
 const listSchema = z.array(z.unknown())
 const agentSchema = z.looseObject({ agent: z.string(), display_name: lenient(z.string()) })

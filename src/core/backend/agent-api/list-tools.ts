@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { PlaygroundError } from '../../errors.ts'
 import { stringifyJson } from '../../json.ts'
 import { lenient, maybe } from '../../schemas.ts'
-import type { AppTarget } from '../apps.ts'
+import { type AppTarget, shortAppName } from '../apps.ts'
 import type { ToolDescriptor } from '../backend.ts'
 import type { Http } from '../http.ts'
 
@@ -34,7 +34,7 @@ async function listDirectory(http: Http, href: string) {
 
 /** Walks the Pipeline from its root, since the generations name its folders differently. */
 export async function listTools(http: Http, app: AppTarget): Promise<ToolDescriptor[]> {
-  const names = [app.name, app.name?.split('/').at(-1)]
+  const names = [app.name, shortAppName(app.name ?? '')]
   const folder = (await listDirectory(http, '/v1/pipeline')).find(
     ({ name }) => name === 'apps' || name === 'toolsets',
   )

@@ -64,12 +64,16 @@ function payloadsOf({ request }: Action): Payload[] {
   return refuse(`The playground does not know a request of type "${request.type}".`)
 }
 
-function stateOf(
-  { state, expires_at }: Action,
-  leg: { status: string } | undefined,
-): RequestStep['state'] {
+/** A request to sign has an expiry of its own, as Unix seconds or as a date. */
+function hasExpired({ expires_at, request: { expiresAt } }: Action): boolean {
+  const own = /^\d+$/.test(`${expiresAt}`) ? Number(expiresAt) * 1000 : Date.parse(`${expiresAt}`)
+  return [expires_at ? expires_at * 1000 : Infinity, own].some((time) => time < Date.now())
+}
+
+function stateOf(action: Action, leg: { status: string } | undefined): RequestStep['state'] {
   if (leg && leg.status !== 'submitted') return leg.status === 'rejected' ? 'rejected' : 'failed'
-  if (state === 'pending') return expires_at && expires_at * 1000 < Date.now() ? 'expired' : 'open'
+  const { state } = action
+  if (state === 'pending') return hasExpired(action) ? 'expired' : 'open'
   if (state === 'completed') return 'confirmed'
   return state === 'submitted' || state === 'rejected' || state === 'expired' ? state : 'failed'
 }
