@@ -1,5 +1,5 @@
 import { QueryClientProvider } from '@tanstack/react-query'
-import { lazy, useLayoutEffect } from 'react'
+import { lazy, useEffect, useLayoutEffect } from 'react'
 import { WagmiProvider } from 'wagmi'
 import { useStore } from 'zustand'
 import { NoBackend } from '#features/connection/no-backend.tsx'
@@ -12,6 +12,7 @@ import { Boundary } from '#ui/boundary.tsx'
 import { Dialogs } from './dialogs.tsx'
 import { Header } from './header.tsx'
 import { Panes } from './panes.tsx'
+import { preloadDemos } from './preload-demos.ts'
 import { usePresenting } from './present-button.tsx'
 import { usePageShortcuts } from './use-page-shortcuts.ts'
 import { WorkspaceProvider } from './workspace-provider.tsx'
@@ -31,6 +32,8 @@ function Page() {
     document.documentElement.dataset.theme = theme
     document.documentElement.toggleAttribute('data-presenting', isPresenting)
   }, [theme, isPresenting])
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a recording is opened as it is kept
+  useEffect(() => void preloadDemos(), [recording])
 
   if (recording) {
     return (

@@ -1,9 +1,10 @@
-import { lazy, Suspense } from 'react'
+import { lazy } from 'react'
 import { useStore } from 'zustand'
 import ConnectionDialog from '#features/connection/connection-dialog.tsx'
 import ChainsDialog from '#features/wallet/chains-dialog.tsx'
 import WalletDialog from '#features/wallet/wallet-dialog.tsx'
-import { layout } from '#state/layout.ts'
+import { layout, openDialog } from '#state/layout.ts'
+import { DialogBoundary } from '#ui/boundary.tsx'
 
 const dialogs = {
   connection: ConnectionDialog,
@@ -16,6 +17,11 @@ const dialogs = {
 
 export function Dialogs() {
   const open = useStore(layout, ({ dialog }) => dialog)
-  const Dialog = open && dialogs[open]
-  return <Suspense>{Dialog && <Dialog />}</Suspense>
+  if (!open) return null
+  const Dialog = dialogs[open]
+  return (
+    <DialogBoundary key={open} onClose={() => openDialog(undefined)}>
+      <Dialog />
+    </DialogBoundary>
+  )
 }

@@ -1,11 +1,13 @@
 import { Share } from 'lucide-react'
-import { lazy, Suspense, useState } from 'react'
+import { lazy, useState } from 'react'
+import { DialogBoundary } from '#ui/boundary.tsx'
 import { Button } from '#ui/button.tsx'
 
 const ShareDialog = lazy(() => import('./share-dialog.tsx'))
 
 export function ShareButton() {
   const [isOpen, setOpen] = useState(false)
+  const close = () => setOpen(false)
   return (
     <>
       <Button
@@ -17,7 +19,11 @@ export function ShareButton() {
       >
         <span className="max-xl:sr-only">Share</span>
       </Button>
-      <Suspense>{isOpen && <ShareDialog onClose={() => setOpen(false)} />}</Suspense>
+      {isOpen && (
+        <DialogBoundary onClose={close}>
+          <ShareDialog onClose={close} />
+        </DialogBoundary>
+      )}
     </>
   )
 }
