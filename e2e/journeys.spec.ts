@@ -1,7 +1,16 @@
 import { readFile } from 'node:fs/promises'
 import { AxeBuilder } from '@axe-core/playwright'
 import { expect } from '@playwright/test'
-import { button, expectState, simulateAndCommit, stage, transcript } from './support/drive.ts'
+import {
+  button,
+  cards,
+  connectWallet,
+  expectState,
+  say,
+  simulateAndCommit,
+  stage,
+  transcript,
+} from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
 const list = (page) => page.getByRole('navigation', { name: 'Journeys' })
@@ -40,6 +49,21 @@ const failing = {
   turns: [{ prompt: 'Swap 100 USDC for WETH', expected_tools: { must_call: ['bridge_tokens'] } }],
   final_assertion: {},
 }
+
+test('a swap asked for before and after connecting a wallet becomes a journey that passes', async ({
+  page,
+}) => {
+  await page.goto('/?app=swap')
+  await say(page, 'Swap 100 USDC for WETH')
+  await expect(transcript(page)).toContainText('I need an account')
+  await connectWallet(page, 'Sandbox wallet')
+  await say(page, 'Swap 100 USDC for WETH')
+  await expectState(cards(page), 'Ready')
+  await button(page, 'Save as journey').click()
+  await button(page, 'Run').click()
+  await expect(verdict(page)).toHaveText('Passed')
+  expect(JSON.parse(await downloaded(page, 'Download')).turns).toHaveLength(1)
+})
 
 test('a committed swap becomes a journey that passes, downloads and outlives a reload', async ({
   page,

@@ -8,15 +8,14 @@ import { useConversation, useWorkspace, type Workspace } from '#state/workspace.
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
+import { withoutFalseStarts } from './without-false-starts.ts'
 
 async function save({ app, info, conversation }: Workspace) {
   if (!info || !conversation) return
   const { journeyFromThread } = await import('#core/journeys/journey-from-thread.ts')
   const { title } = info
-  addJourney(
-    title,
-    journeyFromThread(conversation.state.thread, { title, app, wallet: walletState() }),
-  )
+  const thread = withoutFalseStarts(conversation.state.thread)
+  addJourney(title, journeyFromThread(thread, { title, app, wallet: walletState() }))
   navigate({ view: 'journeys' })
 }
 
