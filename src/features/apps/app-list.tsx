@@ -68,7 +68,9 @@ export function AppList() {
   const [typed, setTyped] = useState('')
   const search = typed.trim()
   const all = apps.data ?? []
-  const shown = all.filter((app) => matchesSearch(app, search))
+  const shown = all
+    .filter((app) => matchesSearch(app, search))
+    .sort((a, b) => Number(b.status === 'ready') - Number(a.status === 'ready'))
   const isListed = all.some((app) => app.name === search || app.id === search)
 
   return (
