@@ -156,6 +156,7 @@ test('a share link fills in its prompt, sends nothing, and keeps a draft', async
   await page.getByLabel('Suggested prompt').fill(prompt)
   await page.goto(await page.getByRole('textbox', { name: 'Link' }).inputValue())
   await expect(composer(page)).toHaveValue(`${prompt}\n\nMy draft`)
+  await expect(composer(page)).toBeFocused()
   await expect(composer(page)).toHaveAttribute('placeholder', 'Message swap')
   await expect(page.getByRole('navigation', { name: 'Threads' }).getByRole('link')).toHaveCount(0)
 })

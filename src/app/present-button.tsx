@@ -2,6 +2,7 @@ import { Minimize2, Presentation } from 'lucide-react'
 import { useStore } from 'zustand'
 import { navigate, route } from '#state/route.ts'
 import { Button } from '#ui/button.tsx'
+import { useShortcuts } from '#ui/shortcuts.ts'
 
 export function usePresenting(): boolean {
   return useStore(route, ({ present }) => present !== undefined)
@@ -14,6 +15,7 @@ export function togglePresenting(): void {
 
 export function PresentButton() {
   const isPresenting = usePresenting()
+  useShortcuts(isPresenting ? { leave: togglePresenting } : {})
   return (
     <Button
       variant="ghost"

@@ -5,7 +5,7 @@ import { shortcuts } from '#ui/shortcuts.ts'
 const whileTyping = [
   { key: 'Enter', does: 'Send the message' },
   { key: 'Shift + Enter', does: 'Start a new line' },
-  { key: 'Esc', does: 'Leave the message box' },
+  { key: 'Escape', does: 'Leave the message box' },
   { key: 'Ctrl or ⌘ + Enter', does: 'Run the open journey' },
 ]
 
@@ -18,7 +18,7 @@ export default function ShortcutsDialog() {
     >
       <dl className="divide-y">
         {[...Object.values(shortcuts), ...whileTyping].map(({ key, does }) => (
-          <div key={key} className="flex items-center justify-between gap-4 py-1.5">
+          <div key={does} className="flex items-center justify-between gap-4 py-1.5">
             <dt>{does}</dt>
             <dd>
               <kbd className="inline-block min-w-6 whitespace-nowrap rounded-md border bg-canvas px-1.5 py-0.5 text-center font-mono text-xs">

@@ -70,6 +70,8 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
       terminal.json({ backendUrl, protocol, app, ending, problems, answer, tools, staged })
     } else {
       printStaged(staged, terminal)
+      if (!wallet && /wallet/i.test(answerOf(turn)?.text ?? ''))
+        terminal.warn('The App saw no wallet. To show it one, add --address and --chain-id.')
       for (const problem of problems) terminal.warn(terminal.inline(problem, 500))
     }
     return status

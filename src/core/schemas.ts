@@ -18,7 +18,7 @@ export function lenient<Schema extends z.ZodMiniType>(schema: Schema) {
 
 /** Any letter case is accepted, because backends do not always send a valid checksum. */
 export const addressSchema = z.pipe(
-  z.string().check(z.regex(/^0x[0-9a-f]{40}$/i, 'Expected an address: 0x and 40 hex digits')),
+  z.string().check(z.regex(/^0[xX][0-9a-fA-F]{40}$/, 'Expected an address: 0x and 40 hex digits')),
   z.transform((text): Address => getAddress(text.toLowerCase())),
 )
 
@@ -32,7 +32,11 @@ export const hashSchema = hexSchema.check(z.refine((hex) => hex.length === 66))
 /** A whole number of base units. A fraction or an exponent is refused, never rounded. */
 export const amountSchema = z
   .pipe(
-    z.union([z.bigint(), z.int(), z.string().check(z.regex(/^(\d{1,78}|0x[0-9a-f]{1,64})$/i))]),
+    z.union([
+      z.bigint(),
+      z.int(),
+      z.string().check(z.regex(/^(\d{1,78}|0[xX][0-9a-fA-F]{1,64})$/)),
+    ]),
     z.transform((amount) => BigInt(amount)),
   )
   .check(z.refine((amount) => amount >= 0n && amount <= maxUint256))

@@ -22,7 +22,12 @@ export function Button({ variant = 'secondary', icon, busy, className, children,
     <button
       type="button"
       {...rest}
-      disabled={rest.disabled || busy}
+      // A disabled button loses the keyboard's focus, so one that is only busy ignores clicks instead.
+      {...(busy && {
+        disabled: false,
+        'aria-disabled': true,
+        onClick: (event) => event.preventDefault(),
+      })}
       className={clsx(
         'inline-flex h-8 shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-lg font-medium',
         children ? 'px-3' : 'w-8',

@@ -9,6 +9,7 @@ export const shortcuts = {
   nextTab: { key: 't', does: 'Next tab: Transactions, Trace and so on' },
   nextView: { key: 'v', does: 'Next view: Chat, Journeys, Demos' },
   present: { key: 'p', does: 'Enter or leave presenter mode' },
+  leave: { key: 'Escape', does: 'Leave presenter mode' },
   playPause: { key: 'k', does: 'Play or pause a recording' },
   back: { key: 'j', does: 'Step a recording back' },
   forward: { key: 'l', does: "Step a recording on, or send a script's next prompt" },

@@ -167,7 +167,7 @@ const callbackSchema = z.strictObject({
     'Which transactions it answers. The default is all that wait.',
   ),
   signature: field(
-    z.string().check(z.regex(/^0x([0-9a-f]{2})+$/i, 'Expected hex')),
+    z.string().check(z.regex(/^0[xX]([0-9a-fA-F]{2})+$/, 'Expected hex')),
     'A made-up signature.',
   ),
 })

@@ -168,7 +168,8 @@ export type Staged = z.infer<typeof stagedSchema>
 export type TurnState = z.infer<typeof turnStateSchema>
 
 /** Something that shows in a turn. */
-export type Entry = Message | ToolCall | Task | RawEvent | z.infer<typeof noteSchema>
+export type Entry =
+  Message | ToolCall | z.infer<typeof taskSchema> | RawEvent | z.infer<typeof noteSchema>
 
 /** Events that arrived together, and when they did by this machine's clock. */
 export interface LogChunk {

@@ -272,7 +272,8 @@ export class CommitRun {
       const current = await session.readStep(request)
       if (current.state === 'attempted') {
         const { id } = await session.openAttempt(current, progress.attemptKey ?? '')
-        const detail = "The backend's go-ahead was lost before the wallet opened. Nothing was sent."
+        const detail =
+          'It was interrupted just before the wallet opened, so nothing was sent. The backend allows one try, so ask the App again.'
         return await this.move(index, { state: 'failed', attemptId: id, detail })
       }
     } catch (error) {

@@ -61,6 +61,8 @@ export function Composer() {
       >
         <textarea
           id="composer"
+          // biome-ignore lint/a11y/noAutofocus: text that waits on arrival is there to be sent or edited
+          autoFocus={text !== ''}
           aria-label="Message"
           placeholder={`Message ${name}`}
           rows={1}

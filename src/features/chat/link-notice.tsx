@@ -2,7 +2,7 @@ import { useStore } from 'zustand'
 import { hasCode } from '#core/errors.ts'
 import { drafts, newThreadDraft, restoreDraft } from '#state/drafts.ts'
 import { openDialog } from '#state/layout.ts'
-import { navigate } from '#state/route.ts'
+import { navigate, route } from '#state/route.ts'
 import { sends } from '#state/send-message.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
@@ -15,6 +15,14 @@ export function LinkNotice() {
   const hasSendError = useStore(sends, (all) => typeof all[info?.id ?? ''] === 'object')
   const isUnconfirmed = useConversation(({ outgoing }) => outgoing?.state === 'unconfirmed')
 
+  const isMissing = useStore(route, ({ thread }) => thread !== undefined) && !info
+  if (isMissing) {
+    return (
+      <Notice title="That thread is not in this browser">
+        Threads are kept where they were started. A message here begins a new one.
+      </Notice>
+    )
+  }
   if (link.state === 'reconnecting' && !hasSendError) {
     return (
       <Notice tone="warn" role="alert" title={link.error.message}>

@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import { ArrowUpRight } from 'lucide-react'
 import { useStore } from 'zustand'
 import { newThreadDraft } from '#state/drafts.ts'
@@ -22,14 +23,17 @@ export function Welcome() {
         </p>
         {guide && (
           <>
-            <ul aria-label="Starter prompts" className="mt-6 space-y-2">
+            <ul
+              aria-label="Starter prompts"
+              className={clsx('mt-6 grid gap-2', guide.starters.length > 6 && 'sm:grid-cols-2')}
+            >
               {guide.starters.map((prompt) => (
                 <li key={prompt}>
                   <button
                     type="button"
                     disabled={isSending}
                     onClick={() => sendMessage(workspace, prompt)}
-                    className="flex w-full items-center justify-between gap-3 rounded-xl border px-3.5 py-2.5 text-left text-base hover:border-accent hover:bg-accent-soft"
+                    className="flex size-full items-center justify-between gap-3 rounded-xl border px-3.5 py-2.5 text-left text-base hover:border-accent hover:bg-accent-soft"
                   >
                     <span className="wrap-anywhere">{prompt}</span>
                     <ArrowUpRight className="text-muted" />

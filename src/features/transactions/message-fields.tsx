@@ -36,6 +36,17 @@ function leavesOf(
   )
 }
 
+/** A field that is named and sized like a Unix time gets its date beside it. */
+function asTime({ path, type, text }: Leaf): string {
+  const isTime =
+    /deadline|expir|valid(to|until|before|after)|(start|end)time/i.test(path) &&
+    type.startsWith('uint') &&
+    /^\d{10}$/.test(text)
+  return isTime
+    ? ` (${new Date(Number(text) * 1000).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' })})`
+    : ''
+}
+
 function Fields({ title, leaves }: { title: string; leaves: Leaf[] }) {
   return (
     <div className="space-y-1.5 border-t pt-2">
@@ -46,7 +57,10 @@ function Fields({ title, leaves }: { title: string; leaves: Leaf[] }) {
             {type === 'address' ? (
               <Address value={text} />
             ) : (
-              <span className="whitespace-pre-wrap tabular-nums">{text}</span>
+              <span className="whitespace-pre-wrap tabular-nums">
+                {text}
+                {asTime({ path, type, text })}
+              </span>
             )}
           </Fact>
         ))}
