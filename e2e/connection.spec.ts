@@ -79,7 +79,8 @@ test('a link to a hosted backend asks first, then offers a wallet sign-in', asyn
   startProxy,
 }) => {
   const proxy = await startProxy({ secure: true })
-  await page.goto(`/?backend=${hosted(proxy)}&app=default`)
+  const link = `/?backend=${hosted(proxy)}&app=default`
+  await page.goto(link)
   await expect(page.getByRole('heading', { name: 'Connect to this backend?' })).toBeVisible()
   expect(proxy.requests).toEqual([])
   await button(page, 'Trust and connect').click()
@@ -93,11 +94,11 @@ test('a link to a hosted backend asks first, then offers a wallet sign-in', asyn
   expect(proxy.requests.filter(({ path }) => path.includes('guest'))).toEqual([])
 
   // The same account in a browser that has stored nothing gets its thread back.
-  await page.evaluate(() => {
-    sessionStorage.clear()
-    indexedDB.deleteDatabase('aomi-playground')
-  })
-  await page.reload()
+  await page.evaluate(() => void indexedDB.deleteDatabase('aomi-playground'))
+  await page.waitForURL('/')
+  await page.goto(link)
+  await button(page, 'Trust and connect').click()
+  await connectWallet(page)
   await button(page, 'Sign in with wallet').click()
   await page.getByRole('link', { name: /What are my balances/ }).click()
   await expect(transcript(page).getByRole('table')).toContainText('10,000')
