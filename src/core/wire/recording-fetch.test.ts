@@ -96,6 +96,17 @@ test.each([3, 15])('a cut %i characters into a credential leaves none of it', as
   expect(log.entries()[0].answerBody.slice(filler.length)).toBe('[redacted]\n… cut here')
 })
 
+test('a refusal that never ends is cut at the limit, and its request is closed', async () => {
+  const filler = '.'.repeat(wireLimits.textCharacters - 3)
+  const closings = []
+  const { call } = await setUp((response) => {
+    closings.push(once(response, 'close'))
+    response.writeHead(500).write(filler + key)
+  })
+  expect(await call('/')).toBe(`${filler}[redacted]\n… cut here`)
+  await closings[0]
+})
+
 test("the session API's ids and a signature in its query are redacted", async () => {
   const { call, kept } = await setUp((response, request) => response.end(JSON.stringify(request)))
   const message = JSON.stringify({ payload: { signature: `0x${'cd'.repeat(200)}` } })

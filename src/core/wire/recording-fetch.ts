@@ -4,7 +4,7 @@ import { credentialsIn, describeRequest, isSignIn, showHeaders } from './describ
 import { createRedactors, type Redactor, type Sensitive } from './redactor.ts'
 import { splitFrames } from './split-frames.ts'
 import { tapBody } from './tap-body.ts'
-import type { Exchange, WireLog } from './wire-log.ts'
+import { type Exchange, type WireLog, wireLimits } from './wire-log.ts'
 
 interface Options {
   log: WireLog
@@ -24,11 +24,15 @@ function tokensIn(text: string): Sensitive[] {
 function redactRefusal(redactor: Redactor) {
   const decoder = new TextDecoder()
   let text = ''
+  const redacted = () => new TextEncoder().encode(clip(text, redactor))
   return new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk) {
-      text += decoder.decode(chunk, { stream: true })
+    transform(chunk, controller) {
+      text = append(text, decoder.decode(chunk, { stream: true }))
+      if (text.length <= wireLimits.textCharacters) return
+      controller.enqueue(redacted())
+      controller.terminate()
     },
-    flush: (controller) => controller.enqueue(new TextEncoder().encode(redactor.received(text))),
+    flush: (controller) => controller.enqueue(redacted()),
   })
 }
 
