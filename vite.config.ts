@@ -47,6 +47,7 @@ const otherLicenses: Plugin = {
 }
 
 const page: UserConfig = {
+  logLevel: 'warn',
   base: './',
   plugins: [react(), tailwindcss(), contentSecurityPolicy, otherLicenses],
   worker: { format: 'es' },
@@ -57,14 +58,17 @@ const page: UserConfig = {
     license,
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 4500,
-    // Left alone, the first load is cut into forty files, which compress worse than one.
     rolldownOptions: {
+      // viem's list of chains reaches a Node module in code that the page never includes.
+      onLog: (level, log, report) => log.message.includes('/ox/_esm/tempo/') || report(level, log),
+      // Left alone, the first load is cut into forty files, which compress worse than one.
       output: { codeSplitting: { groups: [{ name: 'page', tags: ['$initial'] }] } },
     },
   },
 }
 
 const command: UserConfig = {
+  logLevel: 'warn',
   publicDir: false,
   // Anvil's binary and Uniswap's GPL contracts are read from their own packages at run time.
   ssr: {
