@@ -1,6 +1,12 @@
 import { defineConfig } from 'vitest/config'
 
 export default defineConfig({
-  // Many tests start a real chain, which takes a few seconds on a busy machine.
-  test: { include: ['src/**/*.test.ts'], testTimeout: 30_000, hookTimeout: 30_000 },
+  test: {
+    include: ['src/**/*.test.ts'],
+    // The default leaves a core idle, which on two cores runs one file at a time.
+    maxWorkers: 2,
+    // Many tests start a real chain, which takes a few seconds on a busy machine.
+    testTimeout: 30_000,
+    hookTimeout: 30_000,
+  },
 })
