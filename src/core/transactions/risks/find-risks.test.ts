@@ -43,6 +43,18 @@ const backendReview = {
 const swapped = (changes) => ({ backendReview, simulation: simulated(2, { last: { changes } }) })
 const viaPermit2 = (amount) =>
   call(permit2, 'approve(address,address,uint160,uint48)', usdc, router, amount, Number(soon))
+const removeLiquidity = (min) =>
+  call(
+    router,
+    'removeLiquidity(address,address,uint256,uint256,uint256,address,uint256)',
+    usdc,
+    weth,
+    9n,
+    min,
+    min,
+    me,
+    soon,
+  )
 const unavailable = { verdict: 'unavailable', steps: [], funds: undefined }
 const personal = (bytes) => ({ kind: 'personal', chainId: 1, from: me, bytes })
 
@@ -70,6 +82,8 @@ test.each([
   ['a diverted swap', [swap({ to: stranger })], {}, ['serious outputToSomeoneElse']],
   ['a diverted deposit', [call(vault, 'deposit(uint256,address)', 1n, stranger)], {}, ['serious outputToSomeoneElse']],
   ['no minimum', [swap({ min: 0n })], {}, ['serious noMinimumOutput']],
+  ['a withdrawal from a pool with no minimum', [removeLiquidity(0n)], {}, ['serious noMinimumOutput']],
+  ['a withdrawal from a pool with minimums', [removeLiquidity(hundred)], {}, []],
   ['another signer', [swap()], { wallet: { address: stranger, chainId: 1 } }, ['serious otherSignerOrChain']],
   ['another chain', [swap()], { wallet: { address: me, chainId: 10 } }, ['caution otherSignerOrChain']],
   ['a passed deadline', [swap({ deadline: soon - 2000n })], {}, ['serious badDeadline']],

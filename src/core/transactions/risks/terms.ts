@@ -5,6 +5,14 @@ import { signedAmount } from '../simulate/chain-simulation.ts'
 import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
 
 export const noMinimumOutput = eachIntent((intent, { words }) => {
+  if (intent.kind === 'liquidity' && intent.action === 'remove') {
+    return (
+      intent.legs.some(({ amount }) => amount <= 1n) &&
+      serious(
+        'This withdrawal sets no minimum for a token. Others can move the price just before it and change what you get back.',
+      )
+    )
+  }
   if (intent.kind !== 'swap') return false
   if (intent.exact === 'out') {
     return (
