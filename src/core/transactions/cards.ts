@@ -94,7 +94,9 @@ export function isOpen({ state }: Card): boolean {
 /** Whether the card waits for the user or for the chain. */
 export function isLive(card: Card): boolean {
   const isDismissed = card.steps.some((step) => step.progress?.state === 'dismissed')
-  return isOpen(card) || (['In wallet', 'Pending', 'Unknown'].includes(card.state) && !isDismissed)
+  const hasEndedElsewhere = !card.outcome && card.request.some((step) => step.mayHaveLanded)
+  const isUnderWay = ['In wallet', 'Pending', 'Unknown'].includes(card.state)
+  return isOpen(card) || (isUnderWay && !isDismissed && !hasEndedElsewhere)
 }
 
 export function batchOf(steps: readonly Pick<CardStep, 'payload'>[]): Batch | undefined {
@@ -136,7 +138,7 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
     // What the journal knows overrides what the backend says, the bytes included.
     const recorded = outcome?.steps[index]
     const known = recorded && statusByProgress[recorded.progress.state]
-    const status = known ?? statusByBackend[step.state]
+    const status = known ?? (step.mayHaveLanded ? 'Unknown' : statusByBackend[step.state])
     return {
       label: step.label,
       tag: step.tag ?? thread.staged.get(step.stageId ?? '')?.tag,

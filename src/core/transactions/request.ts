@@ -87,6 +87,8 @@ export const requestStepSchema = z.object({
   ]),
   hash: z.optional(hashSchema),
   failure: z.optional(z.string()),
+  /** It was sent, and its request then ended badly without a word on this step. */
+  mayHaveLanded: z.optional(z.boolean()),
   /** Whether the App has taken up the outcome. It has a revision of its own. */
   followUp: z.optional(z.object({ revision: z.number(), state: z.enum(['due', 'done', 'lost']) })),
 })

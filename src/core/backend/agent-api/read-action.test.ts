@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { cardsOf, isLive } from '../../transactions/cards.ts'
 import { actionSchema, readAction } from './read-action.ts'
 
 test.each([
@@ -18,3 +19,36 @@ test.each([
   })
   expect(readAction(action)[0].state).toBe(state)
 })
+
+test.each(['failed', 'rejected', 'expired'])(
+  'a leg that another browser sent is Unknown, not lost, once its Action is %s',
+  (state) => {
+    const account = `0x${'11'.repeat(20)}`
+    const hash = `0x${'ab'.repeat(32)}`
+    const transfer = { chain_id: 1, from: account, to: account, value: '1', data: '0x' }
+    const legs = [
+      { id: 'leg_1', status: 'submitted', transactionId: hash },
+      { id: 'leg_2', status: 'rejected' },
+    ]
+    const steps = readAction(
+      actionSchema.parse({
+        id: 'act_1',
+        revision: 2,
+        state,
+        request: { type: 'execute_evm', transactions: [transfer, transfer] },
+        result: { status: 'submitted', legs },
+      }),
+    )
+    const [card] = cardsOf({
+      steps: new Map(steps.map((step) => [step.id, step])),
+      staged: new Map(),
+      simulations: new Map(),
+      outcomes: new Map(),
+    })
+    expect(card).toMatchObject({
+      state: 'Unknown',
+      steps: [{ status: 'Unknown', hash }, { status: 'Rejected' }],
+    })
+    expect(isLive(card)).toBe(false)
+  },
+)

@@ -102,6 +102,9 @@ export function readAction(action: Action): RequestStep[] {
       state,
       hash: hashSchema.safeParse(leg?.transactionId).data,
       failure: leg?.reason ?? result?.reason,
+      mayHaveLanded:
+        (leg?.status === 'submitted' && ['failed', 'rejected', 'expired'].includes(state)) ||
+        undefined,
     }
   })
 }
