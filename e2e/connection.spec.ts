@@ -98,7 +98,6 @@ test('a link to a hosted backend asks first, then offers a wallet sign-in', asyn
   await page.waitForURL('/')
   await page.goto(link)
   await button(page, 'Trust and connect').click()
-  await connectWallet(page)
   await button(page, 'Sign in with wallet').click()
   await page.getByRole('link', { name: /What are my balances/ }).click()
   await expect(transcript(page).getByRole('table')).toContainText('10,000')

@@ -177,6 +177,41 @@ test('files are named for what they are, and kept exactly as written', async ({ 
   await expect(list(page)).not.toContainText('soon')
 })
 
+test('a journey can be dropped or pasted, renamed, and explained by hovering', async ({ page }) => {
+  const text = JSON.stringify(failing, null, 2)
+  await page.goto('/?view=journeys')
+  await expect(button(page, 'Run all')).toBeVisible()
+  const dataTransfer = await page.evaluateHandle((content) => {
+    const transfer = new DataTransfer()
+    transfer.items.add(new File([content], 'dropped.test.json'))
+    return transfer
+  }, text)
+  await list(page).dispatchEvent('dragover', { dataTransfer })
+  await expect(page.getByText('Drop to open')).toBeVisible()
+  await list(page).dispatchEvent('drop', { dataTransfer })
+  await expect(editor(page).getByRole('heading')).toHaveText('dropped')
+
+  await list(page).evaluate(
+    (element, content) => {
+      const clipboardData = new DataTransfer()
+      clipboardData.setData('text/plain', content)
+      element.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))
+    },
+    text.replace('bridges', 'was pasted'),
+  )
+  await expect(editor(page)).toContainText(/was\spasted/)
+
+  await button(page, 'Journey options').click()
+  await page.getByLabel('Name').fill('Bridging')
+  await button(page, 'Rename').click()
+  await expect(list(page).getByRole('button', { name: /^Bridging/ })).toBeVisible()
+  await page.reload()
+  await expect(list(page).getByRole('button', { name: /^(dropped|Bridging)/ })).toHaveCount(2)
+
+  await editor(page).getByText('"user_story"', { exact: true }).hover()
+  await expect(page.getByText('A title for people.')).toBeVisible()
+})
+
 test('a run goes on behind the chat, until Stop', async ({ page }) => {
   await page.goto('/?view=journeys')
   await openFiles(page, {

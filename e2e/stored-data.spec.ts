@@ -136,6 +136,28 @@ test('a version 1 export imports whole, once, in every tab, and asks nothing of 
   expect(requests.filter((url) => /chat|withheld/.test(url))).toEqual([])
 })
 
+test('an import brings back recordings and ABIs, and lists the chains to add again', async ({
+  page,
+  playground,
+}) => {
+  const data = JSON.parse(await fixture('export', playground))
+  const text = await readFile('public/recordings/swap.recording.json', 'utf8')
+  const claim = { type: 'function', name: 'claim', inputs: [{ name: 'id', type: 'uint256' }] }
+  data.recordings = [{ id: 'kept', name: 'For the partner', text, createdAt: 1 }]
+  data.settings.abis = { 777: { [`0x${'22'.repeat(20)}`]: [claim] } }
+  data.settings.chains = [{ id: 777, name: 'Lab', symbol: 'LAB' }]
+  await page.goto('/')
+  await openData(page)
+  await choose(page, JSON.stringify(data))
+  await expect(page.getByRole('dialog')).toContainText('Lab (777, LAB)')
+  await Promise.all([page.waitForEvent('load'), button(page, 'Import and reload').click()])
+  const { recordings, settings } = JSON.parse(await exported(page))
+  expect(recordings).toEqual(data.recordings)
+  expect(settings.abis).toMatchObject(data.settings.abis)
+  await page.getByRole('link', { name: 'Demos' }).click()
+  await expect(page.getByText('For the partner')).toBeVisible()
+})
+
 test('an import keeps newer work and the journal, and trusts no backend', async ({
   page,
   playground,
