@@ -1,15 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import { expect } from '@playwright/test'
 import { button, cards, expectState, say } from './support/drive.ts'
+import { expectSound } from './support/expect-sound.ts'
 import { test } from './support/fixtures.ts'
-
-async function expectSound(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze()
-  expect(
-    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' ')}`),
-  ).toEqual([])
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0)
-}
 
 for (const colorScheme of ['light', 'dark']) {
   for (const width of [1440, 390]) {

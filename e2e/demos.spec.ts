@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
-import { AxeBuilder } from '@axe-core/playwright'
 import { expect } from '@playwright/test'
+import { composer } from './support/chat.ts'
+import { downloaded } from './support/downloaded.ts'
 import {
   button,
   cards,
@@ -11,16 +12,8 @@ import {
   stage,
   transcript,
 } from './support/drive.ts'
+import { expectSound } from './support/expect-sound.ts'
 import { test } from './support/fixtures.ts'
-
-const composer = (page) => page.getByRole('textbox', { name: 'Message' })
-const expectSound = async (page) =>
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([])
-
-async function save(page, name) {
-  const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).click()])
-  return readFile(await file.path(), 'utf8')
-}
 
 async function open(page, text) {
   await page
@@ -45,7 +38,7 @@ test('a recorded swap replays with the sandbox stopped, to the same transcript a
   await expect(page.getByRole('region', { name: 'Recording' })).toContainText(
     '1 card, 1 simulation, 2 transaction ids',
   )
-  const recording = await save(page, 'Save recording')
+  const recording = await downloaded(page, 'Save recording')
   await page.close()
   await playground.stopSandbox()
 
@@ -142,7 +135,10 @@ test('neither export holds a key, a token, the session id or a signature', async
     signature.slice(66, 130),
   ]
   await button(page, 'Share').click()
-  for (const text of [await save(page, 'Save recording'), await save(page, 'Save as Markdown')]) {
+  for (const text of [
+    await downloaded(page, 'Save recording'),
+    await downloaded(page, 'Save as Markdown'),
+  ]) {
     expect(text).toMatch(/submit\\?_order/)
     expect(secrets.filter((secret) => text.includes(secret))).toEqual([])
   }

@@ -1,6 +1,5 @@
-import { readFile } from 'node:fs/promises'
-import { AxeBuilder } from '@axe-core/playwright'
 import { expect } from '@playwright/test'
+import { downloaded } from './support/downloaded.ts'
 import {
   button,
   cards,
@@ -11,6 +10,7 @@ import {
   stage,
   transcript,
 } from './support/drive.ts'
+import { expectSound } from './support/expect-sound.ts'
 import { test } from './support/fixtures.ts'
 
 const list = (page) => page.getByRole('navigation', { name: 'Journeys' })
@@ -28,19 +28,6 @@ const openFiles = (page, files) =>
       buffer: Buffer.from(typeof content === 'string' ? content : JSON.stringify(content, null, 2)),
     })),
   )
-
-async function downloaded(page, name) {
-  const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).click()])
-  return readFile(await file.path(), 'utf8')
-}
-
-async function expectSound(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze()
-  expect(
-    violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ html }) => html).join(' ')}`),
-  ).toEqual([])
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBe(0)
-}
 
 const failing = {
   user_story: 'A swap bridges',

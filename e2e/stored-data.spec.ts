@@ -1,6 +1,7 @@
 import { readFile, truncate, writeFile } from 'node:fs/promises'
 import { expect } from '@playwright/test'
 import { composer, openApp, threadLinks } from './support/chat.ts'
+import { downloaded } from './support/downloaded.ts'
 import {
   button,
   cards,
@@ -31,9 +32,9 @@ async function openData(page) {
 
 async function exported(page) {
   await openData(page)
-  const [file] = await Promise.all([page.waitForEvent('download'), button(page, 'Export').click()])
+  const text = await downloaded(page, 'Export')
   await button(page, 'Close').click()
-  return readFile(await file.path(), 'utf8')
+  return text
 }
 
 const picker = (page) => page.getByRole('dialog').locator('input[type=file]')
