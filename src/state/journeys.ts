@@ -7,6 +7,7 @@ import { shortAppName } from '#core/backend/apps.ts'
 import { database, type SavedJourney } from './database.ts'
 import { persistedStore } from './persisted-store.ts'
 import { sandbox } from './sandbox.ts'
+import { sharedMap } from './shared-map.ts'
 import { reportStorageProblem } from './storage-problem.ts'
 
 export interface ListedJourney extends SavedJourney {
@@ -14,7 +15,7 @@ export interface ListedJourney extends SavedJourney {
   isShipped?: true
 }
 
-export const savedJourneys = createStore<ReadonlyMap<string, SavedJourney>>(() => new Map())
+export const savedJourneys = sharedMap<SavedJourney>('journeys')
 
 /** The journey that this tab has open. */
 export const openJourneyId = persistedStore('open-journey', z.string(), '', 'sessionStorage')
@@ -22,22 +23,9 @@ export const openJourneyId = persistedStore('open-journey', z.string(), '', 'ses
 /** While it holds, a run has the tab's one stream. */
 export const isRunningJourneys = createStore(() => false)
 
-const tabs = new BroadcastChannel('aomi-playground:journeys')
-
-function remember(id: string, journey: SavedJourney | undefined) {
-  const next = new Map(savedJourneys.getState())
-  if (journey) next.set(id, journey)
-  else next.delete(id)
-  savedJourneys.setState(next, true)
-}
-
-tabs.onmessage = ({ data }: MessageEvent<{ id: string; journey?: SavedJourney }>) =>
-  remember(data.id, data.journey)
-
 /** Each change is written at once, so that closing the tab loses no keystroke. */
 function write(id: string, journey: SavedJourney | undefined) {
-  remember(id, journey)
-  tabs.postMessage({ id, journey })
+  savedJourneys.share(id, journey)
   void database()
     .then(async (db) => {
       const transaction = db.transaction('journeys', 'readwrite')

@@ -1,23 +1,11 @@
 import { useStore } from 'zustand'
-import { createStore } from 'zustand/vanilla'
 import { database, type ThreadInfo } from './database.ts'
 import { route } from './route.ts'
+import { sharedMap } from './shared-map.ts'
 import { reportStorageProblem } from './storage-problem.ts'
 
 /** Every saved thread, by its local id. */
-export const threads = createStore<ReadonlyMap<string, ThreadInfo>>(() => new Map())
-
-const tabs = new BroadcastChannel('aomi-playground:threads')
-
-function remember(id: string, info: ThreadInfo | undefined) {
-  const next = new Map(threads.getState())
-  if (info) next.set(id, info)
-  else next.delete(id)
-  threads.setState(next, true)
-}
-
-tabs.onmessage = ({ data }: MessageEvent<{ id: string; info?: ThreadInfo }>) =>
-  remember(data.id, data.info)
+export const threads = sharedMap<ThreadInfo>('threads')
 
 export async function loadThreads(): Promise<void> {
   try {
@@ -29,8 +17,7 @@ export async function loadThreads(): Promise<void> {
 }
 
 export async function saveThread(info: ThreadInfo): Promise<void> {
-  remember(info.id, info)
-  tabs.postMessage({ id: info.id, info })
+  threads.share(info.id, info)
   await database()
     .then((db) => db.put('threads', info))
     .catch(reportStorageProblem)
@@ -47,8 +34,7 @@ export function newThreadId(): string {
 
 /** Removes a thread from this browser. Its commit records stay in the journal. */
 export async function forgetThread(id: string): Promise<void> {
-  remember(id, undefined)
-  tabs.postMessage({ id })
+  threads.share(id, undefined)
   try {
     const db = await database()
     const transaction = db.transaction(['threads', 'log', 'cursors', 'outbox'], 'readwrite')
