@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query'
-import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { hasCode } from '#core/errors.ts'
 import { originOf, sessionOf } from '#state/conversations.ts'
@@ -9,8 +8,8 @@ import { navigate, route } from '#state/route.ts'
 import { forgetThread, updateThread } from '#state/threads.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
-import { Field } from '#ui/field.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { RenameForm } from '#ui/rename-form.tsx'
 
 async function rename(info: ThreadInfo, title: string) {
   await updateThread(info.id, { title, renamed: true })
@@ -36,7 +35,6 @@ async function remove(info: ThreadInfo, { onlyHere }: { onlyHere: boolean }) {
 }
 
 export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): void }) {
-  const [title, setTitle] = useState(info.title)
   const [isConfirming, setConfirming] = useState(false)
   const removal = useMutation({
     mutationFn: (options: { onlyHere: boolean }) => remove(info, options),
@@ -45,28 +43,13 @@ export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): v
 
   return (
     <Dialog title="Thread" description="Rename it, or delete it." onClose={onClose}>
-      <form
-        className="space-y-4"
-        onSubmit={(event) => {
-          event.preventDefault()
-          void rename(info, title.trim()).then(onClose)
-        }}
-      >
-        <Field
-          label="Title"
-          value={title}
-          maxLength={200}
-          onChange={(event) => setTitle(event.target.value)}
-        />
-        <div className="flex justify-between gap-2">
-          <Button icon={Trash2} disabled={isConfirming} onClick={() => setConfirming(true)}>
-            Delete
-          </Button>
-          <Button type="submit" variant="primary" disabled={!title.trim()}>
-            Rename
-          </Button>
-        </div>
-      </form>
+      <RenameForm
+        label="Title"
+        initial={info.title}
+        canDelete={!isConfirming}
+        onRename={(title) => void rename(info, title).then(onClose)}
+        onDelete={() => setConfirming(true)}
+      />
       {isConfirming && !removal.error && (
         <Notice
           tone="warn"

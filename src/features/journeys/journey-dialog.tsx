@@ -1,16 +1,14 @@
-import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { useStore } from 'zustand'
 import { forgetJourney, type ListedJourney, updateJourney } from '#state/journeys.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
-import { Field } from '#ui/field.tsx'
 import { Notice } from '#ui/notice.tsx'
+import { RenameForm } from '#ui/rename-form.tsx'
 import { forgetRuns } from './run-history.ts'
 import { batch } from './run-queue.ts'
 
 export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onClose(): void }) {
-  const [name, setName] = useState(listed.name)
   const [isConfirming, setConfirming] = useState(false)
   const isQueued = useStore(batch, ({ waiting }) =>
     waiting.some(({ journeyId }) => journeyId === listed.id),
@@ -32,33 +30,16 @@ export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onCl
       }
       onClose={onClose}
     >
-      <form
-        className="space-y-4"
-        onSubmit={(event) => {
-          event.preventDefault()
-          updateJourney(listed.id, { name: name.trim() })
+      <RenameForm
+        label="Name"
+        initial={listed.name}
+        canDelete={!isConfirming && !isQueued}
+        onRename={(name) => {
+          updateJourney(listed.id, { name })
           onClose()
         }}
-      >
-        <Field
-          label="Name"
-          value={name}
-          maxLength={200}
-          onChange={(event) => setName(event.target.value)}
-        />
-        <div className="flex justify-between gap-2">
-          <Button
-            icon={Trash2}
-            disabled={isConfirming || isQueued}
-            onClick={() => setConfirming(true)}
-          >
-            Delete
-          </Button>
-          <Button type="submit" variant="primary" disabled={!name.trim()}>
-            Rename
-          </Button>
-        </div>
-      </form>
+        onDelete={() => setConfirming(true)}
+      />
       {isConfirming && (
         <Notice
           tone="warn"
