@@ -41,6 +41,7 @@ export function CodeViewer({ label, text, highlight = '' }: Props) {
   }, [text])
   const shown = () => allOf(lines).join('\n')
   const isLong = text.length > editorLimit
+  const editorText = useMemo(() => (isLong ? '' : allOf(lines).join('\n')), [lines, isLong])
   const height = allOf(lines, maxLines).reduce(
     (count, line) => count + Math.max(1, Math.ceil(line.length / 44)),
     0,
@@ -62,7 +63,7 @@ export function CodeViewer({ label, text, highlight = '' }: Props) {
           ) : (
             <MonacoViewer
               label={label}
-              text={shown()}
+              text={editorText}
               language={isJson ? 'json' : 'plaintext'}
               highlight={highlight}
             />
