@@ -60,3 +60,13 @@ export function tryParseJson(text: string): unknown {
 export function stringifyJson(value: unknown, indent?: number): string {
   return stringify(value, undefined, indent) ?? 'null'
 }
+
+/** Text as it is, and anything else as JSON. */
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : stringifyJson(value)
+}
+
+/** For a value that arrives either as JSON text or already parsed. */
+export function parseIfText(value: unknown): unknown {
+  return typeof value === 'string' ? tryParseJson(value) : value
+}

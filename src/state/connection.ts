@@ -10,7 +10,7 @@ import { hasCode } from '#core/errors.ts'
 import { addIdentity, credentials, dropToken } from './credentials.ts'
 import { queryClient } from './query-client.ts'
 import { sandbox } from './sandbox.ts'
-import { settings } from './settings.ts'
+import { savedConnection, settings } from './settings.ts'
 import { takeTurns } from './take-turns.ts'
 import { backendFetch } from './wire.ts'
 
@@ -37,7 +37,7 @@ export function protocolQuery(url: string) {
     async queryFn(): Promise<Detection> {
       const blocked = blockedByBrowser(url, location.origin)
       if (blocked) throw blocked.error
-      const protocol = settings.getState().connections.find((saved) => saved.url === url)?.protocol
+      const protocol = savedConnection(url)?.protocol
       return protocol ? { protocol, evidence: 'You chose it.' } : detectProtocol(url, backendFetch)
     },
     staleTime: Infinity,

@@ -10,7 +10,7 @@ import { drafts, newThreadDraft, restoreDraft, setDraft } from './drafts.ts'
 import { layout } from './layout.ts'
 import { queryClient } from './query-client.ts'
 import { navigate, route } from './route.ts'
-import { settings } from './settings.ts'
+import { savedConnection } from './settings.ts'
 import { forgetThread, newThreadId, saveThread, updateThread } from './threads.ts'
 import { walletState } from './wallet/wagmi.ts'
 import type { Workspace } from './workspace.ts'
@@ -26,7 +26,7 @@ async function targetOf({ backendUrl, app }: Workspace): Promise<AppTarget> {
 }
 
 function turnInput(backendUrl: string, app: AppTarget, text: string): TurnInput {
-  const model = settings.getState().connections.find(({ url }) => url === backendUrl)?.model
+  const model = savedConnection(backendUrl)?.model
   return { text, app, model, wallet: walletState() }
 }
 

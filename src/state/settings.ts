@@ -41,10 +41,14 @@ export const settings = persistedStore('settings', settingsSchema, {
   abis: {},
 })
 
+export function savedConnection(url: string, { connections } = settings.getState()) {
+  return connections.find((saved) => saved.url === url)
+}
+
 export function saveConnection(url: string, change: Partial<SavedConnection> = {}): void {
   settings.setState(({ connections }) => ({
     connections: [
-      { ...connections.find((saved) => saved.url === url), ...change, url },
+      { ...savedConnection(url), ...change, url },
       ...connections.filter((saved) => saved.url !== url),
     ],
   }))

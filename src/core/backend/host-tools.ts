@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { type Fields, fieldsOf } from '../fields-of.ts'
 import { shorten } from '../format.ts'
-import { stringifyJson } from '../json.ts'
+import { asText } from '../json.ts'
 import { hexSchema, idSchema, lenient } from '../schemas.ts'
 import type { ToolCall } from '../thread/events.ts'
 import { revertReason } from '../transactions/revert-reason.ts'
@@ -57,7 +57,7 @@ function errorOf(result: Fields): string | undefined {
   if (result.is_error !== true && !result.error) return undefined
   const { message, type, code } = fieldsOf(result.error)
   const said = message ?? type ?? code ?? result.error ?? result.message ?? 'No reason was given.'
-  const text = shorten(typeof said === 'string' ? said : stringifyJson(said), 500)
+  const text = shorten(asText(said), 500)
   return [type, code, result.error].includes('signing_unbound_wallet')
     ? 'The backend signs only for a wallet that has signed in (signing_unbound_wallet). Sign in with the wallet under Connection, then start a new thread.'
     : text

@@ -96,7 +96,7 @@ export class ThreadLog {
   }
 
   #upsertEntry(entry: Entry, now: number): true {
-    const startsTurn = entry.type === 'message' && entry.sender === 'user'
+    const startsTurn = isUserMessage(entry)
     // A later result stays with its call, even when it arrives in another turn.
     const home = this.#turnOfEntry.get(entry.key)
     // An edited prompt may keep its key while its old turn is removed.

@@ -1,3 +1,4 @@
+import { fieldsOf } from '../fields-of.ts'
 import { tryParseJson } from '../json.ts'
 import { redacted } from '../redact.ts'
 import { clip } from './clip.ts'
@@ -33,7 +34,7 @@ function variableFor(header: string, url: URL): Variable | undefined {
 const bare = (value: string) => value.replace(/^Bearer /i, '')
 
 function fieldsIn(json: string | undefined): Record<string, unknown> {
-  return { ...(tryParseJson(json ?? '') as object) }
+  return fieldsOf(tryParseJson(json ?? ''))
 }
 
 function stringsIn(value: unknown): string[] {
@@ -47,7 +48,7 @@ export function credentialsIn({ url, headers, body }: Outgoing) {
   const callback = fieldsIn(url.searchParams.get('message') ?? undefined)
   const all = (value: unknown, variable: Variable) =>
     stringsIn(value).map((text): Sensitive => [text, variable])
-  const signed = stringsIn([signature, payloads, Object(callback.payload).signature])
+  const signed = stringsIn([signature, payloads, fieldsOf(callback.payload).signature])
   const found = [
     ...[...headers].flatMap(([name, value]) => {
       const variable = variableFor(name, url)

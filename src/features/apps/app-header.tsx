@@ -3,17 +3,14 @@ import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { modelsQuery } from '#state/connection.ts'
 import { sandbox } from '#state/sandbox.ts'
-import { saveConnection, settings } from '#state/settings.ts'
+import { saveConnection, savedConnection, settings } from '#state/settings.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 
 function ModelPicker({ url }: { url: string }) {
   const { data: models = [] } = useQuery(modelsQuery(url))
-  const model = useStore(
-    settings,
-    ({ connections }) => connections.find((c) => c.url === url)?.model,
-  )
+  const model = useStore(settings, (state) => savedConnection(url, state)?.model)
   return (
     <select
       aria-label="Model"

@@ -7,7 +7,7 @@ import { backendAt, useBackend } from '#state/connection.ts'
 import { credentials } from '#state/credentials.ts'
 import { openDialog } from '#state/layout.ts'
 import { setCredentials } from '#state/set-credentials.ts'
-import { settings } from '#state/settings.ts'
+import { savedConnection, settings } from '#state/settings.ts'
 import { useTarget } from '#state/target.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
@@ -33,10 +33,7 @@ export default function ConnectionDialog() {
   const [edits, setEdits] = useState<Partial<ConnectionForm>>({})
   const url = urlOf(typed)
   const held = useStore(credentials, (vault) => vault[url])
-  const protocol = useStore(
-    settings,
-    ({ connections }) => connections.find((saved) => saved.url === url)?.protocol,
-  )
+  const protocol = useStore(settings, (state) => savedConnection(url, state)?.protocol)
   const form: ConnectionForm = {
     appKey: '',
     accountToken: '',

@@ -8,7 +8,7 @@ import { credentials, dropToken } from '#state/credentials.ts'
 import { newThreadDraft } from '#state/drafts.ts'
 import { route } from '#state/route.ts'
 import { sends } from '#state/send-message.ts'
-import { settings } from '#state/settings.ts'
+import { savedConnection } from '#state/settings.ts'
 import { backendFetch } from '#state/wire.ts'
 
 function lastRefusal() {
@@ -33,7 +33,7 @@ export function useCheck(url: string, app: string | undefined) {
         signal,
         fetch: backendFetch,
         pageOrigin: location.origin,
-        protocol: settings.getState().connections.find((saved) => saved.url === url)?.protocol,
+        protocol: savedConnection(url)?.protocol,
         hasKey: credentials.getState()[url]?.appKey !== undefined,
         connect: (protocol) => backendAt(url, protocol),
         signIn: ensureIdentity,

@@ -3,7 +3,7 @@ import { createStore } from 'zustand/vanilla'
 import { isMadeUp } from '#core/journeys/answer-requests.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { ListedJourney } from '#state/journeys.ts'
-import { settings } from '#state/settings.ts'
+import { savedConnection, settings } from '#state/settings.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { readJourney } from './read-journey.ts'
 import { chainFor } from './run-access.ts'
@@ -31,10 +31,7 @@ export function hasMadeUpCallback({ turns }: Journey, backendUrl: string): boole
 /** How journeys are to be run on the backend on screen. */
 export function useRunChoices() {
   const { backendUrl, app: chatApp } = useWorkspace()
-  const chatModel = useStore(
-    settings,
-    ({ connections }) => connections.find(({ url }) => url === backendUrl)?.model,
-  )
+  const chatModel = useStore(settings, (state) => savedConnection(backendUrl, state)?.model)
   const own = useStore(chosen, (all) => all[backendUrl])
   const choices: Choices = {
     repeats: 1,

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { messageOf } from '../../errors.ts'
 import { fieldsOf } from '../../fields-of.ts'
-import { stringifyJson, tryParseJson } from '../../json.ts'
+import { asText, parseIfText, stringifyJson } from '../../json.ts'
 import { idSchema, lenient, maybe } from '../../schemas.ts'
 import type { ThreadEvent, ToolCall } from '../../thread/events.ts'
 import { hostToolRole, readToolResult, unwrapResult } from '../host-tools.ts'
@@ -45,14 +45,12 @@ function reader<Shape extends z.core.$ZodLooseShape>(
   }
 }
 
-const asText = (value: unknown) => (typeof value === 'string' ? value : stringifyJson(value))
-
 function toolEvents(
   call: Pick<ToolCall, 'key' | 'name' | 'label' | 'parent'>,
   { args, result, turnId }: { args?: unknown; result: unknown; turnId: string | undefined },
 ): ThreadEvent[] {
-  const parsed = typeof result === 'string' ? tryParseJson(result) : result
-  const parsedArgs = typeof args === 'string' ? tryParseJson(args) : args
+  const parsed = parseIfText(result)
+  const parsedArgs = parseIfText(args)
   const name = call.name ?? (hostToolRole(call.label) && call.label)
   const facts = readToolResult(name, parsed)
   const tool: ToolCall = {

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { digest } from '../../digest.ts'
 import { isTemporary, toPlaygroundError } from '../../errors.ts'
-import { stringifyJson, tryParseJson } from '../../json.ts'
+import { asText, parseIfText, tryParseJson } from '../../json.ts'
 import { idSchema, lenient } from '../../schemas.ts'
 import { sleep } from '../../sleep.ts'
 import type { ThreadEvent } from '../../thread/events.ts'
@@ -44,10 +44,10 @@ function readUpdate(data: string, reader: SnapshotReader): ThreadEvent[] {
     // A tool's message carries no call id here, so its later results show as a call of their own.
     case 'tool_update':
     case 'tool_complete': {
-      const parsed = typeof result === 'string' ? tryParseJson(result) : result
+      const parsed = parseIfText(result)
       const facts =
         type === 'tool_update' ? { status: 'running' as const } : readToolResult(name, parsed)
-      const body = typeof result === 'string' ? result : stringifyJson(result)
+      const body = asText(result)
       return [
         {
           type: 'tool',

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { fieldsOf } from '../../fields-of.ts'
-import { stringifyJson } from '../../json.ts'
+import { asText } from '../../json.ts'
 import { lenient, maybe } from '../../schemas.ts'
 import type { Draft, ThreadEvent, TurnState } from '../../thread/events.ts'
 import { numbersSchema, Transcript } from './transcript.ts'
@@ -67,7 +67,7 @@ export class SnapshotReader {
     const said = SystemError ?? SystemNotice
     if (said === undefined) return []
     if (SystemError !== undefined) this.#ending = 'failed'
-    const text = typeof said === 'string' ? said : stringifyJson(said)
+    const text = asText(said)
     const turnId = this.transcript.turns.at(-1)?.id
     return [
       {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { fieldsOf } from '../../fields-of.ts'
-import { tryParseJson } from '../../json.ts'
+import { parseIfText } from '../../json.ts'
+import { lenient } from '../../schemas.ts'
 import type { Payload } from '../../transactions/request.ts'
 import type { WalletState } from '../backend.ts'
 import { readMessage, readTransaction, unsupported } from '../read-payload.ts'
@@ -29,11 +30,11 @@ export interface Pending {
 }
 
 const fields = (value: unknown) => fieldsOf(snakeCaseKeys(value))
-const text = z.catch(z.optional(z.string()), undefined)
+const text = lenient(z.string())
 
 /** Reads flat and nested state in either letter case, since one backend may send both. */
 export function readPending(wire: unknown): Pending[] {
-  const state = fields(typeof wire === 'string' ? tryParseJson(wire) : wire)
+  const state = fields(parseIfText(wire))
   const pending = fields(state.pending)
   const wallet = { ...state, ...fields([state.evm].flat()[0]) }
 
@@ -72,7 +73,7 @@ export function readPending(wire: unknown): Pending[] {
     ),
     ...read(pending.evm_sigs ?? state.pending_eip712s, true, (record) => {
       const given = record.typed_data ?? record['712_typed_data']
-      const typedData = typeof given === 'string' ? tryParseJson(given) : given
+      const typedData = parseIfText(given)
       const signedFor = fieldsOf(fieldsOf(typedData).domain).chainId
       return readMessage({
         chainId: record.chain_id ?? signedFor ?? wallet.chain_id,

@@ -1,7 +1,7 @@
 import { parseUnits } from 'viem'
 import { fieldsOf } from '../../fields-of.ts'
 import { shorten } from '../../format.ts'
-import { stringifyJson } from '../../json.ts'
+import { asText } from '../../json.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 
 type Predicate = Pick<
@@ -12,13 +12,11 @@ type Predicate = Pick<
 /** Enough decimal places to compare any two amounts without rounding. */
 const places = 40
 
-const textOf = (value: unknown) => (typeof value === 'string' ? value : stringifyJson(value))
-
 /** One spelling for what models write in several: hex in any case, numbers in or out of quotes. */
 function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).map((item) => JSON.stringify(item))}]`
   if (typeof value !== 'object' || value === null || 'isLosslessNumber' in value) {
-    return textOf(value).replace(/0x[0-9a-f]+/gi, (hex) => hex.toLowerCase())
+    return asText(value).replace(/0x[0-9a-f]+/gi, (hex) => hex.toLowerCase())
   }
   return canonical(Object.entries(value).sort(([a], [b]) => a.localeCompare(b)))
 }
@@ -27,7 +25,7 @@ function scaled(value: unknown): bigint | undefined {
   const text =
     typeof value === 'number'
       ? value.toLocaleString('en', { useGrouping: false, maximumFractionDigits: 20 })
-      : textOf(value)
+      : asText(value)
   if (/^0x[0-9a-f]{1,64}$/i.test(text)) return BigInt(text) * 10n ** BigInt(places)
   return /^-?\d{1,80}(\.\d+)?$/.test(text) ? parseUnits(text, places) : undefined
 }
@@ -56,12 +54,12 @@ export function testPredicate(
     exists !== false &&
     (equals === undefined || canonical(value) === canonical(equals)) &&
     (contains === undefined ||
-      textOf(value).includes(contains) ||
-      canonical(textOf(value)).includes(
+      asText(value).includes(contains) ||
+      canonical(asText(value)).includes(
         /^0x/i.test(contains) ? contains.toLowerCase() : contains,
       )) &&
     (numeric_equals === undefined || isNear(value, numeric_equals, tolerance))
-  return { holds, observed: `${path} is ${shorten(textOf(value), 200)}` }
+  return { holds, observed: `${path} is ${shorten(asText(value), 200)}` }
 }
 
 export function describePredicate({
@@ -74,7 +72,7 @@ export function describePredicate({
 }: Predicate): string {
   const tests = [
     exists !== undefined && (exists ? 'is there' : 'is absent'),
-    equals !== undefined && `equals ${textOf(equals)}`,
+    equals !== undefined && `equals ${asText(equals)}`,
     contains !== undefined && `contains ${contains}`,
     numeric_equals !== undefined && `is ${numeric_equals}${tolerance ? ` ± ${tolerance}` : ''}`,
   ].filter(Boolean)

@@ -10,7 +10,7 @@ import {
   parseAbiItem,
   toFunctionSelector,
 } from 'viem'
-import { stringifyJson } from '../../json.ts'
+import { asText } from '../../json.ts'
 import type { Call } from '../request.ts'
 import type { Facts } from './contract-facts.ts'
 import { amountsOf, type Intent } from './intent.ts'
@@ -91,7 +91,7 @@ function namedCall(found: Match<Abi>, call: Call, source: 'standard' | 'trace' |
       // A selector fixes the types. Names from the trace are only the App's word.
       name: (source === 'abi' && name) || `#${index + 1}`,
       type,
-      value: typeof value === 'string' ? value : stringifyJson(value),
+      value: asText(value),
     }
   })
   return { kind: 'call', target: call.to, value: call.value, name: found.item.name, args, source }

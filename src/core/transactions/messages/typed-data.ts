@@ -1,7 +1,7 @@
 import { type Hex, hashDomain, hashStruct, hashTypedData, type TypedDataDefinition } from 'viem'
 import * as z from 'zod/mini'
 import { messageOf } from '../../errors.ts'
-import { tryParseJson } from '../../json.ts'
+import { parseIfText } from '../../json.ts'
 import { addressSchema, hexSchema, maybe } from '../../schemas.ts'
 
 type Types = Record<string, { name: string; type: string }[]>
@@ -84,7 +84,7 @@ function readStruct(types: Types, type: string, value: unknown, path: string[]):
 
 /** Reads typed data as a backend sends it, into the JSON text that the wallet is given. */
 export function readTypedData(wire: unknown): { json: string } | { problem: string } {
-  const parsed = wireSchema.safeParse(typeof wire === 'string' ? tryParseJson(wire) : wire).data
+  const parsed = wireSchema.safeParse(parseIfText(wire)).data
   if (!parsed || !Object.hasOwn(parsed.types, parsed.primaryType)) {
     return { problem: 'it is not valid EIP-712 data' }
   }
