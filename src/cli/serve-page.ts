@@ -1,10 +1,7 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
-import { getRequestListener } from '@hono/node-server'
 import { serveStatic } from '@hono/node-server/serve-static'
 import { Hono, type MiddlewareHandler } from 'hono'
 import type { LocalServices } from '#core/sandbox-info.ts'
+import { listen } from '#sandbox/http/listen.ts'
 
 type PageOptions = LocalServices & { port: number }
 type PageServer = { url: string; stop(): Promise<void> }
@@ -22,15 +19,7 @@ export async function servePage({
     .get('/playground.json', (c) => c.json(services, 200, { 'Cache-Control': 'no-store' }))
     .get('*', serveStatic({ root: pageDir }))
 
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }))
-  await once(server.listen(port, '127.0.0.1'), 'listening')
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    async stop() {
-      server.close().closeAllConnections()
-      await once(server, 'close')
-    },
-  }
+  return listen(app.fetch, port)
 }
 
 const safetyHeaders: MiddlewareHandler = (c, next) => {

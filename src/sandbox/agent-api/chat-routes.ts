@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { Hono } from 'hono'
-import { stringify } from 'lossless-json'
 import * as z from 'zod/mini'
 import type { Refusal } from '../engine/app.ts'
 import { models } from '../engine/engine.ts'
 import { Thread } from '../engine/thread.ts'
+import { json } from '../http/json.ts'
 import { ApiError } from './api-error.ts'
 import { type Backend, ownThread } from './backend.ts'
 import { Feed } from './feed.ts'
@@ -76,7 +76,7 @@ export function chatRoutes(backend: Backend) {
       // Of the disruptions only expiry touches a poll, and the second seek reports it.
       feed.takeDisruption(position)
       const { page } = feed.read(feed.seek(cursor))
-      return c.body(`${stringify(page)}`, 200, { 'Content-Type': 'application/json' })
+      return json(c, page)
     })
     .post('/:sessionId/interrupt', async (c) => {
       const feed = feedOf(ownThread(backend, c))

@@ -1,9 +1,9 @@
 import { type Context, Hono } from 'hono'
-import { stringify } from 'lossless-json'
 import type { Hash, Hex } from 'viem'
 import * as z from 'zod/mini'
 import { blockingReason } from '../chain/review-calls.ts'
 import type { SignatureRequest } from '../engine/signature-request.ts'
+import { json } from '../http/json.ts'
 import { ApiError } from './api-error.ts'
 import type { Backend } from './backend.ts'
 import {
@@ -47,10 +47,6 @@ const signedSchema = z.strictObject({
 
 const conflict = (code: string) => new ApiError(409, code, code)
 const ended = (state: string) => conflict(state === 'expired' ? 'commit_expired' : 'commit_ended')
-
-/** Unlike `c.json`, it can write a `bigint`. */
-const json = (c: Context, body: object) =>
-  c.body(`${stringify(body)}`, 200, { 'Content-Type': 'application/json' })
 
 export function commitRoutes({ engine, identities }: Backend) {
   const { settlement, signatures } = engine

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono'
 import { ApiError } from './api-error.ts'
 import type { Backend } from './backend.ts'
-import { readInteger } from './read-request.ts'
+import { readInteger, readOffset } from './read-request.ts'
 
 /** Well under the limits, so that a client must follow `next`. */
 const defaultPageSize = 5
@@ -9,15 +9,12 @@ const defaultPageSize = 5
 function directory(c: Context, names: string[], kind = 'directory', max = 50) {
   const { path } = c.req
   const limit = readInteger(c, 'limit', { min: 1, max }) ?? defaultPageSize
-  const offset = /^from-(\d+)$/.exec(c.req.query('cursor') || 'from-0')?.[1]
-  if (!offset) throw new ApiError(400, 'invalid_cursor', 'That is not a cursor of this list.')
-  const end = Number(offset) + limit
+  const offset = readOffset(c)
+  const end = offset + limit
   return c.json({
     kind: 'directory',
     path,
-    entries: names
-      .slice(Number(offset), end)
-      .map((name) => ({ name, kind, href: `${path}/${name}` })),
+    entries: names.slice(offset, end).map((name) => ({ name, kind, href: `${path}/${name}` })),
     next: end < names.length ? `${path}?limit=${limit}&cursor=from-${end}` : null,
   })
 }

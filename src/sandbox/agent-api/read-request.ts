@@ -32,6 +32,13 @@ export function readInteger(c: Context, name: string, range: { min: number; max:
   throw new ApiError(400, 'invalid_request', `${name} must be from ${range.min} to ${range.max}.`)
 }
 
+/** Where a list's cursor points. */
+export function readOffset(c: Context) {
+  const offset = /^from-(\d+)$/.exec(c.req.query('cursor') || 'from-0')?.[1]
+  if (offset) return Number(offset)
+  throw new ApiError(400, 'invalid_cursor', 'That is not a cursor of this list.')
+}
+
 /** The session that the thread headers name. */
 export function readThreadId(c: Context) {
   const id = c.req.header('X-Thread-Id')

@@ -1,9 +1,8 @@
 import { Hono } from 'hono'
 import * as z from 'zod/mini'
 import type { Thread } from '../engine/thread.ts'
-import { ApiError } from './api-error.ts'
 import { type Backend, ownThread } from './backend.ts'
-import { readBody, readInteger } from './read-request.ts'
+import { readBody, readInteger, readOffset } from './read-request.ts'
 
 const updateSchema = z.strictObject({
   title: z.nullish(z.string()),
@@ -21,12 +20,11 @@ export function sessionRoutes(backend: Backend) {
     .get('/', (c) => {
       const threads = [...engine.threadsOf(identities.userOf(c)).values()]
       const limit = readInteger(c, 'limit', { min: 1, max: 100 }) ?? 50
-      const offset = /^from-(\d+)$/.exec(c.req.query('cursor') || 'from-0')?.[1]
-      if (!offset) throw new ApiError(400, 'invalid_cursor', 'That is not a cursor of this list.')
-      const end = Number(offset) + limit
+      const offset = readOffset(c)
+      const end = offset + limit
       threads.sort((a, b) => b.updatedAt - a.updatedAt)
       return c.json({
-        sessions: threads.slice(Number(offset), end).map(sessionView),
+        sessions: threads.slice(offset, end).map(sessionView),
         nextCursor: end < threads.length ? `from-${end}` : null,
       })
     })

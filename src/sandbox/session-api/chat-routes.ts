@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono'
-import { stringify } from 'lossless-json'
 import * as z from 'zod/mini'
+import { json } from '../http/json.ts'
 import type { Backend } from './backend.ts'
 import { createCallbacks } from './callbacks.ts'
 import { parseJson, refuse } from './read-request.ts'
@@ -14,10 +14,7 @@ export function chatRoutes(backend: Backend, secrets: Secrets) {
   const { engine, dialect, sessions } = backend
   const { chat } = dialect.paths
   const takeCallback = createCallbacks(engine)
-  const snapshot = (c: Context, session: Session) =>
-    c.body(`${stringify(session.snapshot(engine.chain.id))}`, 200, {
-      'Content-Type': 'application/json',
-    })
+  const snapshot = (c: Context, session: Session) => json(c, session.snapshot(engine.chain.id))
 
   return new Hono()
     .post(`${chat}/chat`, (c) => {

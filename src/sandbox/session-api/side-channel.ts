@@ -1,6 +1,7 @@
 import { Hono } from 'hono'
 import { streamSSE } from 'hono/streaming'
 import { stringify } from 'lossless-json'
+import { json } from '../http/json.ts'
 import type { Backend } from './backend.ts'
 import { readCount } from './read-request.ts'
 
@@ -39,7 +40,9 @@ export function sideChannel({ dialect, sessions, idOf, loaded }: Backend) {
     .get(`${dialect.paths.chat}/events`, (c) => {
       const events = eventsOf(loaded(c).thread.id)
       const latest = events.slice(Math.max(0, events.length - readCount(c, 'count')))
-      const body = stringify(latest.map((event) => ({ AsyncCallback: event })))
-      return c.body(`${body}`, 200, { 'Content-Type': 'application/json' })
+      return json(
+        c,
+        latest.map((event) => ({ AsyncCallback: event })),
+      )
     })
 }
