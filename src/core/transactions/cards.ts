@@ -1,4 +1,5 @@
 import type { Address, Hash } from 'viem'
+import { groupBy } from '../group-by.ts'
 import { type StagedItem, simulationKey, type Thread } from '../thread/thread.ts'
 import type { Outcome, Progress, StepState } from './commit-record.ts'
 import type { BackendReview, Batch, Call, Payload, RequestStep } from './request.ts'
@@ -221,16 +222,6 @@ function stagedCard(key: string, items: StagedItem[], thread: Tables, wallet?: A
     simulation,
     blockedBy,
   }
-}
-
-function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>()
-  for (const item of items) {
-    const group = groups.get(keyOf(item))
-    if (group) group.push(item)
-    else groups.set(keyOf(item), [item])
-  }
-  return [...groups.values()]
 }
 
 /**

@@ -1,3 +1,4 @@
+import { groupBy } from '#core/group-by.ts'
 import type { SavedRun } from '#state/database.ts'
 import { sandbox } from '#state/sandbox.ts'
 import { Badge } from '#ui/badge.tsx'
@@ -29,11 +30,9 @@ interface Props {
 
 /** Only runs of the same text, backend and App are compared. */
 export function HistoryList({ runs, textDigest, onOpen }: Props) {
-  const firsts = runs.filter(
-    (saved) => runs.find((other) => groupOf(other) === groupOf(saved)) === saved,
-  )
-  return firsts.map((first) => {
-    const group = runs.filter((saved) => groupOf(saved) === groupOf(first))
+  return groupBy(runs, groupOf).map((group) => {
+    const [first] = group
+    if (!first) return null
     return (
       <div key={groupOf(first)} className="divide-y overflow-hidden rounded-xl border bg-surface">
         <h3 className="flex items-center justify-between gap-2 px-3 py-2 font-medium">

@@ -15,9 +15,8 @@ import { batch } from './run-queue.ts'
 import { type Status, StatusIcon, statusOf } from './status.tsx'
 
 /** A verdict counts only for this very text, backend and App. One failed repeat fails the batch. */
-function useStatus(listed: ListedJourney): Status | undefined {
+function useStatus(listed: ListedJourney, app: string): Status | undefined {
   const { backendUrl } = useWorkspace()
-  const app = useRunChoices().appFor(listed)
   const place = useStore(batch, ({ waiting }) =>
     waiting.findIndex(({ journeyId }) => journeyId === listed.id),
   )
@@ -46,8 +45,8 @@ function Row({
   onOpen(): void
 }) {
   const reading = readJourney(listed)
-  const status = useStatus(listed)
   const app = useRunChoices().appFor(listed)
+  const status = useStatus(listed, app)
   return (
     <li>
       <button

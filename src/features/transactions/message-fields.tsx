@@ -1,3 +1,4 @@
+import { memo } from 'react'
 import { hashMessage } from 'viem'
 import { personalText, visibleText } from '#core/transactions/messages/message-text.ts'
 import {
@@ -84,7 +85,7 @@ function Hashes({ hashes }: { hashes: Record<string, string> }) {
 }
 
 /** Everything that a signature covers. */
-export function MessageFields({ payload }: { payload: MessagePayload }) {
+export const MessageFields = memo(function MessageFields({ payload }: { payload: MessagePayload }) {
   if (payload.kind === 'personal') {
     return (
       <>
@@ -105,4 +106,4 @@ export function MessageFields({ payload }: { payload: MessagePayload }) {
       <Hashes hashes={{ 'Domain hash': domain, 'Message hash': message, Digest: digest }} />
     </>
   )
-}
+})

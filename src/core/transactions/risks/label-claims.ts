@@ -58,8 +58,9 @@ function misstatesToken(label: string, intents: Intent[], words: Wording): boole
 
 function misstatesAmount(label: string, intents: Intent[], words: Wording): boolean {
   const moved = intents.flatMap(amountsOf).map((one) => ({ ...one, ...words.units(one.asset) }))
+  const claims = claimsOf(label)
   return moved.some(({ symbol = '' }) => {
-    const stated = claimsOf(label).filter((claim) => plain(claim.symbol) === plain(symbol))
+    const stated = claims.filter((claim) => plain(claim.symbol) === plain(symbol))
     const actual = moved.filter((one) => plain(one.symbol ?? '') === plain(symbol))
     const fits = ({ amount, decimals, isBound }: (typeof moved)[number]) =>
       isBound ||
