@@ -1,5 +1,14 @@
 import * as z from 'zod/mini'
 
+/** Of a builder's App. Unless it is `loaded`, the last good build goes on serving. */
+export type PluginStatus =
+  | { state: 'building' | 'loaded' }
+  | {
+      state: 'failed'
+      message: string /** The compiler's own words. */
+      output?: string | undefined
+    }
+
 const sandboxInfoSchema = z.object({
   backendUrl: z.string(),
   chain: z.object({ id: z.number(), name: z.string(), rpcUrl: z.string() }),

@@ -1,14 +1,34 @@
+import type { Address } from 'viem'
+import type { Plugin, ToolAnswer } from '../plugins/plugin.ts'
 import type { Batch } from './batch.ts'
 import type { Host } from './host.ts'
 import type { SignatureRequest } from './signature-request.ts'
 
 export type Refusal = 'out-of-credit' | 'builder-debt' | 'rate-limited'
 
-type SecretSlot = { name: string; description: string; required: boolean }
+export type SecretSlot = { name: string; description: string; required: boolean }
 /** `parameters` is a JSON Schema. */
 export type Tool = { name: string; description: string; parameters: Record<string, unknown> }
 
-/** A scripted agent. It works through its host and knows nothing of any wire. */
+/** What only a builder's own App has. Its tools and slots change with each build. */
+export type OwnApp = {
+  plugin: Plugin
+  /** The values of its secret slots, which the one builder at this desk shares between threads. */
+  secrets: Map<string, string>
+  /** The models that can drive it. The first is the default. */
+  models: string[]
+  /** Why it cannot chat, and what to do about that. */
+  cannotChat: string | undefined
+  /** Runs one of its tools with no model, thread or route. `args` is JSON. */
+  runTool(call: {
+    name: string
+    args: string
+    wallet?: Address | undefined
+    signal: AbortSignal
+  }): Promise<ToolAnswer>
+}
+
+/** An agent, scripted or driven by a model. It works through its host and knows nothing of any wire. */
 export type App = {
   name: string
   label: string
@@ -18,6 +38,7 @@ export type App = {
   needsKey?: true
   secrets?: SecretSlot[]
   tools?: Tool[]
+  own?: OwnApp
   /** Turns a prompt away before a turn starts. */
   refuse?(prompt: string): Refusal | undefined
   /** Resolves to the turn's answer, in markdown. */

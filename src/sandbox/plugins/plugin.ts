@@ -1,0 +1,57 @@
+import type { PluginStatus } from '#core/sandbox-info.ts'
+import type { SecretSlot, Tool } from '../engine/app.ts'
+
+/** Instructions, and tools, that the model gets only once it asks for them. */
+export type Skill = { id: string; description: string; tools: string[]; text: string }
+
+/** What a plugin says of itself. */
+export type Manifest = {
+  name: string
+  version: string
+  sdkVersion: string
+  preamble: string
+  tools: Tool[]
+  /** A plugin that declares none gets the default of its SDK. */
+  namespaces: string[]
+  secrets: SecretSlot[]
+  skills: Skill[]
+  /** The JSON that all this was read from. */
+  text: string
+}
+
+/** JSON crosses this interface as text, so that no digit is lost and nothing is parsed twice. */
+export type ToolRequest = {
+  name: string
+  args: string
+  sessionId: string
+  callId: string
+  stateAttributes: object
+  secrets: Record<string, string>
+  /** Cancels the tool. The call then rejects with the signal's reason. */
+  signal: AbortSignal
+  /** Hears each update of an asynchronous tool but the last, which is its answer. */
+  onUpdate?(json: string): void
+}
+
+/** A crash, a hang and an unreadable answer are failures too, each with its sentence. */
+export type ToolAnswer = { ok: true; json: string } | { ok: false; error: string }
+
+/** One build of an App, loaded. A native library is one kind, and a WebAssembly package another. */
+export interface Build {
+  /** A short digest of the built file. */
+  id: string
+  manifest: Manifest
+  call(request: ToolRequest): Promise<ToolAnswer>
+  /** Lets the calls under way finish first. */
+  close(): Promise<void>
+}
+
+/** A builder's App, through all its rebuilds. Its name never changes. */
+export interface Plugin {
+  /** The last build that loaded. */
+  readonly build: Build
+  readonly status: PluginStatus
+  /** Hears every change of `build` or `status`, until what it returns is called. */
+  subscribe(listener: () => void): () => void
+  stop(): Promise<void>
+}
