@@ -1,52 +1,59 @@
-import { basename } from 'node:path'
-import { messageOf } from '#core/errors.ts'
+import { existsSync, realpathSync, statSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { PlaygroundError } from '#core/errors.ts'
 import { plural } from '#core/format.ts'
-import { parseJourney } from '#core/journeys/parse-journey.ts'
 import { checkManifest } from '#core/manifests/check-manifest.ts'
-import type { Finding } from '#core/manifests/findings.ts'
+import type { Manifest } from '#sandbox/plugins/plugin.ts'
+import { checkFile, type FileReport } from './check-file.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { findFiles, isJourneyPath } from './journeys/find-files.ts'
 import { findingLine } from './journeys/finding-line.ts'
-import { readLimited } from './journeys/read-limited.ts'
 import type { CommandContext } from './open-backend.ts'
+import type { Terminal } from './terminal.ts'
 import { untilAborted } from './until-aborted.ts'
 
-const journeyKinds = {
-  runnable: 'journey',
-  invalid: 'journey',
-  draft: 'draft',
-  'older-format': 'app_test.json',
+type LoadedPlugin = { path: string; manifest: Manifest }
+type Checked = FileReport & { file: string }
+
+const appFiles = ['aomi.toml', 'Cargo.toml']
+const isWanted = (file: string) => isJourneyPath(file) || appFiles.includes(basename(file))
+const isFolder = (path: string) => statSync(path).isDirectory()
+
+function appFolderAround(folder: string): string | undefined {
+  if (appFiles.some((name) => existsSync(join(folder, name)))) return folder
+  return dirname(folder) === folder ? undefined : appFolderAround(dirname(folder))
 }
 
-/** By its keys and not by parsing, so that a broken file is still held to the right rules. */
-function isManifest(file: string, text: string): boolean {
-  if (/\.toml$/i.test(file)) return true
-  if (isJourneyPath(file) || /"(user_story|turns|prompt_turns)"\s*:/.test(text)) return false
-  return /"(tools|sdk_version|preamble)"\s*:|^\s*\[app\]/m.test(text)
-}
+const appFolderOf = (file: string) => appFolderAround(realpathSync(dirname(file)))
 
-async function checkFile(file: string): Promise<{ kind: string; findings: Finding[] }> {
-  const text = await readLimited(file).catch((cause) => ({ cause }))
-  if (typeof text !== 'string') {
-    return { kind: 'unreadable', findings: [{ level: 'error', message: messageOf(text.cause) }] }
+/** A file is held against the plugin that it names or lies in, and never against another App's. */
+function manifestFinder(plugins: LoadedPlugin[], files: string[]) {
+  const folders = new Map(files.map((file) => [file, appFolderOf(file)]))
+  const isOneApp = new Set([...folders.values()].filter(Boolean)).size === 1
+  return (file: string, app: string | undefined) => {
+    const folder = folders.get(file)
+    return plugins.find(({ path, manifest }) => {
+      if (app) return app === manifest.name
+      if (folder && isFolder(path)) return folder === realpathSync(path)
+      return plugins.length === 1 && (!folder || isOneApp)
+    })?.manifest
   }
-  if (isManifest(file, text)) return checkManifest(text)
-  const { kind, findings } = parseJourney(text)
-  return { kind: journeyKinds[kind], findings }
 }
 
-/** Validates journeys and manifests, with no backend. */
-export async function checkFiles(
-  { paths, json }: { paths: string[]; json?: boolean },
-  { terminal, signal }: CommandContext,
-): Promise<ExitStatus> {
-  const isWanted = (file: string) => isJourneyPath(file) || basename(file) === 'aomi.toml'
-  const files = []
-  for (const file of await untilAborted(findFiles(paths, isWanted), signal)) {
-    const { kind, findings } = await untilAborted(checkFile(file), signal)
-    files.push({ file, kind, valid: findings.every(({ level }) => level !== 'error'), findings })
+/** The manifest is in no file, so its findings have no line. */
+function checkPlugin({ path, manifest }: LoadedPlugin): Checked {
+  const { findings } = checkManifest(manifest.text)
+  return {
+    file: path,
+    kind: 'plugin manifest',
+    findings: findings.map(({ level, message }) => ({ level, message })),
   }
+}
 
+function report(checked: Checked[], json: boolean | undefined, terminal: Terminal): ExitStatus {
+  const files = checked.map(({ file, kind, findings }) => {
+    return { file, kind, valid: findings.every(({ level }) => level !== 'error'), findings }
+  })
   if (json) terminal.json({ valid: files.every(({ valid }) => valid), files })
   else {
     for (const { file, findings } of files) {
@@ -60,4 +67,27 @@ export async function checkFiles(
   }
   if (files.some(({ valid, kind }) => !valid && kind !== 'unreadable')) return exitStatus.failed
   return files.every(({ valid }) => valid) ? exitStatus.passed : exitStatus.couldNotRun
+}
+
+/** Validates journeys, manifests and crates, with no backend, and holds them against `plugins`. */
+export async function checkFiles(
+  { paths, json }: { paths: string[]; json?: boolean },
+  { terminal, signal }: CommandContext,
+  plugins: LoadedPlugin[] = [],
+): Promise<ExitStatus> {
+  const searched = paths.length > 0 ? paths : plugins.map(({ path }) => path).filter(isFolder)
+  const files = searched.length > 0 ? await untilAborted(findFiles(searched, isWanted), signal) : []
+  const findManifest = manifestFinder(plugins, files)
+  const checked = plugins.map(checkPlugin)
+  for (const file of files) {
+    const found = await untilAborted(
+      checkFile(file, (app) => findManifest(file, app)),
+      signal,
+    )
+    if (found) checked.push({ file, ...found })
+  }
+  if (checked.length > 0) return report(checked, json, terminal)
+  throw new PlaygroundError('bad-input', 'There is nothing to check.', {
+    hint: "Give an App's folder, a journey, an aomi.toml, a plugin manifest or --plugin. A crate counts as an App if it has an aomi.toml or is built on aomi-sdk.",
+  })
 }

@@ -51,7 +51,7 @@ test('a file that keeps every rule has no findings', () => {
 test('a plugin manifest is held against the guidance', () => {
   const tool = (name, properties = {}) => ({
     name,
-    description: 'Reads.',
+    description: `Reads ${name}.`,
     parameters_schema: { properties },
   })
   const others = Array.from({ length: 8 }, (_, n) => tool(`get_${n}`))
@@ -98,4 +98,77 @@ test('real files open without errors', ({ skip }) => {
     expect(findings.filter(({ level }) => level === 'error')).toEqual([])
     expect(facts).toContainEqual(['Name', name.replace('.aomi.toml', '')])
   }
+})
+
+const packageToml = `[package]
+name = "prices"
+description = "Prices."
+contract = 1
+[[secrets]]
+name = "A"
+[[secrets]]
+name = "B"
+required = true
+[network]
+hosts = ["api.example.com"]
+[capabilities]
+transactions = true
+`
+
+test('an SDK 8 aomi.toml passes, and each fault in one is named on its line', () => {
+  expect(brief(packageToml)).toEqual([])
+  const broken = packageToml
+    .replace('= 1', '= "1"')
+    .replace('"B"', '"A"')
+    .replace('true', '"yes"')
+    .replace('api.', 'https://api.')
+  expect(brief(broken)).toEqual([
+    expect.stringMatching(/^error 4: contract must be a whole number/),
+    expect.stringMatching(/^error 11: hosts must be a list of hosts with no scheme/),
+    'error 8: Two secrets are named A.',
+    expect.stringMatching(/^error 9: required must be true or false/),
+  ])
+})
+
+function messagesFor(fields) {
+  const parameters_schema = { properties: { list_id: { description: 'Such as 1.' } } }
+  const tools = ['jar_get_total', 'jar_build_tip', 'jar_get_tips'].map((name) => ({
+    name,
+    description: name,
+    parameters_schema,
+  }))
+  const manifest = { sdk_version: '3', name: 'a', version: '1', preamble: 'jar_get_total', tools }
+  return checkManifest(JSON.stringify({ ...manifest, ...fields(tools) }))
+    .findings.filter(({ message }) => !message.includes('names no tool'))
+    .map(({ message }) => message)
+}
+
+test.each([
+  ['Use `jar_build_tips`.', 'jar_build_tips', 'jar_build_tip'],
+  ['Use get_total.', 'get_total', 'jar_get_total'],
+  ['Then call `send_tip`.', 'send_tip', expect.any(String)],
+])('a preamble names a tool that the App lacks: %s', (preamble, name, nearest) => {
+  const found = messagesFor(() => ({ preamble })).map((message) =>
+    /names (\w+), which the App lacks. The nearest is (\w+)/.exec(message)?.slice(1),
+  )
+  expect(found).toEqual([[name, nearest]])
+})
+
+test('arguments, result fields, shorthands and host tools are not taken for lacking tools', () => {
+  const preamble =
+    'Give jar_get_total a list_id, read amount_out and jar_id, and call stage_tx with <jar_address>. get_total is free.'
+  expect(messagesFor(() => ({ preamble }))).toEqual([])
+  expect(messagesFor(() => ({ preamble, namespaces: [] }))).toEqual([
+    'The preamble names stage_tx, a host tool that namespaces = [] does not bring. Add "evm-core".',
+  ])
+})
+
+test('two tools with one description are named, and the newer keys are known', () => {
+  const newer = { ffi_version: 1, required_interfaces: [], broadcast: {}, evm_execution: {} }
+  const messages = messagesFor(([first, ...rest]) => ({
+    ...newer,
+    skills: [],
+    tools: [{ ...first, description: 'jar_get_tips ' }, ...rest],
+  }))
+  expect(messages).toEqual([expect.stringMatching(/^jar_get_total and jar_get_tips have the same/)])
 })

@@ -1,7 +1,17 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
+import { fieldsOf } from '../fields-of.ts'
 import { plural } from '../format.ts'
 import { redact } from '../redact.ts'
-import { explainFault, type Finding, isTable, type Path, remark } from './findings.ts'
+import {
+  explainFault,
+  type Finding,
+  isTable,
+  type Parsed,
+  type Path,
+  type Remark,
+  remark,
+  textOf,
+} from './findings.ts'
 import { parseLocatedJson } from './parse-located-json.ts'
 import { parseToml } from './parse-toml.ts'
 import { readAomiToml } from './read-aomi-toml.ts'
@@ -25,6 +35,23 @@ function refusal(message: string): ManifestReport {
   return { kind: 'unknown', findings: [{ level: 'error', message }], facts: [], tools: [] }
 }
 
+function whyUnreadable(text: string): string | undefined {
+  if (text.length > maxManifestBytes || new Blob([text]).size > maxManifestBytes)
+    return 'This is over 1 MB, which is more than a manifest can be. Check that it is the right file.'
+  if (text.includes('\0')) return 'This is not UTF-8 text. Save the file as UTF-8.'
+  return text.trim() ? undefined : 'This is empty.'
+}
+
+const tidy = (text: string) => text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+
+/** Parses a TOML file as people save it, under a manifest's limits. */
+export function parseSavedToml(text: string): Parsed {
+  const message = whyUnreadable(text)
+  if (message) return { fault: { level: 'error', message } }
+  const parsed = parseToml(tidy(text))
+  return 'fault' in parsed ? { fault: explainFault(parsed.fault, tidy(text)) } : parsed
+}
+
 /** A token that was put in the wrong table is still a token, so every table is searched. */
 function literalTokens(value: unknown, path: Path = []): { path: Path; token: string }[] {
   if (!isTable(value)) return []
@@ -35,7 +62,14 @@ function literalTokens(value: unknown, path: Path = []): { path: Path; token: st
   })
 }
 
-function check(text: string): ManifestReport {
+function checkLoadedName(data: Record<string, unknown>, loadedName: string | undefined): Remark[] {
+  const name = textOf(fieldsOf(data.app).name)
+  if (!name || !loadedName || name === loadedName) return []
+  const message = `name is "${name}" here and "${loadedName}" in the plugin's manifest. Make them the same.`
+  return [remark('error', ['app', 'name'], message)]
+}
+
+function check(text: string, loadedName: string | undefined): ManifestReport {
   const isJson = /^\s*(\{|\[\s*\{)/.test(text)
   const kind = isJson ? 'plugin manifest' : 'aomi.toml'
   const parsed = isJson ? parseLocatedJson(text) : parseToml(text)
@@ -53,9 +87,11 @@ function check(text: string): ManifestReport {
     )
   const advice =
     'access_token must name an environment variable, such as "$GITHUB_TOKEN". Aomi refuses a literal token. If this file was shared, revoke the token.'
-  const all = [...literals.map(({ path }) => remark('error', path, advice)), ...remarks].sort(
-    (a, b) => levels.indexOf(a.level) - levels.indexOf(b.level),
-  )
+  const all = [
+    ...literals.map(({ path }) => remark('error', path, advice)),
+    ...checkLoadedName(data, loadedName),
+    ...remarks,
+  ].sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level))
   const findings = all
     .slice(0, maxFindings)
     .map(
@@ -79,17 +115,15 @@ function check(text: string): ManifestReport {
   }
 }
 
-/** Checks an `aomi.toml` or a plugin manifest. The report never repeats a literal `access_token`. */
-export function checkManifest(text: string): ManifestReport {
-  if (text.length > maxManifestBytes || new Blob([text]).size > maxManifestBytes) {
-    return refusal(
-      'This is over 1 MB, which is more than a manifest can be. Check that it is the right file.',
-    )
-  }
-  if (text.includes('\0')) return refusal('This is not UTF-8 text. Save the file as UTF-8.')
-  if (!text.trim()) return refusal('This is empty.')
+/**
+ * Checks an `aomi.toml` or a plugin manifest. The report never repeats a literal `access_token`.
+ * `loadedName` is what the App's built plugin calls itself.
+ */
+export function checkManifest(text: string, loadedName?: string): ManifestReport {
+  const reason = whyUnreadable(text)
+  if (reason) return refusal(reason)
   try {
-    return check(text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'))
+    return check(tidy(text), loadedName)
   } catch (error) {
     if (error instanceof RangeError) return refusal('This is nested too deeply to be a manifest.')
     throw error

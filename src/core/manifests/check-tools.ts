@@ -41,6 +41,7 @@ function* remarksOn(tools: ToolDescriptor[]): Generator<Remark> {
     yield remark('warning', ['tools'], `${count}, so that the model picks the right one.`)
   if (tools.length < 3) yield remark('note', ['tools'], `${count}.`)
   const seen = new Set<string>()
+  const nameByDescription = new Map<string, string>()
   for (const [index, tool] of tools.entries()) {
     const { name } = tool
     const path = ['tools', index]
@@ -57,7 +58,16 @@ function* remarksOn(tools: ToolDescriptor[]): Generator<Remark> {
         `Aomi advises a name with search_, get_, build_ or submit_ in place of ${name}.`,
       )
     }
-    if (!textOf(tool.description)) {
+    const description = textOf(tool.description)?.trim().replace(/\s+/g, ' ').toLowerCase()
+    const twin = description && nameByDescription.get(description)
+    if (twin) {
+      yield remark(
+        'warning',
+        [...path, 'description'],
+        `${twin} and ${name} have the same description, so the model has only their names to choose by.`,
+      )
+    } else if (description) nameByDescription.set(description, name)
+    else {
       yield remark(
         'warning',
         [...path, 'description'],

@@ -36,6 +36,9 @@ export const remark = (level: Level, path: Path, message: string): Remark => ({
   message,
 })
 
+export const placed = (remarks: Remark[], locate: (path: Path) => Position | undefined) =>
+  remarks.map(({ level, path, message }): Finding => ({ level, ...locate(path), message }))
+
 export function isTable(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && !!value && !Array.isArray(value) && !(value instanceof Date)
 }

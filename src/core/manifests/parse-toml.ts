@@ -14,10 +14,16 @@ function keyPositions(text: string): Map<string, Position> {
   const positions = new Map<string, Position>()
   let table: string[] = []
   let openBrackets = 0
+  const listLengths = new Map<string, number>()
   for (const [index, line] of code.split('\n').entries()) {
     const content = line.trim()
     const isHeader = openBrackets === 0 && content.startsWith('[')
     if (isHeader) table = keysOf(content.replace(/[[\]]/g, ''))
+    if (isHeader && content.startsWith('[[')) {
+      const length = listLengths.get(content) ?? 0
+      listLengths.set(content, length + 1)
+      table.push(String(length))
+    }
     if (isHeader || (openBrackets === 0 && content.includes('='))) {
       const path = isHeader ? table : [...table, ...keysOf(content.split('=', 1).join())]
       for (let length = 1; length <= Math.min(path.length, 8); length++) {

@@ -8,6 +8,7 @@ import {
   remark,
   textOf,
 } from './findings.ts'
+import { readPackageToml } from './read-package-toml.ts'
 
 const appKeys = ['name', 'display_name', 'platform', 'git', 'public', 'server_tags']
 
@@ -55,7 +56,9 @@ function* checkApp(app: Record<string, unknown>): Generator<Remark> {
 export function readAomiToml(file: Record<string, unknown>): Reading {
   const { app } = file
   if (!isTable(app)) {
-    const message = "There is no [app] table. An aomi.toml keeps the App's keys under one."
+    if (isTable(file.package)) return readPackageToml(file, file.package)
+    const message =
+      "There is no [app] table. An aomi.toml keeps the App's keys under one, or under [package] from SDK 8."
     return { remarks: [remark('error', ['app'], message)], facts: {}, tools: [] }
   }
   const tags = app.server_tags ?? ['staging']

@@ -1,5 +1,6 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
 import { stringifyJson } from '../json.ts'
+import { checkPreamble } from './check-tool-names.ts'
 import { checkTools } from './check-tools.ts'
 import {
   checkName,
@@ -12,7 +13,20 @@ import {
   textOf,
 } from './findings.ts'
 
-const knownKeys = ['sdk_version', 'name', 'version', 'preamble', 'tools', 'namespaces', 'secrets']
+const knownKeys = [
+  'sdk_version',
+  'name',
+  'version',
+  'preamble',
+  'tools',
+  'namespaces',
+  'secrets',
+  'ffi_version',
+  'required_interfaces',
+  'broadcast',
+  'evm_execution',
+  'skills',
+]
 
 function readTool(tool: unknown): ToolDescriptor {
   const { name, description, parameters_schema: schema } = isTable(tool) ? tool : {}
@@ -48,7 +62,12 @@ function* checkManifestFields(
       'The preamble names no tool. Aomi advises mapping each job to an exact tool name.',
     )
   }
-  if (!isTextList(file.namespaces ?? [])) {
+  const namespaces = file.namespaces ?? ['evm-core']
+  if (isTextList(namespaces)) {
+    const names = tools.flatMap(({ name }) => name || [])
+    const schemas = tools.flatMap(({ schema }) => schema ?? [])
+    yield* checkPreamble(preamble ?? '', { names, namespaces }, schemas)
+  } else {
     yield remark(
       'error',
       ['namespaces'],
