@@ -67,8 +67,19 @@ const page: UserConfig = {
   },
 }
 
+/** A plugin's process runs this file as it is, and finds koffi among the installed packages. */
+const pluginProcess: Plugin = {
+  name: 'plugin-process',
+  generateBundle() {
+    const fileName = 'plugin-process.js'
+    const source = readFileSync(`src/sandbox/plugins/native/${fileName}`)
+    this.emitFile({ type: 'asset', fileName, source })
+  },
+}
+
 const command: UserConfig = {
   logLevel: 'warn',
+  plugins: [pluginProcess],
   publicDir: false,
   // Anvil's binary and Uniswap's GPL contracts are read from their own packages at run time.
   ssr: {
@@ -79,6 +90,7 @@ const command: UserConfig = {
     outDir: 'dist/cli',
     license,
     target: 'node20',
+    ssrEmitAssets: true,
     // Flat, so that every chunk finds the page at ../page.
     rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
   },

@@ -55,3 +55,18 @@ export interface Plugin {
   subscribe(listener: () => void): () => void
   stop(): Promise<void>
 }
+
+export type LoadOptions = {
+  /** The whole environment of the plugin, and of what builds it. */
+  env: Record<string, string>
+  print(line: string): void
+  signal: AbortSignal
+  /** How long a tool, or loading, may go without an answer or an update. */
+  timeoutMs: number
+}
+
+/** Held in memory, because the next build overwrites the file. */
+export type BuiltFile = { id: string; path: string; bytes: Uint8Array }
+
+/** Rejects with a `PlaygroundError` that says what to do. */
+export type Loader = (file: BuiltFile, options: LoadOptions) => Promise<Build>

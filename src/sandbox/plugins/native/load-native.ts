@@ -1,0 +1,117 @@
+import { basename } from 'node:path'
+import { messageOf, toPlaygroundError } from '#core/errors.ts'
+import type { Loader, ToolAnswer, ToolRequest } from '../plugin.ts'
+import { readManifest } from '../read-manifest.ts'
+import { explainLoadFailure } from './explain-load-failure.ts'
+import { runTool } from './run-tool.ts'
+import { type PluginProcess, ProcessError, startProcess } from './start-process.ts'
+import { TimeoutError, within } from './within.ts'
+
+/** How long a stopped tool, or a closing plugin, gets to finish before its process is ended. */
+const graceMs = 500
+/** A busy machine is slow to start a process, however quick the tools must be. */
+const shortestLoadMs = 5000
+
+type Instance = { process: PluginProcess; opened: Promise<string | null>; calls: Set<unknown> }
+
+/**
+ * Loads a `cdylib` in a child process. As on Aomi's host, all calls share one instance. One that
+ * is stuck takes no more calls, and is ended once its other calls have their answers.
+ */
+export const loadNative: Loader = async (file, { env, print, signal, timeoutMs }) => {
+  let name = basename(file.path)
+  const loadMs = Math.max(timeoutMs, shortestLoadMs)
+  const instances = new Set<Instance>()
+  let current: Instance | undefined
+  /** New calls wait for this, so that they do not join an instance that turns out to be stuck. */
+  let verdict: Promise<unknown> = Promise.resolve()
+
+  function start(): Instance {
+    const process = startProcess(file, { env, print: (line) => print(`[${name}] ${line}`) })
+    const opened = within(loadMs, process.ask('open'), signal).catch(async (error) => {
+      await process.kill()
+      throw signal.aborted ? signal.reason : explainLoadFailure(error, file.path, loadMs)
+    })
+    const instance = { process, opened, calls: new Set() }
+    instances.add(instance)
+    signal.addEventListener('abort', process.kill)
+    process.ended.then(() => {
+      instances.delete(instance)
+      signal.removeEventListener('abort', process.kill)
+    })
+    return instance
+  }
+
+  function retire(instance: Instance) {
+    if (current === instance) current = undefined
+    Promise.allSettled(instance.calls).then(instance.process.kill)
+  }
+
+  async function run(instance: Instance, request: ToolRequest): Promise<ToolAnswer> {
+    const failed = (error: string) => ({ ok: false as const, error })
+    const restart = 'The App starts afresh for the next call.'
+    try {
+      await within(2 * loadMs, instance.opened, request.signal)
+      return await runTool(instance.process, request, {
+        timeoutMs,
+        onAbandon(released) {
+          const judged = within(graceMs, released).catch(() => retire(instance))
+          verdict = verdict.then(() => judged)
+        },
+      })
+    } catch (error) {
+      request.signal.throwIfAborted()
+      if (signal.aborted) return failed(`${name} was stopped before ${request.name} answered.`)
+      if (error instanceof TimeoutError) {
+        retire(instance)
+        return failed(`${request.name} gave no answer within ${timeoutMs / 1000} s. ${restart}`)
+      }
+      if (error instanceof ProcessError && error.fault === 'ended') {
+        return failed(`${name} crashed (${error.message}) while ${request.name} ran. ${restart}`)
+      }
+      return failed(`${request.name} could not run. ${messageOf(error)}`)
+    }
+  }
+
+  async function call(request: ToolRequest): Promise<ToolAnswer> {
+    await verdict
+    request.signal.throwIfAborted()
+    if (signal.aborted) return { ok: false, error: `${name} has been stopped.` }
+    if (!current || current.process.hasEnded()) current = start()
+    return track(current.calls, run(current, request))
+  }
+
+  const calls = new Set<unknown>()
+  let isClosed = false
+  async function close() {
+    isClosed = true
+    while (calls.size > 0) await Promise.allSettled(calls)
+    current = undefined
+    const ending = [...instances].map(async ({ process }) => {
+      await within(graceMs, process.ask('destroy')).catch(() => {})
+      await process.kill()
+    })
+    await Promise.all(ending)
+  }
+
+  try {
+    current = start()
+    const manifest = readManifest(await current.opened)
+    name = manifest.name
+    return {
+      id: file.id,
+      manifest,
+      close,
+      // A turn that began before a reload may still call this build.
+      call: (request) => track(calls, call(request)).finally(() => isClosed && void close()),
+    }
+  } catch (error) {
+    await close()
+    throw signal.aborted ? signal.reason : toPlaygroundError(error)
+  }
+}
+
+function track<T>(underWay: Set<unknown>, work: Promise<T>): Promise<T> {
+  underWay.add(work)
+  return work.finally(() => underWay.delete(work))
+}
