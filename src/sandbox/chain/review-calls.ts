@@ -7,7 +7,7 @@ import {
   maxUint256,
   zeroAddress,
 } from 'viem'
-import { type Asset, assets, eth } from './assets.ts'
+import { type Asset, eth } from './assets.ts'
 import type { Call, Chain } from './chain.ts'
 import { failureReason, type Simulation, simulateCalls } from './simulate-calls.ts'
 
@@ -27,15 +27,19 @@ export type Review = {
 
 export const denylistedAddress = getAddress('0xbad0000000000000000000000000000000000bad')
 
+const transferToNobody = `0xa9059cbb${'0'.repeat(64)}`
+
 /** What forbids signing, if anything does. */
 export function blockingReason({ failure, guards }: Review) {
   return failure ?? guards.find(({ status }) => status === 'failed')?.message
 }
 
 function tokenEvents({ executions }: Simulation) {
-  return executions.flatMap(({ logs }, index) =>
+  return executions.flatMap(({ logs, balances }, index) =>
     logs.flatMap(({ address, topics: [signature, ...topics], data }) => {
-      const asset = assets.find((known) => known.address && isAddressEqual(known.address, address))
+      const asset = balances
+        .map(({ asset }) => asset)
+        .find((probed) => probed.address && isAddressEqual(probed.address, address))
       if (!asset || !signature) return []
       try {
         const event = decodeEventLog({ abi: erc20Abi, topics: [signature, ...topics], data })
@@ -73,7 +77,11 @@ export async function reviewCalls(
   )
   const recipients = [
     ...calls.map(({ to }) => to),
-    ...events.flatMap(({ eventName, args }) => (eventName === 'Transfer' ? [args.to] : [])),
+    // Redeeming shares or unwrapping burns tokens, which is logged as a transfer to nobody.
+    ...events.flatMap(({ eventName, args }) =>
+      eventName === 'Transfer' && args.to !== zeroAddress ? [args.to] : [],
+    ),
+    ...calls.flatMap(({ data }) => (data.startsWith(transferToNobody) ? [zeroAddress] : [])),
   ]
   const denied = recipients.find((to) => [denylistedAddress, zeroAddress].includes(getAddress(to)))
   const gas = {
@@ -97,7 +105,7 @@ export async function reviewCalls(
         'gas_funds',
         cost > (assumedBalance ?? (await chain.balanceOf(from, eth))),
         'failed',
-        'The account has too little ETH for the value and the gas.',
+        `The account has too little ${chain.native.symbol} for the value and the gas.`,
       ),
       guard(
         'approval_limit',

@@ -4,19 +4,24 @@ import {
   decodeErrorResult,
   encodeFunctionData,
   erc20Abi,
+  getAddress,
   type Hex,
   pad,
   parseAbi,
+  size,
+  slice,
+  toEventSelector,
 } from 'viem'
 import { type Asset, assets } from './assets.ts'
 import type { Call, Chain } from './chain.ts'
+import { findToken, namelessToken } from './read-asset.ts'
 
 export type Execution = {
   status: 'succeeded' | 'reverted' | 'unaffordable'
   returnData: Hex
   gasUsed: bigint
   logs: { address: Address; topics: Hex[]; data: Hex }[]
-  /** The sender's holdings around the call, without gas. */
+  /** The sender's holdings around the call, without gas, of each asset that the batch may move. */
   balances: { asset: Asset; before: bigint; after: bigint }[]
 }
 
@@ -51,16 +56,13 @@ export function failureReason({ status, returnData }: Execution) {
   }
 }
 
-async function execute(
-  chain: Chain,
-  from: Address,
-  calls: Call[],
-  balance?: bigint,
-): Promise<Execution[]> {
+type Run = { chain: Chain; from: Address; balance: bigint | undefined; probed: Asset[] }
+
+async function execute({ chain, from, balance, probed }: Run, calls: Call[]): Promise<Execution[]> {
   const balanceOf = encodeFunctionData({ abi: erc20Abi, functionName: 'balanceOf', args: [from] })
   const probes = {
     stateOverrides: [ethProbe],
-    calls: assets.map(({ address }) =>
+    calls: probed.map(({ address }) =>
       address ? { to: address, data: balanceOf } : { to: ethProbe.address, data: pad(from) },
     ),
   }
@@ -83,6 +85,12 @@ async function execute(
     if (!found) throw new Error('anvil left a call out of the simulation.')
     return found
   }
+  // A token that the batch itself deploys has no code, and so no holders, until then.
+  const held = (block: number, probe: number) => {
+    const { status, data } = result(block, probe)
+    if (status !== 'success') return undefined
+    return size(data) < 32 ? 0n : BigInt(slice(data, 0, 32))
+  }
   return calls.map((_, index) => {
     const { status, data, gasUsed, logs = [] } = result(2 * index + 1)
     return {
@@ -90,31 +98,48 @@ async function execute(
       returnData: data,
       gasUsed,
       logs: logs.map(({ address, topics, data }) => ({ address, topics, data })),
-      balances: assets.map((asset, probe) => ({
-        asset,
-        before: BigInt(result(2 * index, probe).data),
-        after: BigInt(result(2 * index + 2, probe).data),
-      })),
+      balances: probed.flatMap((asset, probe) => {
+        const [before, after] = [held(2 * index, probe), held(2 * index + 2, probe)]
+        return before === undefined || after === undefined ? [] : { asset, before, after }
+      }),
     }
   })
 }
 
 /** anvil refuses the whole request when one call's value is too high, so find that call. */
-async function executeAffordable(
-  chain: Chain,
-  from: Address,
-  calls: Call[],
-  balance?: bigint,
-): Promise<Execution[]> {
+async function executeAffordable(run: Run, calls: Call[]): Promise<Execution[]> {
   try {
-    return await execute(chain, from, calls, balance)
+    return await execute(run, calls)
   } catch (error) {
     if (!(error instanceof BaseError && /insufficient funds/i.test(error.details))) throw error
     return [
-      ...(await executeAffordable(chain, from, calls.slice(0, -1), balance)),
+      ...(await executeAffordable(run, calls.slice(0, -1))),
       { status: 'unaffordable', returnData: '0x', gasUsed: 0n, logs: [], balances: [] },
     ]
   }
+}
+
+const tokenTopics: (Hex | undefined)[] = ['Transfer', 'Approval'].map((name) =>
+  toEventSelector(`${name}(address,address,uint256)`),
+)
+
+/** The tokens, besides the sandbox's own, that a batch calls or that log something during it. */
+async function otherTokens(chain: Chain, calls: Call[], executions: Execution[]) {
+  const logs = executions.flatMap(({ logs }) => logs)
+  // An NFT's events have the same names, and a fourth topic.
+  const actsAsToken = (token: Address) =>
+    logs.some(
+      ({ address, topics }) =>
+        getAddress(address) === token && topics.length === 3 && tokenTopics.includes(topics[0]),
+    )
+  const touched = [...calls.map(({ to }) => to), ...logs.map(({ address }) => address)]
+  const found = await Promise.all(
+    [...new Set(touched.map((address) => getAddress(address)))].map(
+      async (address) =>
+        (await findToken(chain, address)) ?? (actsAsToken(address) ? namelessToken(address) : []),
+    ),
+  )
+  return found.flat().filter((token) => !assets.includes(token))
 }
 
 /** Runs the calls in order on top of the latest block, and changes nothing. */
@@ -125,7 +150,14 @@ export async function simulateCalls(
   assumedBalance?: bigint,
 ): Promise<Simulation> {
   const { number, hash } = await chain.client.getBlock()
-  const executions = await executeAffordable(chain, from, calls, assumedBalance)
+  const probed = [chain.native, ...assets.filter(({ address }) => address)]
+  const run = { chain, from, balance: assumedBalance, probed }
+  const first = await executeAffordable(run, calls)
+  const others = await otherTokens(chain, calls, first)
+  const executions =
+    others.length > 0
+      ? await executeAffordable({ ...run, probed: [...probed, ...others] }, calls)
+      : first
   const failed = executions.findIndex(({ status }) => status !== 'succeeded')
   return {
     from,

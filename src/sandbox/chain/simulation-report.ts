@@ -1,4 +1,3 @@
-import { eth } from './assets.ts'
 import type { Call } from './chain.ts'
 import type { Execution, Simulation } from './simulate-calls.ts'
 
@@ -10,7 +9,7 @@ export function gasLimitFor(execution: Execution | undefined) {
 }
 
 function executionReport({ status, returnData, gasUsed, logs, balances }: Execution) {
-  const native = balances.find(({ asset }) => asset === eth)
+  const native = balances.find(({ asset }) => !asset.address)
   return {
     status:
       status === 'unaffordable'
