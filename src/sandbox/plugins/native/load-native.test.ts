@@ -1,0 +1,107 @@
+import { beforeAll, describe, expect, test, vi } from 'vitest'
+import { needsCargo } from '../testing/crates.ts'
+import { buildFaults, isRunning, open } from '../testing/open.ts'
+
+describe.runIf(needsCargo())('a native plugin', () => {
+  let library: string
+  beforeAll(async () => {
+    library = await buildFaults()
+  })
+
+  test('gets its arguments and context, and gives its answer, to the letter', async () => {
+    const { call, value } = await open(library)
+    const args = `{"wei":${2n ** 256n},"2":1.0,"1":"${'é🦀'.repeat(100_000)}"}`
+    expect(await call('echo', { args })).toEqual({ ok: true, json: args })
+    const given = { stateAttributes: { user_address: '0x1' }, secrets: { KEY: 'k' } }
+    expect(await value('context', given)).toEqual({
+      session_id: 'thread',
+      tool_name: 'context',
+      call_id: 'call',
+      state_attributes: { user_address: '0x1' },
+      secrets: { KEY: 'k' },
+    })
+    expect((await call('big')).json.length).toBeGreaterThan(5_000_000)
+    expect(await value('deep')).toBe(1500)
+  })
+
+  test('sees only the environment that it is given, and prints under its name', async () => {
+    vi.stubEnv('OPENAI_API_KEY', 'secret')
+    const { value, printed } = await open(library, { env: { ENDPOINT: 'here' } })
+    const names = await value('env')
+    vi.unstubAllEnvs()
+    expect(names).toContain('ENDPOINT')
+    expect(names).not.toContain('OPENAI_API_KEY')
+    await value('print')
+    await expect
+      .poll(() => printed.slice(1).sort())
+      .toEqual(['[faults] to stderr', '[faults] to stdout'])
+  })
+
+  test.for([
+    ['fail', 'It failed on purpose.', 2],
+    ['garbage', 'garbage gave an answer that is not JSON: "<html>"', 2],
+    ['null', 'null gave no answer: the plugin returned a null pointer.', 2],
+    ['crash', /^faults crashed \(.+\) while crash ran\. The App starts afresh/, 1],
+    ['overflow', /^faults crashed \(.+\) while overflow ran/, 1],
+    ['exit', /^faults crashed \(.+\) while exit ran/, 1],
+    ['hang', /^hang gave no answer within 0.8 s/, 1],
+    ['wait', /^wait gave no answer within 0.8 s/, 1],
+  ])('%s fails with a sentence, and the next call works', async ([tool, sentence, count]) => {
+    const { call, value } = await open(library, { toolTimeoutMs: 800 })
+    expect(await value('count')).toBe(1)
+    expect((await call(tool)).error).toMatch(sentence)
+    expect(await value('count')).toBe(count)
+  })
+
+  test('streams updates, and is told to cancel on Stop', async () => {
+    const { call, value } = await open(library)
+    const updates = []
+    const answer = await call('stream', { onUpdate: (json) => updates.push(json) })
+    expect([...updates, answer.json]).toEqual(['{"step":1}', '{"step":2}', '{"step":3}'])
+
+    const stop = new AbortController()
+    const waiting = call('wait', { signal: stop.signal, onUpdate: () => stop.abort('stopped') })
+    await expect(waiting).rejects.toBe('stopped')
+    expect(await value('cancelled')).toBe(1)
+  })
+
+  test('stuck calls block no other, and stopping them spares a call under way', async () => {
+    const { call, value, printed } = await open(library)
+    const pid = await value('pid')
+    const stop = new AbortController()
+    const stuck = Array.from({ length: 8 }, () =>
+      call('hang', { signal: stop.signal }).catch(String),
+    )
+    await vi.waitFor(() => expect(printed.slice(1)).toHaveLength(8), 5000)
+    expect(await value('pid')).toBe(pid)
+
+    const slow = value('slow')
+    stop.abort('stopped')
+    expect(await Promise.all(stuck)).toEqual(Array(8).fill('stopped'))
+    expect(await value('pid')).not.toBe(pid)
+    expect(await slow).toBe('done')
+    await expect.poll(() => isRunning(pid)).toBe(false)
+  })
+
+  test('closing lets a call finish, and stopping does not wait for a stuck one', async () => {
+    const { plugin, call, value } = await open(library)
+    const [pid, slow] = [await value('pid'), value('slow')]
+    await plugin.build.close()
+    expect([await slow, isRunning(pid)]).toEqual(['done', false])
+
+    const stuck = call('hang')
+    const late = await value('pid')
+    await plugin.stop()
+    expect((await stuck).error).toBe('faults was stopped before hang answered.')
+    expect(isRunning(late)).toBe(false)
+  })
+
+  test.for([
+    ['crash', /crashed \(.+\) while it was loading/],
+    ['hang', /did not finish loading within 5 s/],
+    ['null', /could not create its App/],
+    ['manifest', /manifest cannot be used. It is not JSON/],
+  ])('is refused when loading ends in a %s fault', async ([FAULT, sentence]) => {
+    await expect(open(library, { env: { FAULT }, toolTimeoutMs: 1 })).rejects.toThrow(sentence)
+  })
+})
