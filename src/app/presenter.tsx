@@ -12,12 +12,12 @@ import { Stage } from './stage.tsx'
 
 export default function Presenter() {
   const { backendUrl } = useWorkspace()
-  const { name, descriptor } = useSelectedApp()
+  const { name, descriptor, guide } = useSelectedApp()
   return (
     <>
       <header className="flex h-12 shrink-0 items-center gap-2 border-b px-4">
         <h1 className="truncate font-semibold text-base">{descriptor?.label ?? name}</h1>
-        {backendUrl === sandbox?.backendUrl && (
+        {backendUrl === sandbox?.backendUrl && !guide?.plugin && (
           <Badge className="max-sm:hidden">Scripted agent</Badge>
         )}
         <span className="flex-1" />

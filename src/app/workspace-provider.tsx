@@ -1,11 +1,13 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useEffect, useMemo } from 'react'
 import { useStore } from 'zustand'
+import { ownAppNames } from '#core/sandbox-info.ts'
 import { backendAt, protocolQuery } from '#state/connection.ts'
 import { openConversation } from '#state/conversations.ts'
 import { credentials, identityOf } from '#state/credentials.ts'
 import { isRunningJourneys } from '#state/journeys.ts'
 import { route } from '#state/route.ts'
+import { sandbox } from '#state/sandbox.ts'
 import { resumeSend } from '#state/send-message.ts'
 import { useThreadInfo } from '#state/threads.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
@@ -47,7 +49,8 @@ export function WorkspaceProvider({
 
   const { data: detected } = useQuery({ ...protocolQuery(backendUrl), enabled: false })
   const protocol = info?.protocol ?? detected?.protocol
-  const chosenApp = info?.app ?? linkedApp
+  const [ownApp] = backendUrl === sandbox?.backendUrl && !info ? ownAppNames(sandbox) : []
+  const chosenApp = info?.app ?? linkedApp ?? ownApp
   const workspace = useMemo(() => {
     const backend = protocol && backendAt(backendUrl, protocol)
     const app = chosenApp ?? backend?.abilities.defaultApp ?? 'default'

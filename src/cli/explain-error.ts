@@ -11,6 +11,8 @@ const hints: Partial<Record<ErrorCode, string>> = {
   'made-up-callback':
     'The App may act on it for real. If that is what you want, pass --allow-made-up-callbacks.',
   'signed-out': 'Run the command again, which signs in as a new guest.',
+  'other-launch':
+    'Give this command --plugin in place of --backend-url, and it loads the App itself.',
   forbidden: 'The command signs in as a guest. For anything more, use the page.',
 }
 

@@ -83,6 +83,14 @@ export function addChatFlags(command: Command): Command {
     )
 }
 
+export function addCallFlags(command: Command): Command {
+  return command
+    .argument('<tool>', "the tool's name")
+    .option('--args <json>', 'its arguments, as one JSON object', '{}')
+    .option('--app <name>', "an App's name or id (default: the plugin's)", someText('--app'))
+    .option('--address <address>', 'the wallet that a plugin sees', parseAddress)
+}
+
 export function addTestFlags(command: Command): Command {
   const upTo = (highest: number, flag: string) =>
     wholeNumber(1, highest, `Give ${flag} a whole number from 1 to ${highest}.`)

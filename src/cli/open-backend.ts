@@ -3,6 +3,7 @@ import { createBackend } from '#core/backend/create-backend.ts'
 import { detectProtocol } from '#core/backend/detect-protocol.ts'
 import { headerSafe } from '#core/backend/header-safe.ts'
 import { PlaygroundError } from '#core/errors.ts'
+import { withLaunchToken } from '#core/launch-token.ts'
 import type { SandboxInfo } from '#core/sandbox-info.ts'
 import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
@@ -45,7 +46,10 @@ export async function openBackend<Result>(
   terminal.hide(accountToken)
   const given = { key: headerSafe(apiKey), token: headerSafe(accountToken) }
 
-  async function connect(url: string, standIn: SandboxInfo | undefined) {
+  async function connect(url: string, sandbox: SandboxInfo | undefined) {
+    const standIn = usesSandboxKeys ? sandbox : undefined
+    const send = withLaunchToken(sandbox)
+    terminal.hide(sandbox?.launchToken)
     if ((given.key || given.token) && !isPrivateChannel(url)) {
       throw new PlaygroundError('bad-input', 'A key is not sent over plain http to another host.', {
         hint: `Use an https URL, or leave out ${given.key ? '--api-key and AOMI_API_KEY' : '--account-token and AOMI_ACCOUNT_TOKEN'}.`,
@@ -53,11 +57,12 @@ export async function openBackend<Result>(
     }
     // One adapter reads Actions, whether or not they point to Commits.
     const chosen = protocol === 'actions-to-commits' ? 'actions' : protocol
-    const spoken = chosen ?? (await detectProtocol(url)).protocol
+    const spoken = chosen ?? (await detectProtocol(url, send)).protocol
     const backend = createBackend(spoken, {
       url,
       appKey: () => given.key || standIn?.appKey,
       accountToken: () => given.token || standIn?.accountToken,
+      fetch: send,
       clientId: crypto.randomUUID(),
     })
     async function signIn() {
@@ -69,7 +74,7 @@ export async function openBackend<Result>(
   }
 
   async function run(url: string, sandbox?: SandboxInfo) {
-    const connecting = connect(url, usesSandboxKeys ? sandbox : undefined)
+    const connecting = connect(url, sandbox)
     return work({ ...(await untilAborted(connecting, signal)), sandbox })
   }
 

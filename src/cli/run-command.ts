@@ -1,12 +1,19 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json' with { type: 'json' }
 import { apps } from './apps.ts'
+import { call } from './call.ts'
 import { chat } from './chat.ts'
 import { checkFiles } from './check-files.ts'
 import { copyExamples } from './copy-examples.ts'
 import { exitStatus } from './exit-status.ts'
 import { explainError } from './explain-error.ts'
-import { addBackendFlags, addChatFlags, addStartFlags, addTestFlags } from './flags.ts'
+import {
+  addBackendFlags,
+  addCallFlags,
+  addChatFlags,
+  addStartFlags,
+  addTestFlags,
+} from './flags.ts'
 import { runToExit } from './run-to-exit.ts'
 import type { ServePage } from './serve-page.ts'
 import { start } from './start.ts'
@@ -20,6 +27,7 @@ const examples = {
     'chat --app swap --prompt "Swap 100 USDC for WETH"',
     '--backend-url https://backend.example --app my-app --prompt "What can you do?"',
   ],
+  call: [`call get_price --plugin ../my-app --args '{"coin":"eth"}'`],
   examples: ['examples && aomi-playground test journeys'],
   check: ['check apps/my-app'],
   test: [
@@ -80,6 +88,11 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
     .description('send one prompt; show the answer, the tool calls and what was staged')
     .addHelpText('after', helpWith(examples.chat))
     .action((flags) => runToExit(chat, flags, terminal))
+
+  addBackendFlags(addCallFlags(program.command('call')), timeoutSeconds)
+    .description("run one of an App's tools, with no model")
+    .addHelpText('after', helpWith(examples.call))
+    .action((tool, flags) => runToExit(call, { ...flags, tool }, terminal))
 
   program
     .command('examples')

@@ -13,6 +13,7 @@ export type ErrorCode =
   | 'key-refused'
   | 'token-required'
   | 'forbidden'
+  | 'other-launch'
   | 'out-of-credit'
   | 'builder-debt'
   | 'app-unknown'

@@ -1,13 +1,16 @@
 import * as z from 'zod/mini'
 
 /** Of a builder's App. Unless it is `loaded`, the last good build goes on serving. */
-export type PluginStatus =
-  | { state: 'building' | 'loaded' }
-  | {
-      state: 'failed'
-      message: string /** The compiler's own words. */
-      output?: string | undefined
-    }
+export const pluginStatusSchema = z.union([
+  z.object({ state: z.enum(['building', 'loaded']) }),
+  z.object({
+    state: z.literal('failed'),
+    message: z.string(),
+    /** The compiler's own words. */
+    output: z.optional(z.string()),
+  }),
+])
+export type PluginStatus = z.infer<typeof pluginStatusSchema>
 
 const sandboxInfoSchema = z.object({
   backendUrl: z.string(),
@@ -15,9 +18,24 @@ const sandboxInfoSchema = z.object({
   /** These open the sandbox's private App and its callbacks. They guard nothing of value. */
   appKey: z.string(),
   accountToken: z.string(),
-  apps: z.record(z.string(), z.object({ summary: z.string(), starters: z.array(z.string()) })),
+  /** With a plugin loaded, the backend answers only requests that carry this. */
+  launchToken: z.optional(z.string()),
+  apps: z.record(
+    z.string(),
+    z.object({
+      summary: z.string(),
+      starters: z.array(z.string()),
+      models: z.optional(z.array(z.string())),
+      /** The name in its manifest, when it is the builder's own. */
+      plugin: z.optional(z.string()),
+    }),
+  ),
 })
 export type SandboxInfo = z.infer<typeof sandboxInfoSchema>
+
+export function ownAppNames(sandbox: SandboxInfo | undefined): string[] {
+  return Object.entries(sandbox?.apps ?? {}).flatMap(([name, { plugin }]) => (plugin ? name : []))
+}
 
 /** What the local server tells the page, in `playground.json`. A static host has neither part. */
 export const localServicesSchema = z.object({

@@ -1,15 +1,18 @@
+import { randomBytes } from 'node:crypto'
 import type { SandboxInfo } from '#core/sandbox-info.ts'
 import { agentApi } from './agent-api/agent-api.ts'
 import { type Generation, generations, isGeneration, targetName } from './agent-api/generations.ts'
-import { apps } from './apps/apps.ts'
+import { apps as scripted } from './apps/apps.ts'
 import { connectChain } from './chain/chain.ts'
 import { chainGate } from './chain/chain-gate.ts'
 import { contracts } from './chain/contracts.ts'
 import { deployContracts } from './chain/deploy-contracts.ts'
 import { createFaucet } from './chain/faucet.ts'
 import { startAnvil } from './chain/start-anvil.ts'
-import { createEngine } from './engine/engine.ts'
+import type { App } from './engine/app.ts'
+import { createEngine, modelsOf } from './engine/engine.ts'
 import { listen } from './http/listen.ts'
+import { ownAppsApi } from './own-apps-api.ts'
 import type { SandboxProtocol } from './protocols.ts'
 import { sessionApi } from './session-api/session-api.ts'
 
@@ -17,6 +20,8 @@ export type Sandbox = { info: SandboxInfo; contracts: typeof contracts; stop(): 
 
 type SandboxOptions = {
   protocol?: SandboxProtocol
+  /** The builder's own Apps. */
+  own?: App[]
   backendPort?: number
   chainPort?: number
   chainId?: number
@@ -32,6 +37,7 @@ const accountToken = 'sandbox-account-token'
 /** Starts a local chain, and an Aomi-compatible backend whose scripted Apps work on it. */
 export async function startSandbox({
   protocol = 'g2',
+  own = [],
   backendPort = 0,
   chainPort = 0,
   chainId = 31337,
@@ -39,6 +45,7 @@ export async function startSandbox({
   guestSignInsPerHour = 10_000,
   tokenSeconds = 1800,
 }: SandboxOptions = {}): Promise<Sandbox> {
+  const apps = [...scripted, ...own]
   const running: { stop(): Promise<void> }[] = []
   let stopped: Promise<void> | undefined
   const keep = <Part extends (typeof running)[number]>(part: Part) => {
@@ -61,16 +68,24 @@ export async function startSandbox({
       ? agentApi({ engine, apps, appKey, generation, guestSignInsPerHour, tokenSeconds })
       : sessionApi({ engine, apps, appKey, accountToken, dialect: protocol })
     const gate = keep(await listen(chainGate(chain, faucet).fetch, chainPort))
-    const backend = keep(await listen(api.fetch, backendPort))
+    const token = own.length > 0 ? randomBytes(32).toString('base64url') : undefined
+    const served = token ? ownAppsApi({ api, apps, token }) : api
+    const backend = keep(await listen(served.fetch, backendPort))
     const info = {
       backendUrl: backend.url,
       chain: { id: chainId, name: 'Sandbox', rpcUrl: gate.url },
       appKey,
       accountToken,
+      ...(token && { launchToken: token }),
       apps: Object.fromEntries(
-        apps.map(({ name, summary, starters }) => [
-          targetName(generation, name),
-          { summary, starters },
+        apps.map((app) => [
+          targetName(generation, app.name),
+          {
+            summary: app.summary,
+            starters: app.starters,
+            models: modelsOf(app),
+            ...(app.own && { plugin: app.name }),
+          },
         ]),
       ),
     }

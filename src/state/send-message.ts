@@ -10,6 +10,7 @@ import { drafts, newThreadDraft, restoreDraft, setDraft } from './drafts.ts'
 import { layout } from './layout.ts'
 import { queryClient } from './query-client.ts'
 import { navigate, route } from './route.ts'
+import { modelFor } from './sandbox.ts'
 import { savedConnection } from './settings.ts'
 import { forgetThread, newThreadId, saveThread, updateThread } from './threads.ts'
 import { walletState } from './wallet/wagmi.ts'
@@ -26,7 +27,7 @@ async function targetOf({ backendUrl, app }: Workspace): Promise<AppTarget> {
 }
 
 function turnInput(backendUrl: string, app: AppTarget, text: string): TurnInput {
-  const model = savedConnection(backendUrl)?.model
+  const model = modelFor(backendUrl, app.name, savedConnection(backendUrl)?.model)
   return { text, app, model, wallet: walletState() }
 }
 

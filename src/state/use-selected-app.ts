@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { resolveApp } from '#core/backend/apps.ts'
 import { appsQuery } from './connection.ts'
-import { sandbox } from './sandbox.ts'
+import { guideTo } from './sandbox.ts'
 import { useWorkspace } from './workspace.ts'
 
 /** What is known of the App on screen. */
@@ -10,12 +10,11 @@ export function useSelectedApp() {
   const apps = useQuery(appsQuery(backendUrl))
   const { matches, target } = resolveApp(app, apps.data ?? [])
   const name = target.name ?? app
-  const guides = backendUrl === sandbox?.backendUrl ? Object.entries(sandbox.apps) : []
   return {
     name,
     apps,
     matches,
     descriptor: matches.length === 1 ? matches[0] : undefined,
-    guide: guides.find(([guided]) => guided === name)?.[1],
+    guide: guideTo(backendUrl, name),
   }
 }

@@ -2,6 +2,7 @@ import { recordingFetch } from '#core/wire/recording-fetch.ts'
 import type { Sensitive } from '#core/wire/redactor.ts'
 import { createWireLog } from '#core/wire/wire-log.ts'
 import { credentials } from './credentials.ts'
+import { sandboxFetch } from './sandbox-fetch.ts'
 import { settings } from './settings.ts'
 
 /** This tab's traffic. It is held in memory only. */
@@ -26,4 +27,9 @@ export function knownSecrets(): (string | undefined)[] {
 }
 
 /** Every request to a backend goes through this. */
-export const backendFetch = recordingFetch({ log: wireLog, known, pageOrigin: location.origin })
+export const backendFetch = recordingFetch({
+  log: wireLog,
+  known,
+  pageOrigin: location.origin,
+  send: sandboxFetch,
+})

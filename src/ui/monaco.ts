@@ -11,8 +11,8 @@ self.MonacoEnvironment = {
 // A `$schema` in a tool's result must not make the page fetch anything.
 jsonDefaults.setDiagnosticsOptions({ validate: false, enableSchemaRequest: false })
 
-/** Gives completion, hover text and errors to the models whose names end in `suffix`. */
-export function setJsonSchema(suffix: string, schema: object): void {
+/** Gives completion, hover text and errors to one model. The page shows one editor at a time. */
+export function setJsonSchema(fileName: string, schema: object): void {
   jsonDefaults.setDiagnosticsOptions({
     validate: true,
     enableSchemaRequest: false,
@@ -20,7 +20,7 @@ export function setJsonSchema(suffix: string, schema: object): void {
     schemaValidation: 'error',
     comments: 'ignore',
     trailingCommas: 'ignore',
-    schemas: [{ uri: `playground://schemas/${suffix}`, fileMatch: [`*${suffix}`], schema }],
+    schemas: [{ uri: `playground://schemas/${fileName}`, fileMatch: [`*${fileName}`], schema }],
   })
 }
 

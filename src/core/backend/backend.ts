@@ -1,6 +1,6 @@
 import type { Address, Hex } from 'viem'
 import type { PlaygroundError } from '../errors.ts'
-import type { Draft, ThreadEvent } from '../thread/events.ts'
+import type { Draft, Route, ThreadEvent } from '../thread/events.ts'
 import type { Outcome } from '../transactions/commit-record.ts'
 import type { Batch, Payload, RequestStep } from '../transactions/request.ts'
 import type { BackendSimulation } from '../transactions/simulation.ts'
@@ -108,6 +108,26 @@ export interface ToolDescriptor {
   schema: string | undefined
 }
 
+export interface ToolRunRequest {
+  app: AppTarget
+  name: string
+  /** A JSON object, which is sent as it was written. */
+  args: string
+  /** Only a plugin on the sandbox can be told of one. */
+  wallet?: Address | undefined
+  signal?: AbortSignal | undefined
+}
+
+/** What came of running one tool. A tool that could not be run is an error instead. */
+export interface ToolRun {
+  /** The text that it answered with, if any. */
+  result: string | undefined
+  /** Present when the tool failed. */
+  error: string | undefined
+  routes: Route[] | undefined
+  durationMs: number
+}
+
 /** An App's secret slots. Values go in and never come back. */
 export interface Secrets {
   /** A guest may not use them. */
@@ -141,6 +161,7 @@ export interface Backend {
   signInWithWallet?(wallet: SignInWallet): Promise<Identity>
   listSessions?(token: string): Promise<SavedSession[]>
   listTools?(app: AppTarget, token: string): Promise<ToolDescriptor[]>
+  runTool?(request: ToolRunRequest, token: string): Promise<ToolRun>
   secrets?: Secrets
   /** `app` is the thread's App, for protocols that want it named on more than a turn. */
   session(sessionId: string, credential: Credential, app?: AppTarget): BackendSession

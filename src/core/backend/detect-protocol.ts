@@ -28,7 +28,7 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
       const error = toPlaygroundError(caught)
       // A probe that was turned away for now proves nothing, and going on could pick a wrong protocol.
       const isTimeout = error.cause instanceof DOMException && error.cause.name === 'TimeoutError'
-      if (isTimeout || hasCode(error, 'rate-limited', 'moved')) throw error
+      if (isTimeout || hasCode(error, 'rate-limited', 'moved', 'other-launch')) throw error
       failures.push(error)
       return { error }
     }

@@ -58,6 +58,8 @@ const byCode = new Map<string, Wording>(Object.entries({
   proxy_target_unreachable: ['unreachable', 'The proxy cannot reach its backend.', 'Check the URL that was given to --proxy, and that the backend is running.'],
   proxy_plain_http: ['refused', 'The proxy does not carry a key over plain http.', 'Give --proxy an https URL.'],
   proxy_wrong_path: ['refused', 'The proxy now serves another backend.', 'Open the page again from the address that the command printed.'],
+  launch_token_required: ['other-launch', "This sandbox runs a builder's own App, and answers only the page that it was started with.", 'If it was restarted, reload this page. Otherwise open the address that it printed.'],
+  tool_not_runnable: ['unsupported', "A scripted App's tools run only in its chat.", 'Load an App of your own with --plugin to run its tools one at a time.'],
   commit_expired: ['conflict', 'The request has expired.', 'Ask the App for a new one.'],
   siwe_message_mismatch: badSignIn,
   invalid_siwe_signature: badSignIn,

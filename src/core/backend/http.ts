@@ -10,6 +10,10 @@ export interface HttpRequest {
   query?: Record<string, string | undefined>
   headers?: Record<string, string | undefined>
   body?: unknown
+  /** In place of `body`: JSON that is sent as it was written. */
+  bodyText?: string
+  /** A status that is an answer like any other, for the caller to read. */
+  expects?: number
   /** Values in the body that no error may repeat. */
   secrets?: string[]
   signal?: AbortSignal | undefined
@@ -56,20 +60,21 @@ export function createHttp(
   }
 
   async function exchange(request: HttpRequest): Promise<Response> {
-    const { method = 'GET', body, timeoutMs = defaultTimeoutMs } = request
+    const { method = 'GET', timeoutMs = defaultTimeoutMs } = request
+    const body = request.bodyText ?? JSON.stringify(request.body)
     const query = new URLSearchParams(given(request.query)).toString()
     const contentType = body === undefined ? undefined : 'application/json'
     const deadline = Number.isFinite(timeoutMs) ? AbortSignal.timeout(timeoutMs) : undefined
     const response = await send(`${baseUrl}${request.path}${query && `?${query}`}`, {
       method,
       headers: given({ 'Content-Type': contentType, ...request.headers }),
-      body: body === undefined ? null : JSON.stringify(body),
+      body: body ?? null,
       credentials: 'omit',
       // Following a redirect would carry the App key to whichever origin it names.
       redirect: 'manual',
       signal: AbortSignal.any([request.signal, deadline].filter((signal) => !!signal)),
     }).catch(fail)
-    if (response.ok) return response
+    if (response.ok || response.status === request.expects) return response
     // A backend may quote what it refuses, and an error's text gets copied into bug reports.
     const sent = given(request.headers).flatMap(([name, value]) =>
       /key$|^authorization$/i.test(name) ? value.replace(/^Bearer /, '') : [],

@@ -11,6 +11,8 @@ interface Options {
   /** The credentials that are held now, whether or not a request has carried them yet. */
   known(): Sensitive[]
   pageOrigin?: string
+  /** What it adds to a request is not logged. */
+  send?: typeof fetch | undefined
 }
 
 function tokensIn(text: string): Sensitive[] {
@@ -37,7 +39,7 @@ function redactRefusal(redactor: Redactor) {
 }
 
 /** A `fetch` that writes each request, answer and stream frame to the log, without credentials. */
-export function recordingFetch({ log, known, pageOrigin }: Options): typeof fetch {
+export function recordingFetch({ log, known, pageOrigin, send }: Options): typeof fetch {
   const redactorFor = createRedactors()
 
   return async (input, init = {}) => {
@@ -64,7 +66,7 @@ export function recordingFetch({ log, known, pageOrigin }: Options): typeof fetc
       })
     }
 
-    const response = await fetch(input, init).catch((error) => {
+    const response = await (send ?? fetch)(input, init).catch((error) => {
       finish('failed', error)
       throw error
     })

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useStore } from 'zustand'
 import type { AppDescriptor, AppTarget } from '#core/backend/apps.ts'
-import type { Backend, Secrets } from '#core/backend/backend.ts'
+import type { Secrets } from '#core/backend/backend.ts'
 import { hasCode } from '#core/errors.ts'
 import { credentials, dropToken } from '#state/credentials.ts'
 import { openDialog } from '#state/layout.ts'
@@ -11,7 +11,8 @@ import { SecretForm } from './secret-form.tsx'
 import { Section } from './section.tsx'
 
 interface Props {
-  backend: Backend
+  url: string
+  secrets: Secrets | undefined
   app: AppTarget
   slots: AppDescriptor['secrets']
 }
@@ -27,7 +28,7 @@ function SlotNames({ slots }: Pick<Props, 'slots'>) {
   ))
 }
 
-function Slots({ backend: { url }, app, slots, secrets }: Props & { secrets: Secrets }) {
+function Slots({ url, app, slots, secrets }: Props & { secrets: Secrets }) {
   const account = useStore(credentials, (vault) =>
     vault[url]?.identities.find(({ address }) => address),
   )
@@ -79,10 +80,10 @@ function Slots({ backend: { url }, app, slots, secrets }: Props & { secrets: Sec
 }
 
 export function SecretsSection(props: Props) {
-  const { backend, slots } = props
+  const { secrets, slots } = props
   return (
     <Section title="Secrets">
-      {!backend.secrets ? (
+      {!secrets ? (
         <>
           <SlotNames slots={slots} />
           <p className="text-muted">This protocol has no way to fill an App's secret slots.</p>
@@ -90,7 +91,7 @@ export function SecretsSection(props: Props) {
       ) : slots.length === 0 ? (
         <p className="text-muted">The backend names no secret slots for this App.</p>
       ) : (
-        <Slots {...props} secrets={backend.secrets} />
+        <Slots {...props} secrets={secrets} />
       )}
     </Section>
   )

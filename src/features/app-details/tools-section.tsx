@@ -1,44 +1,42 @@
 import { useQuery } from '@tanstack/react-query'
 import type { AppTarget } from '#core/backend/apps.ts'
 import type { Backend } from '#core/backend/backend.ts'
-import { hasCode } from '#core/errors.ts'
 import { plural } from '#core/format.ts'
 import { checkTools } from '#core/manifests/check-tools.ts'
-import { ensureIdentity, useIdentity } from '#state/connection.ts'
-import { credentials, dropToken } from '#state/credentials.ts'
+import { useIdentity } from '#state/connection.ts'
+import { credentials } from '#state/credentials.ts'
+import { useToolRunner } from '#state/use-tool-runner.ts'
 import { Button } from '#ui/button.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
+import { asUser } from './as-user.ts'
 import { FindingList } from './finding-list.tsx'
 import { Section } from './section.tsx'
 import { ToolList } from './tool-list.tsx'
 
-interface Props {
-  backend: Backend
-  app: AppTarget
-}
-
-async function listTools({ backend, app }: Props) {
-  const { token } = await ensureIdentity(backend)
-  const tools = await backend.listTools?.(app, token).catch((error) => {
-    if (hasCode(error, 'signed-out')) dropToken(backend.url, token)
-    throw error
-  })
+async function listTools(backend: Backend, app: AppTarget) {
+  const tools = await asUser(backend, async (token) => backend.listTools?.(app, token), false)
   return { tools: tools ?? [], findings: checkTools(tools ?? []) }
 }
 
-function Tools({ backend, app }: Props) {
+export function useTools(backend: Backend, app: AppTarget) {
   const { url } = backend
   // Rendering again when an identity comes or goes makes the query look at `enabled` again.
   useIdentity(url)
-  const { data, error, isFetching, refetch } = useQuery({
+  return useQuery({
     queryKey: ['backend', url, 'tools', app],
-    queryFn: () => listTools({ backend, app }),
+    queryFn: () => listTools(backend, app),
     // Guest sign-ins are few, so only a click may spend one.
-    enabled: () => !!credentials.getState()[url]?.identities[0],
+    enabled: () => !!backend.listTools && !!credentials.getState()[url]?.identities[0],
     refetchOnWindowFocus: false,
   })
+}
+
+type Listing = ReturnType<typeof useTools>
+
+function Tools({ listing: { data, error, isFetching, refetch } }: { listing: Listing }) {
+  const { onRun } = useToolRunner()
   if (isFetching && !data) return <Loading>Listing the tools</Loading>
   if (error) {
     return (
@@ -59,7 +57,7 @@ function Tools({ backend, app }: Props) {
     return <p className="text-muted">The backend lists no tools for this App.</p>
   return (
     <>
-      <ToolList tools={data.tools} />
+      <ToolList tools={data.tools} onRun={onRun} />
       {data.findings.length > 0 && (
         <Disclosure
           summary={`${plural(data.findings.length, 'finding')} against Aomi's guidance`}
@@ -72,11 +70,11 @@ function Tools({ backend, app }: Props) {
   )
 }
 
-export function ToolsSection(props: Props) {
+export function ToolsSection({ listing }: { listing: Listing | undefined }) {
   return (
     <Section title="Tools">
-      {props.backend.listTools ? (
-        <Tools {...props} />
+      {listing ? (
+        <Tools listing={listing} />
       ) : (
         <p className="text-muted">
           This protocol has no list of tools. Drop in the App's plugin manifest to see them.

@@ -1,3 +1,4 @@
+import { lazy, Suspense } from 'react'
 import { useStore } from 'zustand'
 import { newThreadDraft } from '#state/drafts.ts'
 import { openDialog } from '#state/layout.ts'
@@ -7,8 +8,10 @@ import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 
+const BuildNotice = lazy(() => import('./build-notice.tsx'))
+
 /** Says so when the App that was asked for may not answer. Another is never used in its place. */
-export function AppAvailability() {
+function ListingNotice() {
   const { info, backend } = useWorkspace()
   const { name, apps, matches, descriptor } = useSelectedApp()
   const hasLink = useConversation(({ link }) => link.state !== 'idle')
@@ -56,5 +59,15 @@ export function AppAvailability() {
       A private or newly deployed App can be missing from it. Your message goes to {name} and no
       other App, and the backend will say if it does not exist.
     </Notice>
+  )
+}
+
+export function AppAvailability() {
+  const plugin = useSelectedApp().guide?.plugin
+  return (
+    <>
+      <ListingNotice />
+      <Suspense>{plugin && <BuildNotice plugin={plugin} />}</Suspense>
+    </>
   )
 }

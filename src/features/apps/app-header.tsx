@@ -1,16 +1,22 @@
 import { useQuery } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
 import { useStore } from 'zustand'
 import { modelsQuery } from '#state/connection.ts'
-import { sandbox } from '#state/sandbox.ts'
+import { modelFor, sandbox } from '#state/sandbox.ts'
 import { saveConnection, savedConnection, settings } from '#state/settings.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 
+const BuildBadge = lazy(() => import('./build-badge.tsx'))
+
 function ModelPicker({ url }: { url: string }) {
-  const { data: models = [] } = useQuery(modelsQuery(url))
-  const model = useStore(settings, (state) => savedConnection(url, state)?.model)
+  const { name: app, guide } = useSelectedApp()
+  const { data: listed = [] } = useQuery(modelsQuery(url))
+  const models = guide?.models ?? listed
+  const model = useStore(settings, (state) =>
+    modelFor(url, app, savedConnection(url, state)?.model),
+  )
   return (
     <select
       aria-label="Model"
@@ -28,14 +34,15 @@ function ModelPicker({ url }: { url: string }) {
 
 export function AppHeader({ children }: { children?: ReactNode }) {
   const { backendUrl } = useWorkspace()
-  const { name } = useSelectedApp()
+  const { name, guide } = useSelectedApp()
   return (
     <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
       <h2 className="truncate font-semibold text-base">{name}</h2>
-      {backendUrl === sandbox?.backendUrl && (
+      <Suspense>{guide?.plugin && <BuildBadge plugin={guide.plugin} />}</Suspense>
+      {backendUrl === sandbox?.backendUrl && !guide?.plugin && (
         <Badge
           className="max-sm:hidden"
-          title="The sandbox has no language model. Its Apps follow scripts, and their tools use a real local chain."
+          title="This App has no language model. It follows a script, and its tools use a real local chain."
         >
           Scripted agent
         </Badge>

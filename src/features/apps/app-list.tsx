@@ -6,7 +6,9 @@ import { chainName } from '#state/chains.ts'
 import { layout } from '#state/layout.ts'
 import { navigate } from '#state/route.ts'
 import { RouteLink } from '#state/route-link.tsx'
+import { guideTo } from '#state/sandbox.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
@@ -68,9 +70,10 @@ export function AppList() {
   const [typed, setTyped] = useState('')
   const search = typed.trim()
   const all = apps.data ?? []
-  const shown = all
-    .filter((app) => matchesSearch(app, search))
-    .sort((a, b) => Number(b.status === 'ready') - Number(a.status === 'ready'))
+  const { backendUrl } = useWorkspace()
+  const rank = ({ name, status }: AppDescriptor) =>
+    guideTo(backendUrl, name)?.plugin ? 2 : Number(status === 'ready')
+  const shown = all.filter((app) => matchesSearch(app, search)).sort((a, b) => rank(b) - rank(a))
   const isListed = all.some((app) => app.name === search || app.id === search)
 
   return (

@@ -18,34 +18,35 @@ export function Welcome() {
           {descriptor?.label ?? name}
         </h3>
         <p className="mt-1.5 text-base text-muted">
-          {guide?.summary ??
+          {guide?.summary ||
             'Ask for something. Its tool calls show here, and anything to sign shows under Transactions.'}
         </p>
+        {!!guide?.starters.length && (
+          <ul
+            aria-label="Starter prompts"
+            className={clsx('mt-6 grid gap-2', guide.starters.length > 6 && 'sm:grid-cols-2')}
+          >
+            {guide.starters.map((prompt) => (
+              <li key={prompt}>
+                <button
+                  type="button"
+                  disabled={isSending}
+                  onClick={() => sendMessage(workspace, prompt)}
+                  className="flex size-full items-center justify-between gap-3 rounded-xl border px-3.5 py-2.5 text-left text-base hover:border-accent hover:bg-accent-soft"
+                >
+                  <span className="wrap-anywhere">{prompt}</span>
+                  <ArrowUpRight className="text-muted" />
+                </button>
+              </li>
+            ))}
+          </ul>
+        )}
         {guide && (
-          <>
-            <ul
-              aria-label="Starter prompts"
-              className={clsx('mt-6 grid gap-2', guide.starters.length > 6 && 'sm:grid-cols-2')}
-            >
-              {guide.starters.map((prompt) => (
-                <li key={prompt}>
-                  <button
-                    type="button"
-                    disabled={isSending}
-                    onClick={() => sendMessage(workspace, prompt)}
-                    className="flex size-full items-center justify-between gap-3 rounded-xl border px-3.5 py-2.5 text-left text-base hover:border-accent hover:bg-accent-soft"
-                  >
-                    <span className="wrap-anywhere">{prompt}</span>
-                    <ArrowUpRight className="text-muted" />
-                  </button>
-                </li>
-              ))}
-            </ul>
-            <p className="mt-4 text-muted">
-              This agent follows a script, not a model. Its tools and transactions run on a real
-              chain on your machine, with play money.
-            </p>
-          </>
+          <p className="mt-4 text-muted">
+            {guide.plugin
+              ? 'This is your own App, running on your machine. Its transactions go to a local chain, and its own HTTP calls are real.'
+              : 'This agent follows a script, not a model. Its tools and transactions run on a real chain on your machine, with play money.'}
+          </p>
         )}
       </div>
     </div>

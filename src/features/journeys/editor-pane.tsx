@@ -12,8 +12,8 @@ import { Badge } from '#ui/badge.tsx'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
 import { download } from '#ui/download.ts'
+import type { EditorHandle } from '#ui/json-editor.tsx'
 import { JourneyDialog } from './journey-dialog.tsx'
-import type { EditorHandle } from './journey-editor.tsx'
 import { readJourney, unrunnable } from './read-journey.ts'
 
 const JourneyEditor = lazy(() => import('./journey-editor.tsx'))

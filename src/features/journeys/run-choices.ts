@@ -3,6 +3,7 @@ import { createStore } from 'zustand/vanilla'
 import { isMadeUp } from '#core/journeys/answer-requests.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { ListedJourney } from '#state/journeys.ts'
+import { modelFor } from '#state/sandbox.ts'
 import { savedConnection, settings } from '#state/settings.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { readJourney } from './read-journey.ts'
@@ -35,7 +36,7 @@ export function useRunChoices() {
   const own = useStore(chosen, (all) => all[backendUrl])
   const choices: Choices = {
     repeats: 1,
-    models: [chatModel ?? ''],
+    models: [modelFor(backendUrl, chatApp, chatModel) ?? ''],
     apps: {},
     madeUpAllowedFor: {},
     ...own,
@@ -58,7 +59,8 @@ export function useRunChoices() {
       journey,
       textDigest,
       app,
-      model: model || undefined,
+      // The chat's model stands in until one is chosen here, and another App may not have it.
+      model: own?.models ? model || undefined : modelFor(backendUrl, app, model),
       allowMadeUpCallbacks,
     }))
     return Array.from({ length: choices.repeats }, () => round).flat()

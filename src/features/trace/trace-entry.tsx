@@ -8,6 +8,7 @@ import { CodeViewer } from '#ui/code-viewer.tsx'
 import { Notice } from '#ui/notice.tsx'
 import { RoutePlan } from '#ui/route-plan.tsx'
 import { RunStatus } from '#ui/run-status.tsx'
+import { RunAgain } from './run-again.tsx'
 
 interface Description {
   title: string
@@ -101,6 +102,7 @@ export function TraceEntry({ entry, depth, offsetMs, search, isOpen, onToggle }:
           {entry.type === 'tool' && entry.args === undefined && (
             <p className="text-muted">The backend did not send this call's arguments.</p>
           )}
+          {entry.type === 'tool' && <RunAgain call={entry} />}
           {Object.entries(texts).map(
             ([label, text]) =>
               text !== undefined && (

@@ -1,9 +1,9 @@
 import { type Context, Hono } from 'hono'
 import type { App } from '../engine/app.ts'
-import { models } from '../engine/engine.ts'
+import { modelsOf } from '../engine/engine.ts'
 import type { Backend } from './backend.ts'
 import { targetName } from './generations.ts'
-import { readThreadId } from './read-request.ts'
+import { readInteger, readThreadId } from './read-request.ts'
 
 const toolset = ({ name, label }: App) => ({ name, display_name: label })
 
@@ -32,12 +32,18 @@ export function catalogRoutes({ engine, catalog, generation, identities }: Backe
       }))
   }
 
+  function models(c: Context) {
+    const id = readInteger(c, 'application_id', { min: 1, max: Number.MAX_SAFE_INTEGER })
+    const apps = id ? [catalog.withId(c, id)] : listings.flatMap(({ app }) => app ?? [])
+    return [...new Set(apps.flatMap(modelsOf))]
+  }
+
   const publicRoutes = new Hono()
-    .get('/models', (c) => c.json(models))
+    .get('/models', (c) => c.json(models(c)))
     .get('/skills', (c) => c.json({ skills: [] }))
   const threadRoutes = new Hono().get('/models', (c) => {
     readThreadId(c)
-    return c.json(models)
+    return c.json(models(c))
   })
   const routes = new Hono()
 

@@ -8,7 +8,7 @@ const bodySchema = z.strictObject({
   secrets: z.record(z.string(), z.string().check(z.minLength(1))),
 })
 
-/** An App's secret slots. No App here reads a value, so only the fact that it was set is kept. */
+/** An App's secret slots. A scripted App reads no value, so only the fact that it was set is kept. */
 export function secretRoutes({ catalog, identities }: Backend) {
   const filled = new Set<string>()
 
@@ -24,22 +24,25 @@ export function secretRoutes({ catalog, identities }: Backend) {
       secrets: slots.map(({ name, required }) => ({
         name,
         required,
-        configured: filled.has(keyOf(name)),
+        configured: app.own ? app.own.secrets.has(name) : filled.has(keyOf(name)),
       })),
     })
-    return { keyOf, status }
+    return { keyOf, status, values: app.own?.secrets }
   }
 
   return new Hono()
     .get('/:appId/secrets', (c) => c.json(slotsOf(c).status()))
     .post('/:appId/secrets', async (c) => {
-      const { keyOf, status } = slotsOf(c)
+      const { keyOf, status, values } = slotsOf(c)
       const { secrets } = await readBody(c, bodySchema)
       for (const key of Object.keys(secrets).map(keyOf)) filled.add(key)
+      for (const [name, value] of Object.entries(secrets)) values?.set(name, value)
       return c.json(status())
     })
     .delete('/:appId/secrets/:name', (c) => {
-      filled.delete(slotsOf(c).keyOf(c.req.param('name')))
+      const { keyOf, values } = slotsOf(c)
+      filled.delete(keyOf(c.req.param('name')))
+      values?.delete(c.req.param('name'))
       return c.body(null, 204)
     })
 }

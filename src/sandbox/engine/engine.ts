@@ -165,3 +165,5 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
     },
   }
 }
+
+export const modelsOf = (app: App) => app.own?.models ?? models

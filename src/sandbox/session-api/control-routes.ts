@@ -1,6 +1,6 @@
 import { Hono } from 'hono'
 import type { App } from '../engine/app.ts'
-import { models } from '../engine/engine.ts'
+import { modelsOf } from '../engine/engine.ts'
 import type { Backend } from './backend.ts'
 import { refuse } from './read-request.ts'
 
@@ -25,11 +25,12 @@ export function controlRoutes(backend: Backend) {
     })
     .get(`${control}/models`, (c) => {
       idOf(c)
-      return c.json(models)
+      return c.json([...new Set(apps.flatMap(modelsOf))])
     })
     .post(`${control}/model`, (c) => {
       const created = !sessions.has(idOf(c))
-      const model = models.find((each) => each === c.req.query('rig')) ?? refuse(400)
+      const model =
+        modelsOf(backend.appOf(c)).find((each) => each === c.req.query('rig')) ?? refuse(400)
       backend.open(c, { model })
       return c.json({ success: true, rig: model, baml: model, created })
     })

@@ -12,11 +12,14 @@ const fields = {
   secrets: z.record(z.string(), z.string()),
 }
 
-/** Remembers which slots each browser has filled. No scripted App needs a value, so none is kept. */
-export function createSecrets({ dialect, idOf, requireAccount }: Backend) {
+/** Remembers which slots each browser has filled. Only a builder's own App is given the values. */
+export function createSecrets({ apps, dialect, idOf, requireAccount }: Backend) {
   const appField = dialect.secretSlots ? z.nullish(z.string()) : z.optional(z.never())
   const bodySchema = z.strictObject({ ...fields, app: appField })
   let filled: Slot[] = []
+
+  const valuesOf = (app: string | null | undefined) =>
+    apps.find(({ name }) => name === app)?.own?.secrets
 
   function admit(c: Context) {
     requireAccount(c)
@@ -28,17 +31,26 @@ export function createSecrets({ dialect, idOf, requireAccount }: Backend) {
     const clientId = c.req.query('client_id') ?? refuse(400)
     const app = dialect.secretSlots ? c.req.query('app') : undefined
     const before = filled.length
+    const values = valuesOf(app)
+    const hadValue = name ? values?.delete(name) : !!values?.size
+    if (!name) values?.clear()
     filled = filled.filter(
       (slot) =>
         slot.clientId !== clientId ||
         slot.app !== (app ?? slot.app) ||
         slot.name !== (name ?? slot.name),
     )
-    return filled.length < before
+    return hadValue || filled.length < before
   }
 
-  const filledBy = (c: Context) =>
-    filled.filter(({ clientId }) => clientId === c.req.query('client_id'))
+  const filledBy = (c: Context) => [
+    ...filled.filter(
+      ({ clientId, app }) => clientId === c.req.query('client_id') && !valuesOf(app),
+    ),
+    ...apps.flatMap(({ name: app, own }) =>
+      [...(own?.secrets.keys() ?? [])].map((name) => ({ app, name })),
+    ),
+  ]
 
   const routes = new Hono()
     .post('/api/secrets', async (c) => {
@@ -46,6 +58,7 @@ export function createSecrets({ dialect, idOf, requireAccount }: Backend) {
       const { client_id: clientId, app, secrets } = await readBody(c, bodySchema)
       const names = Object.keys(secrets)
       filled.push(...names.map((name) => ({ clientId, app: app ?? undefined, name })))
+      for (const [name, value] of Object.entries(secrets)) valuesOf(app)?.set(name, value)
       return c.json({ handles: Object.fromEntries(names.map((name) => [name, `$SECRET:${name}`])) })
     })
     .delete('/api/secrets', (c) => c.json({ cleared: clear(c) }))

@@ -8,11 +8,13 @@ import { createHttp, type Http } from '../http.ts'
 import { signedOutError } from '../http-error.ts'
 import type { AgentProtocol } from '../protocols.ts'
 import { listAgents, listApps } from './catalogs.ts'
-import { listTools } from './list-tools.ts'
 import { toMilliseconds } from './read-event.ts'
 import { createSecrets } from './secrets.ts'
 import { createSession } from './session.ts'
 import { signInFromNode, signInFromPage, signInWithWallet } from './sign-in.ts'
+
+/** Chat needs none of it, so it stays out of the page's first load. */
+const pipeline = () => import('./pipeline.ts')
 
 const modelsSchema = z.array(z.string())
 
@@ -74,7 +76,10 @@ export function createAgentApi(options: BackendOptions, protocol: AgentProtocol 
         ? listAgents(bare, headerSafe(options.appKey?.()))
         : listApps(catalogHttp(token), protocol === 'g2' ? bare : undefined),
 
-    listTools: (app, token) => listTools(catalogHttp(token), app),
+    listTools: async (app, token) => (await pipeline()).listTools(catalogHttp(token), app),
+
+    runTool: async (request, token) =>
+      (await pipeline()).runTool(catalogHttp(token), request, { sendsAppId: !hasAgents }),
 
     ...(!hasAgents && { secrets: createSecrets(catalogHttp) }),
 

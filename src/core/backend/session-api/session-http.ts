@@ -16,6 +16,7 @@ export function appQuery(app: AppTarget | undefined, { hasAccounts }: Dialect) {
 function explain(error: PlaygroundError, { path, query, headers }: HttpRequest, keyHeader: string) {
   const reword = (code: PlaygroundError['code'], message: string, hint: string) =>
     new PlaygroundError(code, message, { hint, detail: error.detail, answer: error.answer })
+  if (error.code === 'other-launch') return error
   const status = error.answer?.status
   const hasKey = headers?.[keyHeader] !== undefined
   const isForApp = /\/(chat|model)$/.test(path)

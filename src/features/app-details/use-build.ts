@@ -1,0 +1,38 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query'
+import * as z from 'zod/mini'
+import { stringifyJson } from '#core/json.ts'
+import { checkManifest } from '#core/manifests/check-manifest.ts'
+import { ownAppHttp, standingQuery } from '#state/own-app.ts'
+
+const buildSchema = z.object({
+  id: z.string(),
+  version: z.string(),
+  sdkVersion: z.string(),
+  preamble: z.string(),
+  namespaces: z.array(z.string()),
+  tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: z.unknown() })),
+  slots: z.array(z.object({ name: z.string(), description: z.string(), required: z.boolean() })),
+  text: z.string(),
+})
+
+async function readBuild(plugin: string) {
+  const { tools, text, ...build } = await ownAppHttp(plugin).json({ path: '/build' }, buildSchema)
+  return {
+    ...build,
+    tools: tools.map(({ parameters, ...tool }) => ({ ...tool, schema: stringifyJson(parameters) })),
+    // The builder never sees the manifest's text, so a place in it would say nothing.
+    findings: checkManifest(text).findings.map(({ level, message }) => ({ level, message })),
+  }
+}
+
+/** The build that serves now. It is read again after each reload. */
+export function useBuild(plugin: string) {
+  const { data: standing, error } = useQuery(standingQuery(plugin))
+  const build = useQuery({
+    queryKey: ['own-app', plugin, 'build', standing?.buildId],
+    queryFn: () => readBuild(plugin),
+    enabled: !!standing,
+    placeholderData: keepPreviousData,
+  })
+  return { build: build.data, error: error ?? build.error }
+}

@@ -1,0 +1,47 @@
+import { useQuery } from '@tanstack/react-query'
+import { hasCode } from '#core/errors.ts'
+import { standingQuery } from '#state/own-app.ts'
+import { Button } from '#ui/button.tsx'
+import { Notice } from '#ui/notice.tsx'
+
+/** What keeps a builder's own App from being as they last saved it, or from chatting. */
+export default function BuildNotice({ plugin }: { plugin: string }) {
+  const { data, error } = useQuery(standingQuery(plugin))
+  if (hasCode(error, 'other-launch', 'no-route')) {
+    return (
+      <Notice
+        tone="warn"
+        role="alert"
+        title="The playground was restarted with other settings"
+        actions={<Button onClick={() => location.reload()}>Reload</Button>}
+      >
+        Reload this page to go on.
+      </Notice>
+    )
+  }
+  if (error || !data) return null
+  const { status, cannotChat } = data
+  return (
+    <>
+      {status.state === 'failed' && (
+        <Notice tone="bad" role="alert" title={status.message}>
+          The last good build still serves.
+          {status.output && (
+            <pre
+              // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+              tabIndex={0}
+              className="mt-2 max-h-[25dvh] overflow-auto rounded-md bg-surface p-2 text-xs"
+            >
+              {status.output}
+            </pre>
+          )}
+        </Notice>
+      )}
+      {cannotChat && (
+        <Notice tone="warn" title={`${plugin} cannot chat yet`}>
+          {cannotChat}
+        </Notice>
+      )}
+    </>
+  )
+}

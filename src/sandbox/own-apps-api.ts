@@ -1,0 +1,57 @@
+import { type Context, Hono } from 'hono'
+import { cors } from 'hono/cors'
+import * as z from 'zod/mini'
+import { ApiError, errorResponse } from './agent-api/api-error.ts'
+import { readBody } from './agent-api/read-request.ts'
+import type { App } from './engine/app.ts'
+import { json } from './http/json.ts'
+import { launchGuard } from './http/launch-guard.ts'
+import { loopbackGuard } from './http/loopback-guard.ts'
+
+const secretsSchema = z.strictObject({
+  secrets: z.record(z.string(), z.string().check(z.minLength(1))),
+})
+
+/** What no protocol of Aomi's can say of a builder's App: how its build stands, and what is in it. */
+function ownAppRoutes(apps: App[]) {
+  function appOf(c: Context) {
+    const app = apps.find(({ name }) => name === c.req.param('name'))
+    if (!app?.own) throw new ApiError(404, 'app_not_found', 'No plugin of that name is loaded.')
+    return { tools: app.tools ?? [], slots: app.secrets ?? [], own: app.own }
+  }
+
+  return new Hono()
+    .use(cors({ origin: (origin) => origin, allowHeaders: ['Content-Type'], maxAge: 600 }))
+    .get('/:name', (c) => {
+      const { plugin, cannotChat } = appOf(c).own
+      return c.json({ status: plugin.status, buildId: plugin.build.id, cannotChat })
+    })
+    .get('/:name/build', (c) => {
+      const { own, tools, slots } = appOf(c)
+      const { id, manifest } = own.plugin.build
+      const { version, sdkVersion, preamble, namespaces, text } = manifest
+      return json(c, { id, version, sdkVersion, preamble, namespaces, tools, slots, text })
+    })
+    .get('/:name/secrets', (c) => {
+      const { own, slots } = appOf(c)
+      return c.json(slots.map(({ name }) => name).filter((name) => own.secrets.has(name)))
+    })
+    .post('/:name/secrets', async (c) => {
+      const { own, slots } = appOf(c)
+      const given = Object.entries((await readBody(c, secretsSchema)).secrets)
+      if (!given.every(([name]) => slots.some((slot) => slot.name === name))) {
+        throw new ApiError(400, 'invalid_request', 'The App has no such secret slot.')
+      }
+      for (const [name, value] of given) own.secrets.set(name, value)
+      return c.body(null, 204)
+    })
+    .onError(errorResponse)
+}
+
+/** Stands in front of a protocol's API once it runs a builder's code and spends their money. */
+export function ownAppsApi(options: { api: Pick<Hono, 'fetch'>; apps: App[]; token: string }) {
+  return new Hono()
+    .use(loopbackGuard({ extensions: false }), launchGuard(options.token))
+    .route('/sandbox/apps', ownAppRoutes(options.apps))
+    .all('*', (c) => options.api.fetch(c.req.raw, c.env))
+}

@@ -1,0 +1,26 @@
+import { useStore } from 'zustand'
+import { createStore } from 'zustand/vanilla'
+import { inspect } from './layout.ts'
+import { useSelectedApp } from './use-selected-app.ts'
+import { useWorkspace } from './workspace.ts'
+
+/** Without `args`, the editor starts from the tool's schema. */
+export type OpenedTool = { name: string; args?: string | undefined }
+
+/** By backend and App, so that one App's arguments never go to another. */
+const openedTools = createStore<Record<string, OpenedTool | undefined>>(() => ({}))
+
+/** The tool that the App tab has open to run. `onRun` is absent where none can be. */
+export function useToolRunner() {
+  const { backendUrl, backend, app, recording } = useWorkspace()
+  const { guide } = useSelectedApp()
+  const key = `${backendUrl} ${app}`
+  const canRun = !!backend?.runTool && !recording && (!guide || !!guide.plugin)
+  const opened = useStore(openedTools, (all) => (canRun ? all[key] : undefined))
+  const setOpened = (tool: OpenedTool | undefined) => openedTools.setState({ [key]: tool })
+  function open(tool: OpenedTool) {
+    setOpened(tool)
+    inspect('app')
+  }
+  return { opened, setOpened, onRun: canRun ? open : undefined }
+}
