@@ -51,6 +51,17 @@ describe.runIf(needsCargo())('with cargo', { timeout: 90_000 }, () => {
     expect(await refusal(at(path), { env })).toMatch(sentence)
   })
 
+  test.runIf(process.platform === 'linux')(
+    'refuses a library of another architecture',
+    async () => {
+      const bytes = readFileSync(await buildFaults())
+      const [machineField, riscV] = [18, 243]
+      bytes.writeUInt16LE(riscV, machineField)
+      const { at } = scratch({ 'app.so': bytes })
+      expect(await refusal(at('app.so'))).toMatch(/^app\.so is built for another architecture/)
+    },
+  )
+
   test('the example routes a tip of the exact amount', { timeout: 300_000 }, async () => {
     const { call, value } = await open(tipJarCrate)
     const bill = '{"total_eth":"100","people":4,"tip_percent":20}'

@@ -4,6 +4,7 @@ import { ProcessError } from './start-process.ts'
 import { TimeoutError } from './within.ts'
 
 const checkStartUp = 'Check what the App does in its Default implementation, and what it printed.'
+const buildHere = "Give --plugin the crate's folder, to build it here."
 
 export function explainLoadFailure(error: unknown, path: string, limitMs: number): PlaygroundError {
   const file = basename(path)
@@ -28,9 +29,13 @@ export function explainLoadFailure(error: unknown, path: string, limitMs: number
         words,
       )
     case 'library':
+      // glibc calls a library of another architecture missing, which would only mislead.
+      if (words.includes('library: cannot open shared object file: No such file')) {
+        return explain(`${file} is built for another architecture than ${machine}.`, buildHere)
+      }
       return explain(
         `${file} is not a library that this machine (${machine}) can load.`,
-        "It may be built for another system or architecture. Give --plugin the crate's folder, to build it here.",
+        `It may be built for another system or architecture. ${buildHere}`,
         words,
       )
     case 'ffi':
