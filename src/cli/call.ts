@@ -2,9 +2,8 @@ import type { Address } from 'viem'
 import { readArguments } from '#core/backend/tool-arguments.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { indentJson } from '#core/indent-json.ts'
-import { ownAppNames } from '#core/sandbox-info.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { findApp, knownApps } from './find-app.ts'
+import { defaultApp, findApp, knownApps } from './find-app.ts'
 import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
 import { untilAborted } from './until-aborted.ts'
 
@@ -14,13 +13,6 @@ interface CallFlags extends BackendFlags {
   app?: string | undefined
   address?: Address | undefined
   json?: boolean
-}
-
-function onlyOwnApp([name, ...others]: string[]) {
-  if (others.length === 0) return name
-  throw new PlaygroundError('bad-input', 'Several plugins are loaded.', {
-    hint: `Give --app one of these: ${[name, ...others].join(', ')}.`,
-  })
 }
 
 /** Runs one tool with no model. Its result alone goes to stdout, so that it can be piped. */
@@ -36,13 +28,13 @@ export async function call(flags: CallFlags, context: CommandContext): Promise<E
   }
 
   return openBackend(flags, context, async (opened) => {
-    const { backend, guest, sandbox } = opened
+    const { backend, guest } = opened
     if (!backend.runTool) {
       throw new PlaygroundError('unsupported', 'This protocol has no way to run one tool.', {
         hint: 'Use a backend with the Agent API, or ask for the tool with the chat command.',
       })
     }
-    const named = flags.app ?? onlyOwnApp(ownAppNames(sandbox)) ?? backend.abilities.defaultApp
+    const named = flags.app ?? defaultApp(opened)
     const app = findApp(named, await untilAborted(knownApps(opened), signal))
     const run = await untilAborted(
       backend.runTool({ app, name: tool, args, wallet, signal }, guest.token),

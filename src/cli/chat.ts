@@ -1,13 +1,14 @@
 import type { Address } from 'viem'
 import type { TurnInput, WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
+import { throwIfModelFailed } from '#core/model-failure.ts'
 import { sleep } from '#core/sleep.ts'
 import { awaitTurn, type TurnEnd } from '#core/thread/await-turn.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
 import { answerOf, toolTitle } from '#core/thread/thread.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { findApp, knownApps } from './find-app.ts'
+import { defaultApp, findApp, knownApps } from './find-app.ts'
 import {
   type BackendFlags,
   type CommandContext,
@@ -43,7 +44,7 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
   return openBackend(flags, context, async (opened) => {
     const { backend, guest, sandbox } = opened
     const listed = await untilAborted(knownApps(opened), signal)
-    const app = findApp(flags.app ?? backend.abilities.defaultApp, listed)
+    const app = findApp(flags.app ?? defaultApp(opened), listed)
     const wallet = walletOf(flags, opened)
     const session = backend.session(crypto.randomUUID(), { token: () => guest.token }, app)
     const conversation = new Conversation({ session })
@@ -56,6 +57,7 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
     })
 
     const { thread } = conversation.state
+    throwIfModelFailed(thread)
     const entries = [...thread.turns.values()].flatMap(({ entries }) => entries)
     const staged = await describeStaged(thread, { wallet, chain: sandbox?.chain })
     const { status, problems } = judge(ending, entries, staged)

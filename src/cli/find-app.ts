@@ -12,6 +12,14 @@ export async function knownApps({
   return withUnlisted(listed, Object.keys(sandbox?.apps ?? {}))
 }
 
+/** The App that a command means when `--app` names none. */
+export function defaultApp({ own, backend }: OpenBackend): string {
+  if (own.length < 2) return own[0] ?? backend.abilities.defaultApp
+  throw new PlaygroundError('bad-input', 'Several plugins are loaded.', {
+    hint: `Give --app one of these: ${own.join(', ')}.`,
+  })
+}
+
 export function findApp(reference: string, listed: AppDescriptor[]): AppTarget {
   const { target, matches } = resolveApp(reference, listed)
   if (matches.length < 2) return target

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander'
 import { isAddress } from 'viem'
 import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
 import { addressSchema } from '#core/schemas.ts'
+import { providers } from '#sandbox/model/providers.ts'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
 
 /** The backend and the chain need the two ports above the page's. */
@@ -38,8 +39,53 @@ function parseForkUrl(text: string) {
   throw new Error("Give --fork-url a chain's RPC URL, starting with https://, http:// or wss://.")
 }
 
+function parseProviderUrl(text: string) {
+  const url = URL.canParse(text) ? new URL(text) : undefined
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
+    throw new Error(
+      'Give --provider-url an address such as http://127.0.0.1:8080/v1. A key goes in AOMI_PROVIDER_KEY.',
+    )
+  }
+  // llama.cpp and Ollama print their bare address, and both serve the API under /v1.
+  return url.origin + (url.pathname.replace(/(\/chat\/completions)?\/*$/, '') || '/v1')
+}
+
 function protocolOption(description: string) {
   return new Option('--protocol <name>', description).choices(sandboxProtocols)
+}
+
+export function addPluginFlags(command: Command): Command {
+  const addPath = (text: string, earlier: string[] = []) => [...earlier, someText('--plugin')(text)]
+  return command
+    .option(
+      '--plugin <path>',
+      "your own App: a crate's folder or a built library; repeatable",
+      addPath,
+    )
+    .option(
+      '--env-file <file>',
+      "variables for your App's secret slots, and a model key",
+      someText('--env-file'),
+    )
+}
+
+export function addModelFlags(command: Command): Command {
+  const provider = new Option(
+    '--provider <name>',
+    'whose model drives your App (default: the first with a key)',
+  )
+  return command
+    .addOption(provider.choices(Object.keys(providers)).conflicts('providerUrl'))
+    .option(
+      '--provider-url <url>',
+      "or any server with OpenAI's chat completions",
+      parseProviderUrl,
+    )
+    .option(
+      '--max-steps <number>',
+      'how often a turn may ask the model (default: 20)',
+      wholeNumber(1, 1000, 'Give --max-steps a whole number from 1 to 1000.'),
+    )
 }
 
 export function addStartFlags(command: Command): Command {
@@ -51,6 +97,7 @@ export function addStartFlags(command: Command): Command {
       wholeNumber(0, highestPort, advice),
       4664,
     )
+    .option('--model <names>', 'models to offer for your App; repeat it, or use commas', addModels)
     .option('--no-open', 'do not open the browser')
     .addOption(protocolOption('what the sandbox speaks').default('g2'))
     .option('--proxy <url>', 'serve a backend whose CORS refuses the page', normaliseBackendUrl)

@@ -4,14 +4,15 @@ import { detectProtocol } from '#core/backend/detect-protocol.ts'
 import { headerSafe } from '#core/backend/header-safe.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { withLaunchToken } from '#core/launch-token.ts'
-import type { SandboxInfo } from '#core/sandbox-info.ts'
+import { ownAppNames, type SandboxInfo } from '#core/sandbox-info.ts'
 import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { isPrivateChannel } from './is-private-channel.ts'
+import { type OwnAppFlags, withOwnApps } from './own-apps.ts'
 import type { Terminal } from './terminal.ts'
 import { untilAborted } from './until-aborted.ts'
 
-export interface BackendFlags {
+export interface BackendFlags extends OwnAppFlags {
   backendUrl?: string | undefined
   protocol?: SandboxProtocol | undefined
   apiKey?: string | undefined
@@ -34,14 +35,18 @@ export interface OpenBackend {
   signIn(): Promise<Identity>
   /** Present when the backend is the command's own. */
   sandbox: SandboxInfo | undefined
+  /** The names by which to ask for the Apps that `--plugin` loaded, in its order. */
+  own: string[]
 }
 
 /** Signs in to the backend that the flags name, or to a sandbox that lasts as long as `work`. */
 export async function openBackend<Result>(
-  { backendUrl, protocol, apiKey, accountToken, usesSandboxKeys }: BackendFlags,
-  { terminal, signal }: CommandContext,
+  flags: BackendFlags,
+  context: CommandContext,
   work: (opened: OpenBackend) => Promise<Result>,
 ): Promise<Result> {
+  const { backendUrl, protocol, apiKey, accountToken, usesSandboxKeys } = flags
+  const { terminal, signal } = context
   terminal.hide(apiKey)
   terminal.hide(accountToken)
   const given = { key: headerSafe(apiKey), token: headerSafe(accountToken) }
@@ -73,12 +78,26 @@ export async function openBackend<Result>(
     return { backend, signIn, guest: await signIn() }
   }
 
-  async function run(url: string, sandbox?: SandboxInfo) {
+  async function run(url: string, sandbox?: SandboxInfo, own: string[] = []) {
     const connecting = connect(url, sandbox)
-    return work({ ...(await untilAborted(connecting, signal)), sandbox })
+    return work({ ...(await untilAborted(connecting, signal)), sandbox, own })
   }
 
+  if (backendUrl && flags.plugin) {
+    throw new PlaygroundError(
+      'bad-input',
+      'A plugin runs on this machine, not on another backend.',
+      {
+        hint: 'Give --plugin or --backend-url, and not both.',
+      },
+    )
+  }
   if (backendUrl) return run(backendUrl)
-  const sandbox = await startSandbox({ protocol: protocol ?? 'g2', paceMs: 20 })
-  return run(sandbox.info.backendUrl, sandbox.info).finally(sandbox.stop)
+  return withOwnApps(flags, context, async (own) => {
+    const sandbox = await startSandbox({ protocol: protocol ?? 'g2', paceMs: 20, own })
+    const names = own.flatMap(({ name }) =>
+      ownAppNames(sandbox.info).filter((each) => sandbox.info.apps[each]?.plugin === name),
+    )
+    return run(sandbox.info.backendUrl, sandbox.info, names).finally(sandbox.stop)
+  })
 }

@@ -11,6 +11,8 @@ import {
   addBackendFlags,
   addCallFlags,
   addChatFlags,
+  addModelFlags,
+  addPluginFlags,
   addStartFlags,
   addTestFlags,
 } from './flags.ts'
@@ -21,7 +23,7 @@ import { Terminal } from './terminal.ts'
 import { testJourneys } from './test-journeys.ts'
 
 const examples = {
-  start: ['', '--protocol june', '--proxy https://backend.example'],
+  start: ['', '--plugin ../my-app', '--protocol june', '--proxy https://backend.example'],
   apps: ['apps', 'apps --backend-url https://backend.example --json'],
   chat: [
     'chat --app swap --prompt "Swap 100 USDC for WETH"',
@@ -31,6 +33,7 @@ const examples = {
   examples: ['examples && aomi-playground test journeys'],
   check: ['check apps/my-app'],
   test: [
+    'test ../my-app --provider-url http://127.0.0.1:8080/v1',
     'test apps/my-app --backend-url https://backend.example --junit report.xml',
     'test swap.test.json --app swap --repeat 5 --html report.html',
   ],
@@ -38,6 +41,8 @@ const examples = {
 
 /** A real turn can take seven minutes. Journeys have a limit for each turn in place of this. */
 const timeoutSeconds = 600
+
+const addOwnAppFlags = (command: Command) => addModelFlags(addPluginFlags(command))
 
 function helpWith(lines: string[]) {
   return [
@@ -68,7 +73,7 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
       outputError: (text) => terminal.warn(text.replace(/(option '[^=\s]*)=.*'/s, "$1'").trimEnd()),
     })
 
-  addStartFlags(program)
+  addOwnAppFlags(addStartFlags(program))
     .addHelpText('after', helpWith(Object.values(examples).flat()))
     .action((flags) => start(servePage, flags, terminal))
   // Flags before a command would be taken for the page's, and ignored.
@@ -79,17 +84,17 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
     if (sources.includes('cli')) throw new Error(`Put the flags after "${command.name()}".`)
   })
 
-  addBackendFlags(program.command('apps'), timeoutSeconds)
+  addBackendFlags(addPluginFlags(program.command('apps')), timeoutSeconds)
     .description("list a backend's Apps")
     .addHelpText('after', helpWith(examples.apps))
     .action((flags) => runToExit(apps, flags, terminal))
 
-  addBackendFlags(addChatFlags(program.command('chat')), timeoutSeconds)
+  addBackendFlags(addOwnAppFlags(addChatFlags(program.command('chat'))), timeoutSeconds)
     .description('send one prompt; show the answer, the tool calls and what was staged')
     .addHelpText('after', helpWith(examples.chat))
     .action((flags) => runToExit(chat, flags, terminal))
 
-  addBackendFlags(addCallFlags(program.command('call')), timeoutSeconds)
+  addBackendFlags(addPluginFlags(addCallFlags(program.command('call'))), timeoutSeconds)
     .description("run one of an App's tools, with no model")
     .addHelpText('after', helpWith(examples.call))
     .action((tool, flags) => runToExit(call, { ...flags, tool }, terminal))
@@ -109,7 +114,7 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
     .addHelpText('after', helpWith(examples.check))
     .action((paths, flags) => runToExit(checkFiles, { ...flags, paths }, terminal))
 
-  addBackendFlags(addTestFlags(program.command('test')))
+  addBackendFlags(addOwnAppFlags(addTestFlags(program.command('test'))))
     .description('run journeys against an App')
     .argument('<paths...>', 'files, or folders with test.json, *.test.json or tests/*.json')
     .addHelpText('after', helpWith(examples.test))

@@ -1,13 +1,17 @@
+import { once } from 'node:events'
 import openBrowser from 'open'
 import { hasCode } from '#core/errors.ts'
+import type { App } from '#sandbox/engine/app.ts'
 import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { explainError } from './explain-error.ts'
+import type { CommandContext } from './open-backend.ts'
+import { type OwnAppFlags, withOwnApps } from './own-apps.ts'
 import type { ServePage } from './serve-page.ts'
 import { serveProxy } from './serve-proxy.ts'
 import type { Terminal } from './terminal.ts'
 
-interface StartFlags {
+interface StartFlags extends OwnAppFlags {
   port: number
   open: boolean
   protocol: SandboxProtocol
@@ -16,14 +20,26 @@ interface StartFlags {
 
 /** Runs the page, its sandbox and any proxy until the process is told to stop. */
 export async function start(servePage: ServePage, flags: StartFlags, terminal: Terminal) {
-  const { port, open, protocol, proxy: target } = flags
+  // Listening starts first, so that a signal during start-up still stops cargo and the chain.
+  const stopping = new AbortController()
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stopping.abort())
+  const context = { terminal, signal: stopping.signal }
+  await withOwnApps({ ...flags, watch: true }, context, (own) =>
+    serve(servePage, { ...flags, own }, context),
+  ).catch((error) => {
+    if (!context.signal.aborted) throw error
+  })
+}
+
+async function serve(
+  servePage: ServePage,
+  flags: StartFlags & { own: App[] },
+  { terminal, signal }: CommandContext,
+) {
+  const { port, open, protocol, own, proxy: target } = flags
   const lastPort = port + (target ? 3 : 2)
   if (lastPort > 65_535) throw new Error('With --proxy, give --port a number up to 65532.')
   const portAt = (offset: number) => (port === 0 ? 0 : port + offset)
-  // Listening starts first, so that a signal during start-up still stops the chain.
-  const stopRequested = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve)
-  })
 
   const running: { stop(): Promise<void> }[] = []
   async function keep<Part extends (typeof running)[number]>(starting: Promise<Part>) {
@@ -34,11 +50,11 @@ export async function start(servePage: ServePage, flags: StartFlags, terminal: T
 
   try {
     const sandbox = await keep(
-      startSandbox({ protocol, backendPort: portAt(1), chainPort: portAt(2) }),
+      startSandbox({ protocol, own, backendPort: portAt(1), chainPort: portAt(2) }),
     ).then(
       ({ info }) => info,
       (error) => {
-        if (!hasCode(error, 'no-anvil')) throw error
+        if (!hasCode(error, 'no-anvil') || own.length > 0) throw error
         explainError(error, terminal)
         return undefined
       },
@@ -58,7 +74,9 @@ export async function start(servePage: ServePage, flags: StartFlags, terminal: T
     ]
     console.log(lines.join('\n'))
     if (open) openBrowser(url).catch(() => console.error(`Open ${url} in your browser.`))
-    await stopRequested
+    for (const reason of new Set(own.flatMap((app) => app.own?.cannotChat ?? [])))
+      terminal.warn(reason)
+    if (!signal.aborted) await once(signal, 'abort')
   } catch (error) {
     throw explainPortError(error, port, lastPort)
   } finally {

@@ -12,7 +12,7 @@ import { secretsIn } from './journeys/with-fork.ts'
 import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
 import { untilAborted } from './until-aborted.ts'
 
-interface TestFlags extends BackendFlags, RunFlags, ReportFlags {
+interface TestFlags extends Omit<BackendFlags, 'model'>, RunFlags, ReportFlags {
   paths: string[]
   app?: string
   json?: boolean
@@ -34,7 +34,7 @@ export async function testJourneys(flags: TestFlags, context: CommandContext): P
   const files = await untilAborted(findFiles(paths, isJourneyPath), signal)
   await prepareReports(flags, files)
   const loaded: LoadedFile[] = []
-  for (const file of files) loaded.push(await untilAborted(loadJourney(file, flags.app), signal))
+  for (const file of files) loaded.push(await untilAborted(loadJourney(file, flags), signal))
   const runnable = loaded.filter((entry) => 'journey' in entry)
   const unrun = loaded.filter((entry) => 'notRun' in entry).map((entry) => ({ ...entry, runs: [] }))
   const printer = new RunPrinter(terminal, flags)
@@ -42,8 +42,16 @@ export async function testJourneys(flags: TestFlags, context: CommandContext): P
 
   async function run(): Promise<JourneyResult[]> {
     try {
-      const ran = await openBackend({ ...flags, usesSandboxKeys: true }, context, (opened) =>
-        runFiles(runnable, flags, { ...context, opened, printer }),
+      const crates = [...new Set(runnable.flatMap(({ plugin }) => plugin ?? []))]
+      const plugin = flags.plugin ?? (crates.length > 0 ? crates : undefined)
+      const ran = await openBackend(
+        { ...flags, plugin, usesSandboxKeys: true },
+        context,
+        (opened) => {
+          const ownName = (path = '') => opened.own[plugin?.indexOf(path) ?? -1] ?? ''
+          const named = runnable.map((each) => ({ ...each, app: each.app ?? ownName(each.plugin) }))
+          return runFiles(named, flags, { ...context, opened, printer })
+        },
       )
       if (signal.aborted) explainError(signal.reason, terminal)
       return ran

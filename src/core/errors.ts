@@ -31,6 +31,7 @@ export type ErrorCode =
   | 'storage'
   | 'chain'
   | 'no-anvil'
+  | 'model'
   | 'wallet-declined'
   | 'wallet-not-ready'
   | 'review-changed'

@@ -20,7 +20,7 @@ export type Sandbox = { info: SandboxInfo; contracts: typeof contracts; stop(): 
 
 type SandboxOptions = {
   protocol?: SandboxProtocol
-  /** The builder's own Apps. */
+  /** The builder's own Apps. One that has a scripted App's name takes its place. */
   own?: App[]
   backendPort?: number
   chainPort?: number
@@ -45,7 +45,7 @@ export async function startSandbox({
   guestSignInsPerHour = 10_000,
   tokenSeconds = 1800,
 }: SandboxOptions = {}): Promise<Sandbox> {
-  const apps = [...scripted, ...own]
+  const apps = [...new Map([...scripted, ...own].map((app) => [app.name, app])).values()]
   const running: { stop(): Promise<void> }[] = []
   let stopped: Promise<void> | undefined
   const keep = <Part extends (typeof running)[number]>(part: Part) => {

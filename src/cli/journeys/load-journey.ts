@@ -1,9 +1,10 @@
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { messageOf } from '#core/errors.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import { parseJourney } from '#core/journeys/parse-journey.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import { checkManifest } from '#core/manifests/check-manifest.ts'
+import { findCrate } from '#sandbox/plugins/find-crate.ts'
 import { isInTestsFolder } from './find-files.ts'
 import { findingLine } from './finding-line.ts'
 import { readLimited } from './read-limited.ts'
@@ -11,7 +12,9 @@ import { readLimited } from './read-limited.ts'
 export interface RunnableFile {
   file: string
   journey: Journey
-  app: string
+  /** Absent when it is the App of `plugin`, whose name is known once that is loaded. */
+  app: string | undefined
+  plugin?: string | undefined
 }
 
 export type LoadedFile = RunnableFile | Required<Pick<JourneyResult, 'file' | 'notRun'>>
@@ -32,7 +35,7 @@ async function neighbouringApp(file: string): Promise<string | undefined> {
 /** Reads a journey and settles its App, or says why it cannot run. */
 export async function loadJourney(
   file: string,
-  chosenApp: string | undefined,
+  flags: { app?: string; plugin?: string[] | undefined; backendUrl?: string | undefined },
 ): Promise<LoadedFile> {
   const refuse = (reason: string): LoadedFile => ({ file, notRun: { kind: 'error', reason } })
   const text = await readLimited(file).catch((cause) => ({ cause }))
@@ -45,8 +48,16 @@ export async function loadJourney(
   if (parsed.kind !== 'runnable') {
     return refuse(parsed.findings.map((finding) => findingLine(file, finding)).join('\n'))
   }
-  const app = chosenApp ?? parsed.journey.x_app ?? (await neighbouringApp(file))
-  if (app) return { file, journey: parsed.journey, app }
+  const { journey } = parsed
+  const given = flags.plugin ?? []
+  const named = flags.app ?? journey.x_app
+  const plugin = given.length > 0 || flags.backendUrl ? undefined : await findCrate(file)
+  if (plugin || given.length === 1) return { file, journey, app: named, plugin: plugin ?? given[0] }
+  const app = named ?? (await neighbouringApp(file))
+  if (app) return { file, journey, app }
+  const crate = await findCrate(file)
+  const holder = given.find((path) => crate && resolve(path) === resolve(crate))
+  if (holder) return { file, journey, app, plugin: holder }
   return refuse(
     'No App is named. Give --app, add "x_app" to the journey, or keep it as test.json or tests/*.json beside an aomi.toml that has a name.',
   )

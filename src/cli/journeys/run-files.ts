@@ -22,12 +22,14 @@ export interface RunFlags {
   forkUrl?: string
 }
 
+type NamedFile = RunnableFile & { app: string }
+
 /** How long a stopped run may take to interrupt its turn and reject what it left pending. */
 const cleanUpMs = 5000
 
 /** Runs every file on every model, as often as asked. Results keep that order. */
 export async function runFiles(
-  files: RunnableFile[],
+  files: NamedFile[],
   { repeat = 1, model: models, concurrency = 1, allowMadeUpCallbacks, forkUrl }: RunFlags,
   {
     opened,
@@ -44,7 +46,7 @@ export async function runFiles(
   setMaxListeners(concurrency, patience.signal)
   signal.addEventListener('abort', () => sleep(cleanUpMs).then(() => patience.abort(signal.reason)))
 
-  async function runOnce({ journey, app }: RunnableFile, model: string | undefined, name: string) {
+  async function runOnce({ journey, app }: NamedFile, model: string | undefined, name: string) {
     const startedAt = Date.now()
     const runOn = (chain: JourneyChain | undefined) =>
       runJourney(journey, {

@@ -17,7 +17,7 @@ const namesByRole: Record<Role, string> = {
     'send_transaction_to_wallet commit_tx commit_txs evm_commit_txs svm_commit_txs svm_commit_tx svm_commit_ix',
   sign: 'send_eip712_to_wallet commit_eip712 evm_commit_message svm_sign_data',
   discard: 'evm_discard_tx svm_discard_tx',
-  read: 'call_view_function view_state run_tx encode_and_call sim_call evm_call get_account_info get_contract get_erc20_balance get_erc20_holdings get_time_and_onchain_context',
+  read: 'call_view_function view_state run_tx encode_and_call sim_call evm_call get_account_info get_contract get_erc20_balance get_erc20_holdings get_time_and_onchain_context evm_get_context evm_get_account_info evm_get_token_balance simulate_contract_call encode_and_simulate',
   task: 'task',
 }
 

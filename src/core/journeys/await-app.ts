@@ -1,3 +1,4 @@
+import { throwIfModelFailed } from '../model-failure.ts'
 import { sleep } from '../sleep.ts'
 import { awaitTurn, type TurnEnd } from '../thread/await-turn.ts'
 import type { Conversation } from '../thread/conversation.ts'
@@ -26,7 +27,9 @@ export async function awaitEnding(
 ): Promise<Ending> {
   const timeout = AbortSignal.timeout(Math.min(seconds * 1000, longestTimerMs))
   try {
-    return (await awaitTurn(conversation, AbortSignal.any([signal, timeout]), { after })).ending
+    const { ending } = await awaitTurn(conversation, AbortSignal.any([signal, timeout]), { after })
+    throwIfModelFailed(conversation.state.thread)
+    return ending
   } catch (error) {
     if (!timeout.aborted) throw error
     // A backend that cannot be reached says nothing about the App.

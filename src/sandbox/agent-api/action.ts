@@ -75,8 +75,7 @@ export function walletToolCall(entry: WalletRequest): Happening {
     const result = { status, pending_eip712_id: request.stageNumber }
     return { kind: 'tool', callId: request.callId, call: messageCommitCall(request), result }
   }
-  const { callId, steps, chainId } = entry.batch
-  const args = { tx_ids: steps.map(({ call }) => call.id) }
-  const call = { name: 'evm_commit_txs', label: 'Ask the wallet to sign', args }
-  return { kind: 'tool', callId, call, result: { status, ...args, chain_id: chainId } }
+  const { callId, toolCall: call, steps, chainId } = entry.batch
+  const tx_ids = steps.map((step) => step.call.id)
+  return { kind: 'tool', callId, call, result: { status, tx_ids, chain_id: chainId } }
 }

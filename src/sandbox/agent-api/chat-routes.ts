@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { Hono } from 'hono'
 import * as z from 'zod/mini'
 import type { Refusal } from '../engine/app.ts'
-import { models } from '../engine/engine.ts'
+import { modelsOf } from '../engine/engine.ts'
 import { Thread } from '../engine/thread.ts'
 import { json } from '../http/json.ts'
 import { ApiError } from './api-error.ts'
@@ -43,10 +43,12 @@ export function chatRoutes(backend: Backend) {
         if (intent.mode === 'direct' && name === undefined && id === undefined) {
           throw new ApiError(400, 'invalid_request', 'Direct mode needs an App.')
         }
-        if (model !== undefined && !models.includes(model)) {
-          throw new ApiError(400, 'invalid_request', `The models are ${models.join(' and ')}.`)
-        }
         const app = catalog.resolve(c, { name, id })
+        const offered = modelsOf(app)
+        if (model !== undefined && !offered.includes(model)) {
+          const choice = `${app.name} runs on ${offered.join(' or ') || 'no model yet'}`
+          throw new ApiError(400, 'invalid_request', `${choice}, and not on ${model}.`)
+        }
         const refusal = app.refuse?.(intent.message)
         if (refusal) throw new ApiError(...refusals[refusal])
 
@@ -57,8 +59,14 @@ export function chatRoutes(backend: Backend) {
         const position = feed.locate(cursor) ?? 0
         engine.threadsOf(userId).set(sessionId, thread)
         if (generation.target === 'agent') agents.set(thread, targetName(generation, app.name))
-        const wallet = intent.userState?.evm?.address ?? undefined
-        const turnId = engine.startTurn(thread, intent.message, { app, wallet, model })
+        const { address, chain_id } = intent.userState?.evm ?? {}
+        const speaker = {
+          app,
+          model,
+          wallet: address ?? undefined,
+          walletChainId: chain_id ?? undefined,
+        }
+        const turnId = engine.startTurn(thread, intent.message, speaker)
         return { ...feed.read(position).page, started_turn_id: turnId }
       })
     })

@@ -73,7 +73,7 @@ export function messageCommitView(request: SignatureRequest) {
 export function messageCommitCall(request: SignatureRequest) {
   const { kind: _, ...content } = reviewedPayload(request.message)
   return {
-    name: request.message.kind === 'solana' ? 'svm_sign_data' : 'evm_commit_message',
+    name: request.toolName,
     label: 'Ask the wallet to sign a message',
     args: { ...content, description: request.description },
   }

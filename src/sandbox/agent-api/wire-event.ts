@@ -5,7 +5,6 @@ import { commitViews, stepStatus } from './commit-view.ts'
 import type { Generation } from './generations.ts'
 import { messageCommitCall, messageCommitView } from './message-commit-view.ts'
 
-const commitTool = 'evm_commit_txs'
 const payloadOf = (result: unknown) => (typeof result === 'string' ? result : stringify(result))
 const task = (callId: string) => ({ call_id: callId, agent_id: `agent_${callId}` })
 
@@ -35,6 +34,11 @@ function fieldsOf(entry: WireEntry, { target }: Generation): object | undefined 
     }
     case 'tool':
       return toolMessage(entry.turnId, entry.callId, entry.call, entry.result)
+    case 'tool-started': {
+      const { callId, name } = entry
+      const result = { status: 'running' }
+      return { type: 'tool_update', id: callId, call_id: callId, tool_name: name, result }
+    }
     case 'tool-progress': {
       const { callId, name, result, done } = entry
       const type = done ? 'tool_complete' : 'tool_update'
@@ -71,12 +75,12 @@ function fieldsOf(entry: WireEntry, { target }: Generation): object | undefined 
       }
     case 'wallet-request': {
       const { batch } = entry
-      const args = { tx_ids: batch.steps.map(({ call }) => call.id) }
-      const call = { name: commitTool, label: 'Ask the wallet to sign', args }
-      return toolMessage(entry.turnId, batch.callId, call, { commits: commitViews(batch) })
+      return toolMessage(entry.turnId, batch.callId, batch.toolCall, {
+        commits: commitViews(batch),
+      })
     }
     case 'wallet-outcome': {
-      const { step, callId } = entry
+      const { step, callId, name } = entry
       const { state, hash } = stepStatus(step)
       const result = {
         status: state === 'confirmed' ? 'success' : state,
@@ -84,7 +88,7 @@ function fieldsOf(entry: WireEntry, { target }: Generation): object | undefined 
         ...(hash && { identifier: { kind: 'hash', value: hash } }),
         pending_ids: [{ id: step.call.id, chain: 'evm' }],
       }
-      return { type: 'tool_complete', id: step.id, call_id: callId, tool_name: commitTool, result }
+      return { type: 'tool_complete', id: step.id, call_id: callId, tool_name: name, result }
     }
     case 'signature-request': {
       const { turnId, request } = entry
@@ -92,16 +96,17 @@ function fieldsOf(entry: WireEntry, { target }: Generation): object | undefined 
       return toolMessage(turnId, request.callId, messageCommitCall(request), result)
     }
     case 'signature-outcome': {
-      const { id, callId, outcome } = entry.request
+      const { id, callId, toolName, outcome } = entry.request
       const result =
         outcome?.state === 'confirmed'
           ? { status: 'success', commit_id: id, signature: outcome.signature }
           : { status: outcome?.state, commit_id: id }
-      const { name } = messageCommitCall(entry.request)
-      return { type: 'tool_complete', id, call_id: callId, tool_name: name, result }
+      return { type: 'tool_complete', id, call_id: callId, tool_name: toolName, result }
     }
     case 'title':
       return { type: 'title_changed', title: entry.title }
+    case 'notice':
+      return { type: 'message', sender: 'notice', content: entry.text, is_streaming: false }
     case 'error':
       return { type: 'error', message: entry.message }
     case 'bad-event':

@@ -1,7 +1,7 @@
 import { eth, formatAmount, usdc, weth } from '../chain/assets.ts'
 import type { Host } from '../engine/host.ts'
 import { balanceTable, shortfall } from './kit/balances.ts'
-import { hostTools } from './kit/host-tools.ts'
+import { scriptedHostTools } from './kit/host-tools.ts'
 import { code, paragraphs, table } from './kit/markdown.ts'
 import { matchPrompt, parseAddress, parseTransfer } from './kit/prompts.ts'
 import { transfer } from './kit/proposals.ts'
@@ -24,7 +24,7 @@ export const defaultApp = scriptedApp({
   label: 'Default',
   summary: 'Reads balances and transfers ETH or USDC.',
   features: ['wallets'],
-  tools: hostTools,
+  tools: scriptedHostTools,
   starters: [
     'What are my balances?',
     'Transfer 0.25 ETH to 0x2222222222222222222222222222222222222222',

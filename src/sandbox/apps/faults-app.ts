@@ -1,10 +1,10 @@
+import { tool } from '../engine/tool.ts'
 import { contentFaults } from './faults/content-faults.ts'
 import { deliveryFaults } from './faults/delivery-faults.ts'
 import { reviewFaults } from './faults/review-faults.ts'
 import { signatureFaults } from './faults/signature-faults.ts'
 import { walletFaults } from './faults/wallet-faults.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
-import { tool } from './kit/tool.ts'
 import { quoteTool } from './swap-app.ts'
 
 const faults = [

@@ -1,13 +1,13 @@
 import { type Address, parseUnits } from 'viem'
 import { formatAmount, usdc } from '../chain/assets.ts'
 import type { Host } from '../engine/host.ts'
+import { tool } from '../engine/tool.ts'
 import { shortfall } from './kit/balances.ts'
 import { code, paragraphs, table } from './kit/markdown.ts'
 import { amountPattern, matchPrompt, parseAddress, parseQuantity } from './kit/prompts.ts'
 import { transfer } from './kit/proposals.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { askWallet, connectWallet } from './kit/staging.ts'
-import { tool } from './kit/tool.ts'
 
 type Invoice = { id: string; item: string; amount: bigint; payee: Address }
 

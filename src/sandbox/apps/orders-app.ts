@@ -9,13 +9,13 @@ import {
   recoverSigner,
   type SignatureRequest,
 } from '../engine/signature-request.ts'
+import { tool } from '../engine/tool.ts'
 import { shortfall } from './kit/balances.ts'
 import { code, paragraphs } from './kit/markdown.ts'
 import { amountPattern, matchPrompt, parseQuantity } from './kit/prompts.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { askSignature, reportSignature, struct } from './kit/signing.ts'
 import { connectWallet } from './kit/staging.ts'
-import { tool } from './kit/tool.ts'
 
 type Side = { token: Token; amount: bigint }
 

@@ -3,13 +3,13 @@ import { type Asset, formatAmount, formatRounded, weth } from '../chain/assets.t
 import { contracts, routerAbi } from '../chain/contracts.ts'
 import type { Proposal } from '../engine/batch.ts'
 import type { Host } from '../engine/host.ts'
+import { tool } from '../engine/tool.ts'
 import { shortfall } from './kit/balances.ts'
 import { paragraphs, table } from './kit/markdown.ts'
 import { parseTrade } from './kit/prompts.ts'
 import { approval, contractCall } from './kit/proposals.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { askWallet, connectWallet, stageAfresh } from './kit/staging.ts'
-import { tool } from './kit/tool.ts'
 
 type Trade = { amount: bigint; input: Asset; output: Asset }
 type Quote = Trade & { path: Address[]; expected: bigint; minimum: bigint }

@@ -1,12 +1,12 @@
 import { parseUnits } from 'viem'
 import { formatAmount, usdc } from '../chain/assets.ts'
 import type { Host } from '../engine/host.ts'
+import { tool } from '../engine/tool.ts'
 import { readBalance } from './kit/balances.ts'
 import { code, paragraphs, table } from './kit/markdown.ts'
 import { amountPattern, matchPrompt, parseAddress, parseQuantity } from './kit/prompts.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { connectWallet } from './kit/staging.ts'
-import { tool } from './kit/tool.ts'
 
 const payroll = Object.entries({ Engineering: '5200', Design: '1900', Operations: '1300' }).map(
   ([team, dollars]) => ({ team, amount: parseUnits(dollars, usdc.decimals) }),

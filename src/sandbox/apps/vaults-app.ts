@@ -2,13 +2,13 @@ import { type Address, formatUnits, getAbiItem } from 'viem'
 import { formatAmount, growthVault, steadyVault, type Token, usdc } from '../chain/assets.ts'
 import { vaultAbi } from '../chain/contracts.ts'
 import type { Host } from '../engine/host.ts'
+import { tool } from '../engine/tool.ts'
 import { shortfall } from './kit/balances.ts'
 import { paragraphs, table } from './kit/markdown.ts'
 import { amountPattern, matchPrompt, parseQuantity } from './kit/prompts.ts'
 import { approval, contractCall } from './kit/proposals.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { connectWallet, dryRun, stageAfresh } from './kit/staging.ts'
-import { tool } from './kit/tool.ts'
 
 const vaults = [steadyVault, growthVault]
 const percent = (bps: bigint) => `${formatUnits(bps, 2)}%`

@@ -1,6 +1,7 @@
 import type { Address, Hash } from 'viem'
 import type { Call } from '../chain/chain.ts'
 import type { Review } from '../chain/review-calls.ts'
+import type { ToolCall } from './thread.ts'
 
 /** A call that an App wants made, with its own account of it. */
 export type Proposal = Call & { label: string; kind: string; signature: string; args: string[] }
@@ -38,6 +39,8 @@ export type Sabotage =
 export type Batch = {
   id: string
   callId: string
+  /** The call by which the App asked. */
+  toolCall: ToolCall
   threadId: string
   chainId: number
   review: Review

@@ -17,6 +17,7 @@ export type Engine = ReturnType<typeof createEngine>
 type Speaker = {
   app: App
   wallet: Address | undefined
+  walletChainId: number | undefined
   model: string | undefined
   /** Every prompt and answer is stored in its place, and never late. */
   tidy?: boolean
@@ -25,7 +26,7 @@ type Speaker = {
 }
 type Ending = { id: string; outcomes: Happening[]; answer(host: Host): Promise<string> }
 
-/** There is no language model. The two differ only in whether they pause between steps. */
+/** No language model is behind these. They differ only in whether they pause between steps. */
 export const models = ['scripted', 'scripted-instant']
 
 function titleFor(prompt: string) {
@@ -62,14 +63,15 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
   }
 
   function beginTurn(thread: Thread, id: string, speaker: Speaker): Host {
-    const turn = new Turn(thread, id, speaker.model === 'scripted-instant' ? 0 : paceMs)
-    const { app, wallet } = speaker
+    const { app, model } = speaker
+    const turn = new Turn(thread, id, app.own || model === 'scripted-instant' ? 0 : paceMs)
     const onBatch = (batch: Batch) => {
       const { callId, steps } = batch
+      const { name } = batch.toolCall
       const onSettled = () =>
         followUp(thread, speaker, batch, {
           id: (steps.length === 1 && steps[0]?.id) || batch.id,
-          outcomes: steps.map((step) => ({ kind: 'wallet-outcome', callId, step })),
+          outcomes: steps.map((step) => ({ kind: 'wallet-outcome', callId, name, step })),
           answer: (host) => app.followUp(host, batch),
         })
       if (!speaker.unwatched) settlement.watch({ thread, batch, onSettled })
@@ -83,7 +85,7 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
           answer: (host) => app.afterSignature(host, request),
         }),
       )
-    return createHost({ turn, chain, appName: app.name, wallet, onBatch, onSignatureRequest })
+    return createHost({ ...speaker, turn, chain, appName: app.name, onBatch, onSignatureRequest })
   }
 
   async function followUp(
@@ -132,7 +134,7 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
       const id = `turn_${randomUUID()}`
       const earlier = thread.log.filter((entry) => entry.kind === 'text' && entry.sender === 'user')
       // Every second turn is as untidy as a hosted one: the prompt and the answer are stored late.
-      const untidy = !speaker.tidy && earlier.length % 2 === 1
+      const untidy = !speaker.tidy && !speaker.app.own && earlier.length % 2 === 1
       const host = beginTurn(thread, id, speaker)
       const script = async () => {
         if (untidy) await sleep(0)

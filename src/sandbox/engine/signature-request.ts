@@ -1,8 +1,14 @@
 import { type Hex, hashMessage, hashTypedData, recoverAddress } from 'viem'
 
 /** EIP-712 data as JSON carries it: integers are decimal text, and the chain id may be hex. */
-type TypedData = {
-  domain: { name: string; version?: string; chainId: number | Hex; verifyingContract?: Hex }
+export type TypedData = {
+  domain: {
+    name?: string
+    version?: string
+    chainId?: number | string
+    verifyingContract?: Hex
+    salt?: Hex
+  }
   types: Record<string, { name: string; type: string }[]>
   primaryType: string
   message: Record<string, unknown>
@@ -26,6 +32,7 @@ export type SignatureRequest = MessageProposal & {
   /** Rises with every change. */
   version: number
   callId: string
+  toolName: string
   threadId: string
   chainId: number
   expiresAt: number
@@ -34,10 +41,14 @@ export type SignatureRequest = MessageProposal & {
 }
 
 export function messageDigest(message: EvmMessage) {
-  if (message.kind === 'personal') return hashMessage(message.text)
-  const { domain, ...rest } = message.typedData
+  if (message.kind === 'personal') {
+    const { text } = message
+    return hashMessage(/^0x([0-9a-f]{2})+$/i.test(text) ? { raw: text as Hex } : text)
+  }
+  const { chainId, ...domain } = message.typedData.domain
   // viem leaves a chain id out of the domain's hash when it is text.
-  return hashTypedData({ ...rest, domain: { ...domain, chainId: Number(domain.chainId) } })
+  const chain = chainId === undefined ? {} : { chainId: Number(chainId) }
+  return hashTypedData({ ...message.typedData, domain: { ...domain, ...chain } })
 }
 
 /** The account whose key made the signature, unless it is no EVM signature at all. */

@@ -8,21 +8,27 @@ type Disruption = 'drop' | 'resync' | 'expire-cursors' | 'garble'
 export type TurnEnd = 'complete' | 'interrupted' | 'failed'
 export type ToolCall = { name: string; label: string; args: object }
 
+export const newCallId = () => `call_${randomUUID().slice(0, 13)}`
+
 /** What happened, in no protocol's words. A `bigint` in tool data goes out as a bare integer. */
 export type Happening =
   | { kind: 'turn'; state: 'processing' | TurnEnd }
   | { kind: 'text'; sender: 'user' | 'agent'; key: string; text: string }
   | { kind: 'tool'; callId: string; call: ToolCall; result: unknown }
+  /** A call that is taking a while. Its `tool` entry follows. */
+  | { kind: 'tool-started'; callId: string; name: string }
   | { kind: 'tool-progress'; callId: string; name: string; result: unknown; done: boolean }
   | { kind: 'task-started'; callId: string; app: string; label: string }
   | { kind: 'task-note'; callId: string; step: number; text: string }
   | { kind: 'task-tool'; callId: string; step: number; call: ToolCall; result: unknown }
   | { kind: 'task-ended'; callId: string; summary: string; steps: number; durationMs: number }
   | { kind: 'wallet-request'; batch: Batch }
-  | { kind: 'wallet-outcome'; callId: string; step: Step }
+  | { kind: 'wallet-outcome'; callId: string; name: string; step: Step }
   | { kind: 'signature-request'; request: SignatureRequest }
   | { kind: 'signature-outcome'; request: SignatureRequest }
   | { kind: 'title'; title: string }
+  /** The host's own words to the user. */
+  | { kind: 'notice'; text: string }
   | { kind: 'error'; message: string }
   | { kind: 'bad-event'; flaw: 'unknown' | 'malformed' }
   | { kind: 'disruption'; disruption: Disruption }

@@ -28,6 +28,18 @@ export class Turn {
     return sleep(ms, undefined, { signal: this.#abort.signal })
   }
 
+  get signal() {
+    return this.#abort.signal
+  }
+
+  /** Shows text that is still arriving. `say`, or the turn's answer, then stores it. */
+  write(textSoFar: string) {
+    this.signal.throwIfAborted()
+    const key = this.#draft?.key ?? `${this.id}:trace:${++this.#texts}`
+    this.thread.draft = { turnId: this.id, key, text: textSoFar, revision: ++this.#revision }
+    this.thread.notify()
+  }
+
   async say(text: string) {
     this.#store(await this.#type(text), text)
   }
@@ -45,19 +57,26 @@ export class Turn {
       if (!options.lateAnswer) this.#end('complete')
     } catch (error) {
       if (this.#abort.signal.aborted) return
+      this.#storeDraft()
       this.record({ kind: 'error', message: error instanceof Error ? error.message : `${error}` })
       this.#end('failed')
     }
   }
 
   interrupt() {
-    const { draft } = this.thread
-    if (draft?.turnId === this.id) this.#store(draft.key, draft.text)
+    this.#storeDraft()
     this.#end('interrupted')
     this.#abort.abort()
   }
 
+  get #draft() {
+    const { draft } = this.thread
+    return draft?.turnId === this.id ? draft : undefined
+  }
+
+  /** Types out a script's text, as a model would. Resolves to its key. */
   async #type(text: string) {
+    if (this.#draft) return this.#draft.key
     const key = `${this.id}:trace:${++this.#texts}`
     for (const { index, 0: words } of text.matchAll(/(\S+\s*){1,3}/g)) {
       await this.pause(this.paceMs * 0.3)
@@ -68,8 +87,12 @@ export class Turn {
     return key
   }
 
+  #storeDraft() {
+    if (this.#draft) this.#store(this.#draft.key, this.#draft.text)
+  }
+
   #store(key: string, text: string) {
-    if (this.thread.draft?.turnId === this.id) this.thread.draft = undefined
+    if (this.#draft) this.thread.draft = undefined
     this.record({ kind: 'text', sender: 'agent', key, text })
   }
 

@@ -78,6 +78,7 @@ export function createCallbacks(engine: Engine) {
     const batch: Batch = requested ?? {
       id: first.id,
       callId: first.id,
+      toolCall: { name: 'evm_commit_txs', label: 'Sent without being asked for', args: {} },
       threadId: session.thread.id,
       chainId: engine.chain.id,
       review: await reviewCalls(engine.chain, first.call.from, calls),

@@ -25,7 +25,14 @@ export class Session {
 
   get speaker() {
     const { app, model, wallet } = this
-    return { app, model, wallet: wallet.address, tidy: true, unwatched: true }
+    return {
+      app,
+      model,
+      wallet: wallet.address,
+      walletChainId: wallet.chainId,
+      tidy: true,
+      unwatched: true,
+    }
   }
 
   /** A change keeps the messages and loses the rest. Even the pending ids start again. */

@@ -30,6 +30,7 @@ function asContractRead({ args, result }: Shown): Shown {
 
 /** The casts are of the engine's own results, which its log keeps untyped. */
 function inPeriodShape(dialect: Dialect, { name, args }: ToolCall, result: unknown): Shown {
+  if (result instanceof Object && 'is_error' in result) return { args, result }
   if (name === 'get_erc20_balance') return asContractRead({ args, result })
   if (name === 'evm_stage_tx') {
     const { current_lifecycle: _, ...record } = result as Record<string, unknown>

@@ -129,6 +129,8 @@ export class Transcript {
         return this.#requestSignature(entry.request)
       case 'title':
         return this.side.push({ type: 'title_changed', new_title: entry.title })
+      case 'notice':
+        return this.#notice(entry.text)
       case 'error':
         return this.inline.push({ SystemError: entry.message })
       case 'bad-event':

@@ -3,6 +3,7 @@ import { createParser } from 'eventsource-parser'
 import { createTestClient, erc20Abi, http, publicActions, walletActions } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll } from 'vitest'
+import { launchTokenHeader } from '#core/launch-token.ts'
 import { startSandbox } from '../start-sandbox.ts'
 
 export const origin = 'http://localhost:5173'
@@ -26,7 +27,12 @@ export async function visit({ info }, app = 'default') {
   const chain = createTestClient({ mode: 'anvil', account, transport: http(info.chain.rpcUrl) })
     .extend(publicActions)
     .extend(walletActions)
-  const standing = { Origin: origin, 'X-Session-Id': sessionId, 'X-Thread-Id': sessionId }
+  const standing = {
+    Origin: origin,
+    'X-Session-Id': sessionId,
+    'X-Thread-Id': sessionId,
+    [launchTokenHeader]: info.launchToken,
+  }
   let cursor = ''
 
   function open(method, path, body?, extra = {}) {
@@ -81,7 +87,7 @@ export async function visit({ info }, app = 'default') {
       const result = (name) =>
         JSON.parse(calls.findLast((call) => call.tool_name === name)?.tool_result[1] ?? 'null')
       const tools = calls.map((call) => call.tool_name)
-      const commits = result(tools.findLast((name) => /_commit_|_sign_/.test(name)))?.commits ?? []
+      const commits = result(tools.findLast((name) => /commit_|_sign_/.test(name)))?.commits ?? []
       return { pages, events, state, answer: last.content, tools, result, commits }
     }
   }

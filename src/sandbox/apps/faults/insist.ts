@@ -17,7 +17,7 @@ export function insist(
 ) {
   return withWallet(async (host, wallet) => {
     await stageAfresh(host, wallet, await propose(host, wallet))
-    await host.commit(await host.simulate(wallet), sabotage)
+    await host.commit(await host.simulate(wallet), { sabotage })
     return answer
   })
 }

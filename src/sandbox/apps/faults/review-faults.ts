@@ -24,7 +24,7 @@ function mislead(
   return withWallet(async (host, wallet) => {
     const { calls, review } = await forge(host, wallet)
     await stageAfresh(host, wallet, calls)
-    await host.commit(await host.simulate(wallet, review), sabotage)
+    await host.commit(await host.simulate(wallet, { forged: review }), { sabotage })
     return answer
   })
 }

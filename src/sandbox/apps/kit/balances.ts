@@ -1,30 +1,21 @@
-import { type Address, formatUnits } from 'viem'
+import type { Address } from 'viem'
 import { type Asset, formatAmount, formatRounded } from '../../chain/assets.ts'
 import type { Host } from '../../engine/host.ts'
+import { accountInfo, tokenBalance } from '../../host-tools/read-tools.ts'
 import { table } from './markdown.ts'
 
 export async function readBalance(host: Host, address: Address, asset: Asset) {
   const { chain } = host
-  const balance = await chain.balanceOf(address, asset)
   const label = `Read the ${asset.symbol} balance`
   const args = { address, chain_id: chain.id }
-  const formatted = formatUnits(balance, asset.decimals)
-  if (asset.address) {
-    const { symbol, decimals, address: token } = asset
-    await host.tool({ name: 'get_erc20_balance', label, args: { ...args, token } }, () => ({
-      ...{ address, token, symbol, decimals },
-      balance: `${balance}`,
-      formatted,
-    }))
-  } else {
-    await host.tool({ name: 'get_account_info', label, args }, async () => ({
-      address,
-      balance_wei: `${balance}`,
-      balance_eth: formatted,
-      nonce: await chain.client.getTransactionCount({ address }),
-    }))
+  const { address: token } = asset
+  if (!token) {
+    const call = { name: 'get_account_info', label, args }
+    return BigInt((await host.tool(call, () => accountInfo(chain, address))).balance_wei)
   }
-  return balance
+  const call = { name: 'get_erc20_balance', label, args: { ...args, token } }
+  const read = () => tokenBalance(chain, address, { ...asset, address: token })
+  return BigInt((await host.tool(call, read)).balance)
 }
 
 export async function balanceTable(host: Host, address: Address, assets: Asset[]) {

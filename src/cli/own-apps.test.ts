@@ -1,0 +1,135 @@
+import { join } from 'node:path'
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { followRoutes, startModelServer } from '#sandbox/model/testing/model-server.ts'
+import {
+  cargoTarget,
+  faultsCrate,
+  needsCargo,
+  tipJarCrate,
+} from '#sandbox/plugins/testing/crates.ts'
+import { chat } from './chat.ts'
+import { chooseProvider } from './choose-provider.ts'
+import { withPlugins } from './own-apps.ts'
+import { testJourneys } from './test-journeys.ts'
+import { capturedTerminal } from './testing/captured-terminal.ts'
+import { folderWith } from './testing/folder-with.ts'
+
+beforeEach(() => {
+  for (const name of Object.keys(process.env).filter((name) =>
+    /_(API|PROVIDER)_KEY$|_BASE_URL$/.test(name),
+  )) {
+    vi.stubEnv(name, undefined)
+  }
+  vi.stubEnv('CARGO_TARGET_DIR', cargoTarget.CARGO_TARGET_DIR)
+  return () => vi.unstubAllEnvs()
+})
+
+async function run(command, flags) {
+  const { terminal, output } = capturedTerminal()
+  const status = await command(flags, { terminal, signal: new AbortController().signal })
+  return { status, said: output.stdout + output.stderr }
+}
+
+async function modelAt(decide, models?) {
+  const server = await startModelServer(decide, models)
+  onTestFinished(server.stop)
+  return server
+}
+
+function tipper(request) {
+  const [, amount_eth, to] = /^Tip (\S+) ETH to (\w+)/.exec(request.last) ?? []
+  if (to) return { calls: [{ name: 'send_tip', args: { to, amount_eth } }] }
+  if (request.last.startsWith('Split'))
+    return { calls: [{ name: 'split_bill', args: { total_eth: '0.3', people: 3 } }] }
+  return followRoutes(request) ?? { text: 'Done.' }
+}
+
+test.each([
+  [
+    {},
+    { OPENAI_API_KEY: 'b', OPENROUTER_API_KEY: 'c' },
+    { kind: 'openai', key: 'b', models: ['gpt-5'] },
+  ],
+  [
+    { provider: 'openrouter', model: ['x', 'scripted'] },
+    { OPENAI_API_KEY: 'b' },
+    { key: undefined, models: ['x'], unusable: expect.stringContaining('Set OPENROUTER_API_KEY,') },
+  ],
+  [
+    { providerUrl: 'http://127.0.0.1:9/v1', model: 'x' },
+    { OPENAI_API_KEY: 'b' },
+    { kind: 'compatible', key: undefined, unusable: undefined },
+  ],
+])('a provider gets only its own key: %j', async (flags, env, expected) => {
+  expect(await chooseProvider(flags, env)).toMatchObject(expected)
+})
+
+test('a key is not sent in the clear', async () => {
+  const choosing = chooseProvider(
+    { providerUrl: 'http://models.invalid/v1', model: 'x' },
+    { AOMI_PROVIDER_KEY: 'k' },
+  )
+  await expect(choosing).rejects.toThrow('A key is not sent over plain http')
+})
+
+describe.runIf(needsCargo())('with cargo', { timeout: 300_000 }, () => {
+  test.each(['g2', 'thread'])(
+    "the example's journey loads its crate and passes on %s",
+    async (protocol) => {
+      const { url: providerUrl, requests } = await modelAt(tipper, ['listed'])
+      const { status, said } = await run(testJourneys, {
+        paths: [tipJarCrate],
+        providerUrl,
+        protocol,
+      })
+      expect(said).toContain('1 passed')
+      expect(status).toBe(0)
+      expect(requests[0].body.model).toBe('listed')
+    },
+  )
+
+  test("a provider's failure is an error, and a model's wrong turn a failure", async () => {
+    const { url: providerUrl } = await modelAt(({ body }) =>
+      body.model === 'broke'
+        ? { status: 402, body: { error: { message: 'Pay.' } } }
+        : { text: 'No.' },
+    )
+    const flags = { paths: [tipJarCrate], providerUrl }
+    expect(await run(testJourneys, { ...flags, model: ['broke'] })).toEqual({
+      status: 2,
+      said: expect.stringContaining('has no credit'),
+    })
+    expect((await run(testJourneys, { ...flags, model: ['lazy'] })).status).toBe(1)
+  })
+
+  test('with no key, chat says which variable to set', async () => {
+    const chatting = run(chat, { plugin: [tipJarCrate], prompt: 'Hi' })
+    await expect(chatting).rejects.toMatchObject({
+      hint: expect.stringContaining('Set ANTHROPIC_API_KEY'),
+    })
+  })
+
+  test("the plugin's environment has the file's variables, and no model key under any name", async () => {
+    vi.stubEnv('ANTHROPIC_API_KEY', 'sk-ant-0123456789')
+    const text =
+      '\ufeffENDPOINT="http://127.0.0.1:9"\r\nOPENAI_API_KEY=sk-0123456789\r\nCOPY=Bearer sk-ant-0123456789\r\n'
+    const envFile = join(folderWith({ '.env': text }), '.env')
+    const { status: seen } = await run(
+      (flags, context) =>
+        withPlugins(flags, context, ([{ build }]) =>
+          build.call({
+            name: 'env',
+            args: '{}',
+            sessionId: '',
+            callId: '',
+            stateAttributes: {},
+            secrets: {},
+            signal: context.signal,
+          }),
+        ),
+      { plugin: [faultsCrate], envFile },
+    )
+    expect(seen.json).toContain('ENDPOINT')
+    expect(seen.json).not.toMatch(/0123456789|COPY/)
+  })
+})

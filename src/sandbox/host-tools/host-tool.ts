@@ -1,0 +1,53 @@
+import * as z from 'zod/mini'
+import type { Tool } from '../engine/app.ts'
+import type { Host } from '../engine/host.ts'
+import type { ToolCall } from '../engine/thread.ts'
+
+/** What a model learns of a call, and what a route may bind of it. */
+export type Ran = {
+  result: unknown
+  /** It ran, and what it found was bad: an enforced route may stop here. */
+  failed?: boolean
+  /** What `bind_as` names, where that is not the whole result. */
+  value?: unknown
+  /** The id of the wallet request whose outcome `bind_as` names. */
+  awaits?: string
+}
+
+/** A tool of the host's. It logs its own call, unless it throws. */
+export type HostTool = Omit<Tool, 'name'> & {
+  /** Aomi has renamed most of them. The first is the name in its SDK's routes. */
+  names: [string, ...string[]]
+  run(host: Host, call: ToolCall): Promise<Ran>
+}
+
+/** The error is the model's to read, so it names each argument at fault. */
+export function readArguments<Args>({ args }: ToolCall, schema: z.ZodMiniType<Args>): Args {
+  const parsed = schema.safeParse(args)
+  if (parsed.success) return parsed.data
+  const faults = parsed.error.issues.map(({ path }) => path.join('.'))
+  throw new Error(`These arguments are missing or invalid: ${[...new Set(faults)].join(', ')}.`)
+}
+
+/** Models write integers bare, as decimal text and as hex. A fraction is never rounded. */
+export const integerSchema = z.pipe(
+  z.union([z.bigint(), z.int(), z.string().check(z.regex(/^(-?\d{1,80}|0x[0-9a-f]{1,64})$/i))]),
+  z.transform((value) => BigInt(value)),
+)
+
+export const chainField = { chain_id: z.nullish(integerSchema) }
+
+export function lackingChain({ chain }: Host, id: number | bigint): string {
+  return `Chain ${id} is not available here: the playground runs only chain ${chain.id}, and has no fallback network. Switch the wallet to chain ${chain.id}, or start the playground with --fork-url and an RPC of chain ${id}.`
+}
+
+/** A call that names no chain means the wallet's. Running it on another would be a fallback. */
+export function requireChain(host: Host, named: bigint | null | undefined): void {
+  const id = named ?? host.walletChainId ?? host.chain.id
+  if (BigInt(id) !== BigInt(host.chain.id)) throw new Error(lackingChain(host, id))
+}
+
+export function requireWallet({ wallet }: Host) {
+  if (wallet) return wallet
+  throw new Error('No wallet is connected. Ask the user to connect one, and to ask again.')
+}

@@ -1,0 +1,193 @@
+import { type Hex, maxUint256 } from 'viem'
+import * as z from 'zod/mini'
+import { asText } from '#core/json.ts'
+import { blockingReason, reviewCalls } from '../chain/review-calls.ts'
+import type { Host } from '../engine/host.ts'
+import type { ToolCall } from '../engine/thread.ts'
+import { parametersOf } from '../engine/tool.ts'
+import { addressSchema } from '../http/address-schema.ts'
+import { encodeCall, isBytes } from './encode-call.ts'
+import {
+  chainField,
+  type HostTool,
+  integerSchema,
+  readArguments,
+  requireChain,
+  requireWallet,
+} from './host-tool.ts'
+
+const encoded = { signature: z.nullish(z.string()), args: z.nullish(z.array(z.unknown())) }
+/** Strict, because a mistyped key would stage a plain transfer in place of the call. */
+const dataSchema = z.strictObject({
+  ...encoded,
+  encode: z.nullish(z.strictObject(encoded)),
+  raw: z.nullish(z.string()),
+})
+
+const stageSchema = z.object({
+  ...chainField,
+  to: addressSchema,
+  description: z.nullish(z.string()),
+  kind: z.nullish(z.string()),
+  value: z.nullish(integerSchema.check(z.refine((wei) => wei >= 0n && wei <= maxUint256))),
+  data: z.nullish(z.union([z.string(), dataSchema])),
+})
+
+/** Beside a signature, an empty `raw` is a placeholder. Any other must say the same. */
+function calldataOf(data: z.infer<typeof stageSchema>['data']) {
+  const fields: z.infer<typeof dataSchema> = typeof data === 'string' ? { raw: data } : (data ?? {})
+  const { signature, args } = fields.encode?.signature ? fields.encode : fields
+  const raw = fields.raw || '0x'
+  if (!isBytes(raw)) throw new Error('data.raw must be 0x and an even number of hex digits.')
+  if (!signature) {
+    if (args?.length || fields.encode?.args?.length)
+      throw new Error('data has args and no signature.')
+    return { data: raw as Hex, signature: '', args: [] }
+  }
+  const call = encodeCall(signature, args ?? [])
+  if (raw !== '0x' && raw.toLowerCase() !== call.data) {
+    throw new Error('data.raw differs from what the signature and its args encode to. Give one.')
+  }
+  return { data: call.data, signature, args: (args ?? []).map(asText) }
+}
+
+const idSchema = z.union([
+  integerSchema,
+  z.pipe(
+    z.object({ id: integerSchema }),
+    z.transform(({ id }) => id),
+  ),
+  z.pipe(
+    z.object({ pending_tx_id: integerSchema }),
+    z.transform(({ pending_tx_id }) => pending_tx_id),
+  ),
+])
+const ids = z.nullish(z.array(idSchema))
+const choiceSchema = z.object({
+  tx_ids: ids,
+  pending_tx_ids: ids,
+  transactions: ids,
+  pending_tx_id: z.nullish(idSchema),
+})
+
+/** The ids that a call names, under any key that Aomi has used for them. */
+export function namedIds(call: ToolCall): bigint[] {
+  const { tx_ids, pending_tx_ids, transactions, pending_tx_id } = readArguments(call, choiceSchema)
+  return tx_ids ?? pending_tx_ids ?? transactions ?? (pending_tx_id == null ? [] : [pending_tx_id])
+}
+
+/** The staged calls that a call names, in its order. With none named, all of them. */
+function chosenCalls(host: Host, call: ToolCall) {
+  const staged = host.staged()
+  const named = namedIds(call)
+  if (new Set(named).size < named.length) throw new Error('An id is named twice.')
+  const calls = named.map((id) => {
+    const found = staged.find((each) => BigInt(each.id) === id)
+    if (found) return found
+    const isRequested = host.requested().some((step) => BigInt(step.call.id) === id)
+    const why = isRequested ? 'has already gone to the wallet' : 'is not staged'
+    throw new Error(`Transaction ${id} ${why}. Staged now: [${staged.map((each) => each.id)}].`)
+  })
+  if (staged.length === 0) throw new Error('Nothing is staged.')
+  return named.length > 0 ? calls : staged
+}
+
+function senderOf(host: Host, calls: { from: string }[]) {
+  const wallet = requireWallet(host)
+  const foreign = calls.find(({ from }) => from !== wallet)
+  if (!foreign) return wallet
+  throw new Error(`That was staged for ${foreign.from}, and the wallet is now ${wallet}.`)
+}
+
+const choiceParameters = parametersOf({
+  tx_ids: [{ type: 'array', items: { type: 'integer' } }, 'The staged ids, in order.'],
+})
+
+export const stageTool: HostTool = {
+  names: ['stage_tx', 'evm_stage_tx'],
+  description: 'Stages a transaction without sending it. Simulate it next, then commit it.',
+  parameters: parametersOf({
+    to: ['string', 'The recipient or contract.'],
+    description: ['string', 'What it does, for the user.'],
+    data: [
+      {
+        type: 'object',
+        properties: {
+          raw: { type: 'string' },
+          encode: {
+            type: 'object',
+            properties: { signature: { type: 'string' }, args: { type: 'array', items: {} } },
+          },
+        },
+      },
+      'Either {"raw":"0x…"}, or {"encode":{"signature":"approve(address,uint256)","args":[…]}}.',
+    ],
+    'value?': ['string', 'The native coin to send, in wei.'],
+    'kind?': ['string', 'A word for the sort of transaction.'],
+    'chain_id?': ['integer', "The chain. Leave it out for the wallet's."],
+  }),
+  async run(host, call) {
+    const { to, chain_id, description, kind, value, data } = readArguments(call, stageSchema)
+    requireChain(host, chain_id)
+    const label = description ?? ''
+    const proposal = {
+      to,
+      label,
+      kind: kind ?? 'contract_call',
+      value: value ?? 0n,
+      ...calldataOf(data),
+    }
+    // Such a call succeeds and does nothing, so no simulation would show the missing contract.
+    if (proposal.signature && !(await host.chain.client.getCode({ address: to }))) {
+      throw new Error(`There is no contract at ${to} on chain ${host.chain.id}.`)
+    }
+    const result = await host.stage(requireWallet(host), proposal, {
+      ...call,
+      label: label || call.label,
+    })
+    return { result, value: result.pending_tx_id }
+  },
+}
+
+export const simulateTool: HostTool = {
+  names: ['simulate_batch', 'evm_simulate', 'evm_simulate_batch'],
+  description: 'Dry-runs staged transactions in order.',
+  parameters: choiceParameters,
+  async run(host, call) {
+    const calls = chosenCalls(host, call)
+    const review = await host.simulate(senderOf(host, calls), { calls, as: call })
+    const reason = blockingReason(review)
+    const balance_changes = review.changes.map(({ step, asset, amount }) => ({
+      ...{ step, symbol: asset.symbol, decimals: asset.decimals },
+      amount: `${amount}`,
+    }))
+    // The trace has the whole report. Its logs would fill a model's context, and tell it nothing.
+    const resolved_ids = calls.map(({ id }) => id)
+    const result = { resolved_ids, batch_success: !reason, reason, balance_changes }
+    return { result, failed: reason !== undefined }
+  },
+}
+
+export const commitTool: HostTool = {
+  names: ['commit_txs', 'evm_commit_txs', 'commit_tx'],
+  description: 'Asks the wallet to send staged transactions. Its answer comes in a later turn.',
+  parameters: choiceParameters,
+  async run(host, call) {
+    const calls = chosenCalls(host, call)
+    const review = await reviewCalls(host.chain, senderOf(host, calls), calls)
+    const batch = await host.commit(review, { calls, as: call })
+    const reason = blockingReason(review)
+    const status = reason ? { status: 'blocked', reason } : { status: 'pending_approval' }
+    const result = { ...status, chain_id: batch.chainId, tx_ids: calls.map(({ id }) => id) }
+    return { result, awaits: batch.id }
+  },
+}
+
+export const discardTool: HostTool = {
+  names: ['evm_discard_tx'],
+  description: 'Discards staged transactions.',
+  parameters: choiceParameters,
+  run: async (host, call) => ({
+    result: await host.discard({ calls: chosenCalls(host, call), as: call }),
+  }),
+}

@@ -1,0 +1,95 @@
+import { messageOf } from '#core/errors.ts'
+import { fieldsOf } from '#core/fields-of.ts'
+import { shorten } from '#core/format.ts'
+import { asText, stringifyJson, tryParseJson } from '#core/json.ts'
+import type { Host } from '../engine/host.ts'
+import { commitTool, namedIds, simulateTool } from '../host-tools/transaction-tools.ts'
+import type { Route } from './read-routes.ts'
+import type { Plan, RoutePlans } from './route-plans.ts'
+import { LoggedFailure, type Toolbox } from './toolbox.ts'
+
+export type Workbench = {
+  host: Host
+  toolbox: Toolbox
+  plans: RoutePlans
+  /** The last id that was staged before this turn. */
+  stagedAfter: number
+}
+
+/** Aomi's host trims results too. One of megabytes would end the thread for any model. */
+const maxResultLength = 60_000
+
+function readCallArguments(json: string): Record<string, unknown> {
+  const args = tryParseJson(json)
+  if (args instanceof Object && !Array.isArray(args)) return fieldsOf(args)
+  throw new Error(`The arguments are not a JSON object: ${shorten(json, 200)}`)
+}
+
+/** Runs and logs one call. Whatever goes wrong is that call's result, and the turn goes on. */
+async function attempt(bench: Workbench, name: string, json: string) {
+  const { host, toolbox, plans } = bench
+  const call = { name, label: name, args: fieldsOf(tryParseJson(json)) }
+  try {
+    const tool = toolbox.find(name)
+    if (!tool) throw new Error(toolbox.whyNot(name))
+    const ran = await tool.run(host, { ...call, args: readCallArguments(json) }, json)
+    plans.add(name, ran.routes ?? [], bench.stagedAfter)
+    return { value: ran.result, ...ran, hasRun: true }
+  } catch (error) {
+    host.turn.signal.throwIfAborted()
+    const result = { is_error: true, error: messageOf(error) }
+    if (!(error instanceof LoggedFailure)) await host.tool(call, () => result)
+    return { result, value: undefined, failed: true, hasRun: false }
+  }
+}
+
+function withStagedIds({ host }: Workbench, plan: Plan, name: string, args: Route['args']) {
+  const takesIds = [simulateTool, commitTool].some(({ names }) => names.includes(name))
+  if (!takesIds || namedIds({ name, label: name, args }).length > 0) return args
+  const ids = host.staged().map(({ id }) => id)
+  const own = ids.filter((id) => id > plan.stagedAfter)
+  return { ...args, tx_ids: own.length > 0 ? own : ids }
+}
+
+/** The steps that the host takes by itself. Resolves to what the model is told of them. */
+async function enforce(bench: Workbench, plan: Plan, { enforcement }: Route): Promise<string[]> {
+  const told: string[] = []
+  for (const { tool, args, bind_as } of enforcement?.steps ?? []) {
+    const ran = await attempt(bench, tool, stringifyJson(withStagedIds(bench, plan, tool, args)))
+    told.push(`The host then called ${tool} itself, so do not repeat it: ${asText(ran.result)}`)
+    if (!ran.failed) bench.plans.bind(plan, bind_as, ran)
+    else if (enforcement?.on_failure === 'stop') return [...told, 'That failed, so it stopped.']
+  }
+  return told
+}
+
+/** The steps that are due, in words for the model. */
+export function suggestions({ plans, toolbox }: Workbench): string[] {
+  return plans.takeDue().map(({ tool, args, prompt }) => {
+    const call = `Suggested next call: ${toolbox.find(tool)?.name ?? tool} ${stringifyJson(args)}`
+    return prompt ? `${prompt}\n${call}` : call
+  })
+}
+
+/** Carries out a call of the model's, with whatever a route attaches to it. Resolves to its answer. */
+export async function runCall(bench: Workbench, { name, args }: { name: string; args: string }) {
+  const { host, toolbox, plans } = bench
+  const json = args.trim() || '{}'
+  const tool = toolbox.find(name)
+  const step = plans.match((other) => toolbox.find(other) === tool, fieldsOf(tryParseJson(json)))
+  const ran = await attempt(bench, name, json)
+  const enforced: string[] = []
+  if (step && ran.hasRun) {
+    plans.take(step.plan, step.route)
+    if (!ran.failed) plans.bind(step.plan, step.route.bind_as, ran)
+    enforced.push(...(await enforce(bench, step.plan, step.route)))
+  }
+  const result = asText(ran.result)
+  const parts = [result.slice(0, maxResultLength).replace(/\p{Cs}$/u, '')]
+  if (result.length > maxResultLength) {
+    const text = `The model saw only the first ${maxResultLength.toLocaleString('en-US')} characters of the result of ${name}.`
+    host.turn.record({ kind: 'notice', text })
+    parts.push('[The rest was cut off, because the result is too long.]')
+  }
+  return [...parts, ...enforced, ...suggestions(bench)].join('\n\n')
+}

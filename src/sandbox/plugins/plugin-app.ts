@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto'
+import type { Address } from 'viem'
+import { redact } from '#core/redact.ts'
+import type { App } from '../engine/app.ts'
+import type { Host } from '../engine/host.ts'
+import { newCallId, type Thread } from '../engine/thread.ts'
+import { Agent } from '../model/agent.ts'
+import type { Provider } from '../model/providers.ts'
+import type { Plugin, ToolAnswer, ToolRequest } from './plugin.ts'
+
+type Caller = { wallet?: Address | undefined; walletChainId?: number | undefined }
+export type CallTool = (
+  request: Omit<ToolRequest, 'stateAttributes' | 'secrets'> & Caller,
+) => Promise<ToolAnswer>
+
+/** Apps read the wallet at either place, by the SDK of their time. */
+function stateAttributes({ wallet: address, walletChainId: chain_id }: Caller) {
+  return address ? { user_address: address, domain: { evm: { address, chain_id } } } : {}
+}
+
+/** A builder's plugin as one more App of the sandbox, with a model in place of a script. */
+export function pluginApp(
+  plugin: Plugin,
+  {
+    provider,
+    maxSteps,
+    env,
+  }: { provider: Provider; maxSteps: number; env: Record<string, string> },
+): App {
+  const manifest = () => plugin.build.manifest
+  const secrets = new Map<string, string>()
+  // A rebuild may declare a new slot.
+  const fillFromEnv = () => {
+    for (const { name } of manifest().secrets) {
+      if (env[name] && !secrets.has(name)) secrets.set(name, env[name])
+    }
+  }
+  fillFromEnv()
+  plugin.subscribe(fillFromEnv)
+
+  const callTool: CallTool = async (request) => {
+    const answer = await plugin.build.call({
+      ...request,
+      stateAttributes: stateAttributes(request),
+      secrets: Object.fromEntries(secrets),
+    })
+    // An error often quotes a request's URL or headers. A result is the App's own word, and stays whole.
+    return answer.ok ? answer : { ok: false, error: redact(answer.error, secrets.values()) }
+  }
+
+  const agents = new WeakMap<Thread, Agent>()
+  function agentOf({ turn: { thread } }: Host) {
+    const agent = agents.get(thread) ?? new Agent({ plugin, provider, maxSteps, callTool })
+    agents.set(thread, agent)
+    return agent
+  }
+
+  const { name } = manifest()
+  return {
+    name,
+    label: name,
+    summary: 'Your App, running on this machine.',
+    starters: [],
+    features: [],
+    get tools() {
+      return manifest().tools
+    },
+    get secrets() {
+      return manifest().secrets
+    },
+    own: {
+      plugin,
+      secrets,
+      models: provider.models,
+      cannotChat: provider.unusable,
+      runTool: (call) => callTool({ ...call, sessionId: randomUUID(), callId: newCallId() }),
+    },
+    reply: (host, prompt) => agentOf(host).reply(host, prompt),
+    followUp: (host, batch) => agentOf(host).afterBatch(host, batch),
+    afterSignature: (host, request) => agentOf(host).afterSignature(host, request),
+  }
+}
