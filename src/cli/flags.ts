@@ -50,6 +50,13 @@ function parseProviderUrl(text: string) {
   return url.origin + (url.pathname.replace(/(\/chat\/completions)?\/*$/, '') || '/v1')
 }
 
+/** Where the chain is the sandbox's own, and so cannot go with another backend. */
+export function forkOption() {
+  return new Option('--fork-url <url>', "make the sandbox's chain a fork of this one")
+    .argParser(parseForkUrl)
+    .conflicts('backendUrl')
+}
+
 function protocolOption(description: string) {
   return new Option('--protocol <name>', description).choices(sandboxProtocols)
 }
@@ -100,6 +107,7 @@ export function addStartFlags(command: Command): Command {
     .option('--model <names>', 'models to offer for your App; repeat it, or use commas', addModels)
     .option('--no-open', 'do not open the browser')
     .addOption(protocolOption('what the sandbox speaks').default('g2'))
+    .addOption(forkOption())
     .option('--proxy <url>', 'serve a backend whose CORS refuses the page', normaliseBackendUrl)
 }
 
@@ -122,6 +130,7 @@ export function addChatFlags(command: Command): Command {
     .requiredOption('--prompt <text>', 'the message to send', someText('--prompt'))
     .option('--app <name>', "an App's name or id (default: the backend's)", someText('--app'))
     .option('--model <name>', "the model (default: the backend's)", someText('--model'))
+    .addOption(forkOption())
     .option('--address <address>', 'the wallet that the App sees', parseAddress)
     .option(
       '--chain-id <number>',

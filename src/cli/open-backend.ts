@@ -15,6 +15,7 @@ import { untilAborted } from './until-aborted.ts'
 export interface BackendFlags extends OwnAppFlags {
   backendUrl?: string | undefined
   protocol?: SandboxProtocol | undefined
+  forkUrl?: string | undefined
   apiKey?: string | undefined
   accountToken?: string | undefined
   /** On the command's own sandbox, its key and token stand in for any that are not given. */
@@ -45,7 +46,7 @@ export async function openBackend<Result>(
   context: CommandContext,
   work: (opened: OpenBackend) => Promise<Result>,
 ): Promise<Result> {
-  const { backendUrl, protocol, apiKey, accountToken, usesSandboxKeys } = flags
+  const { backendUrl, protocol, forkUrl, apiKey, accountToken, usesSandboxKeys } = flags
   const { terminal, signal } = context
   terminal.hide(apiKey)
   terminal.hide(accountToken)
@@ -94,7 +95,13 @@ export async function openBackend<Result>(
   }
   if (backendUrl) return run(backendUrl)
   return withOwnApps(flags, context, async (own) => {
-    const sandbox = await startSandbox({ protocol: protocol ?? 'g2', paceMs: 20, own })
+    const sandbox = await startSandbox({
+      protocol: protocol ?? 'g2',
+      paceMs: 20,
+      own,
+      forkUrl,
+      signal,
+    })
     const names = own.flatMap(({ name }) =>
       ownAppNames(sandbox.info).filter((each) => sandbox.info.apps[each]?.plugin === name),
     )

@@ -16,6 +16,7 @@ interface StartFlags extends OwnAppFlags {
   open: boolean
   protocol: SandboxProtocol
   proxy?: string
+  forkUrl?: string
 }
 
 /** Runs the page, its sandbox and any proxy until the process is told to stop. */
@@ -36,7 +37,7 @@ async function serve(
   flags: StartFlags & { own: App[] },
   { terminal, signal }: CommandContext,
 ) {
-  const { port, open, protocol, own, proxy: target } = flags
+  const { port, open, protocol, own, forkUrl, proxy: target } = flags
   const lastPort = port + (target ? 3 : 2)
   if (lastPort > 65_535) throw new Error('With --proxy, give --port a number up to 65532.')
   const portAt = (offset: number) => (port === 0 ? 0 : port + offset)
@@ -50,7 +51,14 @@ async function serve(
 
   try {
     const sandbox = await keep(
-      startSandbox({ protocol, own, backendPort: portAt(1), chainPort: portAt(2) }),
+      startSandbox({
+        protocol,
+        own,
+        forkUrl,
+        signal,
+        backendPort: portAt(1),
+        chainPort: portAt(2),
+      }),
     ).then(
       ({ info }) => info,
       (error) => {
@@ -70,6 +78,9 @@ async function serve(
       ...(sandbox
         ? [`Sandbox backend: ${sandbox.backendUrl}`, `Sandbox chain: ${sandbox.chain.rpcUrl}`]
         : ['Sandbox: off']),
+      ...(sandbox?.chain.fork
+        ? [`${sandbox.chain.name}: your own wallet never signs for it.`]
+        : []),
       ...(proxy ? [`Proxy: ${proxy.url}`] : []),
     ]
     console.log(lines.join('\n'))

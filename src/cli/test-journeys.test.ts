@@ -252,7 +252,10 @@ describe('on a fork', () => {
     const { status, runs, everything } = await run(files, { forkUrl })
     expect([status, runs[0].error.message]).toEqual([2, 'The chain could not be forked.'])
     expect(everything).not.toContain('planted')
-    await expect(run(files, { forkUrl, backendUrl: undefined })).rejects.toThrow('--backend-url')
+    const own = await run(files, { forkUrl, backendUrl: undefined })
+    expect(own.status).toBe(2)
+    expect(own.everything).toContain('The chain could not be forked.')
+    expect(own.everything).not.toContain('planted')
   })
 
   test.skipIf(process.platform === 'win32')(

@@ -1,6 +1,6 @@
-import { PlaygroundError } from '#core/errors.ts'
 import { type JourneyResult, overallVerdict } from '#core/journeys/reports/journey-result.ts'
 import { jsonReport } from '#core/journeys/reports/json-report.ts'
+import { secretsIn } from '#sandbox/chain/fork-secrets.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { describeError, explainError } from './explain-error.ts'
 import { findFiles, isJourneyPath } from './journeys/find-files.ts'
@@ -8,7 +8,6 @@ import { type LoadedFile, loadJourney } from './journeys/load-journey.ts'
 import { prepareReports, type ReportFlags, writeReports } from './journeys/report-files.ts'
 import { type RunFlags, runFiles } from './journeys/run-files.ts'
 import { RunPrinter } from './journeys/run-printer.ts'
-import { secretsIn } from './journeys/with-fork.ts'
 import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
 import { untilAborted } from './until-aborted.ts'
 
@@ -21,14 +20,9 @@ interface TestFlags extends Omit<BackendFlags, 'model'>, RunFlags, ReportFlags {
 /** Runs journeys, and reports on every file that was found, whether or not it could run. */
 export async function testJourneys(flags: TestFlags, context: CommandContext): Promise<ExitStatus> {
   const { terminal, signal } = context
-  const { paths, forkUrl, backendUrl, apiKey, accountToken } = flags
+  const { paths, forkUrl, apiKey, accountToken } = flags
   for (const secret of [apiKey, accountToken, ...(forkUrl ? secretsIn(forkUrl) : [])]) {
     terminal.hide(secret)
-  }
-  if (forkUrl && !backendUrl) {
-    throw new PlaygroundError('bad-input', '--fork-url needs --backend-url.', {
-      hint: "The command's own sandbox stages for its own chain, and runs transactions there with no fork.",
-    })
   }
 
   const files = await untilAborted(findFiles(paths, isJourneyPath), signal)

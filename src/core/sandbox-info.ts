@@ -12,9 +12,18 @@ export const pluginStatusSchema = z.union([
 ])
 export type PluginStatus = z.infer<typeof pluginStatusSchema>
 
+/** On every answer of a backend whose chain is a fork. */
+export const forkHeader = 'Sandbox-Fork'
+
 const sandboxInfoSchema = z.object({
   backendUrl: z.string(),
-  chain: z.object({ id: z.number(), name: z.string(), rpcUrl: z.string() }),
+  chain: z.object({
+    id: z.number(),
+    name: z.string(),
+    rpcUrl: z.string(),
+    /** Present when it is a fork, and so has a real chain's id. */
+    fork: z.optional(z.object({ symbol: z.string() })),
+  }),
   /** These open the sandbox's private App and its callbacks. They guard nothing of value. */
   appKey: z.string(),
   accountToken: z.string(),

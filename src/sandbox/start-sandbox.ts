@@ -3,14 +3,13 @@ import type { SandboxInfo } from '#core/sandbox-info.ts'
 import { agentApi } from './agent-api/agent-api.ts'
 import { type Generation, generations, isGeneration, targetName } from './agent-api/generations.ts'
 import { apps as scripted } from './apps/apps.ts'
-import { connectChain } from './chain/chain.ts'
 import { chainGate } from './chain/chain-gate.ts'
 import { contracts } from './chain/contracts.ts'
-import { deployContracts } from './chain/deploy-contracts.ts'
 import { createFaucet } from './chain/faucet.ts'
-import { startAnvil } from './chain/start-anvil.ts'
+import { startChain } from './chain/start-chain.ts'
 import type { App } from './engine/app.ts'
 import { createEngine, modelsOf } from './engine/engine.ts'
+import { announceFork } from './http/announce-fork.ts'
 import { listen } from './http/listen.ts'
 import { ownAppsApi } from './own-apps-api.ts'
 import type { SandboxProtocol } from './protocols.ts'
@@ -25,6 +24,10 @@ type SandboxOptions = {
   backendPort?: number
   chainPort?: number
   chainId?: number
+  /** Makes the chain a fork of this one, with its id. */
+  forkUrl?: string | undefined
+  /** Ends the wait for a fork's source. */
+  signal?: AbortSignal
   /** The agent's pause before each step. */
   paceMs?: number
   guestSignInsPerHour?: number
@@ -41,6 +44,8 @@ export async function startSandbox({
   backendPort = 0,
   chainPort = 0,
   chainId = 31337,
+  forkUrl,
+  signal,
   paceMs = 180,
   guestSignInsPerHour = 10_000,
   tokenSeconds = 1800,
@@ -58,9 +63,7 @@ export async function startSandbox({
   }
 
   try {
-    const anvil = keep(await startAnvil(chainId))
-    const chain = connectChain({ id: chainId, url: anvil.url })
-    await deployContracts(chain)
+    const { chain } = keep(await startChain({ chainId, forkUrl, signal }))
     const faucet = createFaucet(chain)
     const engine = keep(createEngine({ chain, faucet, paceMs }))
     const generation: Generation = generations[isGeneration(protocol) ? protocol : 'g2']
@@ -70,10 +73,17 @@ export async function startSandbox({
     const gate = keep(await listen(chainGate(chain, faucet).fetch, chainPort))
     const token = own.length > 0 ? randomBytes(32).toString('base64url') : undefined
     const served = token ? ownAppsApi({ api, apps, token }) : api
-    const backend = keep(await listen(served.fetch, backendPort))
+    const backend = keep(
+      await listen(chain.isFork ? announceFork(served.fetch) : served.fetch, backendPort),
+    )
     const info = {
       backendUrl: backend.url,
-      chain: { id: chainId, name: 'Sandbox', rpcUrl: gate.url },
+      chain: {
+        id: chain.id,
+        name: chain.name,
+        rpcUrl: gate.url,
+        ...(chain.isFork && { fork: { symbol: chain.native.symbol } }),
+      },
       appKey,
       accountToken,
       ...(token && { launchToken: token }),

@@ -19,7 +19,7 @@ export interface RunFlags {
   model?: string[]
   concurrency?: number
   allowMadeUpCallbacks?: boolean
-  forkUrl?: string
+  forkUrl?: string | undefined
 }
 
 type NamedFile = RunnableFile & { app: string }
@@ -40,7 +40,7 @@ export async function runFiles(
 ): Promise<JourneyResult[]> {
   const { backend, guest, sandbox } = opened
   const listed = await untilAborted(knownApps(opened), signal)
-  const sandboxChain = sandbox && new JourneyChain('sandbox', sandbox.chain.rpcUrl)
+  const sandboxChain = sandbox && JourneyChain.ofSandbox(sandbox)
   const signIn = shareGuest(guest, opened.signIn)
   const patience = new AbortController()
   setMaxListeners(concurrency, patience.signal)
@@ -62,9 +62,11 @@ export async function runFiles(
       })
     try {
       signal.throwIfAborted()
-      const running = forkUrl
-        ? withFork(forkUrl, signal, async (fork) => runOn(fork))
-        : runOn(sandboxChain)
+      // The command's own sandbox is on the fork already.
+      const running =
+        forkUrl && !sandbox
+          ? withFork(forkUrl, signal, async (fork) => runOn(fork))
+          : runOn(sandboxChain)
       // No report shows a run's log, and many repeats would fill memory with them.
       const run = { ...(await untilAborted(running, patience.signal)), log: [] }
       return run.error ? { ...run, error: { ...run.error, hint: adviceFor(run.error) } } : run

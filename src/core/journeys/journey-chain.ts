@@ -18,6 +18,8 @@ import {
   setBalance,
   waitForTransactionReceipt,
 } from 'viem/actions'
+import { fundOnFork } from '../fund-on-fork.ts'
+import type { SandboxInfo } from '../sandbox-info.ts'
 import type { CallPayload } from '../transactions/request.ts'
 import type { Asset } from '../transactions/simulate/chain-simulation.ts'
 
@@ -40,6 +42,8 @@ export class JourneyChain {
   readonly kind: 'sandbox' | 'fork'
   readonly client: Client
   #anvil
+  /** Set for a sandbox that runs on a fork. */
+  #faucetUrl: string | undefined
   #queue: Promise<unknown> = Promise.resolve()
 
   constructor(kind: 'sandbox' | 'fork', rpcUrl: string) {
@@ -51,6 +55,17 @@ export class JourneyChain {
       ccipRead: false,
     }).extend(() => ({ mode: 'anvil' as const }))
     this.client = this.#anvil
+  }
+
+  static ofSandbox({ chain: { rpcUrl, fork } }: SandboxInfo): JourneyChain {
+    const chain = new JourneyChain('sandbox', rpcUrl)
+    chain.#faucetUrl = fork && rpcUrl
+    return chain
+  }
+
+  /** An empty sandbox funds whichever address it is shown. A fork of either kind does not. */
+  get needsFunding(): boolean {
+    return this.kind === 'fork' || this.#faucetUrl !== undefined
   }
 
   id(): Promise<number> {
@@ -66,6 +81,7 @@ export class JourneyChain {
 
   /** Tops the account up with the native coin, and sets the token balances that are asked for. */
   async fund(address: Address, tokens: { token: Address; amount: bigint }[]): Promise<void> {
+    if (this.#faucetUrl) await fundOnFork(this.#faucetUrl, address)
     if ((await getBalance(this.client, { address })) < forkFunds) {
       await setBalance(this.#anvil, { address, value: forkFunds })
     }

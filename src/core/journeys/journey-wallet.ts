@@ -57,8 +57,9 @@ export class JourneyWallet {
 
   async connect(seed: Journey['wallet_seed']): Promise<void> {
     this.chainId = await this.#chain?.id()
-    if (this.#chain?.kind === 'fork' && seed?.address)
-      await this.#chain.fund(seed.address, seed.x_tokens ?? [])
+    const chain = this.#chain
+    const { address, x_tokens = [] } = seed ?? {}
+    if (chain?.needsFunding && address) await chain.exclusively(() => chain.fund(address, x_tokens))
   }
 
   /** Commits on the sandbox's chain as the page would, so that the App hears the truth. */

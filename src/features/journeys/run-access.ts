@@ -9,7 +9,7 @@ import { settings } from '#state/settings.ts'
 import { takeTurns } from '#state/take-turns.ts'
 import { backendFetch } from '#state/wire.ts'
 
-const sandboxChain = sandbox && new JourneyChain('sandbox', sandbox.chain.rpcUrl)
+const sandboxChain = sandbox && JourneyChain.ofSandbox(sandbox)
 
 const sandboxAt = (url: string) => (url === sandbox?.backendUrl ? sandbox : undefined)
 

@@ -2,6 +2,8 @@ import { Hono } from 'hono'
 import { cors } from 'hono/cors'
 import { type Address, isAddress } from 'viem'
 import * as z from 'zod/mini'
+import { fundMethod } from '#core/fund-on-fork.ts'
+import { addressSchema } from '#core/schemas.ts'
 import { loopbackGuard } from '../http/loopback-guard.ts'
 import type { Chain } from './chain.ts'
 import type { Faucet } from './faucet.ts'
@@ -21,6 +23,8 @@ function queriedAccount(request: unknown): Address[] {
   return account && isAddress(account, { strict: false }) ? [account] : []
 }
 
+const fundRequest = z.extend(rpc(fundMethod, addressSchema), { id: z.unknown() })
+
 const rpcError = (code: number, message: string) => ({
   jsonrpc: '2.0',
   id: null,
@@ -39,11 +43,16 @@ export function chainGate(chain: Chain, faucet: Faucet) {
       const body = await c.req.text()
       const requests = await c.req.json<unknown>().catch(() => undefined)
       if (requests === undefined) return c.json(rpcError(-32700, 'The body is not JSON.'), 400)
+      const asked = fundRequest.safeParse(requests).data
+      if (asked) {
+        await faucet.fundOnRequest(asked.params[0])
+        return c.json({ jsonrpc: '2.0', id: asked.id, result: null })
+      }
       for (const account of [requests].flat().flatMap(queriedAccount)) {
         await faucet.fundIfEmpty(account)
       }
       const headers = { 'Content-Type': 'application/json' }
-      const answer = await fetch(chain.url, { method: 'POST', headers, body })
+      const answer = await chain.relay(body)
       return new Response(answer.body, { status: answer.status, headers })
     })
     .onError((_, c) => c.json(rpcError(-32603, 'The sandbox chain is not answering.'), 502))

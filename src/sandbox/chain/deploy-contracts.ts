@@ -83,7 +83,7 @@ export async function deployContracts({ client }: Chain) {
     ...seedVault(growthVault, dollars('600000'), dollars('30000')),
   ]
 
-  await client.setBalance({ address: deployer, value: parseEther('2001') })
+  await client.setBalance({ address: deployer, value: parseEther('3000') })
   await client.impersonateAccount({ address: deployer })
   for (const [index, transaction] of transactions.entries()) {
     const { status } = await client.request<SendSync>({

@@ -22,7 +22,13 @@ export async function giveTokens(chain: Chain, account: Address, token: Token, a
   })
 }
 
-/** Gives an account 100 ETH and 10,000 USDC, once. It edits state, so no block or nonce is used. */
+/** Enough for a few large transactions. */
+const gasAllowance = 10_000_000n
+
+/**
+ * Gives an account 100 ETH and 10,000 USDC, once. It edits state, so no block or nonce is used.
+ * On a fork, holdings are real ones, and only an account that asks is given those.
+ */
 export function createFaucet(chain: Chain) {
   const grants = new Map<Address, Promise<void>>()
 
@@ -39,13 +45,24 @@ export function createFaucet(chain: Chain) {
     const address = getAddress(account)
     const granted = grants.get(address) ?? grant(address)
     grants.set(address, granted)
+    // A fork's source may fail once, and answer the next time.
+    granted.catch(() => grants.delete(address))
     return granted
   }
 
+  async function coverGas(address: Address) {
+    if ((await chain.balanceOf(address, eth)) > 0n) return
+    const value = gasAllowance * (await chain.client.getGasPrice())
+    await chain.client.setBalance({ address, value })
+  }
+
   return {
-    fund,
+    /** For an account that an App is about to act for. */
+    fund: chain.isFork ? coverGas : fund,
+    fundOnRequest: fund,
     /** For balance queries. Looking at a payee must show what was paid, and no more. */
     async fundIfEmpty(account: Address) {
+      if (chain.isFork) return
       if (grants.has(getAddress(account))) return fund(account)
       const held = await Promise.all([eth, usdc, weth].map((a) => chain.balanceOf(account, a)))
       if (held.every((amount) => amount === 0n)) await fund(account)

@@ -1,8 +1,11 @@
 import { execFile, spawn } from 'node:child_process'
 import { createRequire } from 'node:module'
+import { dirname } from 'node:path'
 import { createInterface } from 'node:readline'
 import { promisify } from 'node:util'
-import { PlaygroundError } from '#core/errors.ts'
+import { hasCode, messageOf, PlaygroundError } from '#core/errors.ts'
+import { redact } from '#core/redact.ts'
+import { secretsIn } from './fork-secrets.ts'
 
 // A process killed with SIGKILL runs no handlers, but its pipes close. This go-between ends anvil
 // when its own stdin closes, and so covers every way that the sandbox can exit.
@@ -47,22 +50,42 @@ export function startAnvil(chainId: number) {
 }
 
 /** Starts a fork, which only reads its source. A silent source is waited for until `signal` aborts. */
-export function startFork(sourceUrl: string, signal: AbortSignal) {
+export async function startFork(sourceUrl: string, signal?: AbortSignal) {
+  const block = /@\d+$/.exec(sourceUrl)?.[0] ?? ''
+  // Named by an alias, the URL and its key stay out of the process list.
+  const env = {
+    FORK_SOURCE: sourceUrl.slice(0, sourceUrl.length - block.length),
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: anvil fills it in
+    FOUNDRY_RPC_ENDPOINTS: '{source="${FORK_SOURCE}"}',
+  }
   // The cache on disk goes by chain id and block number, which local chains share.
-  return launch([`--fork-url=${sourceUrl}`, '--no-storage-caching'], signal)
+  const flags = [`--fork-url=source${block}`, '--no-storage-caching']
+  return launch(flags, env, signal).catch((cause) => {
+    signal?.throwIfAborted()
+    if (hasCode(cause, 'no-anvil')) throw cause
+    throw new PlaygroundError('chain', 'The chain could not be forked.', {
+      hint: 'Check that --fork-url is a JSON-RPC endpoint that answers.',
+      detail: redact(messageOf(cause), secretsIn(sourceUrl)).slice(0, 2000),
+    })
+  })
 }
 
-async function launch(chainFlags: string[], signal?: AbortSignal) {
+async function launch(chainFlags: string[], env = {}, signal?: AbortSignal) {
   const flags = [...'--host 127.0.0.1 --port 0 --no-cors --accounts 0'.split(' '), ...chainFlags]
   const binary = await anvilBinary()
   signal?.throwIfAborted()
-  const child = spawn(process.execPath, ['-e', supervisor, binary, ...flags])
+  const child = spawn(process.execPath, ['-e', supervisor, binary, ...flags], {
+    // Away from any foundry.toml or .env of the user's, which anvil would read.
+    cwd: dirname(binary),
+    env: { ...process.env, ...env },
+  })
   const end = () => child.stdin.destroy()
   signal?.addEventListener('abort', end)
   const closed = new Promise<void>((resolve) => child.on('close', () => resolve()))
   let complaint = ''
   child.stderr.on('data', (chunk) => {
-    complaint = `${complaint}${chunk}`.slice(-2000)
+    // Only its start is shown, so a cut never leaves part of a key to escape redaction.
+    if (complaint.length < 20_000) complaint += chunk
   })
   const url = await new Promise<string>((resolve, reject) => {
     createInterface(child.stdout).on('line', (line) => {

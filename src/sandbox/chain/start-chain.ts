@@ -1,0 +1,41 @@
+import { knownChains } from '#core/known-chains.ts'
+import { eth } from './assets.ts'
+import { type Chain, connectChain } from './chain.ts'
+import { contracts } from './contracts.ts'
+import { deployContracts } from './deploy-contracts.ts'
+import { fetchHiding, secretsIn } from './fork-secrets.ts'
+import { startAnvil, startFork } from './start-anvil.ts'
+
+type Options = { chainId: number; forkUrl?: string | undefined; signal?: AbortSignal | undefined }
+
+async function connectFork(url: string, sourceUrl: string): Promise<Chain> {
+  const fetchFn = fetchHiding(secretsIn(sourceUrl))
+  const { client } = connectChain({ id: 0, url, fetchFn })
+  const id = await client.getChainId()
+  // anvil hands some questions about the block that it forked at to the source.
+  await client.mine({ blocks: 1 })
+  const { name = `chain ${id}`, nativeCurrency: native = eth } =
+    knownChains.find((known) => known.id === id) ?? {}
+  return connectChain({
+    id,
+    url,
+    fetchFn,
+    isFork: true,
+    name: `Fork of ${name}`,
+    native: native.symbol === eth.symbol ? eth : native,
+  })
+}
+
+/** Starts the sandbox's chain, empty or as a fork, with the scripted Apps' contracts on it. */
+export async function startChain({ chainId, forkUrl, signal }: Options) {
+  const { url, stop } = await (forkUrl ? startFork(forkUrl, signal) : startAnvil(chainId))
+  try {
+    const chain = forkUrl ? await connectFork(url, forkUrl) : connectChain({ id: chainId, url })
+    // A fork of another sandbox has them already.
+    if (!(await chain.client.getCode({ address: contracts.usdc }))) await deployContracts(chain)
+    return { chain, stop }
+  } catch (error) {
+    await stop()
+    throw error
+  }
+}
