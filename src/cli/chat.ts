@@ -1,6 +1,7 @@
 import type { Address } from 'viem'
 import type { TurnInput, WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
+import { fundOnFork } from '#core/fund-on-fork.ts'
 import { throwIfModelFailed } from '#core/model-failure.ts'
 import { sleep } from '#core/sleep.ts'
 import { awaitTurn, type TurnEnd } from '#core/thread/await-turn.ts'
@@ -28,7 +29,7 @@ interface ChatFlags extends BackendFlags {
   json?: boolean
 }
 
-/** Nobody holds its key. The sandbox funds whichever address it is shown. */
+/** Nobody holds its key. The sandbox funds it. */
 const demoAddress = '0x1111111111111111111111111111111111111111'
 const interruptMs = 3000
 
@@ -46,6 +47,7 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
     const listed = await untilAborted(knownApps(opened), signal)
     const app = findApp(flags.app ?? defaultApp(opened), listed)
     const wallet = walletOf(flags, opened)
+    if (sandbox?.chain.fork && !flags.address) await fundOnFork(sandbox.chain.rpcUrl, demoAddress)
     const session = backend.session(crypto.randomUUID(), { token: () => guest.token }, app)
     const conversation = new Conversation({ session })
     const printer = new TurnPrinter(terminal)

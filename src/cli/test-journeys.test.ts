@@ -6,6 +6,7 @@ import { createPublicClient, erc20Abi, http } from 'viem'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { JourneyChain } from '#core/journeys/journey-chain.ts'
 import { contracts, routerAbi } from '#sandbox/chain/contracts.ts'
+import { startAnvil } from '#sandbox/chain/start-anvil.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { withFork } from './journeys/with-fork.ts'
@@ -242,6 +243,15 @@ describe('on a fork', () => {
       return balanceOf(clientOf(fork.client.transport.url), weth)
     })
     expect([funded, await balanceOf(clientOf(rpcUrl), weth)]).toEqual([123n, 0n])
+  })
+
+  test("with no backend, the command's own sandbox runs on the fork", async () => {
+    const source = await startAnvil(8453)
+    onTestFinished(source.stop)
+    const files = { 'test.json': readFileSync('public/journeys/swap.test.json', 'utf8') }
+    const { status, runs } = await run(files, { forkUrl: source.url, backendUrl: undefined })
+    expect([status, runs[0].verdict]).toEqual([0, 'passed'])
+    expect(await createPublicClient({ transport: http(source.url) }).getBlockNumber()).toBe(0n)
   })
 
   test('a source that refuses is an error, and its URL is not shown', async () => {

@@ -1,6 +1,7 @@
 import type { Chain } from 'viem'
 import { useStore } from 'zustand'
 import { knownChains } from '#core/known-chains.ts'
+import { isFork, type Place } from './fork.ts'
 import { sandbox } from './sandbox.ts'
 import { type CustomChain, settings } from './settings.ts'
 
@@ -14,16 +15,32 @@ function toChain({ id, name, symbol, rpcUrl }: CustomChain): Chain {
   }
 }
 
-export const sandboxChain = sandbox && toChain({ ...sandbox.chain, symbol: 'ETH' })
+export const sandboxChain =
+  sandbox && toChain({ ...sandbox.chain, symbol: sandbox.chain.fork?.symbol ?? 'ETH' })
 
 export function chainById(id: number, custom = settings.getState().chains): Chain | undefined {
   const own = custom.find((chain) => chain.id === id)
   if (own) return toChain(own)
-  return id === sandboxChain?.id ? sandboxChain : knownChains.find((chain) => chain.id === id)
+  // A fork shares its id with a real chain, and must not stand in for that.
+  return id === sandboxChain?.id && !sandbox?.chain.fork
+    ? sandboxChain
+    : knownChains.find((chain) => chain.id === id)
 }
 
 export function chainName(id: number): string {
   return chainById(id)?.name ?? `Chain ${id}`
+}
+
+/** What a chain id means at a place. A fork has a name of its own, and no explorer. */
+export function chainAt(
+  place: Place,
+  id: number,
+): Pick<Chain, 'name' | 'nativeCurrency' | 'blockExplorers'> | undefined {
+  const real = chainById(id)
+  if (!isFork(place)) return real
+  const symbol = real?.nativeCurrency.symbol ?? 'ETH'
+  const name = `Fork of ${real?.name ?? `chain ${id}`}`
+  return { name, nativeCurrency: { name: symbol, symbol, decimals: 18 } }
 }
 
 export function useChain(id: number | undefined): Chain | undefined {

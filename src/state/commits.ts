@@ -45,7 +45,7 @@ const journal = new Journal(
 export const committer = new Committer({
   journal,
   session: requestsOf,
-  chain: async (chainId) => createChainReader(rpcClient(chainId)),
+  chain: async (chainId, origin) => createChainReader(rpcClient(origin, chainId)),
   clock: { now: Date.now, sleep },
   withLock: (key, work, options) =>
     navigator.locks.request(

@@ -5,6 +5,7 @@ import type { CommitRecord, RequestOrigin } from '#core/transactions/commit-reco
 import { backendAt } from './connection.ts'
 import { credentialFor } from './credentials.ts'
 import { database, type ThreadInfo } from './database.ts'
+import { forkMark, isFork } from './fork.ts'
 import { importedSession, isWithheld } from './imported-session.ts'
 import { reportStorageProblem } from './storage-problem.ts'
 import { readThread, threadStorage } from './thread-storage.ts'
@@ -27,8 +28,17 @@ export function originOf({
   target,
   sessionId,
   ownerId,
+  fork,
 }: ThreadInfo): RequestOrigin {
-  return { threadId: id, backendUrl, protocol, app: target, sessionId, ownerId }
+  return {
+    threadId: id,
+    backendUrl,
+    protocol,
+    app: target,
+    sessionId,
+    ownerId,
+    ...forkMark({ backendUrl, fork }),
+  }
 }
 
 export function sessionOf({
@@ -86,7 +96,10 @@ async function load(info: ThreadInfo): Promise<Conversation> {
   })
 
   conversation.store.subscribe(({ thread: { title } }, before) => {
-    const isOurs = threads.getState().get(info.id)?.renamed
+    const saved = threads.getState().get(info.id)
+    // A thread from before the fork may go on there.
+    if (saved && !saved.fork && isFork(saved)) void updateThread(info.id, { fork: true })
+    const isOurs = saved?.renamed
     if (title && title !== before.thread.title && !isOurs) void updateThread(info.id, { title })
   })
 

@@ -21,6 +21,8 @@ export const threadInfoSchema = z.object({
   app: z.optional(z.string()),
   /** What `app` stood for when the thread began. */
   target: z.optional(z.object({ name: z.optional(z.string()), id: z.optional(z.string()) })),
+  /** It has been on a fork, so no wallet may ever sign for it. */
+  fork: z.optional(z.boolean()),
   title: z.string(),
   /** The user chose the title, so the backend's no longer replaces it. */
   renamed: z.optional(z.boolean()),

@@ -16,9 +16,8 @@ const forked = createStore<Record<string, true>>(() =>
 )
 
 /** `playground.json` knows nothing of a later launch, or of another playground's sandbox. */
-export function noteFork(response: Response): Response {
-  if (response.headers.has(forkHeader)) forked.setState({ [new URL(response.url).origin]: true })
-  return response
+export function noteFork(url: string, { headers }: Response): void {
+  if (headers.has(forkHeader)) forked.setState({ [new URL(url).origin]: true })
 }
 
 export function isFork({ backendUrl, fork }: Place): boolean {

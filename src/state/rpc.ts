@@ -3,21 +3,20 @@ import { getChainId } from 'viem/actions'
 import { PlaygroundError } from '#core/errors.ts'
 import { knownChains } from '#core/known-chains.ts'
 import { chainName } from './chains.ts'
+import { isFork, type Place, runningFork } from './fork.ts'
 import { sandbox } from './sandbox.ts'
 import { settings } from './settings.ts'
-import { currentTarget } from './target.ts'
 import { chainIdOf, signingConnection, walletProvider } from './wallet/wagmi.ts'
 
 export function publicRpcOf(chainId: number): string | undefined {
   return knownChains.find(({ id }) => id === chainId)?.rpcUrls.default.http[0]
 }
 
-function ownRpcOf(chainId: number): string | undefined {
+function ownRpcOf({ backendUrl }: Place, chainId: number): string | undefined {
   const own = settings.getState().chains.find(({ id }) => id === chainId)
   if (own) return own.rpcUrl
   // Another local backend may well use the same chain id for a chain of its own.
-  const target = currentTarget()
-  const isSandbox = target.kind === 'trusted' && target.url === sandbox?.backendUrl
+  const isSandbox = backendUrl === sandbox?.backendUrl
   return isSandbox && chainId === sandbox?.chain.id ? sandbox.chain.rpcUrl : undefined
 }
 
@@ -28,11 +27,11 @@ function noRpc(chainId: number): PlaygroundError {
 }
 
 /** A wallet can change chain between any two requests, and would then answer for the wrong one. */
-function walletTransport(chainId: number): Transport {
+function walletTransport(place: Place, chainId: number): Transport {
   return custom(
     {
       async request(request) {
-        const provider = await walletProvider()
+        const provider = await walletProvider(place)
         const result = await provider.request(request)
         if ((await chainIdOf(provider)) !== chainId) throw noRpc(chainId)
         return result
@@ -47,20 +46,32 @@ function httpTransport(url: string): Transport {
 }
 
 /** The user's RPC for a chain, else the wallet's, else a public one that the user has agreed to. */
-function transportFor(chainId: number): Transport | undefined {
-  const own = ownRpcOf(chainId)
+function transportFor(place: Place, chainId: number): Transport | undefined {
+  if (isFork(place)) {
+    // Each of the others would answer for the real chain.
+    const fork = runningFork(place)
+    return fork?.id === chainId ? http(fork.rpcUrl, { retryCount: 1, timeout: 60_000 }) : undefined
+  }
+  const own = ownRpcOf(place, chainId)
   if (own) return httpTransport(own)
-  if (signingConnection()?.chainId === chainId) return walletTransport(chainId)
+  if (signingConnection(place)?.chainId === chainId) return walletTransport(place, chainId)
   const open = settings.getState().publicRpcs.includes(chainId) && publicRpcOf(chainId)
   return open ? httpTransport(open) : undefined
 }
 
-export function canRead(chainId: number): boolean {
-  return transportFor(chainId) !== undefined
+export function canRead(place: Place, chainId: number): boolean {
+  return transportFor(place, chainId) !== undefined
 }
 
-export function rpcClient(chainId: number) {
-  const transport = transportFor(chainId)
+export function rpcClient(place: Place, chainId: number) {
+  const transport = transportFor(place, chainId)
+  if (!transport && isFork(place)) {
+    throw new PlaygroundError(
+      'chain',
+      `This page is not running on a fork of ${chainName(chainId)}.`,
+      { hint: 'Start the playground with --fork-url, and reload its page.' },
+    )
+  }
   if (!transport) throw noRpc(chainId)
   // With CCIP read on, a contract could make the page fetch any URL.
   return createClient({ transport, ccipRead: false })

@@ -28,7 +28,7 @@ async function targetOf({ backendUrl, app }: Workspace): Promise<AppTarget> {
 
 function turnInput(backendUrl: string, app: AppTarget, text: string): TurnInput {
   const model = modelFor(backendUrl, app.name, savedConnection(backendUrl)?.model)
-  return { text, app, model, wallet: walletState() }
+  return { text, app, model, wallet: walletState({ backendUrl }) }
 }
 
 function clearDraft(key: string, text: string) {

@@ -1,5 +1,6 @@
 import { useStore } from 'zustand'
 import { database, type ThreadInfo } from './database.ts'
+import { forkMark } from './fork.ts'
 import { route } from './route.ts'
 import { sharedMap } from './shared-map.ts'
 import { reportStorageProblem } from './storage-problem.ts'
@@ -16,7 +17,8 @@ export async function loadThreads(): Promise<void> {
   }
 }
 
-export async function saveThread(info: ThreadInfo): Promise<void> {
+export async function saveThread(thread: ThreadInfo): Promise<void> {
+  const info = { ...thread, ...forkMark(thread) }
   threads.share(info.id, info)
   await database()
     .then((db) => db.put('threads', info))

@@ -6,14 +6,18 @@ import type { CallPayload } from '#core/transactions/request.ts'
 const dismissedForMs = 24 * 60 * 60_000
 
 /** Calls that may or may not have been sent, from any thread, by journal key. */
-export const unresolvedSends = createStore<Record<string, CallPayload[]>>(() => ({}))
+export const unresolvedSends = createStore<Record<string, (CallPayload & { isOnFork: boolean })[]>>(
+  () => ({}),
+)
 
-export function noteUnresolved({ key, steps }: CommitRecord): void {
+export function noteUnresolved({ key, origin, steps }: CommitRecord): void {
   const calls = steps.flatMap(
     ({ request: { payload }, progress: { state, unseen, since = 0 } }) => {
       const isRecent = state === 'dismissed' && Date.now() - since < dismissedForMs
       const isUnresolved = state === 'unknown' || isRecent || (state === 'pending' && unseen)
-      return isUnresolved && payload.kind === 'call' ? payload : []
+      return isUnresolved && payload.kind === 'call'
+        ? { ...payload, isOnFork: origin.fork === true }
+        : []
     },
   )
   if (calls.length > 0 || key in unresolvedSends.getState())

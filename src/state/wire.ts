@@ -2,6 +2,7 @@ import { recordingFetch } from '#core/wire/recording-fetch.ts'
 import type { Sensitive } from '#core/wire/redactor.ts'
 import { createWireLog } from '#core/wire/wire-log.ts'
 import { credentials } from './credentials.ts'
+import { noteFork } from './fork.ts'
 import { sandboxFetch } from './sandbox-fetch.ts'
 import { settings } from './settings.ts'
 
@@ -26,10 +27,16 @@ export function knownSecrets(): (string | undefined)[] {
   return known().map(([value]) => value)
 }
 
-/** Every request to a backend goes through this. */
-export const backendFetch = recordingFetch({
+const recorded = recordingFetch({
   log: wireLog,
   known,
   pageOrigin: location.origin,
   send: sandboxFetch,
 })
+
+/** Every request to a backend goes through this. */
+export const backendFetch: typeof recorded = async (input, init) => {
+  const response = await recorded(input, init)
+  noteFork(input instanceof Request ? input.url : `${input}`, response)
+  return response
+}

@@ -18,7 +18,14 @@ const recordingSchema = z.object({
   protocol: z.enum(protocols),
   recordedAt: time,
   /** What to call chains that the viewer's playground does not know. */
-  chains: z.array(z.object({ id: z.number(), name: z.string(), symbol: z.string() })),
+  chains: z.array(
+    z.object({
+      id: z.number(),
+      name: z.string(),
+      symbol: z.string(),
+      fork: z.optional(z.boolean()),
+    }),
+  ),
   /** The thread's log. `ms` counts from its first event. */
   frames: z.array(z.object({ ms: time, events: z.array(threadEventSchema) })),
 })

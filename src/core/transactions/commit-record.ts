@@ -73,6 +73,8 @@ export interface RequestOrigin {
   threadId: string
   sessionId: string
   ownerId: string
+  /** It is for a fork, and has nothing to do with the real chain of the same id. */
+  fork?: boolean | undefined
 }
 
 export interface CommitRecord extends Outcome {

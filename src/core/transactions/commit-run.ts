@@ -8,6 +8,7 @@ import {
   mayHaveLanded,
   type Progress,
   type RecordStep,
+  type RequestOrigin,
 } from './commit-record.ts'
 import type { Journal } from './journal.ts'
 import {
@@ -33,7 +34,7 @@ interface Clock {
 export interface RunContext {
   journal: Journal
   session: WalletRequests
-  chain(chainId: number): Promise<ChainReader>
+  chain(chainId: number, origin: RequestOrigin): Promise<ChainReader>
   clock: Clock
   /** Runs `work` under a lock that all tabs share. If it is held, it does nothing unless told to wait. */
   withLock(key: string, work: () => Promise<void>, options?: { wait: boolean }): Promise<void>
@@ -146,6 +147,7 @@ export class CommitRun {
     const { journal, withLock } = this.#context
     const twins = async () =>
       (await journal.all())
+        .filter(({ origin }) => origin.fork === this.record.origin.fork)
         .flatMap(({ key, steps }) => (key === this.record.key ? steps.toSpliced(index, 1) : steps))
         .filter(({ request }) => payloadDifferences(call, request.payload).length === 0)
         .map(({ progress }) => progress)
@@ -166,7 +168,10 @@ export class CommitRun {
     await wallet.prepare(payload)
     const current = await this.#awaitTurn(index, isFirst)
     await recheck(index)
-    const chain = payload.kind === 'call' ? await this.#context.chain(payload.chainId) : undefined
+    const chain =
+      payload.kind === 'call'
+        ? await this.#context.chain(payload.chainId, this.record.origin)
+        : undefined
     const position = await chain?.position(payload.from)
 
     const attemptKey = crypto.randomUUID()
@@ -255,7 +260,7 @@ export class CommitRun {
     const call = request.payload
     if (call.kind !== 'call' || (progress.state !== 'pending' && progress.state !== 'unknown'))
       return
-    const chain = await this.#context.chain(call.chainId)
+    const chain = await this.#context.chain(call.chainId, this.record.origin)
     let next: Progress | undefined
     await this.#amongTwins(index, call, async (twins) => {
       next = await traceStep({ chain, call, progress, twins, now: this.#context.clock.now() })

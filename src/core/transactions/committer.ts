@@ -86,7 +86,8 @@ export class Committer {
         new PlaygroundError('bad-input', message, {
           hint: "Copy the hash from the wallet's activity.",
         })
-      const sent = await (await this.#options.chain(payload.chainId)).transaction(hash)
+      const chain = await this.#options.chain(payload.chainId, run.record.origin)
+      const sent = await chain.transaction(hash)
       if (!sent) throw refuse('The chain does not know that hash.')
       if (sent.from !== payload.from || !isSameCall(sent, payload)) {
         throw refuse('That transaction is a different one from this step.')

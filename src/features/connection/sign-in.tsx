@@ -19,12 +19,12 @@ import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { useNow } from '#ui/use-now.ts'
 
 async function signIn(backendUrl: string) {
-  const wallet = walletState()
+  const wallet = walletState({ backendUrl })
   const backend = await connectTo(backendUrl)
   if (!wallet || !backend.signInWithWallet) return
   const identity = await backend.signInWithWallet({
     ...wallet,
-    signMessage: (text) => signText(wallet.address, text),
+    signMessage: (text) => signText({ backendUrl }, wallet.address, text),
   })
   addIdentity(backendUrl, identity)
   void refreshBackend(backendUrl)

@@ -7,8 +7,9 @@ import { stringifyRecording } from '#core/recording/recording.ts'
 import { toMarkdown } from '#core/recording/to-markdown.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
 import { cardsOf } from '#core/transactions/cards.ts'
-import { chainById } from '#state/chains.ts'
+import { chainAt } from '#state/chains.ts'
 import type { ThreadInfo } from '#state/database.ts'
+import { forkMark } from '#state/fork.ts'
 import { knownSecrets } from '#state/wire.ts'
 import { Address } from '#ui/address.tsx'
 import { Button } from '#ui/button.tsx'
@@ -28,9 +29,12 @@ interface Props {
 function record({ info, conversation }: Props) {
   const { title, app = 'unknown', protocol, sessionId, ownerId } = info
   const chainIds = new Set(cardsOf(conversation.state.thread).map(({ chainId }) => chainId))
-  const chains = [...chainIds]
-    .flatMap((id) => (id && chainById(id)) || [])
-    .map(({ id, name, nativeCurrency }) => ({ id, name, symbol: nativeCurrency.symbol }))
+  const chains = [...chainIds].flatMap((id) => {
+    const chain = id && chainAt(info, id)
+    return chain
+      ? { id, name: chain.name, symbol: chain.nativeCurrency.symbol, ...forkMark(info) }
+      : []
+  })
   const owner = ownerId.length > 12 ? ownerId : undefined
   const recording = recordThread(conversation.history, { title, app, protocol, chains }, [
     sessionId,

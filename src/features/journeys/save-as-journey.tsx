@@ -15,7 +15,7 @@ async function save({ app, info, conversation }: Workspace) {
   const { journeyFromThread } = await import('#core/journeys/journey-from-thread.ts')
   const { title } = info
   const thread = withoutFalseStarts(conversation.state.thread)
-  addJourney(title, journeyFromThread(thread, { title, app, wallet: walletState() }))
+  addJourney(title, journeyFromThread(thread, { title, app, wallet: walletState(info) }))
   navigate({ view: 'journeys' })
 }
 

@@ -34,6 +34,7 @@ const dataFileSchema = z.extend(headSchema, {
         protocol: z.enum(protocols),
         app: target,
         threadId: z.string(),
+        fork: z.optional(z.boolean()),
         sessionId,
       }),
     }),

@@ -7,13 +7,14 @@ import type { Intent } from '#core/transactions/decode/intent.ts'
 import type { Wording } from '#core/transactions/decode/wording.ts'
 import type { CallPayload } from '#core/transactions/request.ts'
 import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts'
-import { chainById } from '#state/chains.ts'
+import { chainAt } from '#state/chains.ts'
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { AbiDialog } from './abi-dialog.tsx'
 import { IntentDetails } from './intent-details.tsx'
 import { RawData } from './raw-data.tsx'
+import { useCardPlace } from './use-card-place.ts'
 
 function Simulated({ result: { status, gasUsed, reason } }: { result: StepResult }) {
   const { Icon, colour, words } = {
@@ -35,7 +36,7 @@ function Simulated({ result: { status, gasUsed, reason } }: { result: StepResult
 }
 
 function ExplorerLink({ chainId, hash }: { chainId: number; hash: Hash }) {
-  const explorer = chainById(chainId)?.blockExplorers?.default
+  const explorer = chainAt(useCardPlace(), chainId)?.blockExplorers?.default
   if (!explorer) return null
   return (
     <a

@@ -1,7 +1,8 @@
 import type { Card, CardStep } from '#core/transactions/cards.ts'
 import { Notice } from '#ui/notice.tsx'
+import { useCardPlace } from './use-card-place.ts'
 
-function explain(card: Card, step: CardStep): string | undefined {
+function explain(card: Card, step: CardStep, isFork: boolean): string | undefined {
   const { progress, status, failure } = step
   if (progress?.state === 'replaced')
     return 'The wallet sent a different transaction in its place, so this was not done.'
@@ -14,7 +15,9 @@ function explain(card: Card, step: CardStep): string | undefined {
     case 'Unknown':
       return `${progress ? (failure ?? '') : 'A wallet was opened for this somewhere else.'} It may have been sent, so look in the wallet's activity. Asking the App again could pay twice.`
     case 'In wallet':
-      return 'Confirm or decline it in your wallet.'
+      return isFork
+        ? 'It is being carried out on the fork.'
+        : 'Confirm or decline it in your wallet.'
     case 'Cancelled':
       return 'It was cancelled in the wallet, so this was not done.'
     case 'Reverted':
@@ -36,9 +39,10 @@ function explain(card: Card, step: CardStep): string | undefined {
 
 /** Why the card is in the state that it is in. */
 export function CardNotices({ card }: { card: Card }) {
+  const { fork } = useCardPlace()
   const landed = card.steps.filter(({ status }) => status === 'Confirmed').length
   const current = card.steps.find(({ status }) => status !== 'Confirmed')
-  const explanation = current && explain(card, current)
+  const explanation = current && explain(card, current, fork)
   const refusal = card.steps
     .flatMap((step) => step.payload ?? [])
     .find((p) => p.kind === 'unsupported')

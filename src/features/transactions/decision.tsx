@@ -1,10 +1,11 @@
 import { useId, useState } from 'react'
-import { useConnection } from 'wagmi'
+import { type UseConnectionReturnType, useConnection } from 'wagmi'
 import { digest } from '#core/digest.ts'
 import { shortHex } from '#core/format.ts'
 import { activeTurn } from '#core/thread/thread.ts'
 import type { Card } from '#core/transactions/cards.ts'
-import { sandboxChain } from '#state/chains.ts'
+import { sandbox } from '#state/sandbox.ts'
+import { forkHindrance } from '#state/wallet/fork-wallet.ts'
 import { framedAdvice, framedReason, isFramed } from '#state/wallet/frame.ts'
 import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
 import { watchConnectorId } from '#state/wallet/watch-connector.ts'
@@ -12,6 +13,7 @@ import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Checkbox } from '#ui/field.tsx'
 import type { CardActionRunner } from './use-card-actions.ts'
+import { useCardPlace } from './use-card-place.ts'
 import type { CardReview } from './use-review.ts'
 
 function isMessage({ steps }: Card): boolean {
@@ -20,9 +22,21 @@ function isMessage({ steps }: Card): boolean {
   )
 }
 
+function walletHindrance(card: Card, { address, connector, isConnected }: UseConnectionReturnType) {
+  if (!isConnected) return 'Choose a wallet to commit.'
+  if (connector?.id === watchConnectorId) return 'A watch-only address cannot sign.'
+  if (address !== card.from)
+    return `Switch your wallet to account ${shortHex(card.from ?? '')} to commit.`
+  const isSandboxChain = card.chainId === sandbox?.chain.id && !sandbox?.chain.fork
+  return connector?.id === sandboxConnectorId && !isSandboxChain
+    ? 'The Sandbox wallet signs only for the sandbox chain.'
+    : undefined
+}
+
 /** Why Commit is off, whatever the user acknowledges. */
 function useHindrance(card: Card, review: CardReview): string | undefined {
-  const { address, connector, isConnected } = useConnection()
+  const connection = useConnection()
+  const place = useCardPlace()
   const hasEnded = useConversation(({ link }) => link.state === 'ended')
   if (card.blockedBy) return 'It is blocked, so it can only be rejected.'
   if (card.steps.some(({ payload }) => payload?.kind === 'unsupported'))
@@ -33,24 +47,22 @@ function useHindrance(card: Card, review: CardReview): string | undefined {
     return 'Its steps are for different accounts or chains, so it can only be rejected.'
   if (hasEnded) return 'This thread has ended, so the backend will not release it.'
   if (isFramed()) return `${framedReason} ${framedAdvice}`
-  if (!isConnected) return 'Choose a wallet to commit.'
-  if (connector?.id === watchConnectorId) return 'A watch-only address cannot sign.'
-  if (address !== card.from)
-    return `Switch your wallet to account ${shortHex(card.from ?? '')} to commit.`
-  if (connector?.id === sandboxConnectorId && card.chainId !== sandboxChain?.id) {
-    return 'The Sandbox wallet signs only for the sandbox chain.'
-  }
+  const cannotSign = place.fork
+    ? forkHindrance(place, { chainId: card.chainId, from: card.from }, isMessage(card))
+    : walletHindrance(card, connection)
+  if (cannotSign) return cannotSign
   if (card.batch && !card.simulation) return 'Simulate first, to see what it would do.'
   return review.isReading ? 'Reading its contracts from the chain.' : undefined
 }
 
-function adviceFor(card: Card): string | undefined {
+function adviceFor(card: Card, isFork: boolean): string | undefined {
   if (card.request.length === 0) {
     return card.batch
       ? 'The App has not asked for a signature yet.'
       : 'It can be simulated once the App commits it.'
   }
   if (isMessage(card)) return 'Signing costs no gas, but a signature can authorise payments.'
+  if (isFork) return 'It is sent on the fork alone. No wallet is asked, and no real funds move.'
   return card.steps.length > 1 ? 'The steps go to your wallet one at a time.' : undefined
 }
 
@@ -62,6 +74,7 @@ interface Props {
 
 export function Decision({ card, review, actions }: Props) {
   const reasonId = useId()
+  const { fork } = useCardPlace()
   const hindrance = useHindrance(card, review)
   const isAppBusy = useConversation(
     ({ thread, link }) => !!activeTurn(thread) || link.state === 'ended',
@@ -138,7 +151,7 @@ export function Decision({ card, review, actions }: Props) {
         )}
       </div>
       <p id={reasonId} className="text-muted text-xs empty:hidden">
-        {(!isStaged && reason) || adviceFor(card)}
+        {(!isStaged && reason) || adviceFor(card, fork)}
       </p>
     </>
   )

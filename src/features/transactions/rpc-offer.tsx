@@ -7,14 +7,17 @@ import { switchChain } from '#state/wallet/browser-wallet.ts'
 import { signingConnection } from '#state/wallet/wagmi.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { useCardPlace } from './use-card-place.ts'
 
 /** A public RPC learns the user's address and what they are about to do, so it is used only if they say so. */
 export function RpcOffer({ chainId }: { chainId: number }) {
-  const switching = useMutation({ mutationFn: () => switchChain(chainId) })
+  const place = useCardPlace()
+  const switching = useMutation({ mutationFn: () => switchChain(place, chainId) })
   const publicRpc = publicRpcOf(chainId)
-  const canSwitch = (signingConnection()?.connector.type ?? 'local') !== 'local'
+  const canSwitch = (signingConnection(place)?.connector.type ?? 'local') !== 'local'
   const allow = () =>
     settings.setState(({ publicRpcs }) => ({ publicRpcs: [...publicRpcs, chainId] }))
+  if (place.fork) return null
   return (
     <>
       <Notice

@@ -7,6 +7,7 @@ import { committer } from '#state/commits.ts'
 import { originOf } from '#state/conversations.ts'
 import { sendMessage } from '#state/send-message.ts'
 import { browserWallet } from '#state/wallet/browser-wallet.ts'
+import { forkWallet } from '#state/wallet/fork-wallet.ts'
 import { useWorkspace, type Workspace } from '#state/workspace.ts'
 import { checkerFor } from './use-review.ts'
 
@@ -21,7 +22,7 @@ async function perform(action: Action, card: Card, workspace: Workspace) {
   if (!info || !conversation) return
   const origin = originOf(info)
   const key = recordKey(origin, card.request[0]?.requestId ?? '')
-  const checker = checkerFor(conversation, card)
+  const checker = checkerFor(origin, conversation, card)
   switch (action.name) {
     case 'simulate':
       return checker.simulate(card)
@@ -30,7 +31,7 @@ async function perform(action: Action, card: Card, workspace: Workspace) {
         origin,
         card.request.length > 0 ? card.request : conversation.requestStaged(card),
         {
-          wallet: browserWallet,
+          wallet: origin.fork ? forkWallet(origin) : browserWallet(origin),
           recheck: (index) => checker.recheck(card, index, action.acknowledged),
         },
       )

@@ -6,25 +6,30 @@ import type { Conversation } from '#core/thread/conversation.ts'
 import { CardChecker } from '#core/transactions/card-checker.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { reviewCard, type Surroundings } from '#core/transactions/review.ts'
-import { chainById, chainName } from '#state/chains.ts'
+import { chainAt, chainName } from '#state/chains.ts'
+import { isFork, type Place } from '#state/fork.ts'
 import { canRead, rpcClient } from '#state/rpc.ts'
 import { settings } from '#state/settings.ts'
 import { unresolvedSends } from '#state/unresolved-sends.ts'
 import { walletState } from '#state/wallet/wagmi.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { useNow } from '#ui/use-now.ts'
+import { useCardPlace } from './use-card-place.ts'
 
 function surroundingsOf(
+  place: Place,
   conversation: Conversation | undefined,
   { chainId = 0 }: Card,
 ): Surroundings {
   return {
     facts: conversation?.state.thread.facts.get(`${chainId}`) ?? {},
     abis: settings.getState().abis[chainId] ?? {},
-    wallet: walletState(),
-    unresolved: Object.values(unresolvedSends.getState()).flat(),
-    nativeSymbol: chainById(chainId)?.nativeCurrency.symbol,
-    chainName,
+    wallet: walletState(place),
+    unresolved: Object.values(unresolvedSends.getState())
+      .flat()
+      .filter(({ isOnFork }) => isOnFork === isFork(place)),
+    nativeSymbol: chainAt(place, chainId)?.nativeCurrency.symbol,
+    chainName: (id) => (id === chainId && chainAt(place, id)?.name) || chainName(id),
     now: Date.now(),
   }
 }
@@ -44,17 +49,18 @@ function asRecorded(
   }
 }
 
-export function checkerFor(conversation: Conversation, card: Card): CardChecker {
+export function checkerFor(place: Place, conversation: Conversation, card: Card): CardChecker {
   return new CardChecker({
     conversation,
-    client: rpcClient,
-    surroundings: () => surroundingsOf(conversation, card),
+    client: (chainId) => rpcClient(place, chainId),
+    surroundings: () => surroundingsOf(place, conversation, card),
   })
 }
 
 /** What a card's bytes do and what is risky about them, kept up to date. */
 export function useReview(card: Card) {
   const { conversation, info, recording } = useWorkspace()
+  const place = useCardPlace()
   // The surroundings are read from these stores, so a change in any of them reviews the card again.
   useConversation(({ thread }) => thread.facts)
   useConnection()
@@ -63,16 +69,16 @@ export function useReview(card: Card) {
   useNow(15_000)
 
   const surroundings = {
-    ...surroundingsOf(conversation, card),
+    ...surroundingsOf(place, conversation, card),
     ...(recording && asRecorded(recording, card)),
   }
   const review = reviewCard(card, surroundings)
-  const isReadable = !recording && card.chainId !== undefined && canRead(card.chainId)
+  const isReadable = !recording && card.chainId !== undefined && canRead(place, card.chainId)
   const isNew = review.addresses.some((address) => !review.words.facts[address])
   const reading = useQuery({
     queryKey: ['facts', info?.id, card.chainId, review.addresses],
     async queryFn() {
-      if (conversation) await checkerFor(conversation, card).learnFacts(card)
+      if (conversation) await checkerFor(place, conversation, card).learnFacts(card)
       return null
     },
     enabled: isReadable && isNew && isOpen(card),

@@ -4,9 +4,11 @@ import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 import { chainById } from '#state/chains.ts'
+import { useIsFork } from '#state/fork.ts'
 import { openDialog } from '#state/layout.ts'
 import { chainIdAt } from '#state/rpc.ts'
 import { settings } from '#state/settings.ts'
+import { usePlace } from '#state/use-place.ts'
 import { switchChain } from '#state/wallet/browser-wallet.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
@@ -45,7 +47,9 @@ export default function ChainsDialog() {
   const { chains: custom, publicRpcs } = useStore(settings)
   const { chainId, connector } = useConnection()
   const adding = useMutation({ mutationFn: addChain })
-  const switching = useMutation({ mutationFn: switchChain })
+  const place = usePlace()
+  const isFork = useIsFork(place)
+  const switching = useMutation({ mutationFn: (id: number) => switchChain(place, id) })
 
   return (
     <Dialog
@@ -90,7 +94,7 @@ export default function ChainsDialog() {
                 {source && ` · ${source}`}
               </span>
               {id === chainId && <Badge tone="accent">Current</Badge>}
-              {id !== chainId && connector && connector.type !== 'local' && (
+              {id !== chainId && !isFork && connector && connector.type !== 'local' && (
                 <Button
                   variant="ghost"
                   aria-label={`Switch to ${name}`}

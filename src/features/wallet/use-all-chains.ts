@@ -9,5 +9,7 @@ export function useAllChains(): Chain[] {
   const ids = [...(sandboxChain ? [sandboxChain] : []), ...knownChains, ...custom].map(
     ({ id }) => id,
   )
-  return [...new Set(ids)].flatMap((id) => chainById(id, custom) ?? [])
+  return [...new Set(ids)].flatMap(
+    (id) => chainById(id, custom) ?? (id === sandboxChain?.id ? sandboxChain : []),
+  )
 }

@@ -4,7 +4,9 @@ import { type Connector, useConnection, useConnectors } from 'wagmi'
 import { connect, disconnect, getConnections } from 'wagmi/actions'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 import { chainName } from '#state/chains.ts'
+import { useIsFork } from '#state/fork.ts'
 import { openDialog } from '#state/layout.ts'
+import { usePlace } from '#state/use-place.ts'
 import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
 import { wagmiConfig } from '#state/wallet/wagmi.ts'
 import { watchConnectorId } from '#state/wallet/watch-connector.ts'
@@ -46,6 +48,7 @@ function WalletIcon({ connector }: { connector: Connector }) {
 
 export default function WalletDialog() {
   const current = useConnection()
+  const isFork = useIsFork(usePlace())
   const connectors = useConnectors()
   const close = () => openDialog(undefined)
   const connection = useMutation({ mutationFn: connectOnly, onSuccess: close })
@@ -55,7 +58,11 @@ export default function WalletDialog() {
   return (
     <Dialog
       title="Wallet"
-      description="Apps see its address. Nothing is signed until you commit."
+      description={
+        isFork
+          ? 'On a fork your own wallet lends its address, and is never asked to sign.'
+          : 'Apps see its address. Nothing is signed until you commit.'
+      }
       onClose={close}
     >
       {current.status === 'connected' && (
@@ -97,7 +104,7 @@ export default function WalletDialog() {
         <p className="text-muted">No wallet extension was found in this browser.</p>
       )}
       {connection.error && <ErrorNotice error={connection.error} />}
-      <WatchForm onWatch={() => watcher && connection.mutate(watcher)} />
+      <WatchForm isFork={isFork} onWatch={() => watcher && connection.mutate(watcher)} />
       <button type="button" className="link" onClick={() => openDialog('chains')}>
         Chains and RPCs
       </button>

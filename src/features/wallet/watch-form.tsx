@@ -6,7 +6,7 @@ import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
 import { useAllChains } from './use-all-chains.ts'
 
-export function WatchForm({ onWatch }: { onWatch(): void }) {
+export function WatchForm({ isFork, onWatch }: { isFork: boolean; onWatch(): void }) {
   const chains = useAllChains()
   const [typed, setTyped] = useState('')
   const [chainId, setChainId] = useState(chains[0]?.id ?? 1)
@@ -43,7 +43,7 @@ export function WatchForm({ onWatch }: { onWatch(): void }) {
               {problem}
             </span>
           ) : (
-            'Try an App as someone whose key you do not have. You can simulate, but not commit.'
+            `Try an App as someone whose key you do not have. ${isFork ? 'On the fork you can send as them.' : 'You can simulate, but not commit.'}`
           )
         }
       />

@@ -2,6 +2,7 @@ import { afterEach, expect, test, vi } from 'vitest'
 import { browserWallet, signText } from './browser-wallet.ts'
 
 const from = '0x1111111111111111111111111111111111111111'
+const place = { backendUrl: 'http://127.0.0.1:1' }
 const signer = { from, chainId: 1 }
 const request = vi.hoisted(() => vi.fn())
 vi.mock('../chains.ts', () => ({}))
@@ -13,11 +14,11 @@ vi.mock('./wagmi.ts', () => ({
 afterEach(() => vi.unstubAllGlobals())
 
 test.for([
-  ['preparing', () => browserWallet.prepare(signer)],
-  ['a send', () => browserWallet.send({ ...signer, to: from, data: '0x', value: 1n })],
-  ['a message', () => browserWallet.sign({ ...signer, kind: 'personal', bytes: '0x01' })],
-  ['typed data', () => browserWallet.sign({ ...signer, kind: 'typed-data', json: '{}' })],
-  ['a sign-in', () => signText(from, 'Sign in')],
+  ['preparing', () => browserWallet(place).prepare(signer)],
+  ['a send', () => browserWallet(place).send({ ...signer, to: from, data: '0x', value: 1n })],
+  ['a message', () => browserWallet(place).sign({ ...signer, kind: 'personal', bytes: '0x01' })],
+  ['typed data', () => browserWallet(place).sign({ ...signer, kind: 'typed-data', json: '{}' })],
+  ['a sign-in', () => signText(place, from, 'Sign in')],
 ])('%s reaches the wallet from a tab, and never from a frame', async ([, act]) => {
   request.mockReset()
   request.mockImplementation(async ({ method }) =>

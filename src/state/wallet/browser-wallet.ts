@@ -5,6 +5,7 @@ import { hashSchema, hexSchema } from '#core/schemas.ts'
 import { sleep } from '#core/sleep.ts'
 import type { Wallet } from '#core/transactions/wallet.ts'
 import { chainById, chainName } from '../chains.ts'
+import type { Place } from '../fork.ts'
 import { refuseInFrame } from './frame.ts'
 import { chainIdOf, signingConnection, walletProvider } from './wagmi.ts'
 
@@ -57,8 +58,8 @@ async function askToSwitch(provider: EIP1193Provider, id: number) {
 }
 
 /** Resolves once both the wallet and the page's view of it are on the chain. */
-export async function switchChain(chainId: number): Promise<void> {
-  const provider = await walletProvider()
+export async function switchChain(place: Place, chainId: number): Promise<void> {
+  const provider = await walletProvider(place)
   if ((await chainIdOf(provider)) !== chainId) {
     await askToSwitch(provider, chainId).catch((error) => {
       if (error instanceof PlaygroundError) throw error
@@ -66,16 +67,16 @@ export async function switchChain(chainId: number): Promise<void> {
     })
   }
   const deadline = Date.now() + switchWaitMs
-  while ((await chainIdOf(provider)) !== chainId || signingConnection()?.chainId !== chainId) {
+  while ((await chainIdOf(provider)) !== chainId || signingConnection(place)?.chainId !== chainId) {
     if (Date.now() > deadline) throw notReady(`The wallet is still not on ${chainName(chainId)}.`)
     await sleep(100)
   }
 }
 
-async function providerFor({ chainId, from }: { chainId: number; from: Address }) {
+async function providerFor(place: Place, { chainId, from }: { chainId: number; from: Address }) {
   refuseInFrame()
   try {
-    const provider = await walletProvider()
+    const provider = await walletProvider(place)
     const [account] = await provider.request({ method: 'eth_accounts' })
     if (account?.toLowerCase() !== from.toLowerCase()) {
       throw notReady(`The wallet is not on account ${shortHex(from)}.`)
@@ -90,15 +91,15 @@ async function providerFor({ chainId, from }: { chainId: number; from: Address }
 }
 
 /** Talks to the provider directly, because viem's actions may repeat a send that failed. */
-export const browserWallet: Wallet = {
+export const browserWallet = (place: Place): Wallet => ({
   async prepare(signer) {
     refuseInFrame()
-    await switchChain(signer.chainId)
-    await providerFor(signer)
+    await switchChain(place, signer.chainId)
+    await providerFor(place, signer)
   },
 
   async send(call) {
-    const provider = await providerFor(call)
+    const provider = await providerFor(place, call)
     const { from, to, data } = call
     // Nonce, gas and fees are the wallet's to choose: a staged gas limit can be too low.
     const transaction = {
@@ -117,18 +118,18 @@ export const browserWallet: Wallet = {
   },
 
   async sign(message) {
-    const provider = await providerFor(message)
+    const provider = await providerFor(place, message)
     const signing =
       message.kind === 'personal'
         ? provider.request({ method: 'personal_sign', params: [message.bytes, message.from] })
         : provider.request({ method: 'eth_signTypedData_v4', params: [message.from, message.json] })
     return hexSchema.parse(await signing.catch(explainPrompt))
   },
-}
+})
 
-export async function signText(address: Address, text: string) {
+export async function signText(place: Place, address: Address, text: string) {
   refuseInFrame()
-  const provider = await walletProvider()
+  const provider = await walletProvider(place)
   return provider
     .request({ method: 'personal_sign', params: [stringToHex(text), address] })
     .catch(explainPrompt)

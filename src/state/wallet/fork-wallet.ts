@@ -15,7 +15,8 @@ type Signer = { chainId: number | undefined; from: Address | undefined }
 export function forkHindrance(place: Place, { chainId, from }: Signer, isMessage: boolean) {
   const fork = runningFork(place)
   const { address, connector } = getConnection(wagmiConfig)
-  if (!fork) return 'It is for a fork that this page is not running on. Your wallet never signs for a fork.'
+  if (!fork)
+    return 'It is for a fork that this page is not running on. Your wallet never signs for a fork.'
   if (chainId !== fork.id) return `It is for chain ${chainId}, and the fork is of chain ${fork.id}.`
   if (!address) return 'Choose a wallet, or an address to watch, to commit.'
   if (address !== from) return `Switch to account ${shortHex(from ?? '')} to commit.`

@@ -1,4 +1,6 @@
 import type { Chain } from 'viem'
+import { fundOnFork } from '#core/fund-on-fork.ts'
+import { sandbox } from '../sandbox.ts'
 import { localConnector } from './local-connector.ts'
 
 export const sandboxConnectorId = 'sandbox'
@@ -11,7 +13,11 @@ export function sandboxConnector(chain: Chain) {
   return localConnector({
     id: sandboxConnectorId,
     name: 'Sandbox wallet',
-    address: async () => (await signer()).sandboxAccount().address,
+    async address() {
+      const { address } = (await signer()).sandboxAccount()
+      if (sandbox?.chain.fork) await fundOnFork(sandbox.chain.rpcUrl, address)
+      return address
+    },
     chainId: () => chain.id,
     provider: async () => ({
       request: async (request: { method: string; params?: unknown }) =>

@@ -4,7 +4,7 @@ import { sendTransaction } from 'viem/actions'
 import * as z from 'zod/mini'
 import { chainIdSchema, hashSchema, hexSchema } from '#core/schemas.ts'
 import { parseTypedData } from '#core/transactions/messages/typed-data.ts'
-import { callSchema } from '#core/transactions/request.ts'
+import { callSchema, type MessagePayload } from '#core/transactions/request.ts'
 import { persistedStore } from '../persisted-store.ts'
 
 const stored = persistedStore('sandbox-key', z.object({ key: z.optional(hashSchema) }), {})
@@ -23,6 +23,18 @@ function refuse(): never {
   throw new Error('The Sandbox wallet signs only for the sandbox chain.')
 }
 
+function signTypedData(sandboxChainId: number, json: string) {
+  const typedData = parseTypedData(json)
+  const { chainId = sandboxChainId } = typedData.domain
+  return chainId === sandboxChainId ? sandboxAccount().signTypedData(typedData as never) : refuse()
+}
+
+export function signMessage(chainId: number, message: MessagePayload) {
+  return message.kind === 'personal'
+    ? sandboxAccount().signMessage({ message: { raw: message.bytes } })
+    : signTypedData(chainId, message.json)
+}
+
 /** Answers EIP-1193 requests. It never prompts: the click on Commit is the consent. */
 export async function answer(chain: Chain, request: { method: string; params?: unknown }) {
   const account = sandboxAccount()
@@ -36,11 +48,8 @@ export async function answer(chain: Chain, request: { method: string; params?: u
     }
     case 'personal_sign':
       return account.signMessage({ message: { raw: personalSchema.parse(request.params)[0] } })
-    case 'eth_signTypedData_v4': {
-      const typedData = parseTypedData(typedDataSchema.parse(request.params)[1])
-      const { chainId = chain.id } = typedData.domain
-      return chainId === chain.id ? account.signTypedData(typedData as never) : refuse()
-    }
+    case 'eth_signTypedData_v4':
+      return signTypedData(chain.id, typedDataSchema.parse(request.params)[1])
     default:
       return /^wallet_|sign/i.test(request.method) ? refuse() : client.request(request as never)
   }

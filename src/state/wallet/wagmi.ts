@@ -5,8 +5,10 @@ import type { WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { knownChains } from '#core/known-chains.ts'
 import { sandboxChain } from '../chains.ts'
+import { isFork, type Place, runningFork } from '../fork.ts'
+import { sandbox } from '../sandbox.ts'
 import { walletStorage } from '../wallet-storage.ts'
-import { sandboxConnector } from './sandbox-connector.ts'
+import { sandboxConnector, sandboxConnectorId } from './sandbox-connector.ts'
 import { watchConnector, watchConnectorId } from './watch-connector.ts'
 
 export const wagmiConfig = createConfig({
@@ -23,20 +25,31 @@ export const wagmiConfig = createConfig({
     }),
 })
 
-export function walletState(): WalletState | undefined {
-  const { address, chainId, isConnected } = getConnection(wagmiConfig)
+/** On a fork a wallet lends only its address, so the chain that it is on does not matter. */
+export function walletState(place: Place): WalletState | undefined {
+  const { address, chainId: own, isConnected } = getConnection(wagmiConfig)
+  const chainId = runningFork(place)?.id ?? own
   return isConnected && address && chainId ? { address, chainId } : undefined
 }
 
-/** The connected wallet, unless it is only an address being watched. */
-export function signingConnection() {
+/** The connected wallet, if it may sign and read for this place. For a fork, none may. */
+export function signingConnection(place: Place) {
   const connection = getConnection(wagmiConfig)
-  const canSign = connection.status === 'connected' && connection.connector.id !== watchConnectorId
-  return canSign ? connection : undefined
+  if (isFork(place) || connection.status !== 'connected') return undefined
+  const { id } = connection.connector
+  // The Sandbox wallet would pass the fork off as the real chain to another backend.
+  const isOnFork = id === sandboxConnectorId && sandbox?.chain.fork
+  return id === watchConnectorId || isOnFork ? undefined : connection
 }
 
-export async function walletProvider(): Promise<EIP1193Provider> {
-  const connection = signingConnection()
+/** The only way to a wallet's provider. */
+export async function walletProvider(place: Place): Promise<EIP1193Provider> {
+  if (isFork(place)) {
+    throw new PlaygroundError('wallet-not-ready', 'Your own wallet never signs for a fork.', {
+      hint: 'What it signed would be valid on the real chain.',
+    })
+  }
+  const connection = signingConnection(place)
   if (!connection) {
     throw new PlaygroundError('wallet-not-ready', 'No wallet that can sign is connected.', {
       hint: 'Connect one, then try again.',
