@@ -51,7 +51,7 @@ function parseProviderUrl(text: string) {
 }
 
 /** Where the chain is the sandbox's own, and so cannot go with another backend. */
-export function forkOption() {
+function forkOption() {
   return new Option('--fork-url <url>', "make the sandbox's chain a fork of this one")
     .argParser(parseForkUrl)
     .conflicts('backendUrl')
@@ -145,6 +145,7 @@ export function addCallFlags(command: Command): Command {
     .option('--args <json>', 'its arguments, as one JSON object', '{}')
     .option('--app <name>', "an App's name or id (default: the plugin's)", someText('--app'))
     .option('--address <address>', 'the wallet that a plugin sees', parseAddress)
+    .addOption(forkOption())
 }
 
 export function addTestFlags(command: Command): Command {

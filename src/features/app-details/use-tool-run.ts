@@ -25,7 +25,7 @@ export function useToolRun(backend: Backend, name: string) {
     try {
       readArguments(args)
       const app = { name: appName, id: descriptor?.id }
-      const wallet = guide?.plugin ? walletState()?.address : undefined
+      const wallet = guide?.plugin ? walletState({ backendUrl: backend.url })?.address : undefined
       const run = await asUser(backend, async (token) =>
         backend.runTool?.({ app, name, args, wallet, signal }, token),
       )
