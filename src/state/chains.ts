@@ -43,6 +43,10 @@ export function chainAt(
   return { name, nativeCurrency: { name: symbol, symbol, decimals: 18 } }
 }
 
+export function chainNameAt(place: Place, id: number): string {
+  return chainAt(place, id)?.name ?? chainName(id)
+}
+
 export function useChain(id: number | undefined): Chain | undefined {
   const custom = useStore(settings, ({ chains }) => chains)
   return id === undefined ? undefined : chainById(id, custom)

@@ -2,7 +2,7 @@ import { clsx } from 'clsx'
 import { ArrowRight, Lock } from 'lucide-react'
 import { useState } from 'react'
 import { type AppDescriptor, appReference } from '#core/backend/apps.ts'
-import { chainName } from '#state/chains.ts'
+import { chainNameAt } from '#state/chains.ts'
 import { layout } from '#state/layout.ts'
 import { navigate } from '#state/route.ts'
 import { RouteLink } from '#state/route-link.tsx'
@@ -27,10 +27,12 @@ function AppRow({
   reference: string
   isSelected: boolean
 }) {
+  const workspace = useWorkspace()
   const about = [
     app.label?.toLowerCase() !== app.name.toLowerCase() && app.label,
     reference !== app.name && (app.platform ?? `id ${app.id}`),
-    app.chainIds.length > 0 && `on ${app.chainIds.map(chainName).join(', ')}`,
+    app.chainIds.length > 0 &&
+      `on ${app.chainIds.map((id) => chainNameAt(workspace, id)).join(', ')}`,
   ]
     .filter(Boolean)
     .join(' · ')

@@ -6,7 +6,7 @@ import type { Conversation } from '#core/thread/conversation.ts'
 import { CardChecker } from '#core/transactions/card-checker.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { reviewCard, type Surroundings } from '#core/transactions/review.ts'
-import { chainAt, chainName } from '#state/chains.ts'
+import { chainAt, chainName, chainNameAt } from '#state/chains.ts'
 import { isFork, type Place } from '#state/fork.ts'
 import { canRead, rpcClient } from '#state/rpc.ts'
 import { settings } from '#state/settings.ts'
@@ -29,7 +29,7 @@ function surroundingsOf(
       .flat()
       .filter(({ isOnFork }) => isOnFork === isFork(place)),
     nativeSymbol: chainAt(place, chainId)?.nativeCurrency.symbol,
-    chainName: (id) => (id === chainId && chainAt(place, id)?.name) || chainName(id),
+    chainName: (id) => (id === chainId ? chainNameAt(place, id) : chainName(id)),
     now: Date.now(),
   }
 }

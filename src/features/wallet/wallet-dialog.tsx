@@ -3,8 +3,8 @@ import { FlaskConical, Wallet } from 'lucide-react'
 import { type Connector, useConnection, useConnectors } from 'wagmi'
 import { connect, disconnect, getConnections } from 'wagmi/actions'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
-import { chainName } from '#state/chains.ts'
-import { useIsFork } from '#state/fork.ts'
+import { chainNameAt } from '#state/chains.ts'
+import { runningFork, useIsFork } from '#state/fork.ts'
 import { openDialog } from '#state/layout.ts'
 import { usePlace } from '#state/use-place.ts'
 import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
@@ -48,7 +48,8 @@ function WalletIcon({ connector }: { connector: Connector }) {
 
 export default function WalletDialog() {
   const current = useConnection()
-  const isFork = useIsFork(usePlace())
+  const place = usePlace()
+  const isFork = useIsFork(place)
   const connectors = useConnectors()
   const close = () => openDialog(undefined)
   const connection = useMutation({ mutationFn: connectOnly, onSuccess: close })
@@ -72,7 +73,9 @@ export default function WalletDialog() {
             <Fact name="Account">
               <Address value={current.address} />
             </Fact>
-            <Fact name="Chain">{chainName(current.chainId)}</Fact>
+            <Fact name="Chain">
+              {chainNameAt(place, runningFork(place)?.id ?? current.chainId)}
+            </Fact>
           </Facts>
           <Button onClick={disconnectAll}>Disconnect</Button>
         </div>
