@@ -1,7 +1,8 @@
 import { truncateSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import { expect, test } from 'vitest'
-import { checkFiles } from './check-files.ts'
+import { expect, test, vi } from 'vitest'
+import { cargoTarget, faultsCrate, needsCargo } from '#sandbox/plugins/testing/crates.ts'
+import { check as checkCommand, checkFiles } from './check-files.ts'
 import { capturedTerminal } from './testing/captured-terminal.ts'
 import { folderWith } from './testing/folder-with.ts'
 
@@ -66,3 +67,19 @@ test('a missing path and an empty folder are refused', async () => {
   await expect(check(folderWith({}), ['gone'])).rejects.toThrow('cannot be read')
   await expect(check(folderWith({}))).rejects.toThrow('No journey was found.')
 })
+
+test.runIf(needsCargo())(
+  '--plugin holds a journey against the built App',
+  async () => {
+    vi.stubEnv('CARGO_TARGET_DIR', cargoTarget.CARGO_TARGET_DIR)
+    const turns = [{ prompt: 'Hi', expected_tools: { must_call: ['echo', 'ecko'] } }]
+    const paths = [folderWith({ 'test.json': JSON.stringify({ user_story: '', turns }) })]
+    const { terminal, output } = capturedTerminal()
+    const { signal } = new AbortController()
+    expect(await checkCommand({ paths, plugin: [faultsCrate] }, { terminal, signal })).toBe(1)
+    expect(output.stdout.match(/The journey names.*/g)).toEqual([
+      'The journey names ecko, which the App lacks. The nearest is echo.',
+    ])
+  },
+  120_000,
+)

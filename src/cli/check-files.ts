@@ -9,9 +9,11 @@ import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { findFiles, isJourneyPath } from './journeys/find-files.ts'
 import { findingLine } from './journeys/finding-line.ts'
 import type { CommandContext } from './open-backend.ts'
+import { type OwnAppFlags, withPlugins } from './own-apps.ts'
 import type { Terminal } from './terminal.ts'
 import { untilAborted } from './until-aborted.ts'
 
+type CheckFlags = OwnAppFlags & { paths: string[]; json?: boolean }
 type LoadedPlugin = { path: string; manifest: Manifest }
 type Checked = FileReport & { file: string }
 
@@ -71,7 +73,7 @@ function report(checked: Checked[], json: boolean | undefined, terminal: Termina
 
 /** Validates journeys, manifests and crates, with no backend, and holds them against `plugins`. */
 export async function checkFiles(
-  { paths, json }: { paths: string[]; json?: boolean },
+  { paths, json }: CheckFlags,
   { terminal, signal }: CommandContext,
   plugins: LoadedPlugin[] = [],
 ): Promise<ExitStatus> {
@@ -89,5 +91,15 @@ export async function checkFiles(
   if (checked.length > 0) return report(checked, json, terminal)
   throw new PlaygroundError('bad-input', 'There is nothing to check.', {
     hint: "Give an App's folder, a journey, an aomi.toml, a plugin manifest or --plugin. A crate counts as an App if it has an aomi.toml or is built on aomi-sdk.",
+  })
+}
+
+/** Runs no code unless `--plugin` is given. */
+export function check(flags: CheckFlags, context: CommandContext): Promise<ExitStatus> {
+  return withPlugins(flags, context, (plugins) => {
+    const loaded = plugins.map(({ build: { manifest } }, index) => {
+      return { path: flags.plugin?.[index] ?? manifest.name, manifest }
+    })
+    return checkFiles(flags, context, loaded)
   })
 }

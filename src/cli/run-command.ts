@@ -3,7 +3,7 @@ import { version } from '../../package.json' with { type: 'json' }
 import { apps } from './apps.ts'
 import { call } from './call.ts'
 import { chat } from './chat.ts'
-import { checkFiles } from './check-files.ts'
+import { check } from './check-files.ts'
 import { copyExamples } from './copy-examples.ts'
 import { exitStatus } from './exit-status.ts'
 import { explainError } from './explain-error.ts'
@@ -13,7 +13,7 @@ import {
   addChatFlags,
   addModelFlags,
   addPluginFlags,
-  addStartFlags,
+  addPluginFlags, addStartFlags,
   addTestFlags,
 } from './flags.ts'
 import { runToExit } from './run-to-exit.ts'
@@ -31,7 +31,7 @@ const examples = {
   ],
   call: [`call get_price --plugin ../my-app --args '{"coin":"eth"}'`],
   examples: ['examples && aomi-playground test journeys'],
-  check: ['check apps/my-app'],
+  check: ['check apps/my-app', 'check --plugin apps/my-app'],
   test: [
     'test ../my-app --provider-url http://127.0.0.1:8080/v1',
     'test apps/my-app --backend-url https://backend.example --junit report.xml',
@@ -106,13 +106,12 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
     .addHelpText('after', helpWith(examples.examples))
     .action((to) => copyExamples({ from: examplesDir, to }, terminal))
 
-  program
-    .command('check')
-    .description('validate journeys, aomi.toml files and plugin manifests, with no backend')
-    .argument('<paths...>', 'files or folders')
+  addPluginFlags(program.command('check'))
+    .description("validate journeys and an App's crate and manifests, with no backend")
+    .argument('[paths...]', "files or folders (default: the plugin's folder)")
     .option('--json', 'print one JSON object')
     .addHelpText('after', helpWith(examples.check))
-    .action((paths, flags) => runToExit(checkFiles, { ...flags, paths }, terminal))
+    .action((paths, flags) => runToExit(check, { ...flags, paths }, terminal))
 
   addBackendFlags(addOwnAppFlags(addTestFlags(program.command('test'))))
     .description('run journeys against an App')
