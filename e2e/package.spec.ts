@@ -4,10 +4,11 @@ import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { expect } from '@playwright/test'
+import { cargoTarget, needsCargo } from '#sandbox/plugins/testing/crates.ts'
 import { say, transcript } from './support/drive.ts'
 import { test as base } from './support/fixtures.ts'
 
-const env = { ...process.env, FORCE_COLOR: undefined, NODE_PATH: undefined }
+const env = { ...process.env, ...cargoTarget, FORCE_COLOR: undefined, NODE_PATH: undefined }
 const filesIn = (folder) => fs.readdirSync(folder, { recursive: true }).map((f) => join(folder, f))
 const readJson = (path) => JSON.parse(fs.readFileSync(path, 'utf8'))
 /** Root may write to a read-only folder, so the tests also compare these. */
@@ -81,6 +82,22 @@ test('the package runs read-only, with no development dependencies', async ({ in
   await page.goto((await start()).url)
   await expect(page.getByRole('link', { name: /^swap/ })).toBeVisible()
   await page.close()
+  expect(changeTimes(home)).toEqual(before)
+})
+
+test('the package builds and runs the example plugin that it ships', ({ install }) => {
+  test.skip(!needsCargo())
+  // A first build compiles Aomi's SDK.
+  test.setTimeout(300_000)
+  const { home, run } = install('dependencies', 'optionalDependencies')
+  const example = join(home, 'examples/tip-jar')
+  expect(fs.readdirSync(example)).not.toContain('target')
+  const before = changeTimes(home)
+
+  const args = '{"total_eth":"0.3","people":3}'
+  const call = run('call', 'split_bill', '--plugin', example, '--args', args)
+  expect(call.status, call.stderr).toBe(0)
+  expect(JSON.parse(call.stdout)).toEqual({ total_eth: '0.3', share_eth: '0.1' })
   expect(changeTimes(home)).toEqual(before)
 })
 

@@ -2,6 +2,9 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from '@playwright/test'
+import { createAgentApi } from '#core/backend/agent-api/agent-api.ts'
+import { withLaunchToken } from '#core/launch-token.ts'
+import { cargoEnv, faultsCrate, needsCargo } from '#sandbox/plugins/testing/crates.ts'
 import { composer, threadLinks } from '../support/chat.ts'
 import { button, transcript } from '../support/drive.ts'
 import { answerText, openFeed, turnEvents } from '../support/feed.ts'
@@ -205,22 +208,58 @@ test('JavaScript on first load', async ({ page }) => {
   report('The same once a reply is on screen', { value: await weigh(), unit: 'kB' })
 })
 
+/** Runs `npm start` for as long as `work` lasts, and gives it the page's address. */
+async function whileStarted(flags: string[], work) {
+  const child = spawn('npm', ['start', '--silent', '--', '--no-open', '--port', '0', ...flags], {
+    env: cargoEnv,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  const closed = once(child, 'close')
+  try {
+    const [output] = await Promise.race([once(child.stdout, 'data'), closed])
+    return await work(/Playground: (\S+)/.exec(String(output))[1])
+  } finally {
+    child.kill()
+    await closed
+  }
+}
+
 test('npm start', async () => {
-  const times = await repeat(3, async () => {
+  const times = await repeat(3, () => {
     const startedAt = performance.now()
-    const child = spawn('npm', ['start', '--silent', '--', '--no-open', '--port', '0'], {
-      stdio: ['ignore', 'pipe', 'inherit'],
-    })
-    const closed = once(child, 'close')
-    try {
-      const [output] = await Promise.race([once(child.stdout, 'data'), closed])
-      const [, url] = /Playground: (\S+)/.exec(String(output))
+    return whileStarted([], async (url) => {
       expect((await fetch(url)).status).toBe(200)
       return (performance.now() - startedAt) / 1000
-    } finally {
-      child.kill()
-      await closed
-    }
+    })
   })
   report('`npm start` to ready', { value: median(times), atMost: 2, unit: 's' })
+})
+
+test("a plugin's tools", async () => {
+  test.skip(!needsCargo())
+  await whileStarted(['--plugin', faultsCrate], async (url) => {
+    const { sandbox } = await (await fetch(new URL('/playground.json', url))).json()
+    const backend = createAgentApi(
+      { url: sandbox.backendUrl, fetch: withLaunchToken(sandbox) },
+      'g2',
+    )
+    const { token } = await backend.signInAsGuest()
+    const time = (name: string, leastLength: number) => async () => {
+      const startedAt = performance.now()
+      const { result } = await backend.runTool({ app: { name: 'faults' }, name, args: '{}' }, token)
+      const ms = performance.now() - startedAt
+      expect(result.length).toBeGreaterThanOrEqual(leastLength)
+      return ms
+    }
+    await repeat(200, time('echo', 2))
+    const calls = await repeat(500, time('echo', 2))
+    report("The host's overhead on a plugin's tool call", {
+      value: median(calls),
+      atMost: 5,
+      unit: 'ms',
+      detail: `95th percentile ${figure(quantile(calls, 0.95))}`,
+    })
+    const large = await repeat(runs, time('big', 5_000_000))
+    report("A plugin's 5 MB result, to the client", { value: median(large), unit: 'ms' })
+  })
 })
