@@ -13,7 +13,7 @@ import {
   addChatFlags,
   addModelFlags,
   addPluginFlags,
-  addPluginFlags, addStartFlags,
+  addStartFlags,
   addTestFlags,
 } from './flags.ts'
 import { runToExit } from './run-to-exit.ts'
