@@ -57,7 +57,7 @@ export function createBackend(options: SessionApiOptions) {
       const session = sessions.get(id) ?? new Session(id, app, dialect)
       sessions.set(id, session)
       engine.threadsOf(everyone).set(id, session.thread)
-      session.use(app, wanted.model ?? session.model)
+      session.use(app, wanted.model)
       if (!dialect.accounts) session.owner ??= wanted.publicKey?.toLowerCase()
       else if (hasAccount(c)) session.owner = 'account'
       return session

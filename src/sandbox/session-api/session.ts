@@ -1,8 +1,13 @@
 import type { App } from '../engine/app.ts'
+import { modelsOf } from '../engine/engine.ts'
 import { Thread } from '../engine/thread.ts'
 import type { Dialect } from './dialects.ts'
 import { Transcript } from './transcript.ts'
 import { userState, type Wallet } from './user-state.ts'
+
+/** A model that was chosen for another App gives way to this one's default. */
+const modelFor = (app: App, wanted: string | undefined) =>
+  modelsOf(app).find((model) => model === wanted) ?? modelsOf(app)[0]
 
 /** One conversation in the backend's memory. */
 export class Session {
@@ -10,7 +15,7 @@ export class Session {
   readonly transcript: Transcript
   readonly #dialect: Dialect
   app: App
-  model = 'scripted'
+  model: string | undefined
   wallet: Wallet = {}
   /** Whose list of conversations holds it. */
   owner: string | undefined
@@ -20,6 +25,7 @@ export class Session {
     this.thread = new Thread(id)
     this.transcript = new Transcript(this.thread, dialect)
     this.app = app
+    this.model = modelFor(app, undefined)
     this.#dialect = dialect
   }
 
@@ -36,7 +42,8 @@ export class Session {
   }
 
   /** A change keeps the messages and loses the rest. Even the pending ids start again. */
-  use(app: App, model: string) {
+  use(app: App, wanted = this.model) {
+    const model = modelFor(app, wanted)
     if (app === this.app && model === this.model) return
     const { thread, transcript } = this
     thread.activeTurn?.interrupt()
