@@ -239,16 +239,21 @@ test("a plugin's tools", async () => {
   test.skip(!needsCargo())
   await whileStarted(['--plugin', faultsCrate], async (url) => {
     const { sandbox } = await (await fetch(new URL('/playground.json', url))).json()
-    const backend = createAgentApi(
-      { url: sandbox.backendUrl, fetch: withLaunchToken(sandbox) },
-      'g2',
-    )
+    const send = withLaunchToken(sandbox)
+    const backend = createAgentApi({ url: sandbox.backendUrl, fetch: send }, 'g2')
     const { token } = await backend.signInAsGuest()
+    const operations = `${sandbox.backendUrl}/v1/pipeline/apps/faults/operations`
     const time = (name: string, leastLength: number) => async () => {
+      const headers = {
+        Authorization: `Bearer ${token}`,
+        'Content-Type': 'application/json',
+        'Idempotency-Key': crypto.randomUUID(),
+      }
       const startedAt = performance.now()
-      const { result } = await backend.runTool({ app: { name: 'faults' }, name, args: '{}' }, token)
+      const response = await send(`${operations}/${name}`, { method: 'POST', headers, body: '{}' })
+      const text = await response.text()
       const ms = performance.now() - startedAt
-      expect(result.length).toBeGreaterThanOrEqual(leastLength)
+      if (!response.ok || text.length < leastLength) throw new Error(text.slice(0, 500))
       return ms
     }
     await repeat(200, time('echo', 2))
@@ -260,6 +265,6 @@ test("a plugin's tools", async () => {
       detail: `95th percentile ${figure(quantile(calls, 0.95))}`,
     })
     const large = await repeat(runs, time('big', 5_000_000))
-    report("A plugin's 5 MB result, to the client", { value: median(large), unit: 'ms' })
+    report("A plugin's 5 MB result, through the host", { value: median(large), unit: 'ms' })
   })
 })
