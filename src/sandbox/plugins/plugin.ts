@@ -2,7 +2,7 @@ import type { PluginStatus } from '#core/sandbox-info.ts'
 import type { SecretSlot, Tool } from '../engine/app.ts'
 
 /** Instructions, and tools, that the model gets only once it asks for them. */
-export type Skill = { id: string; description: string; tools: string[]; text: string }
+type Skill = { id: string; description: string; tools: string[]; text: string }
 
 /** What a plugin says of itself. */
 export type Manifest = {
