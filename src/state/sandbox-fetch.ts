@@ -1,4 +1,5 @@
 import { withLaunchToken } from '#core/launch-token.ts'
+import { queryClient } from './query-client.ts'
 import { readLocalServices, sandbox } from './sandbox.ts'
 
 let launch = sandbox
@@ -7,8 +8,10 @@ let launch = sandbox
 async function catchUpWithRestart() {
   const { sandbox: now } = await readLocalServices()
   const [ours, theirs] = [sandbox, now].map((info) => JSON.stringify({ ...info, launchToken: '' }))
-  // Without a plugin there is no token, and a preflight that names one is refused.
-  if (now && (ours === theirs || !now.launchToken)) launch = now
+  // A restart without a plugin is followed too, since a preflight that names a token is then refused.
+  if (!now || now.launchToken === launch?.launchToken || (now.launchToken && ours !== theirs)) return
+  launch = now
+  void queryClient.invalidateQueries({ queryKey: ['backend', now.backendUrl] })
 }
 
 /** Adds the launch's token to what goes to the sandbox. The Wire tab sits above this, and never sees it. */

@@ -18,6 +18,8 @@ export function SecretForm({ slot, isFilled, onFill }: Props) {
   const [save, setSave] = useState<{ state: 'idle' | 'busy' | 'saved'; error?: unknown }>({
     state: 'idle',
   })
+  // Once the backend says that it is filled, its word stands, also when it later forgets.
+  if (isFilled && save.state === 'saved') setSave({ state: 'idle' })
   const isSet = isFilled || save.state === 'saved'
 
   async function submit(field: HTMLInputElement) {

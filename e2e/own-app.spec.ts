@@ -1,0 +1,208 @@
+import { spawn } from 'node:child_process'
+import { randomInt } from 'node:crypto'
+import { once } from 'node:events'
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect } from '@playwright/test'
+import { createPublicClient, http, parseEther } from 'viem'
+import { followRoutes, startModelServer } from '#sandbox/model/testing/model-server.ts'
+import { cargoEnv, faultsCrate, needsCargo, tipJarCrate } from '#sandbox/plugins/testing/crates.ts'
+import { ask } from './support/chat.ts'
+import {
+  button,
+  cards,
+  connectWallet,
+  expectState,
+  say,
+  simulateAndCommit,
+  transcript,
+} from './support/drive.ts'
+import { expectSound } from './support/expect-sound.ts'
+import { test } from './support/fixtures.ts'
+
+test.skip(!needsCargo(), 'There is no cargo.')
+// The first build compiles Aomi's SDK.
+test.setTimeout(240_000)
+
+const payee = '0x5555555555555555555555555555555555555555'
+const openTab = (page, name) => page.getByRole('tab', { name }).click()
+const region = (page, name) => page.getByRole('region', { name, exact: true })
+const buildState = (page) => page.getByRole('status', { name: 'Build' })
+
+/** The start command, as a builder runs it. No key of the machine's reaches it. */
+async function start(servers, flags, env = {}) {
+  const keys = {
+    ANTHROPIC_API_KEY: '',
+    OPENAI_API_KEY: '',
+    OPENROUTER_API_KEY: '',
+    AOMI_PROVIDER_KEY: '',
+  }
+  const child = spawn(process.execPath, ['dist/cli/main.js', '--no-open', ...flags], {
+    env: { ...cargoEnv, ...keys, ...env },
+  })
+  const closed = once(child, 'close')
+  const stop = async () => {
+    child.kill()
+    await closed
+  }
+  servers.push({ stop })
+  let output = ''
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
+  await expect
+    .poll(() => output, { timeout: 200_000, intervals: [100] })
+    .toMatch(/Sandbox chain: .*\n/)
+  const urlOf = (name) => new RegExp(`${name}: (\\S+)`).exec(output)[1]
+  return { url: urlOf('Playground'), rpcUrl: urlOf('Sandbox chain'), stop }
+}
+
+async function modelFlags(servers, decide) {
+  const model = await startModelServer(decide, ['small', 'large'])
+  servers.push(model)
+  return { model, flags: ['--provider-url', model.url] }
+}
+
+async function replaceArguments(page, text) {
+  await page.locator('.monaco-editor').first().click()
+  await page.keyboard.press('Control+a')
+  await page.keyboard.press('Delete')
+  await page.keyboard.insertText(text)
+}
+
+test('the example App tips from the page, and its tools run alone', async ({ page, servers }) => {
+  const { model, flags } = await modelFlags(servers, (request) =>
+    request.last.includes('Tip them')
+      ? { calls: [{ name: 'send_tip', args: { to: payee, amount_eth: '0.01' } }] }
+      : (followRoutes(request) ?? { text: 'That is done.' }),
+  )
+  const { url, rpcUrl } = await start(servers, ['--port=0', '--plugin', tipJarCrate, ...flags])
+  const picker = page.getByRole('combobox', { name: 'Model' })
+  await page.goto(`${url}/?app=swap`)
+  await picker.selectOption('scripted-instant')
+
+  await page.goto(url)
+  await expect(page.getByRole('heading', { level: 2, name: 'tip-jar' })).toBeVisible()
+  await expect(buildState(page)).toHaveText('Loaded')
+  await expect(picker.getByRole('option')).toHaveText(['Default model', 'small', 'large'])
+  await expect(page.getByRole('main')).not.toContainText(/script/i)
+
+  await connectWallet(page, 'Sandbox wallet')
+  await say(page, 'Tip them')
+  await simulateAndCommit(cards(page).first())
+  await expectState(cards(page).first(), 'Confirmed')
+  await expect(transcript(page)).toContainText('tip_receipt')
+  const chain = createPublicClient({ transport: http(rpcUrl) })
+  expect((await chain.getBalance({ address: payee })) % parseEther('1')).toBe(parseEther('0.01'))
+  expect(model.requests[0].body.model).toBe('small')
+
+  await openTab(page, 'Trace')
+  await page.getByRole('combobox', { name: 'Turn' }).selectOption({ index: 0 })
+  await page
+    .getByRole('list', { name: 'Trace' })
+    .getByRole('button', { name: /send_tip/ })
+    .click()
+  await button(page, 'Run again').click()
+  await button(page, 'Run').click()
+  await expect(region(page, 'Run send_tip').getByRole('list', { name: 'Plan' })).toContainText(
+    'tip_receipt',
+  )
+  await expect(cards(page)).toHaveCount(0)
+
+  await button(page, 'Back to the App').click()
+  await expect(region(page, 'Preamble')).toContainText('You help people split a bill')
+  await expect(region(page, 'About')).toContainText('0.1.0')
+  await expectSound(page)
+  await button(page, 'Run split_bill').click()
+  const runner = region(page, 'Run split_bill')
+  await expect(runner).toContainText(/"people":\s1/)
+  await replaceArguments(page, '{"total_eth": 0.3, "people": 3}')
+  await expect(runner.getByRole('list', { name: 'Findings' })).toContainText('Expected "string"')
+  await replaceArguments(page, '{"total_eth": "0.3", "people": 3}')
+  await expect(runner.getByRole('list', { name: 'Findings' })).toBeHidden()
+  await button(page, 'Run').click()
+  await expect(region(page, 'Result')).toContainText(/"share_eth":\s"0\.1"/)
+  await expect(runner).toContainText(/Done\d+ ms/)
+})
+
+test('the page follows edits, a broken build, a crash and a hang', async ({ page, servers }) => {
+  const crate = mkdtempSync(join(tmpdir(), 'faults-'))
+  servers.push({ stop: async () => rmSync(crate, { recursive: true, maxRetries: 3 }) })
+  cpSync(faultsCrate, crate, { recursive: true })
+  const { flags } = await modelFlags(servers, ({ system, last }) => {
+    const [, name] = /Call (\w+)/.exec(last) ?? []
+    return name
+      ? { calls: [{ name }] }
+      : { text: `${/You (misbehave|rhyme)/.exec(system)[0]}: ${last.slice(0, 30)}` }
+  })
+  const target = { CARGO_TARGET_DIR: join(crate, 'target') }
+  await page.goto((await start(servers, ['--port=0', '--plugin', crate, ...flags], target)).url)
+  await ask(page, 'One', 'You misbehave: One')
+
+  await openTab(page, 'App')
+  writeFileSync(join(crate, 'src/preamble.md'), 'You rhyme.')
+  await expect(region(page, 'Preamble')).toContainText('You rhyme.', { timeout: 30_000 })
+  await ask(page, 'Two', 'You rhyme: Two')
+
+  writeFileSync(join(crate, 'src/lib.rs'), 'fn broken() { no_such_name }')
+  await expect(buildState(page)).toHaveText('Build failed', { timeout: 30_000 })
+  await expect(page.getByRole('alert')).toContainText(/last good build still serves.*no_such_name/s)
+  await expectSound(page)
+
+  await say(page, 'Call crash')
+  await expect(transcript(page)).toContainText('crashed')
+  await expect(button(page, 'Stop')).toBeHidden()
+  await say(page, 'Call hang')
+  await expect(transcript(page).getByText('hang', { exact: true })).toBeVisible()
+  await button(page, 'Stop').click()
+  await expect(transcript(page)).toContainText(/stopped/i)
+
+  await button(page, 'Run hang').click()
+  await button(page, 'Run').click()
+  await button(region(page, 'Run hang'), 'Stop').click()
+  await expect(region(page, 'Run hang')).toContainText('Stopped')
+  await button(page, 'Back to the App').click()
+  await button(page, 'Run count').click()
+  await button(page, 'Run').click()
+  await expect(region(page, 'Run count')).toContainText('Done')
+
+  cpSync(join(faultsCrate, 'src/lib.rs'), join(crate, 'src/lib.rs'))
+  await expect(buildState(page)).toHaveText('Loaded', { timeout: 30_000 })
+  await expect(page.getByText('no_such_name')).toBeHidden()
+})
+
+test('with no key it still takes secrets and runs tools, through a restart', async ({
+  page,
+  servers,
+  guards,
+}) => {
+  guards.allowErrors(/ERR_CONNECTION|ERR_EMPTY_RESPONSE|status of 40[13]/)
+  const flags = [`--port=${randomInt(20_000, 30_000)}`, '--plugin', faultsCrate]
+  const first = await start(servers, flags)
+  await page.goto(first.url)
+  await expect(page.getByText(/Set ANTHROPIC_API_KEY/)).toBeVisible()
+  const { launchToken } = (await (await fetch(`${first.url}/playground.json`)).json()).sandbox
+
+  await openTab(page, 'App')
+  await page.getByLabel('FAULTS_KEY', { exact: true }).fill('a-vendor-secret')
+  await button(page, 'Save').click()
+  await expect(region(page, 'Secrets')).toContainText('Filled')
+  await button(page, 'Run echo').click()
+  await button(page, 'Run').click()
+  await expect(region(page, 'Run echo')).toContainText('Done')
+
+  await openTab(page, 'Wire')
+  await page.getByRole('button', { name: /POST.*operations\/echo/ }).click()
+  await expect(page.getByRole('tabpanel')).toContainText(/idempotency-key/i)
+  await expect(page.getByRole('tabpanel')).not.toContainText(
+    /playground-token|\/sandbox\/|vendor-secret/i,
+  )
+  expect(await page.content()).not.toContain(launchToken)
+
+  await first.stop()
+  await start(servers, flags)
+  await openTab(page, 'App')
+  await button(page, 'Run').click()
+  await expect(region(page, 'Run echo')).toContainText('Done')
+  await button(page, 'Back to the App').click()
+  await expect(region(page, 'Secrets')).toContainText('Empty')
+})
