@@ -155,6 +155,7 @@ test('the page follows edits, a broken build, a crash and a hang', async ({ page
   await expect(transcript(page).getByText('hang', { exact: true })).toBeVisible()
   await button(page, 'Stop').click()
   await expect(transcript(page)).toContainText(/stopped/i)
+  await expect(transcript(page).getByRole('img', { name: 'unfinished' })).toBeVisible()
 
   await button(page, 'Run hang').click()
   await button(page, 'Run').click()
@@ -192,6 +193,8 @@ test('with no key it still takes secrets and runs tools, through a restart', asy
 
   await openTab(page, 'Wire')
   await page.getByRole('button', { name: /POST.*operations\/echo/ }).click()
+  await page.getByText('Request headers').click()
+  await page.getByText('As curl').click()
   await expect(page.getByRole('tabpanel')).toContainText(/idempotency-key/i)
   await expect(page.getByRole('tabpanel')).not.toContainText(
     /playground-token|\/sandbox\/|vendor-secret/i,

@@ -9,7 +9,8 @@ async function catchUpWithRestart() {
   const { sandbox: now } = await readLocalServices()
   const [ours, theirs] = [sandbox, now].map((info) => JSON.stringify({ ...info, launchToken: '' }))
   // A restart without a plugin is followed too, since a preflight that names a token is then refused.
-  if (!now || now.launchToken === launch?.launchToken || (now.launchToken && ours !== theirs)) return
+  if (!now || now.launchToken === launch?.launchToken || (now.launchToken && ours !== theirs))
+    return
   launch = now
   void queryClient.invalidateQueries({ queryKey: ['backend', now.backendUrl] })
 }

@@ -44,7 +44,7 @@ export function Welcome() {
         {guide && (
           <p className="mt-4 text-muted">
             {guide.plugin
-              ? 'This is your own App, running on your machine. Its transactions go to a local chain, and its own HTTP calls are real.'
+              ? 'Its transactions go to a chain on your machine. Its own HTTP calls are real.'
               : 'This agent follows a script, not a model. Its tools and transactions run on a real chain on your machine, with play money.'}
           </p>
         )}

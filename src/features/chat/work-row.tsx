@@ -9,7 +9,7 @@ import type { ToolCall } from '#core/thread/events.ts'
 import type { EntryNode } from '#core/thread/nest-entries.ts'
 import { toolTitle } from '#core/thread/thread.ts'
 import { inspect, layout } from '#state/layout.ts'
-import { useWorkspace } from '#state/workspace.ts'
+import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { RoutePlan } from '#ui/route-plan.tsx'
 import { RunStatus } from '#ui/run-status.tsx'
@@ -69,10 +69,15 @@ function Fold({ entryKey, turnId, summary, children }: FoldProps) {
   )
 }
 
+function Status({ status, turnId }: { status: ToolCall['status']; turnId: string }) {
+  const turnState = useConversation(({ thread }) => thread.turns.get(turnId)?.state)
+  return <RunStatus status={status} turnState={turnState} />
+}
+
 function ToolRow({ tool, turnId }: { tool: ToolCall; turnId: string }) {
   const summary = (
     <>
-      <RunStatus status={tool.status} />
+      <Status status={tool.status} turnId={turnId} />
       <code className="max-w-[60%] shrink-0 truncate text-xs">{toolTitle(tool)}</code>
       {tool.name && tool.label !== tool.name && (
         <span className="truncate text-muted">{tool.label}</span>
@@ -106,7 +111,7 @@ function Work({ node: { entry }, turnId }: { node: EntryNode; turnId: string }) 
     case 'task':
       return (
         <p className="flex h-7 items-center gap-2">
-          <RunStatus status={entry.status} />
+          <Status status={entry.status} turnId={turnId} />
           <Bot className="size-3.5 text-muted" />
           <span className="truncate font-medium">{entry.label ?? 'Sub-agent'}</span>
           <span className="truncate text-muted">{entry.summary ?? entry.phase}</span>

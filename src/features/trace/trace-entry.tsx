@@ -3,7 +3,7 @@ import { Bot, Braces, MessageSquare, StickyNote, User } from 'lucide-react'
 import { useEffect, useRef } from 'react'
 import { formatDuration } from '#core/format.ts'
 import type { Entry } from '#core/thread/events.ts'
-import { toolTitle } from '#core/thread/thread.ts'
+import { type Turn, toolTitle } from '#core/thread/thread.ts'
 import { CodeViewer } from '#ui/code-viewer.tsx'
 import { Notice } from '#ui/notice.tsx'
 import { RoutePlan } from '#ui/route-plan.tsx'
@@ -50,8 +50,8 @@ export function searchableText(entry: Entry): string {
   return [title, subtitle, ...Object.values(texts)].join('\n')
 }
 
-function EntryIcon({ entry }: { entry: Entry }) {
-  if (entry.type === 'tool') return <RunStatus status={entry.status} />
+function EntryIcon({ entry, turnState }: Pick<Props, 'entry' | 'turnState'>) {
+  if (entry.type === 'tool') return <RunStatus status={entry.status} turnState={turnState} />
   const isUser = entry.type === 'message' && entry.sender === 'user'
   const Icon = isUser
     ? User
@@ -61,6 +61,7 @@ function EntryIcon({ entry }: { entry: Entry }) {
 
 interface Props {
   entry: Entry
+  turnState: Turn['state']
   depth: number
   offsetMs: number | undefined
   search: string
@@ -68,7 +69,7 @@ interface Props {
   onToggle(open: boolean): void
 }
 
-export function TraceEntry({ entry, depth, offsetMs, search, isOpen, onToggle }: Props) {
+export function TraceEntry({ entry, turnState, depth, offsetMs, search, isOpen, onToggle }: Props) {
   const { title, subtitle, texts } = describe(entry)
   const item = useRef<HTMLLIElement>(null)
   useEffect(() => {
@@ -86,7 +87,7 @@ export function TraceEntry({ entry, depth, offsetMs, search, isOpen, onToggle }:
           isOpen && 'bg-raised',
         )}
       >
-        <EntryIcon entry={entry} />
+        <EntryIcon entry={entry} turnState={turnState} />
         <code className="max-w-[60%] shrink-0 truncate text-xs">{title}</code>
         <span className="flex-1 truncate text-muted">{subtitle}</span>
         {offsetMs !== undefined && (

@@ -81,6 +81,7 @@ export default function TracePanel() {
             <TraceEntry
               key={entry.key}
               entry={entry}
+              turnState={turn.state}
               depth={depth}
               offsetMs={entry.at === undefined ? undefined : entry.at - startedAt}
               search={search}
