@@ -106,7 +106,6 @@ test('the example App tips from the page, and its tools run alone', async ({ pag
   await expect(region(page, 'Run send_tip').getByRole('list', { name: 'Plan' })).toContainText(
     'tip_receipt',
   )
-  await expect(cards(page)).toHaveCount(0)
 
   await button(page, 'Back to the App').click()
   await expect(region(page, 'Preamble')).toContainText('You help people split a bill')

@@ -1,5 +1,6 @@
 import { queryOptions } from '@tanstack/react-query'
 import * as z from 'zod/mini'
+import type { Secrets } from '#core/backend/backend.ts'
 import { createHttp } from '#core/backend/http.ts'
 import { pluginStatusSchema } from '#core/sandbox-info.ts'
 import { sandbox } from './sandbox.ts'
@@ -23,4 +24,16 @@ export function standingQuery(plugin: string) {
     refetchInterval: ({ state }) => (state.error ? 3000 : 500),
     refetchOnWindowFocus: 'always',
   })
+}
+
+export function ownSecrets(plugin: string): Secrets {
+  const http = ownAppHttp(plugin)
+  const path = '/secrets'
+  return {
+    needsWalletSignIn: false,
+    filled: () => http.json({ path }, z.array(z.string())),
+    async fill(_app, secrets) {
+      await http.text({ method: 'POST', path, body: { secrets }, secrets: Object.values(secrets) })
+    },
+  }
 }

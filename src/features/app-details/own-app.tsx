@@ -1,7 +1,6 @@
-import * as z from 'zod/mini'
-import type { Backend, Secrets } from '#core/backend/backend.ts'
+import type { Backend } from '#core/backend/backend.ts'
 import { plural } from '#core/format.ts'
-import { ownAppHttp } from '#state/own-app.ts'
+import { ownSecrets } from '#state/own-app.ts'
 import { useToolRunner } from '#state/use-tool-runner.ts'
 import { CopyButton } from '#ui/copy-button.tsx'
 import { Loading } from '#ui/empty.tsx'
@@ -13,18 +12,6 @@ import { Section } from './section.tsx'
 import { ToolList } from './tool-list.tsx'
 import { ToolRunner } from './tool-runner.tsx'
 import { useBuild } from './use-build.ts'
-
-function secretsOf(plugin: string): Secrets {
-  const http = ownAppHttp(plugin)
-  const path = '/secrets'
-  return {
-    needsWalletSignIn: false,
-    filled: () => http.json({ path }, z.array(z.string())),
-    async fill(_app, secrets) {
-      await http.text({ method: 'POST', path, body: { secrets }, secrets: Object.values(secrets) })
-    },
-  }
-}
 
 /** The App tab for a builder's own App, which the sandbox can see into on every protocol. */
 export function OwnApp({ backend, plugin }: { backend: Backend; plugin: string }) {
@@ -73,7 +60,7 @@ export function OwnApp({ backend, plugin }: { backend: Backend; plugin: string }
         url={backend.url}
         app={{ name: plugin }}
         slots={slots}
-        secrets={secretsOf(plugin)}
+        secrets={ownSecrets(plugin)}
       />
       {findings.length > 0 && (
         <Section title={`${plural(findings.length, 'finding')} against Aomi's guidance`}>

@@ -6,7 +6,9 @@ import { sendTestMessage } from '#core/backend/diagnose/send-test-message.ts'
 import { backendAt, ensureIdentity, refreshBackend } from '#state/connection.ts'
 import { credentials, dropToken } from '#state/credentials.ts'
 import { newThreadDraft } from '#state/drafts.ts'
+import { ownSecrets } from '#state/own-app.ts'
 import { route } from '#state/route.ts'
+import { guideTo } from '#state/sandbox.ts'
 import { sends } from '#state/send-message.ts'
 import { savedConnection } from '#state/settings.ts'
 import { backendFetch } from '#state/wire.ts'
@@ -27,6 +29,7 @@ export function useCheck(url: string, app: string | undefined) {
     structuralSharing: false,
     async queryFn({ signal }) {
       setReport({})
+      const plugin = guideTo(url, app)?.plugin
       const checkup = await checkConnection({
         url,
         app,
@@ -35,7 +38,10 @@ export function useCheck(url: string, app: string | undefined) {
         pageOrigin: location.origin,
         protocol: savedConnection(url)?.protocol,
         hasKey: credentials.getState()[url]?.appKey !== undefined,
-        connect: (protocol) => backendAt(url, protocol),
+        connect: (protocol) => ({
+          ...backendAt(url, protocol),
+          ...(plugin && { secrets: ownSecrets(plugin) }),
+        }),
         signIn: ensureIdentity,
         dropToken: (token) => dropToken(url, token),
         lastRefusal: lastRefusal(),
