@@ -11,10 +11,10 @@ pub struct SplitBill;
 pub struct SplitBillArgs {
     /// The bill in ETH, such as "0.3".
     total_eth: String,
-    /// How many people share it.
+    /// How many people share it, such as 3.
     #[schemars(range(min = 1))]
     people: u32,
-    /// The tip to add, in percent. None by default.
+    /// The tip to add, in percent, such as 15. None by default.
     tip_percent: Option<u32>,
 }
 
@@ -43,7 +43,7 @@ pub struct SendTip;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct SendTipArgs {
-    /// The address that gets the tip.
+    /// The address that gets the tip, such as "0x5555555555555555555555555555555555555555".
     to: String,
     /// The tip in ETH, such as "0.01".
     amount_eth: String,
@@ -94,11 +94,11 @@ pub struct TipReceipt;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct TipReceiptArgs {
-    /// The address that got the tip.
+    /// The address that got the tip, such as "0x5555555555555555555555555555555555555555".
     to: String,
-    /// The tip in ETH.
+    /// The tip in ETH, such as "0.01".
     amount_eth: String,
-    /// The hash that the wallet reported.
+    /// The hash that the wallet reported, such as "0x3f…9c", in full.
     transaction_hash: String,
 }
 
