@@ -7,11 +7,15 @@ import { ApiError } from './api-error.ts'
 import { keyConflict, readIdempotencyKey } from './idempotency.ts'
 import { readBody } from './read-request.ts'
 
+/** Long enough for any retry. An answer may be megabytes, so it is not kept for good. */
+const replayMs = 5 * 60_000
+
 const cancelled: ToolAnswer = { ok: false, error: 'The run was cancelled.' }
 
 /** Runs a tool once for each user and key. A repeat waits for the first run, and gets its answer. */
 export function createToolRuns() {
   const runs = new Map<string, { request: string; answer: Promise<ToolAnswer> }>()
+  const forgetSoon = (key: string) => setTimeout(() => runs.delete(key), replayMs).unref()
 
   return async (c: Context, userId: string, own: OwnApp, name: string) => {
     const key = `${userId} ${readIdempotencyKey(c)}`
@@ -30,6 +34,7 @@ export function createToolRuns() {
         .catch((cause) => (signal.aborted ? cancelled : Promise.reject(cause))),
     }
     if (run.request !== request) throw keyConflict()
+    if (!runs.has(key)) run.answer.finally(() => forgetSoon(key)).catch(() => {})
     runs.set(key, run)
 
     const answer = await run.answer
