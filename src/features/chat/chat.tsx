@@ -4,12 +4,14 @@ import { Boundary } from '#ui/boundary.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { Composer } from './composer.tsx'
 import { LinkNotice } from './link-notice.tsx'
+import { useMarkdownOnIntent } from './markdown.tsx'
 import { Transcript } from './transcript.tsx'
 import { Welcome } from './welcome.tsx'
 
 /** `notices` are what other features have to say just above the composer. */
 export function Chat({ notices }: { notices: ReactNode }) {
   const { info, conversation } = useWorkspace()
+  useMarkdownOnIntent()
   return (
     <>
       <Boundary resetOn={info?.id}>

@@ -1,9 +1,10 @@
 import { ImageOff } from 'lucide-react'
 import { memo } from 'react'
-import ReactMarkdown, { type Components } from 'react-markdown'
+import ReactMarkdown, { type Components, type Options } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
+import { remarkAsMeant } from './markdown-as-meant.ts'
 
-const plugins = [remarkGfm]
+const plugins: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkAsMeant]
 
 const components: Components = {
   // Loading an image would send its address, and whatever the App put in it, to any server.
@@ -13,15 +14,11 @@ const components: Components = {
       Image not loaded{alt && ` (${alt})`}: <code>{String(src ?? '')}</code>
     </span>
   ),
-  // A relative link would open this page on a backend of the App's choosing.
-  a: ({ href, children }) =>
-    /^(https?|mailto):/i.test(href ?? '') ? (
-      <a href={href} title={href} target="_blank" rel="noreferrer noopener" className="link">
-        {children}
-      </a>
-    ) : (
-      children
-    ),
+  a: ({ href, children }) => (
+    <a href={href} title={href} target="_blank" rel="noreferrer noopener" className="link">
+      {children}
+    </a>
+  ),
   table: ({ children }) => (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table scrolls, and the keyboard must reach it
     <div tabIndex={0} className="overflow-x-auto rounded-lg border">

@@ -15,8 +15,15 @@ export function loadMarkdown(): void {
   )
 }
 
-for (const intent of ['pointermove', 'pointerdown', 'keydown'])
-  window.addEventListener(intent, loadMarkdown, { once: true })
+/** Fetches the parser at the first sign of a user, so that it is there before the first reply. */
+export function useMarkdownOnIntent(): void {
+  useEffect(() => {
+    const mounted = new AbortController()
+    for (const intent of ['pointermove', 'pointerdown', 'keydown'])
+      window.addEventListener(intent, loadMarkdown, { once: true, signal: mounted.signal })
+    return () => mounted.abort()
+  }, [])
+}
 
 /** How much of a reply is formatted before the first paint. The rest yields to the user. */
 const urgentLength = 4000

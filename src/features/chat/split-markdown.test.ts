@@ -44,7 +44,7 @@ test.each([
   ['brackets', `${'['.repeat(9000)}a${']'.repeat(9000)}`],
   ['quotes', `${'> '.repeat(900)}a`],
   ['lists', `${'- '.repeat(900)}a`],
-  ['a table', `${'|a'.repeat(400)}\n${'|-'.repeat(400)}\n${'a\n'.repeat(400)}`],
+  ['a table', `${'|a'.repeat(900)}\n${'|-'.repeat(900)}\n${'a\n'.repeat(900)}`],
   ['an address', `www.a${'.'.repeat(9000)}a`],
   ['a definition', `[a]: b\n${'[a]'.repeat(9000)}`],
 ])('%s made to be slow stays plain, and what follows is formatted', (_, slow) => {
@@ -53,9 +53,9 @@ test.each([
 
 test('many slow blocks share one budget, and no text is lost', () => {
   const slow = `${'*a '.repeat(500)}${'b* '.repeat(500)}\n\n`.repeat(20)
-  expect(splitMarkdown(slow).filter(({ isPlain }) => !isPlain)).toHaveLength(2)
+  expect(splitMarkdown(slow).filter(({ isPlain }) => !isPlain)).toHaveLength(9)
   const many = 'a\n\n'.repeat(50_000)
   const blocks = splitMarkdown(many)
-  expect(blocks).toHaveLength(1001)
+  expect(blocks).toHaveLength(1002)
   expect(blocks.map(({ text }) => text).join('') === many).toBe(true)
 })

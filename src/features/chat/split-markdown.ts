@@ -7,46 +7,22 @@ export interface Block {
 }
 
 const longestText = 100_000
-const mostBlocks = 1000
-const mostCodeLines = 10_000
-/** For one block. The parser's time grows with the square of each of these. */
-const limits = {
-  length: 30_000,
-  lines: 600,
-  cells: 3000,
-  marks: 1200,
-  nesting: 40,
-  containers: 1000,
-}
-/** How many blocks at those limits a reply may hold. An ordinary block costs a thousandth of one. */
-const budget = 1.5
-const negligible = 0.003
+/** The parser's time grows with the square of a block's marks: its punctuation and line ends. */
+const mostMarks = { emphasis: 1000, block: 3000, reply: 10_000 }
+/** Quotes and lists are parsed by recursion. */
+const tooDeep = /^(?:[ \t>]|[-+*][ \t]|\d+[.)][ \t]){40}/m
 
 const fenceOpener = /^(?:`{3,}(?=[^`]*$)|~{3,})/
 const listItem = /^(?:[-+*]|\d{1,9}[.)])\s/
-const definition = /^ {0,3}\[[^\]\n]{1,200}\]:/m
+const mark = /[!-/:-@[-`{-~\n]|\r(?!\n)/g
+const lineEnd = /\r\n?|\n/g
 
 const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0
 
-/** The time that a block takes to parse, where 1 is that of a block at a limit. */
-function costOf(text: string): number {
-  if (text.length > limits.length) return Infinity
-  const lines = text.split(/\r\n?|\n/)
-  const depths = lines.map((line) =>
-    count(/^[\s>*+\-\d.)]*/.exec(line)?.[0] ?? '', />|[-+*.)]\s|\t| {2}/g),
-  )
-  const addresses = text.match(/(?:www\.|:\/\/)\S*/gi)?.join(' ') ?? ''
-  const shares = [
-    text.length / limits.length,
-    lines.length / limits.lines,
-    // A table's short rows are filled out to its widest.
-    (Math.max(...lines.map((line) => count(line, /\|/g))) * lines.length) / limits.cells,
-    (count(text, /[*_~[\]<`@]/g) + count(addresses, /[!"'),.:;?&]/g)) / limits.marks,
-    Math.max(...depths) / limits.nesting,
-    depths.reduce((sum, depth) => sum + depth, 0) / limits.containers,
-  ]
-  return Math.max(...shares) ** 2
-}
+const isSlow = (block: string) =>
+  count(block, mark) > mostMarks.block ||
+  count(block, /[*_~]/g) > mostMarks.emphasis ||
+  tooDeep.test(block)
 
 function closes(line: string, fence: string): boolean {
   const marks = /^ {0,3}(`+|~+)[ \t]*[\r\n]*$/.exec(line)?.[1]
@@ -59,9 +35,6 @@ function closes(line: string, fence: string): boolean {
  */
 export function splitMarkdown(whole: string): Block[] {
   const text = whole.slice(0, longestText)
-  // A reference or a footnote needs its definition in the same block.
-  if (definition.test(text) && costOf(whole) <= 1) return [{ at: 0, text, isPlain: false }]
-
   const blocks: Block[] = []
   let start = 0
   let spent = 0
@@ -71,9 +44,10 @@ export function splitMarkdown(whole: string): Block[] {
 
   function cut(end: number) {
     const block = text.slice(start, end)
-    const cost = fence ? (count(block, /\r\n?|\n/g) / mostCodeLines) ** 2 : costOf(block)
-    const isPlain = cost > 1 || (spent + cost > budget && cost > negligible)
-    if (!isPlain) spent += cost
+    const isHeavy = !fence && isSlow(block)
+    // Starting the parser costs about as much as ten marks.
+    spent += Math.max(10, isHeavy ? 0 : count(block, fence ? lineEnd : mark))
+    const isPlain = isHeavy || spent > mostMarks.reply
     if (block.trim()) blocks.push({ at: start, text: block, isPlain })
     start = end
     fence = undefined
@@ -81,7 +55,7 @@ export function splitMarkdown(whole: string): Block[] {
   }
 
   for (const { 0: line, index } of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
-    if (blocks.length >= mostBlocks) break
+    if (spent > mostMarks.reply) break
     if (fence) {
       if (closes(line, fence)) cut(index + line.length)
       continue
@@ -93,7 +67,7 @@ export function splitMarkdown(whole: string): Block[] {
     isInList ||= listItem.test(line.trimStart())
     followsBlank = line.trim() === ''
   }
-  if (blocks.length < mostBlocks) cut(text.length)
+  if (spent <= mostMarks.reply) cut(text.length)
   if (start < whole.length) blocks.push({ at: start, text: whole.slice(start), isPlain: true })
   return blocks
 }
