@@ -2,6 +2,7 @@ import type { Backend, Identity } from '#core/backend/backend.ts'
 import { createBackend } from '#core/backend/create-backend.ts'
 import { detectProtocol } from '#core/backend/detect-protocol.ts'
 import { headerSafe } from '#core/backend/header-safe.ts'
+import { honourRetryAfter } from '#core/backend/honour-retry-after.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { withLaunchToken } from '#core/launch-token.ts'
 import { ownAppNames, type SandboxInfo } from '#core/sandbox-info.ts'
@@ -54,7 +55,7 @@ export async function openBackend<Result>(
 
   async function connect(url: string, sandbox: SandboxInfo | undefined) {
     const standIn = usesSandboxKeys ? sandbox : undefined
-    const send = withLaunchToken(sandbox)
+    const send = honourRetryAfter(withLaunchToken(sandbox))
     terminal.hide(sandbox?.launchToken)
     if ((given.key || given.token) && !isPrivateChannel(url)) {
       throw new PlaygroundError('bad-input', 'A key is not sent over plain http to another host.', {

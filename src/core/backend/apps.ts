@@ -71,6 +71,11 @@ export function withUnlisted(listed: AppDescriptor[], names: string[]): AppDescr
 
 export const defaultAgent = 'aomi/main'
 
+/** Aomi's own default, which names no App and lets the backend route. Its id is no App's. */
+export const autoApp = { name: 'auto', id: 'auto' } satisfies AppTarget
+
+export const isAutoApp = (app: AppTarget | undefined) => app?.id === autoApp.id
+
 /** An agent is listed as `publisher/name`. Its short name is what it would be called as an App. */
 export function shortAppName(name: string): string {
   return name === defaultAgent ? 'default' : name.slice(name.lastIndexOf('/') + 1)
@@ -85,6 +90,7 @@ export function resolveApp(
   const exact = apps.filter((app) => (typed.id ? app.id === typed.id : app.name === typed.name))
   const matches =
     exact.length > 0 ? exact : apps.filter((app) => shortAppName(app.name) === nameOrId)
+  if (matches.length === 0 && nameOrId === autoApp.name) return { target: autoApp, matches }
   const [only, another] = matches
   return { target: only && !another ? { name: only.name, id: only.id } : typed, matches }
 }

@@ -52,6 +52,8 @@ export type Link =
 
 export interface Follower {
   signal: AbortSignal
+  /** Read as it goes. While false, the thread is read by short polls that hold no connection. */
+  streams?: (() => boolean) | undefined
   cursor(): string | undefined
   onPage(page: Page): void
   onDraft(draft: Draft): void
@@ -143,8 +145,8 @@ interface Abilities {
   signIn: boolean
   /** The list of Apps is meant to be whole, so that being absent from it says something. */
   listsApps: boolean
-  /** Traces name their tools and carry arguments. */
-  namesTools: boolean
+  /** A turn may go to `autoApp`, which leaves the choice of App to the backend. */
+  auto: boolean
   /** A wallet's outcome can be reported only with an account token. */
   reportNeedsToken: boolean
   defaultApp: string
@@ -163,7 +165,7 @@ export interface Backend {
   listTools?(app: AppTarget, token: string): Promise<ToolDescriptor[]>
   runTool?(request: ToolRunRequest, token: string): Promise<ToolRun>
   secrets?: Secrets
-  /** `app` is the thread's App, for protocols that want it named on more than a turn. */
+  /** `app` is the thread's App, whose key its requests carry until a turn names another. */
   session(sessionId: string, credential: Credential, app?: AppTarget): BackendSession
 }
 
@@ -175,8 +177,13 @@ export interface Credential {
 
 export interface BackendOptions {
   url: string
-  /** Read for each request, so that a key added later opens a thread that is already on screen. */
-  appKey?: () => string | undefined
+  /**
+   * The key of the App that a request is for. Catalogs ask with no App. It is read for each request,
+   * so that a key added later opens a thread that is already on screen.
+   */
+  appKey?: (app?: AppTarget) => string | undefined
+  /** Every key that is held, so that the list of Apps has all that they open. */
+  appKeys?: () => string[]
   /** From Aomi's own sign-in. Later session API backends want it for reports and secrets. */
   accountToken?: () => string | undefined
   /** Runs `work` once no other tab is running any under this name. Absent where there are no tabs. */

@@ -106,7 +106,7 @@ function wordingFor({ status }: Response, code: string | undefined, isPage: bool
   return status >= 500 ? serverFault : refused
 }
 
-function retryAfterMs(header: string | null): number | undefined {
+export function retryAfterMs(header: string | null): number | undefined {
   if (header === null) return undefined
   const ms = /^\d+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now()
   return ms >= 0 ? ms : undefined
@@ -130,12 +130,24 @@ export function httpError(
   const seconds = Math.ceil((wait ?? 0) / 1000)
   const waitText = seconds > 90 ? `${Math.ceil(seconds / 60)} minutes` : `${seconds} s`
   return new PlaygroundError(code, message, {
-    hint: code === 'rate-limited' && seconds > 0 ? `Try again in ${waitText}.` : hint,
+    hint:
+      (code === 'rate-limited' || code === 'server') && seconds > 0
+        ? `Try again in ${waitText}.`
+        : hint,
     detail: [`HTTP ${response.status}`, fault?.code, said, requestId && `request ${requestId}`]
       .flatMap((part) => (part ? redact(part, credentials).slice(0, 300) : []))
       .join(' · '),
     retryAfterMs: wait,
     answer: { status: response.status, code: fault?.code },
+  })
+}
+
+/** A backend answers a key that it does not know as if none had been sent. */
+export function keyRefusedError({ detail, answer }: PlaygroundError): PlaygroundError {
+  return new PlaygroundError('key-refused', 'The backend refused the App key.', {
+    hint: 'Copy it again under Connection, and check that it was issued for this App and backend.',
+    detail,
+    answer,
   })
 }
 

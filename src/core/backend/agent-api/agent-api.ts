@@ -1,11 +1,12 @@
 import * as z from 'zod/mini'
 import { hasCode } from '../../errors.ts'
 import { maybe } from '../../schemas.ts'
-import { defaultAgent } from '../apps.ts'
+import { type AppTarget, defaultAgent } from '../apps.ts'
 import type { Backend, BackendOptions, Credential, SavedSession } from '../backend.ts'
 import { headerSafe } from '../header-safe.ts'
+import { heldKeys } from '../held-keys.ts'
 import { createHttp, type Http } from '../http.ts'
-import { signedOutError } from '../http-error.ts'
+import { keyRefusedError, signedOutError } from '../http-error.ts'
 import type { AgentProtocol } from '../protocols.ts'
 import { listAgents, listApps } from './catalogs.ts'
 import { toMilliseconds } from './read-event.ts'
@@ -39,26 +40,32 @@ export function createAgentApi(options: BackendOptions, protocol: AgentProtocol 
   // The public catalog and sign-in allow no custom headers.
   const bare = createHttp(url, options.fetch)
 
-  function threadHttp(sessionId: string, credential?: Credential): Http {
+  function threadHttp(
+    sessionId: string,
+    key: () => string | undefined,
+    credential?: Credential,
+  ): Http {
     return createHttp(url, options.fetch, async (request, next) => {
       const token = credential?.token()
       if (credential && !token) throw signedOutError()
+      const sentKey = headerSafe(key())
       const headers = {
         Authorization: token && `Bearer ${token}`,
-        [keyHeader]: headerSafe(options.appKey?.()),
+        [keyHeader]: sentKey,
         'X-Session-Id': sessionId,
         'X-Thread-Id': sessionId,
         ...request.headers,
       }
       return next({ ...request, headers }).catch((error) => {
         if (token && hasCode(error, 'signed-out')) credential?.onRefused?.(token)
-        throw error
+        throw sentKey && hasCode(error, 'key-required') ? keyRefusedError(error) : error
       })
     })
   }
 
-  const catalogHttp = (token?: string) =>
-    threadHttp(crypto.randomUUID(), token ? { token: () => token } : undefined)
+  const keyedHttp = (key: string | undefined, token?: string) =>
+    threadHttp(crypto.randomUUID(), () => key, token ? { token: () => token } : undefined)
+  const catalogHttp = (token?: string, app?: AppTarget) => keyedHttp(options.appKey?.(app), token)
 
   return {
     url,
@@ -66,20 +73,24 @@ export function createAgentApi(options: BackendOptions, protocol: AgentProtocol 
     abilities: {
       signIn: true,
       listsApps: !hasAgents,
-      namesTools: true,
+      auto: protocol === 'g2',
       reportNeedsToken: false,
       defaultApp: hasAgents ? defaultAgent : 'default',
     },
 
-    listApps: (token) =>
-      hasAgents
-        ? listAgents(bare, headerSafe(options.appKey?.()))
-        : listApps(catalogHttp(token), protocol === 'g2' ? bare : undefined),
+    async listApps(token) {
+      const keys = heldKeys(options)
+      if (hasAgents) return listAgents(bare, keys)
+      const keyed = [...keys, undefined].map((key) => keyedHttp(key, token))
+      return listApps(keyed, protocol === 'g2' ? bare : undefined)
+    },
 
-    listTools: async (app, token) => (await pipeline()).listTools(catalogHttp(token), app),
+    listTools: async (app, token) => (await pipeline()).listTools(catalogHttp(token, app), app),
 
     runTool: async (request, token) =>
-      (await pipeline()).runTool(catalogHttp(token), request, { sendsAppId: !hasAgents }),
+      (await pipeline()).runTool(catalogHttp(token, request.app), request, {
+        sendsAppId: !hasAgents,
+      }),
 
     ...(!hasAgents && { secrets: createSecrets(catalogHttp) }),
 
@@ -110,7 +121,12 @@ export function createAgentApi(options: BackendOptions, protocol: AgentProtocol 
         )
     },
 
-    session: (sessionId, credential) =>
-      createSession(threadHttp(sessionId, credential), sessionId, { ...options, hasAgents }),
+    session(sessionId, credential, app) {
+      const http = threadHttp(sessionId, () => options.appKey?.(app), credential)
+      const onTurn = (named: AppTarget) => {
+        app = named
+      }
+      return createSession(http, sessionId, { ...options, protocol, onTurn })
+    },
   }
 }

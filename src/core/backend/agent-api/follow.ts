@@ -6,6 +6,8 @@ import { type Http, unreachable } from '../http.ts'
 import { notAnApi } from '../http-error.ts'
 import { rawEvent } from '../raw-event.ts'
 import { readSse, skippedFrame, skippedFrameEvent } from '../read-sse.ts'
+import { glanceMs, mayStream, whileStreaming } from '../while-streaming.ts'
+import type { Pace } from './pace.ts'
 import { type EventPage, pageSchema, readDraft } from './read-page.ts'
 
 const longPollMs = 20_000
@@ -21,11 +23,15 @@ interface Options {
   http: Http
   url: string
   sessionId: string
+  pace: Pace
   silenceMs: number
 }
 
-/** Reads a session by stream where that works and by long-poll where it does not. */
-export async function follow({ http, url, sessionId, silenceMs }: Options, follower: Follower) {
+/** Reads a session by stream where that works, by long-poll where not, or else by short polls. */
+export async function follow(
+  { http, url, sessionId, pace, silenceMs }: Options,
+  follower: Follower,
+) {
   const path = `/v1/agent/chat/${encodeURIComponent(sessionId)}`
   const schema = pageSchema(sessionId)
   let fromStart = false
@@ -36,6 +42,7 @@ export async function follow({ http, url, sessionId, silenceMs }: Options, follo
   function deliver(page: EventPage) {
     fromStart = false
     failures = 0
+    pace.note(page)
     follower.onPage(page)
   }
 
@@ -112,9 +119,7 @@ export async function follow({ http, url, sessionId, silenceMs }: Options, follo
     }
   }
 
-  async function stream() {
-    const round = new AbortController()
-    const signal = AbortSignal.any([follower.signal, round.signal])
+  async function stream(signal: AbortSignal) {
     let soundAt = Date.now()
     const reading = readStream(signal, () => {
       soundAt = Date.now()
@@ -123,16 +128,26 @@ export async function follow({ http, url, sessionId, silenceMs }: Options, follo
       else if (hasCode(error, 'not-an-api')) pollUntil = Date.now() + distrustMs
       else throw error instanceof PlaygroundError ? error : unreachable(url, error)
     })
-    await Promise.race([reading, watchSilence(signal, () => soundAt)]).finally(() => round.abort())
+    await Promise.race([reading, watchSilence(signal, () => soundAt)])
+  }
+
+  async function pollBriefly() {
+    await poll(0, follower.signal)
+    follower.onLink({ state: 'polling' })
+    const readAt = Date.now()
+    while (!follower.signal.aborted && !mayStream(follower) && Date.now() - readAt < pace.pauseMs) {
+      await sleep(glanceMs, follower.signal)
+    }
   }
 
   while (!follower.signal.aborted) {
     const startedAt = Date.now()
     try {
-      if (startedAt < pollUntil) {
+      if (!mayStream(follower)) await pollBriefly()
+      else if (startedAt < pollUntil) {
         if (failures === 0) follower.onLink({ state: 'polling' })
-        await poll(failures === 0 ? longPollMs : 0, follower.signal)
-      } else await stream()
+        await whileStreaming(follower, (signal) => poll(failures === 0 ? longPollMs : 0, signal))
+      } else await whileStreaming(follower, stream)
     } catch (caught) {
       if (follower.signal.aborted) return
       const error = toPlaygroundError(caught)

@@ -25,14 +25,16 @@ function filledSlots(answer: unknown): string[] {
   })
 }
 
-export function createSecrets(httpAs: (token: string | undefined) => Http): Secrets {
+export function createSecrets(
+  httpAs: (token: string | undefined, app: AppTarget) => Http,
+): Secrets {
   return {
     needsWalletSignIn: true,
     filled: async (app, token) =>
-      filledSlots(await httpAs(token).json({ path: pathOf(app) }, z.unknown())),
+      filledSlots(await httpAs(token, app).json({ path: pathOf(app) }, z.unknown())),
     async fill(app, values, token) {
       const secrets = Object.values(values)
-      await httpAs(token).text({
+      await httpAs(token, app).text({
         method: 'POST',
         path: pathOf(app),
         body: { secrets: values },

@@ -1,32 +1,51 @@
 import { hasCode } from '../../errors.ts'
 import type { RequestStep } from '../../transactions/request.ts'
+import { type AppTarget, autoApp, isAutoApp } from '../apps.ts'
 import type { BackendOptions, BackendSession, TurnInput } from '../backend.ts'
 import type { Http } from '../http.ts'
+import type { AgentProtocol } from '../protocols.ts'
 import { readSimulation, simulationAnswerSchema, simulationRequest } from '../read-simulation.ts'
 import { createActions } from './actions.ts'
 import { createCommits } from './commits.ts'
 import { follow } from './follow.ts'
+import { Pace } from './pace.ts'
 import { isActionStep } from './read-action.ts'
 import { pageSchema } from './read-page.ts'
 
 /** The portal retries an App that is starting several times before it answers. */
 const startTimeoutMs = 90_000
 
-type Options = BackendOptions & { hasAgents: boolean }
+interface Options extends BackendOptions {
+  protocol: AgentProtocol
+  /** Hears which App a turn is for, before it is sent. */
+  onTurn(app: AppTarget): void
+}
+
+function targetFields(app: AppTarget, protocol: AgentProtocol) {
+  if (protocol === 'g3') return { agent: app.name ?? app.id }
+  if (protocol === 'g2' && isAutoApp(app)) return { mode: 'auto' }
+  // Naming an App pins it. `mode` would say the same, and the oldest backends refuse the field.
+  const applicationId = /^\d{1,15}$/.test(app.id ?? '') ? Number(app.id) : undefined
+  return { app: app.name, applicationId }
+}
+
+/** A retry after a reload has only the frozen body to say which App it is for. */
+function targetOf(body: string): AppTarget {
+  const { mode, app, agent, applicationId } = JSON.parse(body)
+  return mode === 'auto' ? autoApp : { name: app ?? agent, id: applicationId?.toString() }
+}
 
 function turnBody(sessionId: string, input: TurnInput, options: Options) {
   const { text, app, model, wallet } = input
-  const applicationId = /^\d{1,15}$/.test(app.id ?? '') ? Number(app.id) : undefined
   return {
     sessionId,
     message: text,
-    // Naming an App pins it. `mode` would say the same, and the oldest backends refuse the field.
-    ...(options.hasAgents ? { agent: app.name ?? app.id } : { app: app.name, applicationId }),
+    ...targetFields(app, options.protocol),
     model,
     clientId: options.clientId,
     userState: {
       connection: { is_connected: wallet !== undefined },
-      evm: wallet && { address: wallet.address, chain_id: wallet.chainId, broadcaster: 'wallet' },
+      evm: wallet && { address: wallet.address, chain_id: wallet.chainId },
       ext: { client_type: 'web_ui' },
     },
   }
@@ -38,6 +57,7 @@ export function createSession(http: Http, sessionId: string, options: Options): 
   const id = encodeURIComponent(sessionId)
   const once = (key: string = crypto.randomUUID()) => ({ 'Idempotency-Key': key })
 
+  const pace = new Pace()
   const commits = createCommits(http)
   const actions = createActions(http, sessionId)
   const serving = (step: RequestStep | undefined) =>
@@ -46,7 +66,10 @@ export function createSession(http: Http, sessionId: string, options: Options): 
   return {
     readStep: (step) => serving(step).readStep(step),
     openAttempt: (step, attemptKey) => serving(step).openAttempt(step, attemptKey),
-    report: (outcome) => serving(outcome.steps[0]?.request).report(outcome),
+    report: (outcome) =>
+      serving(outcome.steps[0]?.request)
+        .report(outcome)
+        .finally(() => pace.stir()),
 
     prepareTurn: (input) => ({
       key: crypto.randomUUID(),
@@ -54,6 +77,7 @@ export function createSession(http: Http, sessionId: string, options: Options): 
     }),
 
     async startTurn({ key, body }, cursor) {
+      options.onTurn(targetOf(body))
       // The cursor is no part of what the key stands for, so it may differ between retries.
       const start = (cursor: string | undefined) =>
         http.json(
@@ -66,10 +90,12 @@ export function createSession(http: Http, sessionId: string, options: Options): 
           },
           page,
         )
-      return start(cursor).catch((error) => {
+      const started = await start(cursor).catch((error) => {
         if (!hasCode(error, 'bad-cursor')) throw error
         return start(undefined)
       })
+      pace.note(started)
+      return started
     },
 
     async interrupt(turnId) {
@@ -80,7 +106,7 @@ export function createSession(http: Http, sessionId: string, options: Options): 
 
     follow: (follower) =>
       follow(
-        { http, url: options.url, sessionId, silenceMs: options.silenceMs ?? 10_000 },
+        { http, url: options.url, sessionId, pace, silenceMs: options.silenceMs ?? 10_000 },
         follower,
       ),
 

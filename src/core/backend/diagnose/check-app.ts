@@ -91,7 +91,7 @@ export async function checkKey(subject: Subject): Promise<Diagnosis> {
 export function keyRefusal(error: PlaygroundError, hasKey: boolean): Diagnosis {
   if (!hasKey || error.code !== 'key-required') return failed(error)
   return failed(
-    new PlaygroundError('key-refused', 'The backend does not accept the App key.', {
+    new PlaygroundError('key-refused', 'The backend refused the App key.', {
       hint: 'Copy it again under Connection, and check that it was issued for this backend.',
       detail: error.detail,
     }),

@@ -159,7 +159,7 @@ test('a wrong key is suspected by the reads, and named where the backend refuses
     note: expect.stringContaining('may be wrong'),
   })
   proxy.answer(/pipeline/, json({ error: 'app_key_required' }, 401))
-  expect(cause(await check(proxy, options))).toMatch(/^key: .*does not accept the App key/)
+  expect(cause(await check(proxy, options))).toMatch(/^key: .*refused the App key/)
 })
 
 test('a key that no read puts to the test is not passed', async () => {
@@ -184,11 +184,11 @@ test('a required secret fails until it is filled, and a guest cannot check it', 
 })
 
 test.for([
-  ['g2', 'invoices', 'wrong', /^key: .*does not accept the App key/],
+  ['g2', 'invoices', 'wrong', /^key: .*refused the App key/],
   ['g2', 'invoices', 'sandbox-other-key', /^key: .*does not open this App/],
   ['g3', 'sandbox/nonesuch', undefined, /^app: .*server_tags/],
   ['g3', 'sandbox/inactive-example', undefined, /^app: .*not active/],
-  ['g3', 'sandbox/invoices', 'wrong', /^key: .*does not accept the App key/],
+  ['g3', 'sandbox/invoices', 'wrong', /^key: .*refused the App key/],
   ['g3', 'sandbox/invoices', 'sandbox-other-key', /^key: .*does not open this App/],
   ['june', 'invoices', undefined, /^key: .*private/],
   ['june', 'invoices', 'wrong', /^key: .*App key/],

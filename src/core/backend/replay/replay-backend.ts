@@ -70,7 +70,7 @@ export function createReplayBackend(recording: Recording, player: Player): Backe
     abilities: {
       signIn: false,
       listsApps: false,
-      namesTools: true,
+      auto: false,
       reportNeedsToken: false,
       defaultApp: recording.app,
     },

@@ -1,24 +1,28 @@
 import { isTemporary, toPlaygroundError } from '../../errors.ts'
 import { backoffMs, sleep } from '../../sleep.ts'
 import type { Follower } from '../backend.ts'
+import { mayStream } from '../while-streaming.ts'
 import type { SnapshotQueue } from './snapshot-queue.ts'
 
 export const pollMs = 500
-const idlePollMs = 3000
 
-/** Reads the session until told to stop: often while the App is busy, and seldom otherwise. */
+/** Each read brings everything again, so an idle one is spaced to cost 5 kB a second at most. */
+export const idlePauseMs = (characters: number) => Math.max(3000, characters / 5)
+
+/** Reads the session until told to stop, whenever a read is due. */
 export async function pollSnapshots(
   queue: SnapshotQueue,
-  { signal, onLink }: Follower,
-  isBusy: () => boolean,
+  follower: Pick<Follower, 'signal' | 'onLink' | 'streams'>,
+  isDue: (readAt: number) => boolean,
 ): Promise<void> {
+  const { signal, onLink } = follower
   for (let failures = 0, readAt = 0; !signal.aborted; await sleep(pollMs, signal)) {
-    if (!isBusy() && failures === 0 && Date.now() - readAt < idlePollMs) continue
+    if (failures === 0 && !isDue(readAt)) continue
     try {
       await queue.refresh()
       failures = 0
       readAt = Date.now()
-      onLink({ state: 'live' })
+      onLink({ state: mayStream(follower) ? 'live' : 'polling' })
     } catch (caught) {
       const error = toPlaygroundError(caught)
       if (!isTemporary(error)) throw error

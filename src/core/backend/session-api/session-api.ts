@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
 import { lenient } from '../../schemas.ts'
-import { readApps } from '../apps.ts'
+import { type AppTarget, readApps } from '../apps.ts'
 import type { Backend, BackendOptions, Secrets } from '../backend.ts'
+import { heldKeys, mergeLists } from '../held-keys.ts'
 import type { SessionProtocol } from '../protocols.ts'
 import { dialects } from './dialects.ts'
 import { createSession } from './session.ts'
@@ -12,22 +13,24 @@ const storedSecretsSchema = z.object({ by_app: lenient(z.record(z.string(), z.ar
 /** Aomi's polling API of April to July 2026, in any of its dialects. */
 export function createSessionApi(options: BackendOptions, protocol: SessionProtocol): Backend {
   const dialect = dialects[protocol]
-  const http = () => sessionHttp(options, dialect, crypto.randomUUID())
+  const keyedHttp = (key: string | undefined) =>
+    sessionHttp(options, dialect, crypto.randomUUID(), () => key)
+  const http = (app?: AppTarget) => keyedHttp(options.appKey?.(app))
   const path = '/api/secrets'
 
   // April lists no slots and cannot say which are filled.
   const secrets: Secrets = {
     needsWalletSignIn: false,
-    async filled({ name = '' }) {
-      const { by_app } = await http().json(
+    async filled(app) {
+      const { by_app } = await http(app).json(
         { path, query: { client_id: options.clientId } },
         storedSecretsSchema,
       )
-      return new Map(Object.entries(by_app ?? {})).get(name) ?? []
+      return new Map(Object.entries(by_app ?? {})).get(app.name ?? '') ?? []
     },
-    async fill({ name: app }, values) {
-      const body = { client_id: options.clientId, secrets: values, app }
-      await http().text({ method: 'POST', path, body, secrets: Object.values(values) })
+    async fill(app, values) {
+      const body = { client_id: options.clientId, secrets: values, app: app.name }
+      await http(app).text({ method: 'POST', path, body, secrets: Object.values(values) })
     },
   }
 
@@ -37,12 +40,19 @@ export function createSessionApi(options: BackendOptions, protocol: SessionProto
     abilities: {
       signIn: false,
       listsApps: true,
-      namesTools: protocol === 'thread',
+      auto: false,
       reportNeedsToken: dialect.hasAccounts,
       defaultApp: 'default',
     },
-    listApps: async () =>
-      readApps(await http().json({ path: `${dialect.control}/apps` }, z.array(z.unknown()))),
+    // A key's Apps replace the public ones, so the list is also read with none.
+    listApps: () =>
+      mergeLists(
+        [undefined, ...heldKeys(options)].map((key) =>
+          keyedHttp(key)
+            .json({ path: `${dialect.control}/apps` }, z.array(z.unknown()))
+            .then(readApps),
+        ),
+      ),
     listModels: () => http().json({ path: `${dialect.control}/models` }, z.array(z.string())),
     // Whoever knows a session's id may read it.
     signInAsGuest: async () => ({ userId: 'anyone', token: '' }),

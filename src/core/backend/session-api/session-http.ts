@@ -1,15 +1,16 @@
 import { PlaygroundError } from '../../errors.ts'
-import type { AppTarget } from '../apps.ts'
+import { type AppTarget, isAutoApp } from '../apps.ts'
 import type { BackendOptions } from '../backend.ts'
 import { headerSafe } from '../header-safe.ts'
 import { createHttp, type Http, type HttpRequest } from '../http.ts'
+import { keyRefusedError } from '../http-error.ts'
 import type { Dialect } from './dialects.ts'
 
 /** The usual limit of a proxy on a request line. */
 const longUrl = 8000
 
 export function appQuery(app: AppTarget | undefined, { hasAccounts }: Dialect) {
-  return { app: app?.name, application_id: hasAccounts ? app?.id : undefined }
+  return { app: app?.name, application_id: hasAccounts && !isAutoApp(app) ? app?.id : undefined }
 }
 
 /** These backends answer with a bare status, so its meaning depends on what was asked. */
@@ -29,6 +30,9 @@ function explain(error: PlaygroundError, { path, query, headers }: HttpRequest, 
       'It takes messages in the URL, which holds about 8,000 characters. Shorten it.',
     )
   }
+  if (error.code === 'out-of-credit') {
+    return reword(error.code, error.message, "Ask the backend's operator to add credit.")
+  }
   if (status === 401 && !isForApp) {
     return reword(
       'token-required',
@@ -38,11 +42,7 @@ function explain(error: PlaygroundError, { path, query, headers }: HttpRequest, 
   }
   if (status === 401) {
     return hasKey
-      ? reword(
-          'key-refused',
-          'The backend does not accept the App key.',
-          'Check the key under Connection.',
-        )
+      ? keyRefusedError(error)
       : reword(
           'key-required',
           'This App is private, or the backend does not know it.',
@@ -66,14 +66,19 @@ function explain(error: PlaygroundError, { path, query, headers }: HttpRequest, 
 }
 
 /** Sends only the dialect's own headers, since the front proxy refuses a preflight with any other. */
-export function sessionHttp(options: BackendOptions, dialect: Dialect, sessionId: string): Http {
+export function sessionHttp(
+  options: BackendOptions,
+  dialect: Dialect,
+  sessionId: string,
+  key: () => string | undefined,
+): Http {
   return createHttp(options.url, options.fetch, (request, next) => {
     const needsToken = /^\/api\/(system|secrets|sessions\/|threads\/)/.test(request.path)
     const token =
       dialect.hasAccounts && needsToken ? headerSafe(options.accountToken?.()) : undefined
     const headers = {
       ...Object.fromEntries(dialect.idHeaders.map((name) => [name, sessionId])),
-      [dialect.keyHeader]: headerSafe(options.appKey?.()),
+      [dialect.keyHeader]: headerSafe(key()),
       Authorization: token && `Bearer ${token}`,
       ...request.headers,
     }

@@ -7,9 +7,9 @@ import type { BackendOptions, BackendSession } from '../backend.ts'
 import { readSimulation, simulationAnswerSchema, simulationRequest } from '../read-simulation.ts'
 import { callbacksFor } from './callbacks.ts'
 import type { Dialect } from './dialects.ts'
-import { pollMs, pollSnapshots } from './poll-snapshots.ts'
+import { follow } from './follow.ts'
+import { pollMs } from './poll-snapshots.ts'
 import { appQuery, sessionHttp } from './session-http.ts'
-import { followSideChannel } from './side-channel.ts'
 import { SnapshotQueue } from './snapshot-queue.ts'
 import { writeUserState } from './user-state.ts'
 import { toSteps } from './wallet-ledger.ts'
@@ -36,7 +36,7 @@ function notTaken(message: string, hint: string): PlaygroundError {
 }
 
 export function createSession({ options, dialect, sessionId, app }: Options): BackendSession {
-  const http = sessionHttp(options, dialect, sessionId)
+  const http = sessionHttp(options, dialect, sessionId, () => options.appKey?.(app))
   const name = `${options.url} ${sessionId}`
   const client_id = options.clientId
   const conversation = `${dialect.conversations}/${encodeURIComponent(sessionId)}`
@@ -124,18 +124,14 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
         await queue.exchange({ method: 'POST', path: `${dialect.chat}/interrupt` })
       }),
 
-    async follow(follower) {
-      const read = async () => {
-        queue.onDraft = follower.onDraft
-        void followSideChannel({ http, path: `${dialect.chat}/updates`, reader, ...follower })
-        await pollSnapshots(queue, follower, () => reader.isProcessing || Date.now() < busyUntil)
-      }
-      if (!options.lock) return read()
-      follower.onLink({ state: 'shared' })
-      await options.lock(`reader:${name}`, read, follower.signal).catch((error) => {
-        if (!follower.signal.aborted) throw error
-      })
-    },
+    follow: (follower) =>
+      follow(
+        {
+          ...{ http, queue, name, lock: options.lock, prefix: dialect.chat },
+          isBusy: () => reader.isProcessing || Date.now() < busyUntil,
+        },
+        follower,
+      ),
 
     async rename(title) {
       await http.text({ method: 'PATCH', path: conversation, body: { title } })

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
 import { digest } from '../../digest.ts'
 import { isTemporary, toPlaygroundError } from '../../errors.ts'
-import { asText, parseIfText, tryParseJson } from '../../json.ts'
+import { fieldsOf } from '../../fields-of.ts'
+import { asText, parseIfText, stringifyJson, tryParseJson } from '../../json.ts'
 import { idSchema, lenient } from '../../schemas.ts'
 import { sleep } from '../../sleep.ts'
 import type { ThreadEvent } from '../../thread/events.ts'
@@ -9,6 +10,8 @@ import type { Follower } from '../backend.ts'
 import { readToolResult } from '../host-tools.ts'
 import type { Http } from '../http.ts'
 import { readSse, skippedFrame, skippedFrameEvent } from '../read-sse.ts'
+import { glanceMs, mayStream, whileStreaming } from '../while-streaming.ts'
+import { idlePauseMs } from './poll-snapshots.ts'
 import type { SnapshotReader } from './snapshot-reader.ts'
 
 const text = lenient(z.string())
@@ -89,34 +92,96 @@ function readUpdate(data: string, reader: SnapshotReader): ThreadEvent[] {
   }
 }
 
-interface Options extends Pick<Follower, 'signal' | 'onPage'> {
+interface Options {
   http: Http
-  path: string
+  /** The prefix of the stream and of the list of events. */
+  prefix: string
   reader: SnapshotReader
+  /** Something has happened that the next snapshots may show. */
+  onStir(): void
 }
 
+const listSchema = z.array(z.unknown())
+const catchUpCount = 100
+
+/** The same update, whether it came on the stream or in the list. */
+const identify = (data: string) => digest(updateSchema.safeParse(tryParseJson(data)).data ?? data)
+
 /** Follows asynchronous tools and notices. Chat works without it, so it never fails the link. */
-export async function followSideChannel({ http, path, reader, signal, onPage }: Options) {
-  for (let pause = 500; !signal.aborted; pause = Math.min(2 * pause, 10_000)) {
-    try {
-      const { body } = await http.open({
-        path,
-        headers: { Accept: 'text/event-stream' },
-        signal,
-        timeoutMs: Infinity,
-      })
-      for await (const frames of body ? readSse(body) : []) {
-        pause = 250
-        const events = frames.flatMap((frame) =>
-          frame === skippedFrame
-            ? skippedFrameEvent(reader.transcript.turns.at(-1)?.id)
-            : readUpdate(frame.data, reader),
-        )
-        onPage({ events })
+export async function followSideChannel(options: Options, follower: Follower) {
+  const { http, prefix, reader, onStir } = options
+  const { signal, onPage } = follower
+  /** Absent until we know where the list stood, since what it held before is not news. */
+  let last: string | undefined
+  let pause = 500
+  let wasHeard = false
+  let hasList = true
+
+  function deliver(data: string) {
+    last = identify(data)
+    onPage({ events: readUpdate(data, reader) })
+    onStir()
+  }
+
+  async function stream(signal: AbortSignal) {
+    const headers = { Accept: 'text/event-stream' }
+    const path = `${prefix}/updates`
+    const { body } = await http.open({ path, headers, signal, timeoutMs: Infinity })
+    wasHeard = true
+    for await (const frames of body ? readSse(body) : []) {
+      pause = 250
+      for (const frame of frames) {
+        if (frame !== skippedFrame) deliver(frame.data)
+        else onPage({ events: [skippedFrameEvent(reader.transcript.turns.at(-1)?.id)] })
       }
-    } catch (error) {
-      if (toPlaygroundError(error).answer && !isTemporary(error)) return
     }
-    await sleep(pause, signal)
+  }
+
+  async function list(count: number) {
+    const request = { path: `${prefix}/events`, query: { count: `${count}` }, signal }
+    return (await http.json(request, listSchema)).map((event) => {
+      const { AsyncCallback, SystemNotice: message } = fieldsOf(event)
+      return stringifyJson(AsyncCallback ?? { type: 'system_notice', message })
+    })
+  }
+
+  /** Resolves to how much had to be read to learn whether there is news. */
+  async function catchUp() {
+    const [newest = ''] = await list(1)
+    wasHeard = true
+    pause = 250
+    last ??= identify(newest)
+    if (identify(newest) !== last) {
+      const updates = await list(catchUpCount)
+      updates.slice(updates.map(identify).lastIndexOf(last) + 1).forEach(deliver)
+    }
+    return newest.length
+  }
+
+  async function poll() {
+    const dueAt = Date.now() + idlePauseMs(await catchUp())
+    while (!signal.aborted && !mayStream(follower) && Date.now() < dueAt) {
+      await sleep(glanceMs, signal)
+    }
+    // The stream starts from now.
+    if (!signal.aborted && mayStream(follower)) await catchUp()
+  }
+
+  for (; !signal.aborted; pause = Math.min(2 * pause, 10_000)) {
+    const streams = mayStream(follower)
+    try {
+      if (streams) await whileStreaming(follower, stream)
+      else await (hasList ? poll() : stream(signal))
+    } catch (error) {
+      // A snapshot tells whether the backend has gone.
+      if (wasHeard) onStir()
+      wasHeard = false
+      if (toPlaygroundError(error).answer && !isTemporary(error)) {
+        if (streams || !hasList) return
+        // With no list to read, only the stream keeps events from being lost.
+        hasList = false
+      }
+    }
+    if (mayStream(follower) === streams) await sleep(pause, signal)
   }
 }

@@ -1,4 +1,5 @@
 import { PlaygroundError } from '../../errors.ts'
+import { stringifyJson } from '../../json.ts'
 import type { Draft } from '../../thread/events.ts'
 import type { BackendOptions, Page } from '../backend.ts'
 import type { Http, HttpRequest } from '../http.ts'
@@ -19,6 +20,8 @@ export class SnapshotQueue {
   readonly reader = new SnapshotReader()
   onPage: (page: Page) => void = () => {}
   onDraft: (draft: Draft) => void = () => {}
+  /** About how many characters the last snapshot had. */
+  size = 0
   #options: Options
   #tail: Promise<unknown> = Promise.resolve()
   #readAt = 0
@@ -38,6 +41,7 @@ export class SnapshotQueue {
   /** For use inside `exclusively`. Resolves to whether the backend has any of the transcript. */
   async exchange(request: HttpRequest): Promise<boolean> {
     const snapshot = await this.#options.http.json(request, snapshotSchema)
+    this.size = stringifyJson(snapshot).length
     if (!snapshot.messages?.length) return false
     const { events, draft } = this.reader.read(snapshot)
     this.#readAt = Date.now()
