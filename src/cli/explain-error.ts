@@ -10,6 +10,7 @@ const hints: Partial<Record<ErrorCode, string>> = {
   'token-required': 'Set AOMI_ACCOUNT_TOKEN, or pass --account-token to the test command.',
   'made-up-callback':
     'The App may act on it for real. If that is what you want, pass --allow-made-up-callbacks.',
+  'out-of-credit': 'Use the page or a backend where the account has credit.',
   'signed-out': 'Run the command again, which signs in as a new guest.',
   'other-launch':
     'Give this command --plugin in place of --backend-url, and it loads the App itself.',

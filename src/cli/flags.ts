@@ -128,7 +128,11 @@ export function addBackendFlags(command: Command, defaultTimeout?: number): Comm
 export function addChatFlags(command: Command): Command {
   return command
     .requiredOption('--prompt <text>', 'the message to send', someText('--prompt'))
-    .option('--app <name>', "an App's name or id (default: the backend's)", someText('--app'))
+    .option(
+      '--app <name>',
+      "an App's name or id, or auto (default: the backend's)",
+      someText('--app'),
+    )
     .option('--model <name>', "the model (default: the backend's)", someText('--model'))
     .addOption(forkOption())
     .option('--address <address>', 'the wallet that the App sees', parseAddress)

@@ -8,6 +8,7 @@ import { withLaunchToken } from '#core/launch-token.ts'
 import { ownAppNames, type SandboxInfo } from '#core/sandbox-info.ts'
 import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
+import { explainError } from './explain-error.ts'
 import { isPrivateChannel } from './is-private-channel.ts'
 import { type OwnAppFlags, withOwnApps } from './own-apps.ts'
 import type { Terminal } from './terminal.ts'
@@ -99,6 +100,7 @@ export async function openBackend<Result>(
     const sandbox = await startSandbox({
       protocol: protocol ?? 'g2',
       paceMs: 20,
+      onChainStopped: (error) => explainError(error, terminal),
       own,
       forkUrl,
       signal,

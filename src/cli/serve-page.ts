@@ -1,7 +1,9 @@
 import { serveStatic } from '@hono/node-server/serve-static'
 import { Hono, type MiddlewareHandler } from 'hono'
+import { cors } from 'hono/cors'
 import type { LocalServices } from '#core/sandbox-info.ts'
 import { listen } from '#sandbox/http/listen.ts'
+import { loopbackGuard } from '#sandbox/http/loopback-guard.ts'
 
 type PageOptions = LocalServices & { port: number }
 type PageServer = { url: string; stop(): Promise<void> }
@@ -14,8 +16,17 @@ export async function servePage({
   pageDir,
   ...services
 }: PageOptions & { pageDir: string }): Promise<PageServer> {
+  const { sandbox, proxy } = services
   const app = new Hono()
-    .use(safetyHeaders, ownOriginOnly)
+    .use(safetyHeaders)
+    // For another local playground that was given this address as a backend's. It holds no key.
+    .get('/playground-backend.json', loopbackGuard({ extensions: false }), cors(), (c) =>
+      c.json({
+        sandbox: sandbox && { backendUrl: sandbox.backendUrl },
+        proxy: proxy && { url: proxy.url },
+      }),
+    )
+    .use(ownOriginOnly)
     .get('/playground.json', (c) => c.json(services, 200, { 'Cache-Control': 'no-store' }))
     .get('*', serveStatic({ root: pageDir }))
 

@@ -56,6 +56,7 @@ async function serve(
         own,
         forkUrl,
         signal,
+        onChainStopped: (error) => explainError(error, terminal),
         backendPort: portAt(1),
         chainPort: portAt(2),
       }),

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { request } from 'node:http'
 import { parseEther } from 'viem'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { createHttp } from '#core/backend/http.ts'
 import { startSandbox } from './start-sandbox.ts'
 import { origin, sandboxForFile, visit } from './testing/visitor.ts'
 
@@ -92,4 +93,24 @@ test.each(['SIGKILL', 'SIGTERM'])('%s to the parent takes anvil with it', async 
   parent.kill(signal)
   const survivors = () => processes().filter(({ pid }) => family.some((each) => each.pid === pid))
   await expect.poll(survivors, { timeout: 5000 }).toEqual([])
+})
+
+test.for([
+  ['g2', '/v1/agent/chat'],
+  ['june', '/api/chat'],
+])('%s: a chain that dies is reported once, and by each door', async ([protocol, path]) => {
+  const before = descendants(process.pid).map(({ pid }) => pid)
+  const onChainStopped = vi.fn()
+  const { info, stop } = await startSandbox({ protocol, onChainStopped })
+  onTestFinished(stop)
+  const anvil = descendants(process.pid).find(
+    ({ pid, name }) => name.endsWith('anvil') && !before.includes(pid),
+  )
+  process.kill(anvil.pid, 'SIGKILL')
+  await vi.waitFor(() => expect(onChainStopped).toHaveBeenCalledOnce(), 5000)
+  const post = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: '{}' }
+  expect(await (await fetch(info.chain.rpcUrl, post)).text()).toContain('chain has stopped')
+  await expect(createHttp(info.backendUrl).text({ method: 'POST', path })).rejects.toThrow(
+    "The sandbox's chain has stopped.",
+  )
 })

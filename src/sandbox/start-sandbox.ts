@@ -4,6 +4,7 @@ import { agentApi } from './agent-api/agent-api.ts'
 import { type Generation, generations, isGeneration, targetName } from './agent-api/generations.ts'
 import { apps as scripted } from './apps/apps.ts'
 import { chainGate } from './chain/chain-gate.ts'
+import { chainStoppedError } from './chain/chain-stopped.ts'
 import { contracts } from './chain/contracts.ts'
 import { createFaucet } from './chain/faucet.ts'
 import { startChain } from './chain/start-chain.ts'
@@ -28,6 +29,8 @@ type SandboxOptions = {
   forkUrl?: string | undefined
   /** Ends the wait for a fork's source. */
   signal?: AbortSignal
+  /** Called once if the chain ends without being asked to. */
+  onChainStopped?: (error: Error) => void
   /** The agent's pause before each step. */
   paceMs?: number
   guestSignInsPerHour?: number
@@ -46,6 +49,7 @@ export async function startSandbox({
   chainId = 31337,
   forkUrl,
   signal,
+  onChainStopped,
   paceMs = 180,
   guestSignInsPerHour = 10_000,
   tokenSeconds = 1800,
@@ -63,7 +67,9 @@ export async function startSandbox({
   }
 
   try {
-    const { chain } = keep(await startChain({ chainId, forkUrl, signal }))
+    const { chain, died } = keep(await startChain({ chainId, forkUrl, signal }))
+    // Ctrl-C reaches anvil too, which is no fault.
+    void died.then(() => signal?.aborted || onChainStopped?.(chainStoppedError()))
     const faucet = createFaucet(chain)
     const engine = keep(createEngine({ chain, faucet, paceMs }))
     const generation: Generation = generations[isGeneration(protocol) ? protocol : 'g2']

@@ -81,6 +81,12 @@ export function shortAppName(name: string): string {
   return name === defaultAgent ? 'default' : name.slice(name.lastIndexOf('/') + 1)
 }
 
+/** Advice for a name that is not spelt as an agent's is. */
+export function bareAgentHint({ name }: AppTarget): string | undefined {
+  if (!name || name.includes('/')) return undefined
+  return `This backend names its Apps as publisher/name, such as ${defaultAgent}. Give the full name.`
+}
+
 /** What a person types or a link carries is an id when it is all digits, and otherwise a name. */
 export function resolveApp(
   nameOrId: string,

@@ -159,11 +159,14 @@ export interface Backend {
   abilities: Abilities
   listApps(token?: string): Promise<AppDescriptor[]>
   listModels(): Promise<string[]>
+  /** Puts the App's key to a read. It rejects with `key-refused` if that shows the key to be wrong. */
+  tryKey?(app: AppTarget): Promise<void>
   signInAsGuest(): Promise<Identity>
   signInWithWallet?(wallet: SignInWallet): Promise<Identity>
   listSessions?(token: string): Promise<SavedSession[]>
   listTools?(app: AppTarget, token: string): Promise<ToolDescriptor[]>
   runTool?(request: ToolRunRequest, token: string): Promise<ToolRun>
+  /** Absent where the playground cannot fill them, which is not to say that the backend has none. */
   secrets?: Secrets
   /** `app` is the thread's App, whose key its requests carry until a turn names another. */
   session(sessionId: string, credential: Credential, app?: AppTarget): BackendSession

@@ -78,11 +78,17 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
       : { protocol: 'june', evidence: '/api/control/apps lists Apps as objects.' }
   }
 
+  // Only the last probe has headers that every protocol allows, so only its silence means any.
+  const last = failures.at(-1)
+  const { origin, pathname } = new URL(url)
+  const doubt =
+    pathname === '/' ? 'Check the URL.' : `Check the URL's path, or try ${origin} alone.`
   throw (
-    failures.find((error) => hasCode(error, 'server', 'not-an-api')) ??
-    failures.findLast((error) => hasCode(error, 'unreachable')) ??
+    failures.find((error) => hasCode(error, 'server')) ??
+    failures.find((error) => hasCode(error, 'not-an-api')) ??
+    (hasCode(last, 'unreachable') ? last : undefined) ??
     new PlaygroundError('no-protocol', 'Something answers there, but not as an Aomi backend.', {
-      hint: 'Check the URL. If it is right, choose its protocol by hand.',
+      hint: `${doubt} If it is right, choose its protocol by hand.`,
       detail: failures[0]?.detail,
     })
   )

@@ -2,6 +2,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { sleep } from '../sleep.ts'
+import { readApps, resolveApp } from './apps.ts'
 import { createBackend } from './create-backend.ts'
 import { until } from './testing/client.ts'
 
@@ -68,6 +69,54 @@ test.for(['g2', 'june'])('%s: a follower holds a stream only while it may', asyn
   await until(() => proxy.openStreams() === 1)
   streams = false
   await until(() => proxy.openStreams() === 0)
+})
+
+test.for([
+  ['Quote 7 USDC for WETH', 'only a quote'],
+  ['Sing a song', 'Reads balances'],
+])('Auto names no App, and the sandbox routes "%s"', async ([prompt, said]) => {
+  const { send, follow, events } = await open('g2')
+  await send(prompt, resolveApp('auto', []).target)
+  follow()
+  await until(() => events.some(({ text }) => text?.includes(said)))
+})
+
+test('a listed App named auto wins over Auto, and no turn names a broadcaster', () => {
+  const session = createBackend('g2', { url: 'http://127.0.0.1' }).session('id', {})
+  const wallet = { address: '0x1', chainId: 1 }
+  const body = (apps) =>
+    session.prepareTurn({ text: 'Hi', app: resolveApp('auto', readApps(apps)).target, wallet }).body
+  expect(body([])).toContain('"mode":"auto"')
+  expect(body([])).not.toMatch(/"app|broadcaster/)
+  expect(body(['auto'])).toContain('"app":"auto"')
+})
+
+test('advice fits the protocol', async () => {
+  const [g3, june] = [await open('g3'), await open('june')]
+  june.proxy.answer(/api\/chat/, { status: 402 })
+  const hintOf = ({ send }) => send('Hi', { name: 'swap' }).catch(({ hint }) => hint)
+  expect(await hintOf(g3)).toContain('publisher/name')
+  expect(await hintOf(june)).toBe("Ask the backend's operator to add credit.")
+})
+
+test('a slot counts as filled whether the user or the builder filled it', async () => {
+  const { backend, proxy } = await open('g2')
+  const slots = [{ name: 'A', configured: true }, { name: 'B', app_provided: true }, { name: 'C' }]
+  proxy.answer(/secrets/, { status: 200, body: JSON.stringify({ slots }) })
+  expect(await backend.secrets.filled({ id: '4' }, 'token')).toEqual(['A', 'B'])
+})
+
+test('without a stream, an update on the side channel still arrives, once', async () => {
+  const { proxy, send, follow, events } = await open('june')
+  const answer = { status: 200, body: '[{"SystemNotice":"Old"}]' }
+  proxy.answer(/api\/events/, answer)
+  await send('Hello', { name: 'default' })
+  follow(() => false)
+  await sleep(1000)
+  const notices = () => events.filter(({ sender }) => sender === 'notice').map(({ text }) => text)
+  answer.body = '[{"SystemNotice":"New"}]'
+  await until(() => notices().length > 0)
+  expect(notices()).toEqual(['New'])
 })
 
 test('an idle session with a large result is read again only once something stirs', async () => {

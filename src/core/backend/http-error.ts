@@ -60,6 +60,7 @@ const byCode = new Map<string, Wording>(Object.entries({
   proxy_wrong_path: ['refused', 'The proxy now serves another backend.', 'Open the page again from the address that the command printed.'],
   launch_token_required: ['other-launch', "This sandbox runs a builder's own App, and answers only the page that it was started with.", 'If it was restarted, reload this page. Otherwise open the address that it printed.'],
   tool_not_runnable: ['unsupported', "A scripted App's tools run only in its chat.", 'Load an App of your own with --plugin to run its tools one at a time.'],
+  sandbox_chain_stopped: ['chain', "The sandbox's chain has stopped.", 'Stop the playground in its terminal and start it again.'],
   commit_expired: ['conflict', 'The request has expired.', 'Ask the App for a new one.'],
   siwe_message_mismatch: badSignIn,
   invalid_siwe_signature: badSignIn,
@@ -97,12 +98,11 @@ export function notAnApi(): PlaygroundError {
   return new PlaygroundError(code, message, { hint })
 }
 
-function wordingFor({ status }: Response, code: string | undefined, isPage: boolean): Wording {
+function wordingFor({ status }: Response, code: string | undefined): Wording {
   const known = byCode.get(code?.replace(/^agent_/, 'app_') ?? '') ?? byStatus[status]
   if (known) return known
   // A browser hides an unfollowed redirect behind status 0.
   if (status < 400) return moved
-  if (isPage) return status >= 500 ? ['server', notAnApiWording[1], serverFault[2]] : refused
   return status >= 500 ? serverFault : refused
 }
 
@@ -122,7 +122,7 @@ export function httpError(
   const fault: z.infer<typeof faultSchema> | undefined =
     typeof body?.error === 'string' ? { ...body, code: body.error } : (body?.error ?? body)
   const isPage = bodyText.trimStart().startsWith('<')
-  const [code, message, hint] = wordingFor(response, fault?.code, isPage)
+  const [code, message, hint] = wordingFor(response, fault?.code)
   const wait = retryAfterMs(response.headers.get('Retry-After'))
   const requestId = response.headers.get('X-Request-Id') ?? fault?.requestId
   const plainText = isPage ? undefined : bodyText
@@ -143,11 +143,11 @@ export function httpError(
 }
 
 /** A backend answers a key that it does not know as if none had been sent. */
-export function keyRefusedError({ detail, answer }: PlaygroundError): PlaygroundError {
+export function keyRefusedError(refusal?: PlaygroundError): PlaygroundError {
   return new PlaygroundError('key-refused', 'The backend refused the App key.', {
     hint: 'Copy it again under Connection, and check that it was issued for this App and backend.',
-    detail,
-    answer,
+    detail: refusal?.detail,
+    answer: refusal?.answer,
   })
 }
 

@@ -4,6 +4,7 @@ import { requestId } from 'hono/request-id'
 import type { App } from '../engine/app.ts'
 import type { Engine } from '../engine/engine.ts'
 import { loopbackGuard } from '../http/loopback-guard.ts'
+import { needsChain } from '../http/needs-chain.ts'
 import { actionRoutes } from './action-routes.ts'
 import { ApiError, errorResponse } from './api-error.ts'
 import { authRoutes } from './auth-routes.ts'
@@ -71,6 +72,7 @@ export function agentApi(options: {
     .use(loopbackGuard({ extensions: false }))
     .use((c, next) => (c.req.path.startsWith('/api/public/') ? publicCors : portalCors)(c, next))
     .use(requestId())
+    .use(needsChain(engine.chain))
     .route('/api', catalogRoutes(backend))
     .route('/api/auth', authRoutes(identities, guestSignInsPerHour))
     .route('/api/commits', generation.commits ? commitRoutes(backend) : new Hono())

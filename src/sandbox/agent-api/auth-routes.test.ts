@@ -76,7 +76,20 @@ test('only a wallet account fills secret slots, and no value comes back', async 
   const { body } = await user.request('POST', '/api/auth/widget/siwe/verify', await siweProof(user))
   user.standing.Authorization = `Bearer ${body.access_token}`
   const status = (configured) => ({
-    secrets: [{ name: 'PAYROLL_API_KEY', required: false, configured }],
+    application_id: 4,
+    app: 'treasury',
+    ready: true,
+    missing_required: [],
+    slots: [
+      {
+        name: 'PAYROLL_API_KEY',
+        description: expect.any(String),
+        required: false,
+        user_own: true,
+        configured,
+        app_provided: false,
+      },
+    ],
   })
   expect((await user.request('POST', path, { secrets: { OTHER: 'x' } })).status).toBe(400)
   const saved = await user.request('POST', path, { secrets: { PAYROLL_API_KEY: 'planted' } })

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { Hono } from 'hono'
 import * as z from 'zod/mini'
+import { routeAuto } from '../apps/auto.ts'
 import type { Refusal } from '../engine/app.ts'
 import { modelsOf } from '../engine/engine.ts'
 import { Thread } from '../engine/thread.ts'
@@ -43,7 +44,9 @@ export function chatRoutes(backend: Backend) {
         if (intent.mode === 'direct' && name === undefined && id === undefined) {
           throw new ApiError(400, 'invalid_request', 'Direct mode needs an App.')
         }
-        const app = catalog.resolve(c, { name, id })
+        const named = catalog.resolve(c, { name, id })
+        const isAuto = generation.mode && name === undefined && id === undefined
+        const app = isAuto ? routeAuto(catalog.visible(c), named, intent.message) : named
         const offered = modelsOf(app)
         if (model !== undefined && !offered.includes(model)) {
           const choice = `${app.name} runs on ${offered.join(' or ') || 'no model yet'}`

@@ -14,19 +14,30 @@ export function secretRoutes({ catalog, identities }: Backend) {
 
   function slotsOf(c: Context) {
     const userId = identities.accountOf(c)
-    const app = catalog.withId(c, Number(c.req.param('appId')))
+    const id = Number(c.req.param('appId'))
+    const app = catalog.withId(c, id)
     const slots = app.secrets ?? []
     const keyOf = (name: string) => {
       if (slots.some((slot) => slot.name === name)) return `${userId} ${app.name} ${name}`
       throw new ApiError(400, 'invalid_request', `${app.name} has no such secret slot.`)
     }
-    const status = () => ({
-      secrets: slots.map(({ name, required }) => ({
-        name,
-        required,
-        configured: app.own ? app.own.secrets.has(name) : filled.has(keyOf(name)),
-      })),
-    })
+    const isFilled = (name: string) =>
+      app.own ? app.own.secrets.has(name) : filled.has(keyOf(name))
+    function status() {
+      const missing = slots.filter(({ name, required }) => required && !isFilled(name))
+      return {
+        application_id: id,
+        app: app.name,
+        ready: missing.length === 0,
+        missing_required: missing.map(({ name }) => name),
+        slots: slots.map((slot) => ({
+          ...slot,
+          user_own: true,
+          configured: isFilled(slot.name),
+          app_provided: false,
+        })),
+      }
+    }
     return { keyOf, status, values: app.own?.secrets }
   }
 

@@ -6,6 +6,7 @@ import { fundMethod } from '#core/fund-on-fork.ts'
 import { addressSchema } from '#core/schemas.ts'
 import { loopbackGuard } from '../http/loopback-guard.ts'
 import type { Chain } from './chain.ts'
+import { chainStoppedError } from './chain-stopped.ts'
 import type { Faucet } from './faucet.ts'
 
 const rpc = <Method extends string, First extends z.ZodMiniType>(method: Method, first: First) =>
@@ -55,5 +56,9 @@ export function chainGate(chain: Chain, faucet: Faucet) {
       const answer = await chain.relay(body)
       return new Response(answer.body, { status: answer.status, headers })
     })
-    .onError((_, c) => c.json(rpcError(-32603, 'The sandbox chain is not answering.'), 502))
+    .onError((_, c) => {
+      const { message, hint } = chainStoppedError()
+      const said = chain.hasStopped ? `${message} ${hint}` : 'The sandbox chain is not answering.'
+      return c.json(rpcError(-32603, said), 502)
+    })
 }

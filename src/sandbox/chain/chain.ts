@@ -26,6 +26,8 @@ export function connectChain(options: Options) {
     native,
     isFork,
     client,
+    /** Set once anvil has ended without being asked to. */
+    hasStopped: false,
     /** Passes on a client's own JSON-RPC text. */
     relay: (body: string) =>
       fetchFn(url, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body }),

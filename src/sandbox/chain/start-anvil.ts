@@ -95,9 +95,13 @@ async function launch(chainFlags: string[], env = {}, signal?: AbortSignal) {
     child.on('error', reject)
     closed.then(() => reject(new Error(`anvil did not start. ${complaint}`.trim())))
   }).finally(() => signal?.removeEventListener('abort', end))
+  let isWanted = true
   return {
     url,
+    /** Resolves only if anvil ends without being asked to. */
+    died: new Promise<void>((resolve) => closed.then(() => isWanted && resolve())),
     async stop() {
+      isWanted = false
       end()
       await closed
     },

@@ -28,12 +28,13 @@ async function connectFork(url: string, sourceUrl: string): Promise<Chain> {
 
 /** Starts the sandbox's chain, empty or as a fork, with the scripted Apps' contracts on it. */
 export async function startChain({ chainId, forkUrl, signal }: Options) {
-  const { url, stop } = await (forkUrl ? startFork(forkUrl, signal) : startAnvil(chainId))
+  const { url, stop, died } = await (forkUrl ? startFork(forkUrl, signal) : startAnvil(chainId))
   try {
     const chain = forkUrl ? await connectFork(url, forkUrl) : connectChain({ id: chainId, url })
     // A fork of another sandbox has them already.
     if (!(await chain.client.getCode({ address: contracts.usdc }))) await deployContracts(chain)
-    return { chain, stop }
+    void died.then(() => Object.assign(chain, { hasStopped: true }))
+    return { chain, stop, died }
   } catch (error) {
     await stop()
     throw error

@@ -43,6 +43,8 @@ export type App = {
   refuse?(prompt: string): Refusal | undefined
   /** Resolves to the turn's answer, in markdown. */
   reply(host: Host, prompt: string): Promise<string>
+  /** A script's `reply`, which does nothing and resolves to nothing for a prompt it cannot read. */
+  tryReply?(host: Host, prompt: string): Promise<string | undefined>
   /** Answers in a turn of its own, once the wallet is done with a batch. */
   followUp(host: Host, batch: Batch): Promise<string>
   /** The same, for a message. */

@@ -2,6 +2,7 @@ import { Hono } from 'hono'
 import { cors } from 'hono/cors'
 import { HTTPException } from 'hono/http-exception'
 import { loopbackGuard } from '../http/loopback-guard.ts'
+import { needsChain } from '../http/needs-chain.ts'
 import { createBackend, type SessionApiOptions } from './backend.ts'
 import { chatRoutes } from './chat-routes.ts'
 import { controlRoutes } from './control-routes.ts'
@@ -42,6 +43,7 @@ export function sessionApi(options: SessionApiOptions) {
   return new Hono()
     .use(loopbackGuard({ extensions: false }))
     .use(frontProxyCors)
+    .use(needsChain(options.engine.chain))
     .use((c, next) => (c.req.url.length > maxUrlBytes ? refuse(414) : next()))
     .get('/health', (c) => c.text('OK'))
     .get('/api/openapi.json', (c) =>

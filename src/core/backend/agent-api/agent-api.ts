@@ -9,6 +9,7 @@ import { createHttp, type Http } from '../http.ts'
 import { keyRefusedError, signedOutError } from '../http-error.ts'
 import type { AgentProtocol } from '../protocols.ts'
 import { listAgents, listApps } from './catalogs.ts'
+import type { Walks } from './pipeline.ts'
 import { toMilliseconds } from './read-event.ts'
 import { createSecrets } from './secrets.ts'
 import { createSession } from './session.ts'
@@ -39,6 +40,8 @@ export function createAgentApi(options: BackendOptions, protocol: AgentProtocol 
   const keyHeader = hasAgents ? 'Aomi-Agent-Key' : 'Aomi-App-Key'
   // The public catalog and sign-in allow no custom headers.
   const bare = createHttp(url, options.fetch)
+
+  const walks: Walks = new Map()
 
   function threadHttp(
     sessionId: string,
@@ -85,16 +88,27 @@ export function createAgentApi(options: BackendOptions, protocol: AgentProtocol 
       return listApps(keyed, protocol === 'g2' ? bare : undefined)
     },
 
-    listTools: async (app, token) => (await pipeline()).listTools(catalogHttp(token, app), app),
+    listTools: async (app, token) =>
+      (await pipeline()).listTools(catalogHttp(token, app), app, walks),
 
     runTool: async (request, token) =>
       (await pipeline()).runTool(catalogHttp(token, request.app), request, {
         sendsAppId: !hasAgents,
+        walks,
       }),
 
+    // G3 keeps secrets by package, in bodies that Aomi has not published.
     ...(!hasAgents && { secrets: createSecrets(catalogHttp) }),
 
     listModels: () => catalogHttp().json({ path: '/api/thread/models' }, modelsSchema),
+
+    async tryKey(app) {
+      if (hasAgents) await catalogHttp(undefined, app).text({ path: '/api/agents/resolve' })
+      else if (app.id) {
+        const request = { path: '/api/thread/models', query: { application_id: app.id } }
+        await catalogHttp(undefined, app).text(request)
+      }
+    },
 
     signInAsGuest: () => (pageOrigin ? signInFromPage(bare) : signInFromNode(bare)),
 

@@ -13,11 +13,13 @@ describe.each(['g2', 'g3'])('running one tool on %s', (protocol) => {
   /** `answer` stands in for a hosted backend's answer to the run itself. */
   async function connect(answer?) {
     const posts = []
+    const urls = []
     const send = withLaunchToken(sandbox.info)
     const backend = createAgentApi(
       {
         url: sandbox.info.backendUrl,
         async fetch(url, init) {
+          urls.push(url)
           if (init.method !== 'POST' || !url.includes('/v1/pipeline')) return send(url, init)
           posts.push({
             url: new URL(url),
@@ -32,8 +34,18 @@ describe.each(['g2', 'g3'])('running one tool on %s', (protocol) => {
     const { token } = await backend.signInAsGuest()
     const run = (name, args = '{}', rest = {}) =>
       backend.runTool({ app: { name: 'mine', id: '10' }, name, args, ...rest }, token)
-    return { run, posts }
+    return { run, posts, urls }
   }
+
+  test('the directory is walked once, and again only for a tool that it lacked', async () => {
+    const { run, urls } = await connect()
+    const walks = () => urls.filter((url) => url.endsWith('/v1/pipeline')).length
+    await run('echo')
+    await run('echo')
+    expect(walks()).toBe(1)
+    await expect(run('nonesuch')).rejects.toThrow('no tool named')
+    expect(walks()).toBe(2)
+  })
 
   test('arguments and result keep every character', async () => {
     const { run, posts } = await connect()

@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein'
 import * as z from 'zod/mini'
-import { PlaygroundError } from '../../errors.ts'
+import { hasCode, PlaygroundError } from '../../errors.ts'
 import { fieldsOf } from '../../fields-of.ts'
 import { stringifyJson, tryParseJson } from '../../json.ts'
 import { lenient, maybe } from '../../schemas.ts'
@@ -31,6 +31,9 @@ const failureSchema = z.object({
   error: z.object({ code: z.literal('tool_failed'), message: z.string() }),
 })
 
+/** Each App's operations, as the last walk of a backend found them. */
+export type Walks = Map<string | undefined, z.infer<typeof directorySchema>['entries']>
+
 async function listDirectory(http: Http, href: string) {
   const entries: z.infer<typeof directorySchema>['entries'] = []
   let path: string | undefined = href
@@ -43,7 +46,7 @@ async function listDirectory(http: Http, href: string) {
 }
 
 /** Walks the Pipeline from its root, since the generations name its folders differently. */
-async function listOperations(http: Http, app: AppTarget) {
+async function listOperations(http: Http, app: AppTarget, walks: Walks) {
   const names = [app.name, shortAppName(app.name ?? '')]
   const folder = (await listDirectory(http, '/v1/pipeline')).find(
     ({ name }) => name === 'apps' || name === 'toolsets',
@@ -57,11 +60,17 @@ async function listOperations(http: Http, app: AppTarget) {
   }
   const inside = await listDirectory(http, entry.href)
   const operations = inside.find(({ name }) => name === 'operations')
-  return operations ? listDirectory(http, operations.href) : inside
+  const found = operations ? await listDirectory(http, operations.href) : inside
+  walks.set(app.name, found)
+  return found
 }
 
-export async function listTools(http: Http, app: AppTarget): Promise<ToolDescriptor[]> {
-  const tools = await listOperations(http, app)
+export async function listTools(
+  http: Http,
+  app: AppTarget,
+  walks: Walks,
+): Promise<ToolDescriptor[]> {
+  const tools = await listOperations(http, app, walks)
   return Promise.all(
     tools.map(async ({ href }) => {
       const { name, description, inputSchema } = await http.json({ path: href }, operationSchema)
@@ -70,10 +79,20 @@ export async function listTools(http: Http, app: AppTarget): Promise<ToolDescrip
   )
 }
 
-async function findOperation(http: Http, app: AppTarget, name: string) {
-  const operations = await listOperations(http, app)
+async function findOperation(http: Http, { app, name, signal }: ToolRunRequest, walks: Walks) {
+  const describe = async ({ href }: { href: string }) => ({
+    href,
+    ...(await http.json({ path: href, signal }, operationSchema)),
+  })
+  const known = walks.get(app.name)?.find((operation) => operation.name === name)
+  try {
+    if (known) return await describe(known)
+  } catch (error) {
+    if (!hasCode(error, 'no-route', 'app-unknown')) throw error
+  }
+  const operations = await listOperations(http, app, walks)
   const found = operations.find((operation) => operation.name === name)
-  if (found) return found
+  if (found) return describe(found)
   const names = operations.map((operation) => operation.name)
   throw new PlaygroundError('bad-input', `The backend lists no tool named ${name} for this App.`, {
     hint: names.length > 0 ? `The nearest is ${closest(name, names)}.` : 'It lists none at all.',
@@ -89,11 +108,11 @@ function withTopic(args: string, name: string, schema: unknown): string {
 
 export async function runTool(
   http: Http,
-  { app, name, args, wallet, signal }: ToolRunRequest,
-  { sendsAppId }: { sendsAppId: boolean },
+  request: ToolRunRequest,
+  { sendsAppId, walks }: { sendsAppId: boolean; walks: Walks },
 ): Promise<ToolRun> {
-  const { href } = await findOperation(http, app, name)
-  const { inputSchema } = await http.json({ path: href, signal }, operationSchema)
+  const { app, name, args, wallet, signal } = request
+  const { href, inputSchema } = await findOperation(http, request, walks)
   const [path = href, search] = href.split('?')
   const startedAt = performance.now()
   const response = await http.open({

@@ -71,6 +71,11 @@ test.each([
   expect(read(fields).payload.reason).toContain(reason)
 })
 
+test('start_wallet_send is an offer to send from the browser', () => {
+  const action = { kind: 'start_wallet_send' }
+  expect(read({ supported_transports: undefined, action }).payload.kind).toBe('call')
+})
+
 test.each([
   [{ state: 'awaiting_broadcast', action: { kind: 'broadcast' } }, 'attempted'],
   [{ wallet_attempt: { state: 'awaiting_wallet' } }, 'attempted'],

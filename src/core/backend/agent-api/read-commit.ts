@@ -110,7 +110,9 @@ function readCommitPayload(view: CommitView, reviewed: unknown): Payload | undef
   if (payload.from !== signer || String(payload.chainId) !== view.chain_ref) {
     return refuse('Its signer or chain differs from the one in its own review.')
   }
-  if (payload.kind === 'call' && !view.supported_transports?.includes('browser_send')) {
+  const offersSend =
+    view.action?.kind === 'start_wallet_send' || view.supported_transports?.includes('browser_send')
+  if (payload.kind === 'call' && !offersSend) {
     return refuse('The backend wants it signed but not sent, which browser wallets do not offer.')
   }
   return payload

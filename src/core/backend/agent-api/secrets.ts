@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { PlaygroundError } from '../../errors.ts'
-import { fieldsOf } from '../../fields-of.ts'
+import { maybe } from '../../schemas.ts'
 import type { AppTarget } from '../apps.ts'
 import type { Secrets } from '../backend.ts'
 import type { Http } from '../http.ts'
@@ -12,26 +12,20 @@ function pathOf({ id }: AppTarget): string {
   })
 }
 
-/** Aomi does not publish the shape of this answer, so any list of named slots with a flag will do. */
-function filledSlots(answer: unknown): string[] {
-  const lists = Array.isArray(answer)
-    ? [answer]
-    : Object.values(fieldsOf(answer)).filter(Array.isArray)
-  return lists.flat().flatMap((slot) => {
-    const { name, configured, is_set, filled, status } = fieldsOf(slot)
-    const isFilled =
-      [configured, is_set, filled].includes(true) || /^(set|configured|filled)$/.test(`${status}`)
-    return typeof name === 'string' && isFilled ? name : []
-  })
-}
+const flag = maybe(z.boolean())
+const statusSchema = z.object({
+  slots: z.array(z.object({ name: z.string(), configured: flag, app_provided: flag })),
+})
 
 export function createSecrets(
   httpAs: (token: string | undefined, app: AppTarget) => Http,
 ): Secrets {
   return {
     needsWalletSignIn: true,
-    filled: async (app, token) =>
-      filledSlots(await httpAs(token, app).json({ path: pathOf(app) }, z.unknown())),
+    async filled(app, token) {
+      const { slots } = await httpAs(token, app).json({ path: pathOf(app) }, statusSchema)
+      return slots.filter((slot) => slot.configured || slot.app_provided).map(({ name }) => name)
+    },
     async fill(app, values, token) {
       const secrets = Object.values(values)
       await httpAs(token, app).text({

@@ -1,6 +1,6 @@
-import { hasCode } from '../../errors.ts'
+import { hasCode, PlaygroundError } from '../../errors.ts'
 import type { RequestStep } from '../../transactions/request.ts'
-import { type AppTarget, autoApp, isAutoApp } from '../apps.ts'
+import { type AppTarget, autoApp, bareAgentHint, isAutoApp } from '../apps.ts'
 import type { BackendOptions, BackendSession, TurnInput } from '../backend.ts'
 import type { Http } from '../http.ts'
 import type { AgentProtocol } from '../protocols.ts'
@@ -77,7 +77,8 @@ export function createSession(http: Http, sessionId: string, options: Options): 
     }),
 
     async startTurn({ key, body }, cursor) {
-      options.onTurn(targetOf(body))
+      const app = targetOf(body)
+      options.onTurn(app)
       // The cursor is no part of what the key stands for, so it may differ between retries.
       const start = (cursor: string | undefined) =>
         http.json(
@@ -91,6 +92,9 @@ export function createSession(http: Http, sessionId: string, options: Options): 
           page,
         )
       const started = await start(cursor).catch((error) => {
+        const hint =
+          options.protocol === 'g3' && hasCode(error, 'app-unknown') && bareAgentHint(app)
+        if (hint) throw new PlaygroundError('app-unknown', error.message, { ...error, hint })
         if (!hasCode(error, 'bad-cursor')) throw error
         return start(undefined)
       })

@@ -1,6 +1,7 @@
 import { hasCode, PlaygroundError, toPlaygroundError } from '../../errors.ts'
-import { type AppDescriptor, resolveApp } from '../apps.ts'
+import { type AppDescriptor, bareAgentHint, isAutoApp, resolveApp } from '../apps.ts'
 import type { Backend, Identity } from '../backend.ts'
+import { keyRefusedError } from '../http-error.ts'
 import { type Diagnosis, failed, inapplicable, passed, unchecked } from './report.ts'
 
 /** The App in question, as the backend shows it with the key and without. */
@@ -30,7 +31,13 @@ export function lookUp({ app, apps, keyless }: Subject) {
 
 export function checkApp(subject: Subject): Diagnosis {
   const { app, backend, keyless } = subject
-  const { descriptor, count, isOpenedByKey } = lookUp(subject)
+  const { descriptor, target, count, isOpenedByKey } = lookUp(subject)
+  if (backend.abilities.auto && isAutoApp(target)) return inapplicable('Auto names no App.')
+  const bare = backend.protocol === 'g3' && bareAgentHint(target)
+  if (bare) {
+    const error = new PlaygroundError('app-unknown', `${app} is not a full name.`, { hint: bare })
+    return failed(error, 'A test message shows whether the backend takes it all the same.')
+  }
   if (!backend.abilities.listsApps && !isOpenedByKey) {
     return unchecked(`There is no list to find ${app} in. ${needsMessage}`)
   }
@@ -61,6 +68,7 @@ export async function checkKey(subject: Subject): Promise<Diagnosis> {
   const { app, backend, identity, keyless } = subject
   const { descriptor, target, isOpenedByKey } = lookUp(subject)
   if (isOpenedByKey) return passed(`The key opens ${app}.`)
+  if (backend.abilities.auto && isAutoApp(target)) return inapplicable('Auto needs none.')
   if (!descriptor || !backend.abilities.listsApps) {
     return unchecked(
       `${keyless ? `The key may not be for ${app}.` : 'None is set.'} ${needsMessage}`,
@@ -87,22 +95,25 @@ export async function checkKey(subject: Subject): Promise<Diagnosis> {
     : unchecked(`A key is set, but no read puts it to the test. ${needsMessage}`)
 }
 
-/** A backend answers a key that it does not know as if none had been sent. */
+/** Only an App that may be private is tried, since a wrong key does a public one no harm. */
+export async function keyRefusalOf(subject: Subject): Promise<PlaygroundError | undefined> {
+  const { descriptor, target, isOpenedByKey } = lookUp(subject)
+  const isPublic = isAutoApp(target) || (descriptor && !descriptor.isPrivate)
+  if (!subject.keyless || isOpenedByKey || isPublic) return undefined
+  const error = await subject.backend.tryKey?.(target).then(() => undefined, toPlaygroundError)
+  return hasCode(error, 'key-refused') ? error : undefined
+}
+
 export function keyRefusal(error: PlaygroundError, hasKey: boolean): Diagnosis {
-  if (!hasKey || error.code !== 'key-required') return failed(error)
-  return failed(
-    new PlaygroundError('key-refused', 'The backend refused the App key.', {
-      hint: 'Copy it again under Connection, and check that it was issued for this backend.',
-      detail: error.detail,
-    }),
-  )
+  return failed(hasKey && error.code === 'key-required' ? keyRefusedError(error) : error)
 }
 
 export async function checkSecrets(subject: Subject): Promise<Diagnosis> {
   const { app, backend, identity } = subject
   const { descriptor, target } = lookUp(subject)
   const { secrets } = backend
-  if (!descriptor || !secrets) return unchecked(`The backend does not say which ${app} needs.`)
+  if (!secrets) return unchecked('The playground cannot read them on this protocol.')
+  if (!descriptor) return unchecked(`The backend does not say which ${app} needs.`)
   const required = descriptor.secrets.filter((slot) => slot.required).map(({ name }) => name)
   if (required.length === 0) return inapplicable('None is listed as required.')
 
@@ -118,6 +129,8 @@ export async function checkSecrets(subject: Subject): Promise<Diagnosis> {
     new PlaygroundError('refused', `${app} is missing a secret: ${missing.join(', ')}.`, {
       hint: 'Fill it in on the App tab. An App does not load without its required secrets.',
     }),
-    "Only your own secrets can be seen from here, not those that the App's builder supplies.",
+    secrets.needsWalletSignIn
+      ? undefined
+      : "Only your own secrets can be seen from here, not those that the App's builder supplies.",
   )
 }

@@ -2,8 +2,9 @@ import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { listen } from '#sandbox/http/listen.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
+import { servePage } from '../../../cli/serve-page.ts'
 import { createBackend } from '../create-backend.ts'
-import { json } from '../testing/client.ts'
+import { inPage, json } from '../testing/client.ts'
 import { checkConnection } from './check-connection.ts'
 import { firstFailure, steps } from './report.ts'
 import { sendTestMessage } from './send-test-message.ts'
@@ -137,6 +138,7 @@ test.for([
   ['g2', 'loading-example', undefined, /^app: .*still loading/],
   ['g2', 'invoices', undefined, /^key: .*no key is set/],
   ['june', 'nonesuch', undefined, /^app: .*server_tags/],
+  ['g3', 'swap', undefined, /^app: .*publisher\/name/],
 ])('%s: reads find the fault of %s with key %s', async ([protocol, app, key, expected]) => {
   expect(cause(await check(await proxied(protocol), { app, key }))).toMatch(expected)
 })
@@ -151,20 +153,47 @@ test.for(['g2', 'g3', 'june'])(
   },
 )
 
-test('a wrong key is suspected by the reads, and named where the backend refuses it', async () => {
+test.for([
+  ['g2', 'invoices'],
+  ['g3', 'sandbox/invoices'],
+  ['june', 'invoices'],
+])('%s: reads find a wrong key, which spoils no public App', async ([protocol, app]) => {
+  const proxy = await proxied(protocol)
+  expect(cause(await check(proxy, { app, key: 'wrong' }))).toMatch(/^key: .*refused the App key/)
+  expect(cause(await check(proxy, { key: 'wrong' }))).toBeUndefined()
+})
+
+test("a playground's page is known for one, from another local page too", async () => {
+  const { url: backendUrl } = await proxied()
+  const sandbox = { backendUrl, launchToken: 'private' }
+  const page = await servePage({ port: 0, pageDir: import.meta.dirname, sandbox })
+  onTestFinished(page.stop)
+  const url = new URL(page.url).origin
+  for (const options of [{}, inPage]) {
+    expect(cause(await check({ url }, options))).toBe(
+      `reach: This is a playground's page, not a backend. Its backend is at ${backendUrl}.`,
+    )
+  }
+  const read = (Origin) => fetch(`${url}/playground-backend.json`, { headers: { Origin } })
+  expect(await (await read(inPage.pageOrigin)).json()).toEqual({ sandbox: { backendUrl } })
+  expect((await read('https://page.test')).status).toBe(403)
+})
+
+test('a June backend at a wrong path answers, although it refuses a newer header', async () => {
+  const proxy = await proxied('june')
+  proxy.dropRequest(/api\/thread/)
+  expect(cause(await check({ url: `${proxy.url}/wrong` }))).toMatch(/^protocol: Something.*path/)
+})
+
+test("a gateway's 502 is a server error", async () => {
   const proxy = await proxied()
-  const options = { app: 'invoices', key: 'wrong' }
-  expect((await check(proxy, options)).report.key).toEqual({
-    status: 'unchecked',
-    note: expect.stringContaining('may be wrong'),
-  })
-  proxy.answer(/pipeline/, json({ error: 'app_key_required' }, 401))
-  expect(cause(await check(proxy, options))).toMatch(/^key: .*refused the App key/)
+  proxy.answerHtml(/./)
+  expect(cause(await check(proxy))).toMatch(/^protocol: The backend ran into an error/)
 })
 
 test('a key that no read puts to the test is not passed', async () => {
   const proxy = await proxied()
-  proxy.answer(/pipeline/, json({ error: 'insufficient_scope' }, 403))
+  proxy.answer(/pipeline|models/, json({ error: 'insufficient_scope' }, 403))
   expect((await check(proxy, { app: 'invoices', key: 'wrong' })).report.key.status).toBe(
     'unchecked',
   )

@@ -1,11 +1,13 @@
-import { hasCode, type PlaygroundError, toPlaygroundError } from '../../errors.ts'
+import { hasCode, PlaygroundError, toPlaygroundError } from '../../errors.ts'
 import { shortHex } from '../../format.ts'
 import type { Backend, Identity } from '../backend.ts'
 import { createBackend } from '../create-backend.ts'
 import { detectProtocol } from '../detect-protocol.ts'
 import { type Protocol, protocolNames } from '../protocols.ts'
-import { checkApp, checkKey, checkSecrets, type Subject } from './check-app.ts'
+import { blockedByBrowser } from './address-rules.ts'
+import { checkApp, checkKey, checkSecrets, keyRefusalOf, type Subject } from './check-app.ts'
 import { checkNetwork, type NetworkOptions } from './check-network.ts'
+import { checkPageAddress } from './check-page-address.ts'
 import {
   failed,
   firstFailure,
@@ -15,7 +17,7 @@ import {
   steps,
   unchecked,
 } from './report.ts'
-import { withEarlierRefusal } from './turn-findings.ts'
+import { withEarlierRefusal, withRefusal } from './turn-findings.ts'
 
 export interface CheckOptions extends NetworkOptions {
   /** A name or an id. Without it, the backend's default App is checked. */
@@ -78,6 +80,19 @@ async function checkSignIn(options: CheckOptions, backend: Backend, mayRenew = t
   }
 }
 
+/** The check has shown by now that the host answers, so "did not answer" would contradict it. */
+function afterAnswering(error: PlaygroundError): PlaygroundError {
+  if (error.code !== 'unreachable' || error.answer) return error
+  return new PlaygroundError(
+    'unreachable',
+    "The server is there, but this step's request failed.",
+    {
+      hint: "Check the URL's path, the protocol if you chose one, and that CORS allows its headers.",
+      detail: error.detail,
+    },
+  )
+}
+
 /** Walks the steps until one fails. It starts no turn, so it costs no credit and runs no model. */
 export async function checkConnection(options: CheckOptions): Promise<Checkup> {
   const { url, fetch, pageOrigin, hasKey } = options
@@ -109,7 +124,10 @@ export async function checkConnection(options: CheckOptions): Promise<Checkup> {
       ? passed(`It lists ${apps.length} ${apps.length === 1 ? 'App' : 'Apps'}.`)
       : inapplicable('This protocol has no list of Apps.')
 
-    if (!note({ catalog, app: checkApp(subject) })) return
+    const listing = { catalog, app: checkApp(subject) }
+    // A refused key also keeps its App out of the list, and is the cause to name.
+    const refusal = await keyRefusalOf(subject)
+    if (!note(refusal ? withRefusal(listing, refusal, true) : listing)) return
     if (!note({ key: await checkKey(subject) })) return
     if (!note({ secrets: await checkSecrets(subject) })) return
     const turn = unchecked(
@@ -121,8 +139,13 @@ export async function checkConnection(options: CheckOptions): Promise<Checkup> {
   const stepsLeft = () => steps.filter((step) => !report[step])
   await walk().catch((error) => {
     const [running = 'turn'] = stepsLeft()
-    note({ [running]: failed(toPlaygroundError(error)) })
+    note({ [running]: failed(afterAnswering(toPlaygroundError(error))) })
   })
+  const isNoBackend = report.protocol?.status !== 'passed' && firstFailure(report)
+  if (isNoBackend && !blockedByBrowser(url, pageOrigin) && !options.signal?.aborted) {
+    const page = await checkPageAddress(options)
+    if (page) report = { reach: page }
+  }
   note(Object.fromEntries(stepsLeft().map((step) => [step, unchecked('')])))
   return { report, subject }
 }

@@ -17,8 +17,7 @@ const paths = ['/v1/agent/sessions', '/api/thread/apps', '/api/session/apps', '/
 const isTimeout = (error: unknown) => error instanceof DOMException && error.name === 'TimeoutError'
 const isRedirect = ({ type, status }: Response) =>
   type === 'opaqueredirect' || (status >= 300 && status < 400)
-const isWebPage = ({ headers, status }: Response) =>
-  status < 500 && status !== 429 && /html/.test(headers.get('Content-Type') ?? '')
+const isWebPage = ({ headers }: Response) => /html/.test(headers.get('Content-Type') ?? '')
 
 /** The first answer that the caller is allowed to see, or else why the last try failed. */
 async function probe(options: NetworkOptions, init: RequestInit = {}) {
@@ -96,6 +95,10 @@ export async function checkNetwork(options: NetworkOptions): Promise<Report> {
   if (preflighted.response) return { reach, cors: passed('It lets this page call it.') }
   if (isTimeout(preflighted.cause))
     return { reach, cors: failed(silence(options, preflighted.cause).error) }
+  if (plain.response.status >= 500 || plain.response.status === 429) {
+    // A failing gateway refuses a preflight as it does everything else.
+    return { reach: failed(httpError(plain.response, '')) }
+  }
   if (isWebPage(plain.response)) {
     return { reach, cors: unchecked('There is no API to try it on.'), protocol: failed(notAnApi()) }
   }

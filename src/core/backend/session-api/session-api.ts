@@ -1,8 +1,10 @@
 import * as z from 'zod/mini'
+import { stringifyJson } from '../../json.ts'
 import { lenient } from '../../schemas.ts'
 import { type AppTarget, readApps } from '../apps.ts'
 import type { Backend, BackendOptions, Secrets } from '../backend.ts'
 import { heldKeys, mergeLists } from '../held-keys.ts'
+import { keyRefusedError } from '../http-error.ts'
 import type { SessionProtocol } from '../protocols.ts'
 import { dialects } from './dialects.ts'
 import { createSession } from './session.ts'
@@ -16,6 +18,10 @@ export function createSessionApi(options: BackendOptions, protocol: SessionProto
   const keyedHttp = (key: string | undefined) =>
     sessionHttp(options, dialect, crypto.randomUUID(), () => key)
   const http = (app?: AppTarget) => keyedHttp(options.appKey?.(app))
+  const listWith = (key: string | undefined) =>
+    keyedHttp(key)
+      .json({ path: `${dialect.control}/apps` }, z.array(z.unknown()))
+      .then(readApps)
   const path = '/api/secrets'
 
   // April lists no slots and cannot say which are filled.
@@ -45,14 +51,13 @@ export function createSessionApi(options: BackendOptions, protocol: SessionProto
       defaultApp: 'default',
     },
     // A key's Apps replace the public ones, so the list is also read with none.
-    listApps: () =>
-      mergeLists(
-        [undefined, ...heldKeys(options)].map((key) =>
-          keyedHttp(key)
-            .json({ path: `${dialect.control}/apps` }, z.array(z.unknown()))
-            .then(readApps),
-        ),
-      ),
+    listApps: () => mergeLists([undefined, ...heldKeys(options)].map(listWith)),
+    async tryKey(app) {
+      const [keyed, open] = await Promise.all([options.appKey?.(app), undefined].map(listWith))
+      if (keyed?.some(({ name }) => name === app.name)) return
+      // A key that the backend does not know counts as none.
+      if (stringifyJson(keyed) === stringifyJson(open)) throw keyRefusedError()
+    },
     listModels: () => http().json({ path: `${dialect.control}/models` }, z.array(z.string())),
     // Whoever knows a session's id may read it.
     signInAsGuest: async () => ({ userId: 'anyone', token: '' }),

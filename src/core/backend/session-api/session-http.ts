@@ -20,7 +20,7 @@ function explain(error: PlaygroundError, { path, query, headers }: HttpRequest, 
   if (error.code === 'other-launch') return error
   const status = error.answer?.status
   const hasKey = headers?.[keyHeader] !== undefined
-  const isForApp = /\/(chat|model)$/.test(path)
+  const isForApp = /\/(chat|model|apps)$/.test(path)
   const isLong = new URLSearchParams({ message: query?.message ?? '' }).toString().length > longUrl
 
   if (status === 414 || status === 431 || (isLong && error.code === 'unreachable')) {

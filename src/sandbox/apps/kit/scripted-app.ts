@@ -47,14 +47,16 @@ function help({ summary, starters }: Script) {
 
 /** Adds what all the Apps share: go-ahead, cancel, help, and the report after the wallet. */
 export function scriptedApp(script: Script): App {
+  async function tryReply(host: Host, prompt: string) {
+    if (matchPrompt(prompt, goAhead)) return commitStaged(host)
+    if (matchPrompt(prompt, callOff)) return discardStaged(host)
+    return script.reply(host, prompt)
+  }
   return {
     afterSignature: reportSignature,
     ...script,
     followUp: reportOutcome,
-    async reply(host, prompt) {
-      if (matchPrompt(prompt, goAhead)) return commitStaged(host)
-      if (matchPrompt(prompt, callOff)) return discardStaged(host)
-      return (await script.reply(host, prompt)) ?? help(script)
-    },
+    tryReply,
+    reply: async (host, prompt) => (await tryReply(host, prompt)) ?? help(script),
   }
 }

@@ -1,0 +1,6 @@
+import { PlaygroundError } from '#core/errors.ts'
+
+export const chainStoppedError = () =>
+  new PlaygroundError('chain', "The sandbox's chain has stopped.", {
+    hint: 'Stop the playground in its terminal and start it again, which makes a fresh chain.',
+  })
