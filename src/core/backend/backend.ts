@@ -187,6 +187,8 @@ export interface BackendOptions {
   appKey?: (app?: AppTarget) => string | undefined
   /** Every key that is held, so that the list of Apps has all that they open. */
   appKeys?: () => string[]
+  /** For a request to sign that names no chain, and comes before any turn of this visit. */
+  walletChainId?: () => number | undefined
   /** From Aomi's own sign-in. Later session API backends want it for reports and secrets. */
   accountToken?: () => string | undefined
   /** Runs `work` once no other tab is running any under this name. Absent where there are no tabs. */

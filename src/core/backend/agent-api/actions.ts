@@ -6,7 +6,8 @@ import { maybe } from '../../schemas.ts'
 import { hasEnded, hasLanded, type Outcome, shortfallOf } from '../../transactions/commit-record.ts'
 import type { WalletRequests } from '../backend.ts'
 import type { Http } from '../http.ts'
-import { type Action, actionSchema, readAction } from './read-action.ts'
+import { type Action, actionSchema, chainOf, readAction } from './read-action.ts'
+import { withChain } from './with-chain.ts'
 
 const pageSchema = z.object({
   cursor: z.string(),
@@ -73,7 +74,8 @@ export function createActions(http: Http, sessionId: string): WalletRequests {
 
   return {
     async readStep(step) {
-      return readAction(await read(step.requestId))[step.index] ?? { ...step, state: 'failed' }
+      const action = withChain(await read(step.requestId), chainOf(step))
+      return readAction(action)[step.index] ?? { ...step, state: 'failed' }
     },
 
     // There are no attempts, so only our journal stands between this and a second send.

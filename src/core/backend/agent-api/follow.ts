@@ -8,7 +8,7 @@ import { rawEvent } from '../raw-event.ts'
 import { readSse, skippedFrame, skippedFrameEvent } from '../read-sse.ts'
 import { glanceMs, mayStream, whileStreaming } from '../while-streaming.ts'
 import type { Pace } from './pace.ts'
-import { type EventPage, pageSchema, readDraft } from './read-page.ts'
+import { type EventPage, type pageSchema, readDraft } from './read-page.ts'
 
 const longPollMs = 20_000
 /** A page can hold megabytes of tool results. */
@@ -23,17 +23,17 @@ interface Options {
   http: Http
   url: string
   sessionId: string
+  schema: ReturnType<typeof pageSchema>
   pace: Pace
   silenceMs: number
 }
 
 /** Reads a session by stream where that works, by long-poll where not, or else by short polls. */
 export async function follow(
-  { http, url, sessionId, pace, silenceMs }: Options,
+  { http, url, sessionId, schema, pace, silenceMs }: Options,
   follower: Follower,
 ) {
   const path = `/v1/agent/chat/${encodeURIComponent(sessionId)}`
-  const schema = pageSchema(sessionId)
   let fromStart = false
   let pollUntil = 0
   let failures = 0

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { cardsOf, isLive } from '../../transactions/cards.ts'
+import { createAgentApi } from './agent-api.ts'
 import { actionSchema, readAction } from './read-action.ts'
 
 test.each([
@@ -52,3 +53,34 @@ test.each(['failed', 'rejected', 'expired'])(
     expect(isLive(card)).toBe(false)
   },
 )
+
+const typed_data = {
+  domain: { chainId: 10 },
+  types: { Note: [{ name: 'text', type: 'string' }] },
+  primaryType: 'Note',
+  message: { text: 'Hi' },
+}
+
+test.each([
+  [
+    { kind: 'evm_personal', message: 'Hi' },
+    { kind: 'personal', chainId: 8453 },
+  ],
+  [
+    { kind: 'evm_typed_data', typed_data },
+    { kind: 'typed-data', chainId: 10 },
+  ],
+])('a sign Action with no chain can be signed, also after a reload: %#', async (wire, expected) => {
+  const signer = `0x${'11'.repeat(20)}`
+  const request = { type: 'sign', executionKind: 'message', signer, payloads: [wire] }
+  const envelope = { event_id: 'e1', sequence: 1, turn_id: 't1', occurred_at: 1 }
+  const events = [{ ...envelope, type: 'action', id: 'a', revision: 1, state: 'pending', request }]
+  const fetch = async () => Response.json({ session_id: 'id', cursor: '1', events })
+  const open = () =>
+    createAgentApi({ url: 'http://127.0.0.1', fetch }).session('id', { token: () => 't' })
+  const session = open()
+  const input = { text: 'Sign', app: {}, wallet: { address: signer, chainId: 8453 } }
+  const [{ step }] = (await session.startTurn(session.prepareTurn(input))).events
+  expect(step.payload).toMatchObject(expected)
+  expect((await open().readStep(step)).payload).toEqual(step.payload)
+})

@@ -40,6 +40,10 @@ export function isActionStep({ handle }: RequestStep): boolean {
   return handle.startsWith(handlePrefix)
 }
 
+export function chainOf({ payload }: RequestStep): number | undefined {
+  return payload.kind === 'unsupported' ? undefined : payload.chainId
+}
+
 function payloadsOf({ request }: Action): Payload[] {
   const refuse = (reason: string) => [unsupported(reason, request)]
   const brokers = [request, ...(request.transactions ?? [])].map(

@@ -3,6 +3,7 @@ import { lenient, maybe } from '../../schemas.ts'
 import type { Draft } from '../../thread/events.ts'
 import type { Page } from '../backend.ts'
 import { readCommitEvent, readEvent } from './read-event.ts'
+import { withChain } from './with-chain.ts'
 
 export interface EventPage extends Page {
   cursor: string
@@ -10,7 +11,7 @@ export interface EventPage extends Page {
 }
 
 /** Events are read one by one, so that a bad one costs only itself. */
-export function pageSchema(sessionId: string) {
+export function pageSchema(sessionId: string, walletChainId?: () => number | undefined) {
   return z.pipe(
     z.object({
       session_id: z.literal(sessionId, 'The answer is for another thread'),
@@ -24,7 +25,7 @@ export function pageSchema(sessionId: string) {
         cursor: page.cursor,
         hasMore: page.has_more === true,
         events: [
-          ...page.events.flatMap(readEvent),
+          ...page.events.flatMap((event) => readEvent(withChain(event, walletChainId?.()))),
           ...(page.commits ?? []).map((commit) => readCommitEvent(commit)),
         ],
       }),

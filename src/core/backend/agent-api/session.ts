@@ -9,7 +9,7 @@ import { createActions } from './actions.ts'
 import { createCommits } from './commits.ts'
 import { follow } from './follow.ts'
 import { Pace } from './pace.ts'
-import { isActionStep } from './read-action.ts'
+import { chainOf, isActionStep } from './read-action.ts'
 import { pageSchema } from './read-page.ts'
 
 /** The portal retries an App that is starting several times before it answers. */
@@ -53,7 +53,8 @@ function turnBody(sessionId: string, input: TurnInput, options: Options) {
 
 /** `http` already carries the bearer, the key and the thread headers. */
 export function createSession(http: Http, sessionId: string, options: Options): BackendSession {
-  const page = pageSchema(sessionId)
+  let lastChainId: number | undefined
+  const page = pageSchema(sessionId, () => lastChainId ?? options.walletChainId?.())
   const id = encodeURIComponent(sessionId)
   const once = (key: string = crypto.randomUUID()) => ({ 'Idempotency-Key': key })
 
@@ -64,7 +65,10 @@ export function createSession(http: Http, sessionId: string, options: Options): 
     step && isActionStep(step) ? actions : commits
 
   return {
-    readStep: (step) => serving(step).readStep(step),
+    readStep(step) {
+      lastChainId ??= chainOf(step)
+      return serving(step).readStep(step)
+    },
     openAttempt: (step, attemptKey) => serving(step).openAttempt(step, attemptKey),
     report: (outcome) =>
       serving(outcome.steps[0]?.request)
@@ -79,6 +83,7 @@ export function createSession(http: Http, sessionId: string, options: Options): 
     async startTurn({ key, body }, cursor) {
       const app = targetOf(body)
       options.onTurn(app)
+      lastChainId = JSON.parse(body).userState?.evm?.chain_id
       // The cursor is no part of what the key stands for, so it may differ between retries.
       const start = (cursor: string | undefined) =>
         http.json(
@@ -110,7 +115,14 @@ export function createSession(http: Http, sessionId: string, options: Options): 
 
     follow: (follower) =>
       follow(
-        { http, url: options.url, sessionId, pace, silenceMs: options.silenceMs ?? 10_000 },
+        {
+          http,
+          url: options.url,
+          sessionId,
+          schema: page,
+          pace,
+          silenceMs: options.silenceMs ?? 10_000,
+        },
         follower,
       ),
 
