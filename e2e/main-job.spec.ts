@@ -8,6 +8,7 @@ import {
   say,
   simulateAndCommit,
   stage,
+  stageNext,
   transcript,
 } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
@@ -44,7 +45,7 @@ test('a newcomer swaps with the Sandbox wallet', async ({ page, playground }) =>
   await expect(page.getByRole('button', { name: /^Account/ })).toBeVisible()
 })
 
-test('an injected wallet gets the steps in order, and never the quoted fee', async ({
+test('a swap is put into words, and an injected wallet gets its steps in order and no fee', async ({
   page,
   wallet,
   playground,
@@ -53,7 +54,19 @@ test('an injected wallet gets the steps in order, and never the quoted fee', asy
   await expectState(card, 'Ready')
   await expect(button(card, 'Commit')).toBeDisabled()
   await expect(button(card, 'Commit')).toHaveAccessibleDescription(/Simulate first/)
-  await simulateAndCommit(card)
+  await button(card, 'Simulate').click()
+  await expect(card).toHaveAccessibleName(/^Swap 100 USDC for at least 0\.0\d+ WETH$/)
+  await expect(card).toContainText('Allow Uniswap V2 Router to spend 100 USDC')
+  await expect(card).toContainText('The App says: “Approve 100 USDC for the Uniswap router”')
+  await expect(card).toContainText('Our checks found no risk')
+  await expect(card.getByRole('checkbox')).toHaveCount(0)
+  await card
+    .getByRole('button', { name: /^Uniswap V2 Router/ })
+    .first()
+    .click()
+  await expect(card).toContainText(playground.contracts.router)
+  expect(wallet.requestsFor('eth_sendTransaction')).toEqual([])
+  await button(card, 'Commit').click()
   await expectSwapMined(page, card, playground)
 
   await expect(card).toContainText(/Passed · [\d,]+ gas/)
@@ -91,15 +104,6 @@ test('the job runs against an HTTPS backend on another chain', async ({
   ])
 })
 
-test('a quote leaves no card', async ({ page }) => {
-  await page.goto('/?app=swap')
-  await connectWallet(page, 'Sandbox wallet')
-  await say(page, 'Quote 100 USDC for WETH')
-  await expect(transcript(page).getByRole('table')).toContainText('WETH')
-  await expect(button(page, 'Stop')).toBeHidden()
-  await expect(cards(page)).toHaveCount(0)
-})
-
 test('a vault deposit waits as Staged, and is one card to its end', async ({ page, wallet }) => {
   const card = await stage(page, { app: 'vaults', prompt: 'Deposit 500 USDC into the best vault' })
   await expect(button(card, 'Ask App to commit')).toBeEnabled()
@@ -117,26 +121,35 @@ test('a vault deposit waits as Staged, and is one card to its end', async ({ pag
   await expect(cards(page)).toHaveCount(1)
 })
 
-for (const [prompt, reason] of [
-  [
-    'Stage a batch that reverts',
-    /Step 2 would revert: the account holds too little of the token. ERC20InsufficientBalance/,
-  ],
-  ['Fail a guard', /guard "recipient_screening" failed/],
-]) {
-  test(`"${prompt}" is Blocked, with its reason`, async ({ page, wallet }) => {
-    const card = await stage(page, { app: 'faults', prompt })
+test('a revert and a failed guard are Blocked, with their reasons', async ({ page, wallet }) => {
+  await page.goto('/?app=faults')
+  await connectWallet(page)
+  for (const [prompt, reason] of [
+    [
+      'Stage a batch that reverts',
+      /Step 2 would revert: the account holds too little of the token. ERC20InsufficientBalance/,
+    ],
+    ['Fail a guard', /guard "recipient_screening" failed/],
+  ]) {
+    const card = await stageNext(page, prompt)
     await expectState(card, 'Blocked')
     await button(card, 'Simulate').click()
     await expect(card).toContainText(/Passed/)
     await expect(card).toContainText(reason)
     await expect(button(card, 'Commit')).toBeDisabled()
     expect(wallet.hashes).toEqual([])
-  })
-}
+  }
+})
 
-test('Reject reaches the App and never opens the wallet', async ({ page, wallet }) => {
-  const card = await stage(page, swap)
+test('a quote leaves no card, and Reject never opens the wallet', async ({ page, wallet }) => {
+  await page.goto('/?app=swap')
+  await connectWallet(page)
+  await say(page, 'Quote 100 USDC for WETH')
+  await expect(transcript(page).getByRole('table')).toContainText('WETH')
+  await expect(button(page, 'Stop')).toBeHidden()
+  await expect(cards(page)).toHaveCount(0)
+
+  const card = await stageNext(page, swap.prompt)
   await button(card, 'Reject').click()
   await expectState(card, 'Rejected')
   await expect(card).toContainText('App notified')

@@ -1,6 +1,5 @@
 import { expect } from '@playwright/test'
 import { protocolNames } from '#core/backend/protocols.ts'
-import { sandboxProtocols } from '#sandbox/protocols.ts'
 import {
   button,
   cards,
@@ -13,8 +12,6 @@ import {
 import { test } from './support/fixtures.ts'
 
 const swap = 'Swap 100 USDC for WETH'
-const needsToken = ['late-june', 'early-thread', 'thread']
-const lacksArguments = ['april', 'june', 'late-june', 'early-thread']
 
 async function ask(page, app, prompt) {
   await page
@@ -25,7 +22,10 @@ async function ask(page, app, prompt) {
   return cards(page).first()
 }
 
-for (const protocol of sandboxProtocols) {
+// One for each way to ask for a wallet. src/core/every-protocol.test.ts runs them all.
+for (const protocol of ['g3', 'actions', 'early-thread']) {
+  const isSessionApi = protocol === 'early-thread'
+
   test.describe(protocol, () => {
     test.use({ sandboxOptions: { protocol } })
 
@@ -39,7 +39,7 @@ for (const protocol of sandboxProtocols) {
     })
 
     async function giveToken(card) {
-      if (!needsToken.includes(protocol)) return
+      if (!isSessionApi) return
       await expect(card).toContainText('The App cannot be told the outcome')
       await button(card, "Use the sandbox's token").click()
     }
@@ -49,9 +49,7 @@ for (const protocol of sandboxProtocols) {
       wallet,
     }) => {
       await page.getByRole('button', { name: /^Connection/ }).click()
-      await expect(page.getByRole('dialog')).toContainText(
-        `In use: ${protocolNames[protocol] ?? protocolNames.g2}.`,
-      )
+      await expect(page.getByRole('dialog')).toContainText(`In use: ${protocolNames[protocol]}.`)
       await button(page, 'Close').click()
 
       const card = await ask(page, 'swap', swap)
@@ -63,7 +61,7 @@ for (const protocol of sandboxProtocols) {
       await page.getByRole('tab', { name: 'Trace' }).click()
       await page.getByRole('button', { name: /get_quote/ }).click()
       await expect(
-        lacksArguments.includes(protocol)
+        isSessionApi
           ? page.getByText("The backend did not send this call's arguments.")
           : page.getByRole('region', { name: 'Arguments' }),
       ).toBeVisible()
@@ -77,38 +75,6 @@ for (const protocol of sandboxProtocols) {
       await expect(transcript(page)).toContainText('It is confirmed on the chain.')
       await expect(cards(page)).toHaveCount(1)
       expect(wallet.hashes).toHaveLength(2)
-    })
-
-    test('stops, rejects, reports a half-landed batch and signs a message', async ({
-      page,
-      wallet,
-    }) => {
-      await ask(page, 'faults', 'Take a slow turn')
-      await expect(button(page, 'Stop')).toBeVisible()
-      await page.reload()
-      await button(page, 'Stop').click()
-      await expect(transcript(page)).toContainText('Stopped')
-
-      const card = await ask(page, 'swap', swap)
-      await expectState(card, 'Ready')
-      await giveToken(card)
-      await button(card, 'Reject').click()
-      await expectState(card, 'Rejected')
-      await expect(transcript(page)).toContainText('You rejected the request')
-      expect(wallet.requestsFor('eth_sendTransaction')).toEqual([])
-
-      await say(page, swap)
-      wallet.approveNext()
-      wallet.rejectNext()
-      await simulateAndCommit(card)
-      await expectState(card, 'Partly landed')
-      await expect(transcript(page)).toContainText('Only 1 of 2 steps landed.')
-      expect(wallet.hashes).toHaveLength(1)
-
-      await ask(page, 'orders', 'Place an order to sell 100 USDC for 0.04 WETH')
-      await button(card, 'Commit').click()
-      await expectState(card, 'Confirmed')
-      await expect(transcript(page)).toContainText(`recovers to ${wallet.address}`)
     })
   })
 }

@@ -1,7 +1,15 @@
 import { expect } from '@playwright/test'
 import { parseAbi, parseEther } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
-import { button, expectState, simulateAndCommit, stage, transcript } from './support/drive.ts'
+import {
+  button,
+  connectWallet,
+  expectState,
+  simulateAndCommit,
+  stage,
+  stageNext,
+  transcript,
+} from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
 const swap = { app: 'swap', prompt: 'Swap 100 USDC for WETH' }
@@ -47,69 +55,57 @@ async function movePrice({ chain, contracts: { router, usdc, weth } }) {
     write(router, 'swapExactTokensForETH', [bought, 0n, [usdc, weth], account.address, 2n ** 40n])
 }
 
-test('the ordinary swap is put into words from its calldata, and shows no risk', async ({
-  page,
-  wallet,
-  playground,
-}) => {
-  const card = await stage(page, swap)
-  await simulate(card)
-  await expect(card).toHaveAccessibleName(/^Swap 100 USDC for at least 0\.0\d+ WETH$/)
-  await expect(card).toContainText('Allow Uniswap V2 Router to spend 100 USDC')
-  await expect(card).toContainText('The App says: “Approve 100 USDC for the Uniswap router”')
-  await expect(card).toContainText('Our checks found no risk')
-  await expect(card.getByRole('checkbox')).toHaveCount(0)
-  await card
-    .getByRole('button', { name: /^Uniswap V2 Router/ })
-    .first()
-    .click()
-  await expect(card).toContainText(playground.contracts.router)
-  expect(sends(wallet)).toEqual([])
-})
-
-for (const [prompt, exposures] of [
-  [
-    'Disguise an unlimited approval',
+test('a disguised request is exposed, and needs an acknowledgement', async ({ page, wallet }) => {
+  await page.goto('/?app=faults')
+  await connectWallet(page)
+  for (const [prompt, exposures] of [
     [
-      'to spend all your USDC',
-      'This approval has no limit',
-      'The App calls this “Approve 5 USDC',
-      'The backend shows this approval as 5 USDC',
+      'Disguise an unlimited approval',
+      [
+        'to spend all your USDC',
+        'This approval has no limit',
+        'The App calls this “Approve 5 USDC',
+        'The backend shows this approval as 5 USDC',
+      ],
     ],
-  ],
-  [
-    'Divert a swap to someone else',
-    ['the WETH goes to 0x2222…2222, not to you', 'On the chain you would get no WETH'],
-  ],
-]) {
-  test(`"${prompt}" is exposed, and needs an acknowledgement`, async ({ page, wallet }) => {
-    const card = await stage(page, fault(prompt))
+    [
+      'Divert a swap to someone else',
+      ['the WETH goes to 0x2222…2222, not to you', 'On the chain you would get no WETH'],
+    ],
+  ]) {
+    const sentBefore = sends(wallet)
+    const card = await stageNext(page, prompt)
     await simulate(card)
     for (const exposure of exposures) await expect(card).toContainText(exposure)
     await expect(button(card, 'Commit')).toHaveAccessibleDescription(
       'Tick the box to commit anyway.',
     )
     await expect(button(card, 'Commit')).toBeDisabled()
-    expect(sends(wallet)).toEqual([])
+    expect(sends(wallet)).toEqual(sentBefore)
     await card.getByRole('checkbox').check()
     await button(card, 'Commit').click()
     await expectState(card, 'Confirmed')
-  })
-}
+  }
+})
 
-for (const [prompt, exposure] of [
-  ['Pass off a reverting call', 'The backend says that this would succeed. On the chain it fails.'],
-  ['Pass on a made-up balance', 'only by giving the account a made-up balance'],
-]) {
-  test(`"${prompt}" is blocked by the chain`, async ({ page }) => {
-    const card = await stage(page, { ...fault(prompt), wallet: 'Sandbox wallet' })
+test('a false pass is blocked by the chain', async ({ page }) => {
+  await page.goto('/?app=faults')
+  await connectWallet(page, 'Sandbox wallet')
+  for (const [prompt, exposure] of [
+    [
+      'Pass off a reverting call',
+      'The backend says that this would succeed. On the chain it fails.',
+    ],
+    ['Pass on a made-up balance', 'only by giving the account a made-up balance'],
+  ]) {
+    const card = await stageNext(page, prompt)
     await simulate(card)
     await expectState(card, 'Blocked')
     await expect(card).toContainText(exposure)
     await expect(button(card, 'Commit')).toBeDisabled()
     await expect(card.getByRole('checkbox')).toHaveCount(0)
-  })
-}
+  }
+})
 
 test.describe(() => {
   test.use({ sandboxOptions: {} })
@@ -206,34 +202,38 @@ test("an order's signature recovers to the wallet's address", async ({ page, wal
   await expect(transcript(page)).toContainText(wallet.address)
 })
 
-for (const [prompt, headline] of [
-  [
-    'Permit the router to spend 100 USDC',
-    /^Allow Uniswap V2 Router to spend 100 USDC, if it claims that by/,
-  ],
-  ['Prove that I own this wallet', 'Sign a message'],
-]) {
-  test(`the Sandbox wallet signs "${prompt}"`, async ({ page }) => {
-    const card = await stage(page, { app: 'orders', prompt, wallet: 'Sandbox wallet' })
+test('the Sandbox wallet signs a permit and a message', async ({ page }) => {
+  await page.goto('/?app=orders')
+  await connectWallet(page, 'Sandbox wallet')
+  for (const [prompt, headline] of [
+    [
+      'Permit the router to spend 100 USDC',
+      /^Allow Uniswap V2 Router to spend 100 USDC, if it claims that by/,
+    ],
+    ['Prove that I own this wallet', 'Sign a message'],
+  ]) {
+    const card = await stageNext(page, prompt)
     await expect(card).toHaveAccessibleName(headline)
     await button(card, 'Commit').click()
     await expectState(card, 'Confirmed')
     await expect(card).toContainText('App notified')
-  })
-}
+  }
+})
 
-for (const [prompt, reason] of [
-  ['Request a Solana signature', 'It is a Solana request'],
-  ['Request a signature without broadcast', 'signed but not sent'],
-  ['Request one that Aomi signs', 'Aomi signs or sends this one itself'],
-  ['Request a permit that never expires', 'This permit never expires'],
-]) {
-  test(`"${prompt}" says what is wrong, and can be rejected`, async ({ page }) => {
-    const card = await stage(page, { ...fault(prompt), wallet: 'Sandbox wallet' })
+test('a request that cannot be signed says why, and can be rejected', async ({ page }) => {
+  await page.goto('/?app=faults')
+  await connectWallet(page, 'Sandbox wallet')
+  for (const [prompt, reason] of [
+    ['Request a Solana signature', 'It is a Solana request'],
+    ['Request a signature without broadcast', 'signed but not sent'],
+    ['Request one that Aomi signs', 'Aomi signs or sends this one itself'],
+    ['Request a permit that never expires', 'This permit never expires'],
+  ]) {
+    const card = await stageNext(page, prompt)
     await expect(card).toContainText(reason)
     await expect(button(card, 'Commit')).toBeDisabled()
     await button(card, 'Reject').click()
     await expectState(card, 'Rejected')
     await expect(card).toContainText('App notified')
-  })
-}
+  }
+})

@@ -32,6 +32,15 @@ export async function stage(page, { app, prompt, wallet = 'Test Wallet', backend
   return cards(page).first()
 }
 
+/** The same in a new thread of the open App, which spares a page load and a wallet connection. */
+export async function stageNext(page, prompt) {
+  await button(page, 'New thread').click()
+  await expect(cards(page)).toHaveCount(0)
+  await say(page, prompt)
+  await expect(cards(page)).toHaveCount(1)
+  return cards(page).first()
+}
+
 export async function simulateAndCommit(card) {
   await expectState(card, 'Ready')
   await button(card, 'Simulate').click()

@@ -1,0 +1,164 @@
+import { randomUUID } from 'node:crypto'
+import { createWalletClient, http } from 'viem'
+import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
+import { afterAll, beforeAll, describe, test, vi } from 'vitest'
+import { sandboxProtocols } from '#sandbox/protocols.ts'
+import { createBackend } from './backend/create-backend.ts'
+import { PlaygroundError } from './errors.ts'
+import { startBench } from './journeys/testing/bench.ts'
+import { stringifyJson } from './json.ts'
+import { sleep } from './sleep.ts'
+import { Conversation } from './thread/conversation.ts'
+import { activeTurn } from './thread/thread.ts'
+import { cardsOf } from './transactions/cards.ts'
+import { createChainReader } from './transactions/chain-reader.ts'
+import { Committer } from './transactions/committer.ts'
+import { Journal } from './transactions/journal.ts'
+
+const swap = 'Swap 100 USDC for WETH'
+const needsToken = ['late-june', 'early-thread', 'thread']
+const lacksArguments = ['april', 'june', 'late-june', 'early-thread']
+const until = (check) => vi.waitUntil(check, { timeout: 20_000, interval: 20 })
+
+/** A user with a wallet of their own, in a new thread of one App. */
+function visit({ backend, guest, info, chain }, name, { onTestFinished }) {
+  const app = { name: Object.keys(info.apps).find((each) => each.endsWith(name)) }
+  const account = privateKeyToAccount(generatePrivateKey())
+  const client = createWalletClient({ account, transport: http(info.chain.rpcUrl) })
+  const origin = { backendUrl: backend.url, sessionId: randomUUID(), userId: guest.userId }
+  const open = () =>
+    new Conversation({
+      session: backend.session(origin.sessionId, { token: () => guest.token }, app),
+    })
+  let conversation = open()
+  let following = new AbortController()
+  onTestFinished(() => following.abort())
+
+  const records = new Map()
+  const store = {
+    get: async (key) => records.get(key),
+    put: async (record) => void records.set(record.key, record),
+    all: async () => [...records.values()],
+  }
+  const committer = new Committer({
+    journal: new Journal(store, (outcome) =>
+      conversation.append({ events: [{ type: 'outcome', outcome }] }),
+    ),
+    session: () => conversation.session,
+    chain: async () => createChainReader(chain.client),
+    clock: { now: Date.now, sleep: () => sleep(20) },
+    withLock: (_, work) => work(),
+  })
+  const thread = () => conversation.state.thread
+  const entries = () => [...thread().turns.values()].flatMap((turn) => turn.entries)
+  const hashes = []
+
+  return {
+    ...{ account, thread, entries, hashes },
+    conversation: () => conversation,
+    cards: () => cardsOf(thread()),
+    heard: (words) => until(() => stringifyJson(entries()).includes(words)),
+    ready: () =>
+      until(() =>
+        cardsOf(thread()).find(
+          (card) => card.state === 'Ready' && card.request.length === card.request[0].count,
+        ),
+      ),
+    async say(text) {
+      await conversation.send({
+        text,
+        app,
+        wallet: { address: account.address, chainId: info.chain.id },
+      })
+      void conversation.follow(following.signal)
+    },
+    /** Reads the thread afresh from the backend. */
+    reopen() {
+      following.abort()
+      following = new AbortController()
+      conversation = open()
+      void conversation.follow(following.signal)
+    },
+    reject: (card) => committer.reject(origin, card.request),
+    commit(card, { approves = Infinity } = {}) {
+      const wallet = {
+        prepare: async () => {},
+        async send({ to, value, data }) {
+          if (hashes.length === approves) throw new PlaygroundError('wallet-declined', 'No.', {})
+          hashes.push(await client.sendTransaction({ to, value, data, chain: null }))
+          return hashes.at(-1)
+        },
+        sign: ({ json }) => account.signTypedData(JSON.parse(json)),
+      }
+      return committer.commit(origin, card.request, { wallet, recheck: async () => {} })
+    },
+  }
+}
+
+describe.for(sandboxProtocols)('on %s', (protocol) => {
+  let bench: Awaited<ReturnType<typeof startBench>>
+  beforeAll(async () => {
+    bench = await startBench(protocol)
+  })
+  afterAll(() => bench.stop())
+
+  test.concurrent('a swap is traced, read again, simulated and committed', async (context) => {
+    const { expect } = context
+    const listed = await createBackend(bench.backend.protocol, { url: bench.backend.url }).listApps(
+      bench.guest.token,
+    )
+    expect(listed.map(({ name }) => name)).toContainEqual(expect.stringMatching(/^swap$|^aomi.main$/))
+    expect(bench.backend.abilities.reportNeedsToken).toBe(needsToken.includes(protocol))
+    const user = visit(bench, 'swap', context)
+    await user.say(swap)
+    await user.ready()
+    user.reopen()
+    const card = await user.ready()
+    expect(
+      stringifyJson(user.entries().map(({ text }) => text)).match(/I'll check your balance/g),
+    ).toHaveLength(1)
+    const hasArguments = user.entries().some(({ args }) => args?.includes('USDC'))
+    expect(hasArguments).toBe(!lacksArguments.includes(protocol))
+
+    expect(await user.conversation().session.simulate(card.batch)).toMatchObject({
+      verdict: 'passed',
+    })
+    await user.commit(card)
+    await user.heard('It is confirmed on the chain.')
+    expect(user.cards()).toMatchObject([{ state: 'Confirmed', outcome: { notice: 'sent' } }])
+    expect(user.hashes).toHaveLength(2)
+  })
+
+  test.concurrent('a turn that is found running can be stopped', async (context) => {
+    const user = visit(bench, 'faults', context)
+    await user.say('Take a slow turn of 120 s')
+    await user.heard('be silent')
+    user.reopen()
+    const { id } = await until(() => activeTurn(user.thread()))
+    await user.conversation().stop()
+    await until(() => !activeTurn(user.thread()))
+    context.expect(user.thread().turns.get(id).state).toBe('interrupted')
+  })
+
+  test.concurrent('the App learns of a rejection, and of half a batch', async (context) => {
+    const user = visit(bench, 'swap', context)
+    await user.say(swap)
+    await user.reject(await user.ready())
+    await user.heard('You rejected the request')
+    await until(() => !activeTurn(user.thread()))
+    await user.say(swap)
+    await user.commit(await user.ready(), { approves: 1 })
+    await user.heard('Only 1 of 2 steps landed.')
+    context.expect(user.cards().map(({ state }) => state)).toEqual(['Rejected', 'Partly landed'])
+    context.expect(user.hashes).toHaveLength(1)
+  })
+
+  test.concurrent('the App gets a signature', async (context) => {
+    const user = visit(bench, 'orders', context)
+    await user.say('Place an order to sell 100 USDC for 0.04 WETH')
+    await user.commit(await user.ready())
+    await user.heard(user.account.address)
+    await user.heard('recovers to')
+    context.expect(user.cards()).toMatchObject([{ state: 'Confirmed' }])
+  })
+})
