@@ -1,20 +1,29 @@
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
-import { watchCommits } from '#state/commits.ts'
-import { takeLinkedPrompt } from '#state/drafts.ts'
-import { loadThreads } from '#state/threads.ts'
+import { readLocalServices } from '#state/connections/sandbox-fetch.ts'
+import { createPlayground } from '#state/create-playground.ts'
 import { App } from './app/app.tsx'
 import './ui/theme.css'
 
-// Elsewhere, public/check-address.js has said what to do.
-if (isSecureContext) {
-  void loadThreads().then(() => {
-    void watchCommits()
-    takeLinkedPrompt()
-    createRoot(document.getElementById('root') ?? document.body).render(
-      <StrictMode>
-        <App />
-      </StrictMode>,
-    )
+async function start() {
+  const playground = await createPlayground({
+    storage: {
+      databaseName: 'aomi-playground',
+      localStorage: () => localStorage,
+      sessionStorage: () => sessionStorage,
+    },
+    locks: navigator.locks,
+    channel: (name) => new BroadcastChannel(name),
+    fetch: (input, init) => fetch(input, init),
+    localServices: await readLocalServices(fetch),
+    page: window,
   })
+  createRoot(document.getElementById('root') ?? document.body).render(
+    <StrictMode>
+      <App playground={playground} />
+    </StrictMode>,
+  )
 }
+
+// Elsewhere, public/check-address.js has said what to do.
+if (isSecureContext) void start()

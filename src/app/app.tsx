@@ -3,11 +3,8 @@ import { lazy, useEffect, useLayoutEffect } from 'react'
 import { WagmiProvider } from 'wagmi'
 import { useStore } from 'zustand'
 import { NoBackend } from '#features/connection/no-backend.tsx'
-import { queryClient } from '#state/query-client.ts'
-import { route } from '#state/route.ts'
-import { settings } from '#state/settings.ts'
-import { useTarget } from '#state/target.ts'
-import { wagmiConfig } from '#state/wallet/wagmi.ts'
+import type { Playground } from '#state/create-playground.ts'
+import { PlaygroundContext, usePlayground } from '#state/use-playground.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { Dialogs } from './dialogs.tsx'
 import { Header } from './header.tsx'
@@ -23,8 +20,9 @@ const Presenter = lazy(() => import('./presenter.tsx'))
 const Replay = lazy(() => import('./replay.tsx'))
 
 function Page() {
+  const { route, settings, storage, screen } = usePlayground()
   const { view, recording } = useStore(route)
-  const target = useTarget()
+  const { target, thread } = useStore(screen)
   const isPresenting = usePresenting() && (recording !== undefined || target.kind === 'trusted')
   const theme = useStore(settings, (state) => state.theme)
   usePageShortcuts()
@@ -33,7 +31,7 @@ function Page() {
     document.documentElement.toggleAttribute('data-presenting', isPresenting)
   }, [theme, isPresenting])
   // biome-ignore lint/correctness/useExhaustiveDependencies: a recording is opened as it is kept
-  useEffect(() => void preloadDemos(), [recording])
+  useEffect(() => void preloadDemos(storage), [recording])
 
   if (recording) {
     return (
@@ -42,32 +40,40 @@ function Page() {
       </Boundary>
     )
   }
-  if (target.kind !== 'trusted') {
+  if (!thread) {
     return (
       <>
         <Header />
-        <Boundary>{view === 'demos' ? <Demos /> : <NoBackend target={target} />}</Boundary>
+        <Boundary>
+          {view === 'demos' ? (
+            <Demos />
+          ) : (
+            target.kind !== 'trusted' && <NoBackend target={target} />
+          )}
+        </Boundary>
       </>
     )
   }
   const content = view === 'journeys' ? <Journeys /> : view === 'demos' ? <Demos /> : <Panes />
   return (
-    <WorkspaceProvider key={target.url} backendUrl={target.url}>
+    <WorkspaceProvider key={thread.connection.url} thread={thread}>
       {!isPresenting && <Header />}
       <Boundary resetOn={view}>{isPresenting ? <Presenter /> : content}</Boundary>
     </WorkspaceProvider>
   )
 }
 
-export function App() {
+export function App({ playground }: { playground: Playground }) {
   return (
-    <WagmiProvider config={wagmiConfig}>
-      <QueryClientProvider client={queryClient}>
-        <div className="flex h-dvh flex-col overflow-hidden">
-          <Page />
-        </div>
-        <Dialogs />
-      </QueryClientProvider>
-    </WagmiProvider>
+    <PlaygroundContext value={playground}>
+      <WagmiProvider config={playground.wallet.config}>
+        <QueryClientProvider client={playground.queryClient}>
+          <div className="flex h-dvh flex-col overflow-hidden">
+            <Page />
+          </div>
+          <Dialogs />
+        </QueryClientProvider>
+      </WagmiProvider>
+    </PlaygroundContext>
   )
 }

@@ -3,7 +3,7 @@ import { useStore } from 'zustand'
 import ConnectionDialog from '#features/connection/connection-dialog.tsx'
 import ChainsDialog from '#features/wallet/chains-dialog.tsx'
 import WalletDialog from '#features/wallet/wallet-dialog.tsx'
-import { layout, openDialog } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { DialogBoundary } from '#ui/boundary.tsx'
 
 const dialogs = {
@@ -16,6 +16,7 @@ const dialogs = {
 }
 
 export function Dialogs() {
+  const { layout, openDialog } = usePlayground()
   const open = useStore(layout, ({ dialog }) => dialog)
   if (!open) return null
   const Dialog = dialogs[open]

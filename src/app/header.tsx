@@ -2,7 +2,7 @@ import { X } from 'lucide-react'
 import { useStore } from 'zustand'
 import { ConnectionButton } from '#features/connection/connection-button.tsx'
 import { WalletButton } from '#features/wallet/wallet-button.tsx'
-import { storageProblem } from '#state/storage-problem.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { MoreMenu } from './more-menu.tsx'
@@ -10,7 +10,8 @@ import { ThemeButton } from './theme-button.tsx'
 import { ViewLinks } from './view-links.tsx'
 
 export function Header() {
-  const problem = useStore(storageProblem)
+  const { storage } = usePlayground()
+  const problem = useStore(storage.problem)
   return (
     <header className="shrink-0 border-b">
       <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,1fr)_auto_1fr]">
@@ -35,7 +36,7 @@ export function Header() {
           <ErrorNotice
             error={problem}
             actions={
-              <Button icon={X} onClick={() => storageProblem.setState(undefined, true)}>
+              <Button icon={X} onClick={() => storage.problem.setState(undefined, true)}>
                 Hide
               </Button>
             }

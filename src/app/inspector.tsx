@@ -3,7 +3,8 @@ import { lazy, type ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { SafetyBadge, SafetyPanel } from '#features/safety/safety-panel.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
-import { type InspectorTab, inspect, layout } from '#state/layout.ts'
+import type { InspectorTab } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
@@ -24,6 +25,7 @@ const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: React
 const allTabs = Object.keys(tabs) as InspectorTab[]
 
 export function Inspector({ only = allTabs }: { only?: InspectorTab[] }) {
+  const { layout, inspect } = usePlayground()
   const open = useStore(layout, ({ tab }) => (only.includes(tab) ? tab : 'transactions'))
   const shown = only.map((tab) => [tab, tabs[tab]] as const)
   useShortcuts({ nextTab: () => inspect(only[only.indexOf(open) + 1] ?? 'transactions') })

@@ -3,20 +3,23 @@ import { Conversation } from '#core/thread/conversation.ts'
 import { Markdown } from '#features/chat/markdown.tsx'
 import { JourneysView } from '#features/journeys/journeys-view.tsx'
 import TracePanel from '#features/trace/trace-panel.tsx'
-import { backendAt } from '#state/connection.ts'
-import type { SavedRun } from '#state/database.ts'
-import { layout } from '#state/layout.ts'
+import type { SavedRun } from '#state/storage/database.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace, WorkspaceContext } from '#state/workspace.ts'
 
 /** The chat's trace panel over a run's log. Its conversation is never followed, and sends nothing. */
 function RunTrace({ saved: { backendUrl, run } }: { saved: SavedRun }) {
+  const { connections } = usePlayground()
   const workspace = useWorkspace()
   const [conversation] = useState(
     () =>
       new Conversation({
-        session: backendAt(backendUrl, run.protocol).session(crypto.randomUUID(), {
-          token: () => undefined,
-        }),
+        session: connections
+          .at(backendUrl)
+          .backend(run.protocol)
+          .session(crypto.randomUUID(), {
+            token: () => undefined,
+          }),
         saved: { chunks: run.log },
       }),
   )
@@ -30,7 +33,8 @@ function RunTrace({ saved: { backendUrl, run } }: { saved: SavedRun }) {
 }
 
 export default function Journeys() {
+  const { layout } = usePlayground()
   // A run's turn means nothing to the chat's Trace tab.
-  useEffect(() => () => layout.setState({ traced: undefined }), [])
+  useEffect(() => () => layout.setState({ traced: undefined }), [layout])
   return <JourneysView Trace={RunTrace} Prose={Markdown} />
 }

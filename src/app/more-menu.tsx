@@ -1,16 +1,17 @@
 import { Database, Ellipsis, Keyboard, Presentation } from 'lucide-react'
 import { useId } from 'react'
-import { openDialog } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { IconButton } from '#ui/button.tsx'
-import { togglePresenting } from './present-button.tsx'
-
-const items = [
-  { name: 'Presenter mode', Icon: Presentation, act: togglePresenting },
-  { name: 'Keyboard shortcuts', Icon: Keyboard, act: () => openDialog('shortcuts') },
-  { name: 'Stored data', Icon: Database, act: () => openDialog('data') },
-]
+import { useTogglePresenting } from './present-button.tsx'
 
 export function MoreMenu() {
+  const { openDialog } = usePlayground()
+  const togglePresenting = useTogglePresenting()
+  const items = [
+    { name: 'Presenter mode', Icon: Presentation, act: togglePresenting },
+    { name: 'Keyboard shortcuts', Icon: Keyboard, act: () => openDialog('shortcuts') },
+    { name: 'Stored data', Icon: Database, act: () => openDialog('data') },
+  ]
   const id = useId()
   return (
     <>

@@ -9,11 +9,10 @@ import { ThreadList } from '#features/chat/thread-list.tsx'
 import { PrivateAppOffer } from '#features/connection/private-app-offer.tsx'
 import { IdentityBadge, SignInOffer } from '#features/connection/sign-in.tsx'
 import { ShareButton } from '#features/demo/share-button.tsx'
-import { RunningNotice } from '#features/journeys/running-notice.tsx'
 import { SaveAsJourney } from '#features/journeys/save-as-journey.tsx'
 import { WaitingBanner } from '#features/transactions/waiting-banner.tsx'
 import { WalletOffer } from '#features/wallet/wallet-offer.tsx'
-import { layout } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { PaneTabs } from '#ui/pane-tabs.tsx'
@@ -27,7 +26,8 @@ const panes = [
 
 /** Three panes side by side, which become tabs on a narrow screen. */
 export function Panes() {
-  const { backendUrl, backend } = useWorkspace()
+  const { layout } = usePlayground()
+  const { connection, backend } = useWorkspace()
   const open = useStore(layout, ({ pane }) => pane)
   const paneClass = (pane: typeof open) =>
     clsx('flex min-h-0 min-w-0 flex-col', pane !== open && 'max-lg:hidden')
@@ -45,12 +45,11 @@ export function Panes() {
             <AppHeader>
               <SaveAsJourney />
               <ShareButton />
-              {backend?.abilities.signIn && <IdentityBadge url={backendUrl} />}
+              {backend?.abilities.signIn && <IdentityBadge connection={connection} />}
             </AppHeader>
             <Chat
               notices={
                 <>
-                  <RunningNotice />
                   <AppAvailability />
                   <PrivateAppOffer />
                   <SignInOffer />

@@ -1,7 +1,7 @@
-import { database } from '#state/database.ts'
+import type { PageStorage } from '#state/storage/storage.ts'
 
 /** A kept recording is the fallback for when all else is down, the page's own server included. */
-export async function preloadDemos(): Promise<void> {
+export async function preloadDemos({ database }: PageStorage): Promise<void> {
   const kept = await database()
     .then((db) => db.count('recordings'))
     .catch(() => 0)

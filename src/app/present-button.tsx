@@ -1,20 +1,25 @@
 import { Minimize2, Presentation } from 'lucide-react'
 import { useStore } from 'zustand'
-import { navigate, route } from '#state/route.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 
 export function usePresenting(): boolean {
+  const { route } = usePlayground()
   return useStore(route, ({ present }) => present !== undefined)
 }
 
-export function togglePresenting(): void {
-  const { present, recording } = route.getState()
-  navigate({ present: present ? undefined : '1', ...(!recording && { view: undefined }) })
+export function useTogglePresenting() {
+  const { route, navigate } = usePlayground()
+  return () => {
+    const { present, recording } = route.getState()
+    navigate({ present: present ? undefined : '1', ...(!recording && { view: undefined }) })
+  }
 }
 
 export function PresentButton() {
   const isPresenting = usePresenting()
+  const togglePresenting = useTogglePresenting()
   useShortcuts(isPresenting ? { leave: togglePresenting } : {})
   return (
     <Button

@@ -3,7 +3,6 @@ import { ScriptBar } from '#features/demo/script-bar.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
 import { WalletButton } from '#features/wallet/wallet-button.tsx'
 import { WalletOffer } from '#features/wallet/wallet-offer.tsx'
-import { sandbox } from '#state/sandbox.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
@@ -11,13 +10,13 @@ import { PresentButton } from './present-button.tsx'
 import { Stage } from './stage.tsx'
 
 export default function Presenter() {
-  const { backendUrl } = useWorkspace()
+  const { connection } = useWorkspace()
   const { name, descriptor, guide } = useSelectedApp()
   return (
     <>
       <header className="flex h-12 shrink-0 items-center gap-2 border-b px-4">
         <h1 className="truncate font-semibold text-base">{descriptor?.label ?? name}</h1>
-        {backendUrl === sandbox?.backendUrl && !guide?.plugin && (
+        {connection.sandbox && !guide?.plugin && (
           <Badge className="max-sm:hidden">Scripted agent</Badge>
         )}
         <span className="flex-1" />

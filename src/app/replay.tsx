@@ -8,7 +8,7 @@ import { PlayerBar } from '#features/demo/player-bar.tsx'
 import { recordingQuery } from '#features/demo/recordings.ts'
 import { ReplayProvider } from '#features/demo/replay-provider.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
-import { navigate } from '#state/route.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Badge } from '#ui/badge.tsx'
 import { IconButton } from '#ui/button.tsx'
 import { Loading } from '#ui/empty.tsx'
@@ -41,7 +41,8 @@ function Playing({ recording }: { recording: Recording }) {
 
 /** It mounts nothing that reaches a backend or a wallet. */
 export default function Replay({ id }: { id: string }) {
-  const { data: recording, error } = useQuery(recordingQuery(id))
+  const { navigate, storage } = usePlayground()
+  const { data: recording, error } = useQuery(recordingQuery(storage, id))
   return (
     <>
       <header className="flex h-12 shrink-0 items-center gap-2 border-b px-3">

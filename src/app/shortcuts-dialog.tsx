@@ -1,4 +1,4 @@
-import { openDialog } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Dialog } from '#ui/dialog.tsx'
 import { shortcuts } from '#ui/shortcuts.ts'
 
@@ -10,6 +10,7 @@ const whileTyping = [
 ]
 
 export default function ShortcutsDialog() {
+  const { openDialog } = usePlayground()
   return (
     <Dialog
       title="Keyboard shortcuts"

@@ -3,7 +3,7 @@ import { ArrowLeftRight, MessageSquare } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { WaitingBanner } from '#features/transactions/waiting-banner.tsx'
-import { layout } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { PaneTabs } from '#ui/pane-tabs.tsx'
 
@@ -22,6 +22,7 @@ export function Stage({
   aside: ReactNode
   children?: ReactNode
 }) {
+  const { layout } = usePlayground()
   const open = useStore(layout, ({ pane }): 'chat' | 'inspect' =>
     pane === 'inspect' ? pane : 'chat',
   )

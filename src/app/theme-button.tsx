@@ -1,6 +1,6 @@
 import { Moon, Sun, SunMoon } from 'lucide-react'
 import { useStore } from 'zustand'
-import { settings } from '#state/settings.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { IconButton } from '#ui/button.tsx'
 
 const themes = {
@@ -10,6 +10,7 @@ const themes = {
 } as const
 
 export function ThemeButton() {
+  const { settings } = usePlayground()
   const theme = useStore(settings, (state) => state.theme)
   const { icon, next } = themes[theme]
   return (

@@ -1,22 +1,23 @@
 import { flushSync } from 'react-dom'
-import { layout, openDialog } from '#state/layout.ts'
-import { navigate, route } from '#state/route.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useShortcuts } from '#ui/shortcuts.ts'
-import { togglePresenting } from './present-button.tsx'
+import { useTogglePresenting } from './present-button.tsx'
 
 const views = [undefined, 'journeys', 'demos']
 
-/** Brings a pane of the chat view on screen, and puts the cursor in one of its fields. */
-function focusIn(pane: 'chat' | 'browse', selector: string, change = {}) {
-  flushSync(() => {
-    if (route.getState().view || Object.keys(change).length > 0)
-      navigate({ view: undefined, recording: undefined, ...change })
-    layout.setState({ pane })
-  })
-  document.querySelector<HTMLElement>(selector)?.focus()
-}
-
 export function usePageShortcuts(): void {
+  const { route, navigate, layout, openDialog } = usePlayground()
+
+  /** Brings a pane of the chat view on screen, and puts the cursor in one of its fields. */
+  function focusIn(pane: 'chat' | 'browse', selector: string, change = {}) {
+    flushSync(() => {
+      if (route.getState().view || Object.keys(change).length > 0)
+        navigate({ view: undefined, recording: undefined, ...change })
+      layout.setState({ pane })
+    })
+    document.querySelector<HTMLElement>(selector)?.focus()
+  }
+
   useShortcuts({
     write: () => focusIn('chat', '#composer'),
     newThread: () => focusIn('chat', '#composer', { thread: undefined }),
@@ -27,7 +28,7 @@ export function usePageShortcuts(): void {
         recording: undefined,
         present: undefined,
       }),
-    present: togglePresenting,
+    present: useTogglePresenting(),
     list: () => openDialog('shortcuts'),
   })
 }

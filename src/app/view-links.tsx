@@ -1,18 +1,18 @@
 import { LoaderCircle } from 'lucide-react'
 import { useStore } from 'zustand'
-import { isRunningJourneys } from '#state/journeys.ts'
-import { route } from '#state/route.ts'
 import { RouteLink } from '#state/route-link.tsx'
+import { usePlayground } from '#state/use-playground.ts'
 import { WaitingCount } from './waiting-count.tsx'
 
 const linkClass =
   'flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md px-3 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs sm:min-w-22'
 
 export function ViewLinks() {
+  const { route, journeys } = usePlayground()
   const open = useStore(route, ({ view }) =>
     view === 'journeys' || view === 'demos' ? view : undefined,
   )
-  const isRunning = useStore(isRunningJourneys)
+  const isRunning = useStore(journeys.isRunning)
   const link = (view: typeof open) =>
     ({
       to: { view },

@@ -1,97 +1,51 @@
-import { queryOptions, useQuery } from '@tanstack/react-query'
-import { useMemo } from 'react'
+import { useQuery } from '@tanstack/react-query'
+import { useEffect, useMemo } from 'react'
 import * as z from 'zod/mini'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
-import { shortAppName } from '#core/backend/apps.ts'
-import { database, type SavedJourney } from './database.ts'
-import { persistedStore } from './persisted-store.ts'
-import { sandbox } from './sandbox.ts'
-import { sharedMap } from './shared-map.ts'
-import { reportStorageProblem } from './storage-problem.ts'
+import type { Base } from './base.ts'
+import type { Connection } from './connections/connection.ts'
+import type { SavedText } from './storage/database.ts'
+import { usePlayground } from './use-playground.ts'
 
-export interface ListedJourney extends SavedJourney {
+export interface ListedJourney extends SavedText {
   /** It came with a sandbox App, so it is never stored or changed. */
   isShipped?: true
 }
 
-export const savedJourneys = sharedMap<SavedJourney>('journeys')
-
-/** The journey that this tab has open. */
-export const openJourneyId = persistedStore('open-journey', z.string(), '', 'sessionStorage')
-
-/** While it holds, a run has the tab's one stream. */
-export const isRunningJourneys = createStore(() => false)
-
-/** Each change is written at once, so that closing the tab loses no keystroke. */
-function write(id: string, journey: SavedJourney | undefined) {
-  savedJourneys.share(id, journey)
-  void database()
-    .then(async (db) => {
-      const transaction = db.transaction('journeys', 'readwrite')
-      const request = journey ? transaction.store.put(journey) : transaction.store.delete(id)
-      transaction.commit()
-      await Promise.all([request, transaction.done])
-    })
-    .catch(reportStorageProblem)
+export function createJourneys({ storage }: Base) {
+  /** The journey that this tab has open. */
+  const openId = storage.persisted('open-journey', z.string(), '', 'sessionStorage')
+  return {
+    openId,
+    isRunning: createStore(() => false),
+    /** Keeps a new journey, and opens it. */
+    add(name: string, text: string): void {
+      const id = crypto.randomUUID()
+      void storage.journeys.put({ id, name, text, createdAt: Date.now() })
+      openId.setState(id, true)
+    },
+  }
 }
-
-/** Keeps a new journey, and opens it. */
-export function addJourney(name: string, text: string): void {
-  const id = crypto.randomUUID()
-  write(id, { id, name, text, createdAt: Date.now() })
-  openJourneyId.setState(id, true)
-}
-
-export function updateJourney(id: string, change: Partial<SavedJourney>): void {
-  const journey = savedJourneys.getState().get(id)
-  if (journey) write(id, { ...journey, ...change })
-}
-
-export function forgetJourney(id: string): void {
-  write(id, undefined)
-}
-
-const loadingQuery = queryOptions({
-  queryKey: ['journeys', 'saved'],
-  async queryFn() {
-    const stored = await database()
-      .then((db) => db.getAll('journeys'))
-      .catch((error) => void reportStorageProblem(error))
-    const entries = (stored ?? []).map((journey) => [journey.id, journey] as const)
-    savedJourneys.setState((newer) => new Map([...entries, ...newer]), true)
-    return true
-  },
-  staleTime: Infinity,
-  gcTime: Infinity,
-})
 
 async function fetchShipped(app: string): Promise<ListedJourney> {
   const response = await fetch(`./journeys/${app}.test.json`)
   if (!response.ok) throw new Error(`${app}.test.json: HTTP ${response.status}`)
-  return {
-    id: `shipped:${app}`,
-    name: app,
-    text: await response.text(),
-    createdAt: 0,
-    isShipped: true,
-  }
-}
-
-function shippedQuery(backendUrl: string) {
-  const apps = backendUrl === sandbox?.backendUrl ? Object.keys(sandbox.apps).map(shortAppName) : []
-  return queryOptions({
-    queryKey: ['journeys', 'shipped', apps],
-    queryFn: () => Promise.all(apps.map(fetchShipped)),
-    staleTime: Infinity,
-  })
+  const text = await response.text()
+  return { id: `shipped:${app}`, name: app, text, createdAt: 0, isShipped: true }
 }
 
 /** The user's journeys, newest first, then the sandbox's own. Only texts: it loads no parser. */
-export function useJourneys(backendUrl: string) {
-  const loading = useQuery(loadingQuery)
-  const shipped = useQuery(shippedQuery(backendUrl))
-  const saved = useStore(savedJourneys)
+export function useJourneys({ scriptedApps }: Connection) {
+  const { journeys: stored } = usePlayground().storage
+  useEffect(() => void stored.load(), [stored])
+  const isLoaded = useStore(stored, stored.isLoaded)
+  const saved = useStore(stored)
+  const shipped = useQuery({
+    queryKey: ['journeys', scriptedApps],
+    queryFn: () => Promise.all(scriptedApps.map(fetchShipped)),
+    staleTime: Infinity,
+  })
   const journeys = useMemo(
     (): ListedJourney[] => [
       ...[...saved.values()].sort((a, b) => b.createdAt - a.createdAt),
@@ -99,5 +53,5 @@ export function useJourneys(backendUrl: string) {
     ],
     [saved, shipped.data],
   )
-  return { journeys, isLoading: loading.isPending || shipped.isPending, error: shipped.error }
+  return { journeys, isLoading: !isLoaded || shipped.isPending, error: shipped.error }
 }

@@ -6,22 +6,16 @@ interface Layout {
   /** Which pane a narrow screen shows. A wide one shows all three. */
   pane: 'browse' | 'chat' | 'inspect'
   tab: InspectorTab
-  dialog: 'connection' | 'check' | 'wallet' | 'chains' | 'data' | 'shortcuts' | undefined
+  dialog?: 'connection' | 'check' | 'wallet' | 'chains' | 'data' | 'shortcuts' | undefined
   /** What the Trace tab has open. Without it, the tab follows the latest turn. */
-  traced: { turnId: string; key?: string | undefined } | undefined
+  traced?: { turnId: string; key?: string | undefined } | undefined
 }
 
-export const layout = createStore<Layout>(() => ({
-  pane: 'chat',
-  tab: 'transactions',
-  dialog: undefined,
-  traced: undefined,
-}))
-
-export function inspect(tab: InspectorTab): void {
-  layout.setState({ pane: 'inspect', tab })
-}
-
-export function openDialog(dialog: Layout['dialog']): void {
-  layout.setState({ dialog })
+export function createLayout() {
+  const layout = createStore<Layout>(() => ({ pane: 'chat', tab: 'transactions' }))
+  return {
+    layout,
+    inspect: (tab: InspectorTab) => layout.setState({ pane: 'inspect', tab }),
+    openDialog: (dialog: Layout['dialog']) => layout.setState({ dialog }),
+  }
 }

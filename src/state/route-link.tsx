@@ -1,10 +1,11 @@
 import type { ComponentProps } from 'react'
 import { useStore } from 'zustand'
-import { layout } from './layout.ts'
-import { hrefFor, navigate, type Route, route } from './route.ts'
+import type { Route } from './route.ts'
+import { usePlayground } from './use-playground.ts'
 
 /** A real link, so that it opens in a new tab too. A plain click stays in the page. */
 export function RouteLink({ to, ...rest }: ComponentProps<'a'> & { to: Route }) {
+  const { route, hrefFor, navigate, layout } = usePlayground()
   const href = useStore(route, (current) => hrefFor(to, current))
   return (
     <a

@@ -1,6 +1,6 @@
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
-import { inspect } from './layout.ts'
+import { usePart, usePlayground } from './use-playground.ts'
 import { useSelectedApp } from './use-selected-app.ts'
 import { useWorkspace } from './workspace.ts'
 
@@ -8,11 +8,13 @@ import { useWorkspace } from './workspace.ts'
 export type OpenedTool = { name: string; args?: string | undefined }
 
 /** By backend and App, so that one App's arguments never go to another. */
-const openedTools = createStore<Record<string, OpenedTool | undefined>>(() => ({}))
+const createOpenedTools = () => createStore<Record<string, OpenedTool | undefined>>(() => ({}))
 
 /** The tool that the App tab has open to run. `onRun` is absent where none can be. */
 export function useToolRunner() {
   const { backendUrl, backend, app, recording } = useWorkspace()
+  const { inspect } = usePlayground()
+  const openedTools = usePart(createOpenedTools)
   const { guide } = useSelectedApp()
   const key = `${backendUrl} ${app}`
   const canRun = !!backend?.runTool && !recording && (!guide || !!guide.plugin)

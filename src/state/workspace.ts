@@ -5,16 +5,20 @@ import type { Backend } from '#core/backend/backend.ts'
 import type { Recording } from '#core/recording/recording.ts'
 import type { Conversation, ConversationState } from '#core/thread/conversation.ts'
 import { emptyThread } from '#core/thread/thread.ts'
-import type { ThreadInfo } from './database.ts'
+import type { Connection } from './connections/connection.ts'
+import type { ThreadInfo } from './storage/database.ts'
+import type { Thread, ThreadState } from './threads/composer.ts'
 
-/** What is on screen: a backend, an App, and a thread unless the next message starts a new one. */
+/** What is on screen: a backend, an App, and a thread. */
 export interface Workspace {
   backendUrl: string
+  connection: Connection
   /** The App's name or id, as chosen or typed. */
   app: string
-  isAppChosen: boolean
   /** Of the thread, or else as detected. Absent until the backend has answered. */
   backend: Backend | undefined
+  thread: Thread
+  /** Absent until the thread's first message. */
   info: ThreadInfo | undefined
   /** Absent while the thread loads. */
   conversation: Conversation | undefined
@@ -30,6 +34,11 @@ export function useWorkspace(): Workspace {
   return workspace
 }
 
+export function useThread<Part>(select: (state: ThreadState) => Part): Part {
+  return useStore(useWorkspace().thread.store, select)
+}
+
+/** It never changes. */
 const noConversation = createStore<ConversationState>(() => ({
   thread: emptyThread,
   drafts: new Map(),

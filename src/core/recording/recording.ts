@@ -5,14 +5,15 @@ import { threadEventSchema } from '../thread/events.ts'
 
 export const recordingFormat = 'aomi-playground-recording'
 /** Raising it needs a migration in `parseRecording`, and a fixture of the version before. */
-export const recordingVersion = 1
+export const recordingVersion = 2
 const maxRecordingBytes = 50_000_000
 
 const time = z.number().check(z.gte(0), z.lte(8e15))
 
 const recordingSchema = z.object({
   format: z.literal(recordingFormat),
-  version: z.literal(recordingVersion),
+  /** Version 2 adds only optional fields, so version 1 reads as it is. */
+  version: z.literal([1, recordingVersion]),
   title: z.string(),
   app: z.string(),
   protocol: z.enum(protocols),

@@ -143,13 +143,14 @@ export class Conversation {
   }
 
   /** Keeps the thread up to date until the signal aborts, or until `link` says why it cannot. */
-  async follow(until: AbortSignal): Promise<void> {
+  async follow(until: AbortSignal, streams = () => true): Promise<void> {
     const ended = new AbortController()
     const signal = AbortSignal.any([until, ended.signal])
     const setLink = (link: Link) => !until.aborted && this.store.setState({ link })
     try {
       const following = this.session.follow({
         signal,
+        streams,
         cursor: () => this.state.cursor,
         onPage: (page) => this.append(page),
         onDraft: (draft) =>

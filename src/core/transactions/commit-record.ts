@@ -75,11 +75,15 @@ export interface RequestOrigin {
   ownerId: string
   /** It is for a fork, and has nothing to do with the real chain of the same id. */
   fork?: boolean | undefined
+  /** The local chain that it was sent to, which may share its id with another. */
+  rpcUrl?: string | undefined
 }
 
 export interface CommitRecord extends Outcome {
   key: string
   origin: RequestOrigin
+  /** How it stood at each revision, and when. A recording's timing comes from this. */
+  trail?: (Omit<Outcome, 'requestId' | 'steps'> & { at: number; progress: Progress[] })[]
 }
 
 export function recordKey({ backendUrl, sessionId }: RequestOrigin, requestId: string): string {

@@ -16,6 +16,16 @@ function storageError(cause: unknown): PlaygroundError {
   })
 }
 
+const longestTrail = 200
+
+function revised(record: CommitRecord): CommitRecord {
+  const { running, declined, notice, steps, trail = [] } = record
+  const revision = record.revision + 1
+  const progress = steps.map((step) => step.progress)
+  const moment = { at: Date.now(), revision, running, declined, notice, progress }
+  return { ...record, revision, trail: [...trail, moment].slice(-longestTrail) }
+}
+
 /** The record of what was asked of a wallet and what came of it. */
 export class Journal {
   #store: JournalStore
@@ -48,7 +58,7 @@ export class Journal {
 
   /** For what we are about to do. If it cannot be saved, it is forgotten and must not be done. */
   async saveIntent(record: CommitRecord): Promise<CommitRecord> {
-    const next = { ...record, revision: record.revision + 1 }
+    const next = revised(record)
     await this.#store.put(next).catch((cause) => Promise.reject(storageError(cause)))
     this.#unsaved.delete(next.key)
     this.#onChange(next)
@@ -60,7 +70,7 @@ export class Journal {
     try {
       return await this.saveIntent(record)
     } catch (error) {
-      const kept = { ...record, revision: record.revision + 1 }
+      const kept = revised(record)
       const base = this.#unsaved.get(kept.key)?.base ?? record.revision
       this.#unsaved.set(kept.key, { record: kept, base })
       this.#onChange(kept)

@@ -20,7 +20,7 @@ function HostedApp({ backend, app }: { backend: Backend; app: AppTarget }) {
     <>
       <DescriptorSection />
       <ToolsSection listing={backend.listTools && listing} />
-      <SecretsSection url={backend.url} secrets={backend.secrets} app={app} slots={slots} />
+      <SecretsSection secrets={backend.secrets} app={app} slots={slots} />
     </>
   )
 }

@@ -1,7 +1,8 @@
 import type { Backend } from '#core/backend/backend.ts'
 import { plural } from '#core/format.ts'
-import { ownSecrets } from '#state/own-app.ts'
+import { ownSecrets } from '#state/connections/own-app.ts'
 import { useToolRunner } from '#state/use-tool-runner.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { CopyButton } from '#ui/copy-button.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
@@ -15,6 +16,7 @@ import { useBuild } from './use-build.ts'
 
 /** The App tab for a builder's own App, which the sandbox can see into on every protocol. */
 export function OwnApp({ backend, plugin }: { backend: Backend; plugin: string }) {
+  const { connection } = useWorkspace()
   const { build, error } = useBuild(plugin)
   const { opened, onRun } = useToolRunner()
   if (!build) {
@@ -57,10 +59,9 @@ export function OwnApp({ backend, plugin }: { backend: Backend; plugin: string }
         </p>
       </Section>
       <SecretsSection
-        url={backend.url}
         app={{ name: plugin }}
         slots={slots}
-        secrets={ownSecrets(plugin)}
+        secrets={ownSecrets(connection, plugin)}
       />
       {findings.length > 0 && (
         <Section title={`${plural(findings.length, 'finding')} against Aomi's guidance`}>

@@ -1,17 +1,15 @@
 import { useQuery } from '@tanstack/react-query'
-import { useStore } from 'zustand'
 import type { AppDescriptor, AppTarget } from '#core/backend/apps.ts'
 import type { Secrets } from '#core/backend/backend.ts'
 import { hasCode } from '#core/errors.ts'
-import { credentials, dropToken } from '#state/credentials.ts'
-import { openDialog } from '#state/layout.ts'
+import { useConnected, usePlayground } from '#state/use-playground.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { SecretForm } from './secret-form.tsx'
 import { Section } from './section.tsx'
 
 interface Props {
-  url: string
   secrets: Secrets | undefined
   app: AppTarget
   slots: AppDescriptor['secrets']
@@ -28,17 +26,17 @@ function SlotNames({ slots }: Pick<Props, 'slots'>) {
   ))
 }
 
-function Slots({ url, app, slots, secrets }: Props & { secrets: Secrets }) {
-  const account = useStore(credentials, (vault) =>
-    vault[url]?.identities.find(({ address }) => address),
-  )
+function Slots({ app, slots, secrets }: Props & { secrets: Secrets }) {
+  const { openDialog } = usePlayground()
+  const { connection } = useWorkspace()
+  const account = useConnected(connection.account)
   const isOpen = !secrets.needsWalletSignIn || !!account
   function forgetIfRefused(error: unknown): never {
-    if (account && hasCode(error, 'signed-out')) dropToken(url, account.token)
+    if (account && hasCode(error, 'signed-out')) connection.dropToken(account.token)
     throw error
   }
   const filled = useQuery({
-    queryKey: ['backend', url, 'secrets', app, account?.userId],
+    queryKey: ['backend', connection.url, 'secrets', app, account?.userId],
     queryFn: () => secrets.filled(app, account?.token).catch(forgetIfRefused),
     enabled: isOpen,
   })

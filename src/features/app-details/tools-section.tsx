@@ -3,32 +3,32 @@ import type { AppTarget } from '#core/backend/apps.ts'
 import type { Backend } from '#core/backend/backend.ts'
 import { plural } from '#core/format.ts'
 import { checkTools } from '#core/manifests/check-tools.ts'
-import { useIdentity } from '#state/connection.ts'
-import { credentials } from '#state/credentials.ts'
+import type { Connection } from '#state/connections/connection.ts'
+import { useConnected } from '#state/use-playground.ts'
 import { useToolRunner } from '#state/use-tool-runner.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
-import { asUser } from './as-user.ts'
 import { FindingList } from './finding-list.tsx'
 import { Section } from './section.tsx'
 import { ToolList } from './tool-list.tsx'
 
-async function listTools(backend: Backend, app: AppTarget) {
-  const tools = await asUser(backend, async (token) => backend.listTools?.(app, token), false)
+async function listTools({ asUser }: Connection, backend: Backend, app: AppTarget) {
+  const tools = await asUser(backend, async ({ token }) => backend.listTools?.(app, token), false)
   return { tools: tools ?? [], findings: checkTools(tools ?? []) }
 }
 
 export function useTools(backend: Backend, app: AppTarget) {
-  const { url } = backend
+  const { connection } = useWorkspace()
   // Rendering again when an identity comes or goes makes the query look at `enabled` again.
-  useIdentity(url)
+  useConnected(connection.identity)
   return useQuery({
-    queryKey: ['backend', url, 'tools', app],
-    queryFn: () => listTools(backend, app),
+    queryKey: ['backend', connection.url, 'tools', app],
+    queryFn: () => listTools(connection, backend, app),
     // Guest sign-ins are few, so only a click may spend one.
-    enabled: () => !!backend.listTools && !!credentials.getState()[url]?.identities[0],
+    enabled: () => !!backend.listTools && !!connection.identity(),
     refetchOnWindowFocus: false,
   })
 }

@@ -2,7 +2,9 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import * as z from 'zod/mini'
 import { stringifyJson } from '#core/json.ts'
 import { checkManifest } from '#core/manifests/check-manifest.ts'
-import { ownAppHttp, standingQuery } from '#state/own-app.ts'
+import type { Connection } from '#state/connections/connection.ts'
+import { ownAppHttp, standingQuery } from '#state/connections/own-app.ts'
+import { useWorkspace } from '#state/workspace.ts'
 
 const buildSchema = z.object({
   id: z.string(),
@@ -15,8 +17,11 @@ const buildSchema = z.object({
   text: z.string(),
 })
 
-async function readBuild(plugin: string) {
-  const { tools, text, ...build } = await ownAppHttp(plugin).json({ path: '/build' }, buildSchema)
+async function readBuild(connection: Connection, plugin: string) {
+  const { tools, text, ...build } = await ownAppHttp(connection, plugin).json(
+    { path: '/build' },
+    buildSchema,
+  )
   return {
     ...build,
     tools: tools.map(({ parameters, ...tool }) => ({ ...tool, schema: stringifyJson(parameters) })),
@@ -27,10 +32,11 @@ async function readBuild(plugin: string) {
 
 /** The build that serves now. It is read again after each reload. */
 export function useBuild(plugin: string) {
-  const { data: standing, error } = useQuery(standingQuery(plugin))
+  const { connection } = useWorkspace()
+  const { data: standing, error } = useQuery(standingQuery(connection, plugin))
   const build = useQuery({
     queryKey: ['own-app', plugin, 'build', standing?.buildId],
-    queryFn: () => readBuild(plugin),
+    queryFn: () => readBuild(connection, plugin),
     enabled: !!standing,
     placeholderData: keepPreviousData,
   })

@@ -1,9 +1,9 @@
 import { useEffect, useState } from 'react'
 import type { Backend, ToolRun } from '#core/backend/backend.ts'
 import { readArguments } from '#core/backend/tool-arguments.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
-import { walletState } from '#state/wallet/wagmi.ts'
-import { asUser } from './as-user.ts'
+import { useWorkspace } from '#state/workspace.ts'
 
 export type RunState =
   | { kind: 'idle' | 'stopped' }
@@ -12,7 +12,9 @@ export type RunState =
   | { kind: 'not-run'; error: unknown }
 
 export function useToolRun(backend: Backend, name: string) {
+  const { wallet } = usePlayground()
   const { name: appName, descriptor, guide } = useSelectedApp()
+  const { connection } = useWorkspace()
   const [state, setState] = useState<RunState>({ kind: 'idle' })
   const underWay = state.kind === 'running' ? state.stopping : undefined
   // Nobody would see its result, and a tool that hangs would hold a connection for good.
@@ -25,9 +27,11 @@ export function useToolRun(backend: Backend, name: string) {
     try {
       readArguments(args)
       const app = { name: appName, id: descriptor?.id }
-      const wallet = guide?.plugin ? walletState({ backendUrl: backend.url })?.address : undefined
-      const run = await asUser(backend, async (token) =>
-        backend.runTool?.({ app, name, args, wallet, signal }, token),
+      const address = guide?.plugin
+        ? wallet.stateAt({ backendUrl: backend.url })?.address
+        : undefined
+      const run = await connection.asUser(backend, async ({ token }) =>
+        backend.runTool?.({ app, name, args, wallet: address, signal }, token),
       )
       if (run && !signal.aborted) setState({ kind: 'ran', run })
     } catch (error) {

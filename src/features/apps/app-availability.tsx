@@ -1,10 +1,7 @@
 import { lazy, Suspense } from 'react'
-import { useStore } from 'zustand'
-import { newThreadDraft } from '#state/drafts.ts'
-import { openDialog } from '#state/layout.ts'
-import { sends } from '#state/send-message.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
-import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 
@@ -12,10 +9,11 @@ const BuildNotice = lazy(() => import('./build-notice.tsx'))
 
 /** Says so when the App that was asked for may not answer. Another is never used in its place. */
 function ListingNotice() {
+  const { openDialog } = usePlayground()
   const { info, backend } = useWorkspace()
   const { name, apps, matches, descriptor } = useSelectedApp()
   const hasLink = useConversation(({ link }) => link.state !== 'idle')
-  const hasSendError = useStore(sends, (all) => typeof all[info?.id ?? newThreadDraft] === 'object')
+  const hasSendError = useThread(({ error }) => !!error)
   const failure =
     apps.error ?? (apps.errorUpdateCount > 0 && apps.isPending ? apps.failureReason : null)
 

@@ -1,27 +1,23 @@
 import { useQuery } from '@tanstack/react-query'
 import { lazy, type ReactNode, Suspense } from 'react'
-import { useStore } from 'zustand'
-import { modelsQuery } from '#state/connection.ts'
-import { modelFor, sandbox } from '#state/sandbox.ts'
-import { saveConnection, savedConnection, settings } from '#state/settings.ts'
+import { useConnected } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 
 const BuildBadge = lazy(() => import('./build-badge.tsx'))
 
-function ModelPicker({ url }: { url: string }) {
+function ModelPicker() {
+  const { connection } = useWorkspace()
   const { name: app, guide } = useSelectedApp()
-  const { data: listed = [] } = useQuery(modelsQuery(url))
+  const { data: listed = [] } = useQuery(connection.modelsQuery)
   const models = guide?.models ?? listed
-  const model = useStore(settings, (state) =>
-    modelFor(url, app, savedConnection(url, state)?.model),
-  )
+  const model = useConnected(() => connection.modelFor(app))
   return (
     <select
       aria-label="Model"
       value={model ?? ''}
-      onChange={(event) => saveConnection(url, { model: event.target.value || undefined })}
+      onChange={(event) => connection.save({ model: event.target.value || undefined })}
       className="control w-auto! max-w-40 text-muted"
     >
       <option value="">Default model</option>
@@ -33,13 +29,13 @@ function ModelPicker({ url }: { url: string }) {
 }
 
 export function AppHeader({ children }: { children?: ReactNode }) {
-  const { backendUrl } = useWorkspace()
+  const { connection } = useWorkspace()
   const { name, guide } = useSelectedApp()
   return (
     <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
       <h2 className="truncate font-semibold text-base">{name}</h2>
       <Suspense>{guide?.plugin && <BuildBadge plugin={guide.plugin} />}</Suspense>
-      {backendUrl === sandbox?.backendUrl && !guide?.plugin && (
+      {connection.sandbox && !guide?.plugin && (
         <Badge
           className="max-sm:hidden"
           title="This App has no language model. It follows a script, and its tools use a real local chain."
@@ -49,7 +45,7 @@ export function AppHeader({ children }: { children?: ReactNode }) {
       )}
       <span className="ml-auto flex items-center gap-2">
         {children}
-        <ModelPicker url={backendUrl} />
+        <ModelPicker />
       </span>
     </div>
   )

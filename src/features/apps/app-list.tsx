@@ -2,11 +2,8 @@ import { clsx } from 'clsx'
 import { ArrowRight, Lock } from 'lucide-react'
 import { useState } from 'react'
 import { type AppDescriptor, appReference } from '#core/backend/apps.ts'
-import { chainNameAt } from '#state/chains.ts'
-import { layout } from '#state/layout.ts'
-import { navigate } from '#state/route.ts'
 import { RouteLink } from '#state/route-link.tsx'
-import { guideTo } from '#state/sandbox.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
@@ -27,12 +24,13 @@ function AppRow({
   reference: string
   isSelected: boolean
 }) {
+  const { chains } = usePlayground()
   const workspace = useWorkspace()
   const about = [
     app.label?.toLowerCase() !== app.name.toLowerCase() && app.label,
     reference !== app.name && (app.platform ?? `id ${app.id}`),
     app.chainIds.length > 0 &&
-      `on ${app.chainIds.map((id) => chainNameAt(workspace, id)).join(', ')}`,
+      `on ${app.chainIds.map((id) => chains.nameAt(workspace, id)).join(', ')}`,
   ]
     .filter(Boolean)
     .join(' · ')
@@ -68,13 +66,14 @@ function AppRow({
 }
 
 export function AppList() {
+  const { navigate, layout } = usePlayground()
   const { apps, descriptor } = useSelectedApp()
   const [typed, setTyped] = useState('')
   const search = typed.trim()
   const all = apps.data ?? []
-  const { backendUrl } = useWorkspace()
+  const { connection } = useWorkspace()
   const rank = ({ name, status }: AppDescriptor) =>
-    guideTo(backendUrl, name)?.plugin ? 2 : Number(status === 'ready')
+    connection.guideTo(name)?.plugin ? 2 : Number(status === 'ready')
   const shown = all.filter((app) => matchesSearch(app, search)).sort((a, b) => rank(b) - rank(a))
   const isListed = all.some((app) => app.name === search || app.id === search)
 

@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query'
 import { Check, CircleAlert, LoaderCircle } from 'lucide-react'
-import { standingQuery } from '#state/own-app.ts'
+import { standingQuery } from '#state/connections/own-app.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 
 export default function BuildBadge({ plugin }: { plugin: string }) {
-  const { data, error } = useQuery(standingQuery(plugin))
+  const { data, error } = useQuery(standingQuery(useWorkspace().connection, plugin))
   const state = error ? undefined : data?.status.state
   return (
     <span role="status" aria-label="Build" className="flex">

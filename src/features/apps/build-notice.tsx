@@ -1,12 +1,13 @@
 import { useQuery } from '@tanstack/react-query'
 import { hasCode } from '#core/errors.ts'
-import { standingQuery } from '#state/own-app.ts'
+import { standingQuery } from '#state/connections/own-app.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Notice } from '#ui/notice.tsx'
 
 /** What keeps a builder's own App from being as they last saved it, or from chatting. */
 export default function BuildNotice({ plugin }: { plugin: string }) {
-  const { data, error } = useQuery(standingQuery(plugin))
+  const { data, error } = useQuery(standingQuery(useWorkspace().connection, plugin))
   if (hasCode(error, 'other-launch', 'no-route')) {
     return (
       <Notice

@@ -1,13 +1,10 @@
 import { useMutation } from '@tanstack/react-query'
 import { ArrowUp, LoaderCircle, Square } from 'lucide-react'
 import type { KeyboardEvent } from 'react'
-import { useStore } from 'zustand'
 import { formatDuration } from '#core/format.ts'
 import { activeTurn, type Turn } from '#core/thread/thread.ts'
-import { drafts, newThreadDraft, setDraft } from '#state/drafts.ts'
-import { sendMessage, sends } from '#state/send-message.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
-import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
@@ -35,9 +32,7 @@ function Elapsed({ turn }: { turn: Turn }) {
 export function Composer() {
   const workspace = useWorkspace()
   const { name } = useSelectedApp()
-  const key = workspace.info?.id ?? newThreadDraft
-  const text = useStore(drafts, (all) => all[key] ?? '')
-  const send = useStore(sends, (all) => all[key])
+  const { draft: text, isSending, error } = useThread((state) => state)
   const hasEnded = useConversation(({ link }) => link.state === 'ended')
   const active = useConversation(({ thread }) => activeTurn(thread))
   const turn = hasEnded ? undefined : active
@@ -46,17 +41,17 @@ export function Composer() {
   })
   const isThisTurn = turn !== undefined && stop.variables === turn.id
   useShortcuts({ stop: () => turn && stop.mutate(turn.id) })
-  const canSend = text.trim() !== '' && send !== 'sending' && !turn && !hasEnded
+  const canSend = text.trim() !== '' && !isSending && !turn && !hasEnded
 
   return (
     <>
-      {send && send !== 'sending' && !hasEnded && <ErrorNotice error={send} />}
+      {error && !hasEnded && <ErrorNotice error={error} />}
       {isThisTurn && stop.error && <ErrorNotice error={stop.error} />}
       <form
         className="rounded-2xl border bg-surface shadow-xs focus-within:border-accent"
         onSubmit={(event) => {
           event.preventDefault()
-          if (canSend) void sendMessage(workspace, text)
+          if (canSend) void workspace.thread.send(text)
         }}
       >
         <textarea
@@ -67,7 +62,7 @@ export function Composer() {
           placeholder={`Message ${name}`}
           rows={1}
           value={text}
-          onChange={(event) => setDraft(key, event.target.value)}
+          onChange={(event) => workspace.thread.setDraft(event.target.value)}
           onKeyDown={(event) => {
             if (event.key === 'Escape' && !event.nativeEvent.isComposing) event.currentTarget.blur()
             if (!isSendKey(event)) return
@@ -97,7 +92,7 @@ export function Composer() {
             type="submit"
             variant="primary"
             icon={ArrowUp}
-            busy={send === 'sending'}
+            busy={isSending}
             disabled={!canSend}
           >
             Send

@@ -1,21 +1,20 @@
 import { useStore } from 'zustand'
 import { hasCode } from '#core/errors.ts'
-import { drafts, newThreadDraft, restoreDraft } from '#state/drafts.ts'
-import { openDialog } from '#state/layout.ts'
-import { navigate, route } from '#state/route.ts'
-import { sends } from '#state/send-message.ts'
-import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { usePlayground } from '#state/use-playground.ts'
+import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { AppQuestion } from './app-question.tsx'
 
 /** Says when the thread on screen is cut off from its backend, for now or for good. */
 export function LinkNotice() {
-  const { info } = useWorkspace()
+  const { route, navigate, openDialog, threads } = usePlayground()
+  const { info, thread, connection } = useWorkspace()
   const link = useConversation((state) => state.link)
-  const hasSendError = useStore(sends, (all) => typeof all[info?.id ?? ''] === 'object')
+  const hasSendError = useThread(({ error }) => !!error)
   const isUnconfirmed = useConversation(({ outgoing }) => outgoing?.state === 'unconfirmed')
 
-  const isMissing = useStore(route, ({ thread }) => thread !== undefined) && !info
+  const isMissing = useStore(route, (at) => at.thread !== undefined) && !info
   if (isMissing) {
     return (
       <Notice title="That thread is not in this browser">
@@ -23,6 +22,7 @@ export function LinkNotice() {
       </Notice>
     )
   }
+  if (info && !info.app && link.state !== 'ended') return <AppQuestion info={info} />
   if (link.state === 'reconnecting' && !hasSendError) {
     return (
       <Notice tone="warn" role="alert" title={link.error.message}>
@@ -40,9 +40,8 @@ export function LinkNotice() {
   if (link.state !== 'ended') return null
 
   function startOver() {
-    const draft = drafts.getState()[info?.id ?? '']
-    if (draft) restoreDraft(newThreadDraft, draft)
-    navigate({ thread: undefined })
+    threads.newAt(connection, info?.app).restore(thread.store.getState().draft)
+    navigate({ app: info?.app, thread: undefined })
   }
   return (
     <ErrorNotice

@@ -1,43 +1,22 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
-import { hasCode } from '#core/errors.ts'
-import { originOf, sessionOf } from '#state/conversations.ts'
-import type { ThreadInfo } from '#state/database.ts'
-import { setDraft } from '#state/drafts.ts'
-import { navigate, route } from '#state/route.ts'
-import { forgetThread, updateThread } from '#state/threads.ts'
+import type { ThreadInfo } from '#state/storage/database.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { RenameForm } from '#ui/rename-form.tsx'
 
-async function rename(info: ThreadInfo, title: string) {
-  await updateThread(info.id, { title, renamed: true })
-  // The title that the user sees is the one kept here, so the backend's copy is a courtesy.
-  if (info.started)
-    void sessionOf(originOf(info))
-      .rename(title)
-      .catch(() => undefined)
-}
-
-async function remove(info: ThreadInfo, { onlyHere }: { onlyHere: boolean }) {
-  // Even a thread whose first answer was lost may exist on the backend.
-  if (!onlyHere) {
-    await sessionOf(originOf(info))
-      .delete()
-      .catch((error) => {
-        if (!hasCode(error, 'signed-out', 'thread-gone', 'no-route')) throw error
-      })
-  }
-  if (route.getState().thread === info.id) navigate({ thread: undefined }, { replace: true })
-  setDraft(info.id, '')
-  await forgetThread(info.id)
-}
-
 export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): void }) {
+  const { route, navigate, threads } = usePlayground()
   const [isConfirming, setConfirming] = useState(false)
+  const thread = threads.of(info)
   const removal = useMutation({
-    mutationFn: (options: { onlyHere: boolean }) => remove(info, options),
+    async mutationFn({ onlyHere }: { onlyHere: boolean }) {
+      if (!onlyHere) await thread.deleteOnBackend()
+      if (route.getState().thread === info.id) navigate({ thread: undefined }, { replace: true })
+      await thread.forget()
+    },
     onSuccess: onClose,
   })
 
@@ -47,7 +26,7 @@ export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): v
         label="Title"
         initial={info.title}
         canDelete={!isConfirming}
-        onRename={(title) => void rename(info, title).then(onClose)}
+        onRename={(title) => void thread.rename(title).then(onClose)}
         onDelete={() => setConfirming(true)}
       />
       {isConfirming && !removal.error && (

@@ -1,20 +1,26 @@
 import { clsx } from 'clsx'
-import { Ellipsis, SquarePen } from 'lucide-react'
+import { Ellipsis, LoaderCircle, SquarePen, Wallet } from 'lucide-react'
 import { useState } from 'react'
 import { useStore } from 'zustand'
-import type { ThreadInfo } from '#state/database.ts'
-import { layout } from '#state/layout.ts'
-import { navigate } from '#state/route.ts'
 import { RouteLink } from '#state/route-link.tsx'
-import { threads } from '#state/threads.ts'
+import type { ThreadInfo } from '#state/storage/database.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { IconButton } from '#ui/button.tsx'
 import { ThreadDialog } from './thread-dialog.tsx'
 
+const marks = {
+  running: (
+    <LoaderCircle role="img" aria-label="Running" className="size-3.5 animate-spin text-accent" />
+  ),
+  wallet: <Wallet role="img" aria-label="Needs the wallet" className="size-3.5 text-accent" />,
+}
+
 export function ThreadList() {
-  const { backendUrl, app, info: open } = useWorkspace()
+  const { navigate, layout, storage } = usePlayground()
+  const { backendUrl, info: open } = useWorkspace()
   const [editing, setEditing] = useState<ThreadInfo>()
-  const shown = [...useStore(threads).values()]
+  const shown = [...useStore(storage.threads).values()]
     .filter((info) => info.backendUrl === backendUrl)
     .sort((a, b) => b.updatedAt - a.updatedAt)
 
@@ -43,7 +49,7 @@ export function ThreadList() {
             )}
           >
             <RouteLink
-              to={{ thread: info.id, app: info.app ?? app }}
+              to={{ thread: info.id, app: info.app }}
               aria-current={info.id === open?.id ? 'page' : undefined}
               className="min-w-0 flex-1 rounded-lg px-2.5 py-1.5"
             >
@@ -58,6 +64,7 @@ export function ThreadList() {
                 })}
               </span>
             </RouteLink>
+            {info.activity && marks[info.activity]}
             <IconButton
               label="Thread options"
               icon={Ellipsis}

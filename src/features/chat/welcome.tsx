@@ -1,16 +1,13 @@
 import { clsx } from 'clsx'
 import { ArrowUpRight } from 'lucide-react'
-import { useStore } from 'zustand'
-import { newThreadDraft } from '#state/drafts.ts'
-import { sendMessage, sends } from '#state/send-message.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
-import { useWorkspace } from '#state/workspace.ts'
+import { useThread, useWorkspace } from '#state/workspace.ts'
 
 /** What a new thread shows until its first message. */
 export function Welcome() {
-  const workspace = useWorkspace()
+  const { thread } = useWorkspace()
   const { name, descriptor, guide } = useSelectedApp()
-  const isSending = useStore(sends, (all) => all[newThreadDraft] === 'sending')
+  const isSending = useThread((state) => state.isSending)
   return (
     <div role="log" aria-label="Transcript" className="flex min-h-0 flex-1 overflow-y-auto">
       <div className="m-auto w-full max-w-xl px-6 py-8">
@@ -31,7 +28,7 @@ export function Welcome() {
                 <button
                   type="button"
                   disabled={isSending}
-                  onClick={() => sendMessage(workspace, prompt)}
+                  onClick={() => thread.send(prompt)}
                   className="flex size-full items-center justify-between gap-3 rounded-xl border px-3.5 py-2.5 text-left text-base hover:border-accent hover:bg-accent-soft"
                 >
                   <span className="wrap-anywhere">{prompt}</span>

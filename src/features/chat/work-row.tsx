@@ -8,14 +8,14 @@ import { indentJson } from '#core/indent-json.ts'
 import type { ToolCall } from '#core/thread/events.ts'
 import type { EntryNode } from '#core/thread/nest-entries.ts'
 import { toolTitle } from '#core/thread/thread.ts'
-import { inspect, layout } from '#state/layout.ts'
+import { usePart, usePlayground } from '#state/use-playground.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { RoutePlan } from '#ui/route-plan.tsx'
 import { RunStatus } from '#ui/run-status.tsx'
 
 /** Rows unmount when they scroll away, so which ones are open is kept here. */
-const expanded = createStore<Record<string, boolean>>(() => ({}))
+const createExpanded = () => createStore<Record<string, boolean>>(() => ({}))
 
 const previewLength = 1200
 
@@ -42,7 +42,9 @@ interface FoldProps {
 }
 
 function Fold({ entryKey, turnId, summary, children }: FoldProps) {
+  const { layout, inspect } = usePlayground()
   const id = `${useWorkspace().info?.id} ${entryKey}`
+  const expanded = usePart(createExpanded)
   const isOpen = useStore(expanded, (all) => all[id] === true)
   function openInTrace() {
     layout.setState({ traced: { turnId, key: entryKey } })

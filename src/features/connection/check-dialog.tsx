@@ -1,18 +1,16 @@
 import { RotateCw, Send } from 'lucide-react'
 import { useStore } from 'zustand'
 import { blockedByBrowser } from '#core/backend/diagnose/address-rules.ts'
-import { openDialog } from '#state/layout.ts'
-import { route } from '#state/route.ts'
-import { useTarget } from '#state/target.ts'
+import { usePlayground, useTarget } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { Notice } from '#ui/notice.tsx'
-import { backendName } from './backend-name.ts'
 import { CheckSteps } from './check-steps.tsx'
 import { CheckVerdict } from './check-verdict.tsx'
 import { useCheck } from './use-check.ts'
 
 function Check({ url, app }: { url: string; app: string | undefined }) {
+  const { openDialog } = usePlayground()
   const { report, isChecking, isSending, isLeftBehind, sendTest, checkAgain } = useCheck(url, app)
   return (
     <>
@@ -51,6 +49,7 @@ function Check({ url, app }: { url: string; app: string | undefined }) {
 }
 
 export default function CheckDialog() {
+  const { route, openDialog, connections } = usePlayground()
   const target = useTarget()
   const app = useStore(route, (current) => current.app)
   // Nothing is sent to a backend that the user has not agreed to, nor to one that is blocked.
@@ -62,7 +61,7 @@ export default function CheckDialog() {
       title="Check connection"
       description={
         canCheck
-          ? `${app ?? 'The default App'} on ${backendName(target.url)}`
+          ? `${app ?? 'The default App'} on ${connections.at(target.url).name}`
           : 'Connect to a backend first.'
       }
       onClose={() => openDialog(undefined)}

@@ -1,11 +1,7 @@
+import type { AppTarget } from '#core/backend/apps.ts'
 import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
 import type { Protocol } from '#core/backend/protocols.ts'
-import { refreshBackend } from '#state/connection.ts'
-import { changeCredentials } from '#state/credentials.ts'
-import { navigate } from '#state/route.ts'
-import { setCredentials } from '#state/set-credentials.ts'
-import { saveConnection, settings } from '#state/settings.ts'
-import { currentTarget, localDefault } from '#state/target.ts'
+import type { Playground } from '#state/create-playground.ts'
 
 export interface ConnectionForm {
   /** Left empty, these two keep what the backend already has. */
@@ -15,32 +11,24 @@ export interface ConnectionForm {
   protocol: Protocol | undefined
 }
 
-export function connect(pasted: string, form?: ConnectionForm): void {
+/** `app` is the one that the form's key is for. */
+export function connect(
+  { connections, screen, navigate }: Playground,
+  pasted: string,
+  form?: ConnectionForm,
+  app?: AppTarget,
+): void {
   const url = normaliseBackendUrl(pasted)
-  const before = currentTarget()
+  const connection = connections.at(url)
+  const before = screen.getState().target
   if (form) {
-    const { appKey, accountToken, remember } = form
-    setCredentials(url, {
-      ...(appKey.trim() && { appKey }),
-      ...(accountToken.trim() && { accountToken }),
-    })
-    changeCredentials(url, () => ({ remember }))
+    connection.setKey(form.appKey, app)
+    if (form.accountToken.trim()) connection.setAccountToken(form.accountToken)
+    connection.setRemember(form.remember)
   }
-  saveConnection(url, form && { protocol: form.protocol })
-  void refreshBackend(url)
+  connection.save(form && { protocol: form.protocol })
+  connection.refresh()
   if ('url' in before && before.url === url) return
-  navigate({ backend: url === localDefault ? undefined : url, app: undefined, thread: undefined })
-}
-
-/** Its threads stay, and come back if it is connected again. */
-export function forgetConnection(url: string): void {
-  changeCredentials(url, () => ({
-    appKey: undefined,
-    accountToken: undefined,
-    identities: [],
-    remember: false,
-  }))
-  settings.setState(({ connections }) => ({
-    connections: connections.filter((saved) => saved.url !== url),
-  }))
+  const backend = url === connections.localUrl ? undefined : url
+  navigate({ backend, app: undefined, thread: undefined })
 }

@@ -1,37 +1,42 @@
 import { useQuery } from '@tanstack/react-query'
 import { clsx } from 'clsx'
 import { ChevronDown } from 'lucide-react'
-import { appsQuery } from '#state/connection.ts'
-import { openDialog } from '#state/layout.ts'
-import { useTarget } from '#state/target.ts'
+import type { Connection } from '#state/connections/connection.ts'
+import { useConnected, usePlayground, useTarget } from '#state/use-playground.ts'
 import { useConversation } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
-import { backendName } from './backend-name.ts'
 
 const dots = {
   Connected: 'bg-good',
   Polling: 'bg-good',
   Connecting: 'animate-pulse bg-warn',
   Reconnecting: 'animate-pulse bg-warn',
+  'Chain down': 'bg-bad',
   Offline: 'bg-bad',
   'Not connected': 'bg-muted',
 }
 
-function useStatus(url: string | undefined): keyof typeof dots {
-  const apps = useQuery({ ...appsQuery(url ?? ''), enabled: url !== undefined })
+function useStatus(connection: Connection, isChosen: boolean): keyof typeof dots {
+  const apps = useQuery({ ...connection.appsQuery, enabled: isChosen })
+  const isDown = useConnected(connection.isDown)
+  const chain = useQuery({ ...connection.chainQuery, enabled: !!connection.sandbox && !isDown })
   const link = useConversation((state) => state.link.state)
-  if (!url) return 'Not connected'
+  if (!isChosen) return 'Not connected'
   if (link === 'reconnecting') return 'Reconnecting'
+  if (isDown) return 'Offline'
+  if (chain.data === 'down') return 'Chain down'
   if (link === 'polling') return 'Polling'
   if (link === 'live' || link === 'shared' || apps.isSuccess) return 'Connected'
   return apps.errorUpdateCount > 0 ? 'Offline' : 'Connecting'
 }
 
 export function ConnectionButton() {
+  const { openDialog, connections } = usePlayground()
   const target = useTarget()
-  const url = target.kind === 'trusted' ? target.url : undefined
-  const status = useStatus(url)
-  const name = url ? backendName(url) : 'No backend'
+  const url = target.kind === 'trusted' ? target.url : ''
+  const connection = connections.at(url)
+  const status = useStatus(connection, !!url)
+  const name = connection.name || 'No backend'
   return (
     <Button
       aria-label={`Connection: ${name}, ${status}`}

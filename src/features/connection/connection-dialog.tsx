@@ -1,14 +1,11 @@
-import { useMutation } from '@tanstack/react-query'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { Stethoscope } from 'lucide-react'
 import { useState } from 'react'
 import { useStore } from 'zustand'
+import { resolveApp } from '#core/backend/apps.ts'
 import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
-import { backendAt, useBackend } from '#state/connection.ts'
-import { credentials } from '#state/credentials.ts'
-import { openDialog } from '#state/layout.ts'
-import { setCredentials } from '#state/set-credentials.ts'
-import { savedConnection, settings } from '#state/settings.ts'
-import { useTarget } from '#state/target.ts'
+import type { Connection } from '#state/connections/connection.ts'
+import { useConnected, usePlayground, useTarget } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { Checkbox, Field } from '#ui/field.tsx'
@@ -26,27 +23,46 @@ function urlOf(typed: string): string {
   }
 }
 
+/** The App on screen, unless it is known to need no key. */
+function useKeyedApp(connection: Connection) {
+  const { route, screen } = usePlayground()
+  const { thread, info } = useStore(screen)
+  const linked = useStore(route, ({ app }) => app)
+  const { data: apps = [] } = useQuery({ ...connection.appsQuery, enabled: false })
+  const name = info ? info.app : linked
+  if (!name || thread?.connection !== connection) return undefined
+  const { target, matches } = resolveApp(name, apps)
+  const isOpen = matches.length > 0 && !matches.some(({ isPrivate }) => isPrivate)
+  return isOpen && !thread.store.getState().error ? undefined : target
+}
+
 export default function ConnectionDialog() {
   const target = useTarget()
   const current = target.kind === 'trusted' ? target.url : undefined
   const [typed, setTyped] = useState(current ?? '')
   const [edits, setEdits] = useState<Partial<ConnectionForm>>({})
   const url = urlOf(typed)
-  const held = useStore(credentials, (vault) => vault[url])
-  const protocol = useStore(settings, (state) => savedConnection(url, state)?.protocol)
+  const playground = usePlayground()
+  const { connections, openDialog } = playground
+  const connection = connections.at(url)
+  const app = useKeyedApp(connection)
+  const held = useConnected(connection.held)
+  const protocol = useConnected(() => connection.saved()?.protocol)
   const form: ConnectionForm = {
     appKey: '',
     accountToken: '',
-    remember: held?.remember ?? false,
+    remember: held.remember ?? false,
     protocol,
     ...edits,
   }
   const edit = (change: Partial<ConnectionForm>) => setEdits({ ...edits, ...change })
-  const detected = useBackend(url)
-  const { abilities } = (form.protocol ? backendAt(url, form.protocol) : detected) ?? {}
+  const { data: found } = useQuery({ ...connection.protocolQuery, enabled: false })
+  const detected = found && connection.backend(found.protocol)
+  const { abilities } = (form.protocol ? connection.backend(form.protocol) : detected) ?? {}
+  const isSet = { appKey: connection.keyFor(app ?? {}), accountToken: held.accountToken }
   const submit = useMutation({
     mutationFn: async (next: 'check' | undefined) => {
-      connect(typed, form)
+      connect(playground, typed, form, app)
       openDialog(next)
     },
   })
@@ -54,7 +70,7 @@ export default function ConnectionDialog() {
   const secretField = (name: 'appKey' | 'accountToken', unset: string) => ({
     type: 'password',
     value: form[name],
-    placeholder: held?.[name] ? 'One is set. Type to replace it.' : unset,
+    placeholder: isSet[name] ? 'One is set. Type to replace it.' : unset,
     onChange: (event: { target: HTMLInputElement }) => edit({ [name]: event.target.value }),
   })
 
@@ -89,7 +105,7 @@ export default function ConnectionDialog() {
         <Field
           label="App key"
           {...secretField('appKey', 'Only for private Apps')}
-          hint="It goes to this backend and nowhere else."
+          hint={`It is for ${app ? (app.name ?? app.id) : 'any App with no key of its own'}, and goes to this backend alone.`}
         />
         {abilities?.reportNeedsToken && (
           <Field
@@ -102,21 +118,17 @@ export default function ConnectionDialog() {
           checked={form.remember}
           onChange={(event) => edit({ remember: event.target.checked })}
         >
-          Keep the key and the sign-in after the last tab closes
+          Keep the key and a wallet's sign-in after the last tab closes
         </Checkbox>
         <ProtocolField
-          url={url}
+          found={found}
           value={form.protocol}
           onChange={(chosen) => edit({ protocol: chosen })}
         />
         {submit.error && <ErrorNotice error={submit.error} />}
         <div className="flex flex-wrap justify-end gap-2">
-          {(held?.appKey ?? held?.accountToken) && (
-            <Button
-              variant="ghost"
-              className="mr-auto"
-              onClick={() => setCredentials(url, { appKey: '', accountToken: '' })}
-            >
+          {(connection.keyFor() ?? held.accountToken) && (
+            <Button variant="ghost" className="mr-auto" onClick={connection.forgetKeys}>
               Forget key
             </Button>
           )}
@@ -128,7 +140,7 @@ export default function ConnectionDialog() {
           </Button>
         </div>
       </form>
-      {url === current && detected?.abilities.signIn && <SignInSection url={url} />}
+      {url === current && detected?.abilities.signIn && <SignInSection connection={connection} />}
     </Dialog>
   )
 }

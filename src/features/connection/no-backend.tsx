@@ -1,7 +1,6 @@
 import { CirclePlay, Plug, ShieldQuestionMark } from 'lucide-react'
-import { openDialog } from '#state/layout.ts'
-import { navigate } from '#state/route.ts'
-import type { Target } from '#state/target.ts'
+import type { Target } from '#state/connections/target.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Empty } from '#ui/empty.tsx'
 import { connect } from './connect.ts'
@@ -9,6 +8,8 @@ import { connect } from './connect.ts'
 type Props = { target: Exclude<Target, { kind: 'trusted' }> }
 
 function Offer({ target }: Props) {
+  const playground = usePlayground()
+  const { navigate, openDialog } = playground
   if (target.kind === 'untrusted') {
     return (
       <Empty
@@ -16,10 +17,12 @@ function Offer({ target }: Props) {
         title="Connect to this backend?"
         actions={
           <>
-            <Button onClick={() => navigate({ backend: undefined, app: undefined })}>
+            <Button
+              onClick={() => navigate({ backend: undefined, app: undefined, prompt: undefined })}
+            >
               Not now
             </Button>
-            <Button variant="primary" onClick={() => connect(target.url)}>
+            <Button variant="primary" onClick={() => connect(playground, target.url)}>
               Trust and connect
             </Button>
           </>

@@ -1,24 +1,22 @@
-import { useStore } from 'zustand'
-import { credentials } from '#state/credentials.ts'
-import { openDialog } from '#state/layout.ts'
-import { sandbox } from '#state/sandbox.ts'
-import { setCredentials } from '#state/set-credentials.ts'
+import { useConnected, usePlayground } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Notice } from '#ui/notice.tsx'
 
 export function PrivateAppOffer() {
-  const { backendUrl } = useWorkspace()
+  const { openDialog } = usePlayground()
+  const { connection } = useWorkspace()
+  const { sandbox } = connection
   const { descriptor } = useSelectedApp()
-  const hasKey = useStore(credentials, (vault) => vault[backendUrl]?.appKey !== undefined)
+  const hasKey = useConnected(() => !!descriptor && !!connection.keyFor(descriptor))
   if (!descriptor?.isPrivate || hasKey) return null
   return (
     <Notice
       title={`${descriptor.name} is private, so it needs an App key`}
       actions={
-        backendUrl === sandbox?.backendUrl ? (
-          <Button onClick={() => setCredentials(backendUrl, { appKey: sandbox?.appKey })}>
+        sandbox ? (
+          <Button onClick={() => connection.setKey(sandbox.appKey, descriptor)}>
             Use the sandbox's key
           </Button>
         ) : (

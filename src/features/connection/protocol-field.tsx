@@ -1,17 +1,15 @@
-import { useQuery } from '@tanstack/react-query'
 import { useId } from 'react'
+import type { Detection } from '#core/backend/detect-protocol.ts'
 import { type Protocol, protocolNames, protocols } from '#core/backend/protocols.ts'
-import { protocolQuery } from '#state/connection.ts'
 
 interface Props {
-  url: string
+  found: Detection | undefined
   value: Protocol | undefined
   onChange(protocol: Protocol | undefined): void
 }
 
-export function ProtocolField({ url, value, onChange }: Props) {
+export function ProtocolField({ found, value, onChange }: Props) {
   const id = useId()
-  const { data: found } = useQuery({ ...protocolQuery(url), enabled: false })
   return (
     <div className="space-y-1">
       <label htmlFor={id} className="eyebrow block">

@@ -1,10 +1,7 @@
 import { clsx } from 'clsx'
 import { X } from 'lucide-react'
 import { useStore } from 'zustand'
-import { proxy, sandbox } from '#state/sandbox.ts'
-import { settings } from '#state/settings.ts'
-import { backendName } from './backend-name.ts'
-import { forgetConnection } from './connect.ts'
+import { usePlayground } from '#state/use-playground.ts'
 
 /** Which of these serves production has changed more than once, so all are offered. */
 const aomiHosts = ['https://aomi.chat', 'https://staging.aomi.chat', 'https://chat.aomi.dev']
@@ -17,8 +14,9 @@ export function SavedConnections({
   chosen: string | undefined
   onChoose(url: string): void
 }) {
-  const saved = useStore(settings, ({ connections }) => connections).map(({ url }) => url)
-  const local = [proxy?.url, sandbox?.backendUrl].filter((url) => url !== undefined)
+  const { settings, connections } = usePlayground()
+  const saved = useStore(settings, (state) => state.connections).map(({ url }) => url)
+  const local = connections.localUrls
   return (
     <ul aria-label="Saved connections and presets" className="flex flex-wrap gap-1.5">
       {[...new Set([...local, ...saved, ...aomiHosts])].map((url) => (
@@ -35,13 +33,13 @@ export function SavedConnections({
             onClick={() => onChoose(url)}
             className="h-7 truncate rounded-full px-3"
           >
-            {backendName(url)}
+            {connections.at(url).name}
           </button>
           {saved.includes(url) && !local.includes(url) && (
             <button
               type="button"
-              aria-label={`Forget ${backendName(url)}`}
-              onClick={() => forgetConnection(url)}
+              aria-label={`Forget ${connections.at(url).name}`}
+              onClick={connections.at(url).forget}
               className="-ml-2 grid size-7 shrink-0 place-items-center rounded-full text-muted"
             >
               <X className="size-3.5" />

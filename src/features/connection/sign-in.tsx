@@ -3,53 +3,27 @@ import { useState } from 'react'
 import { useConnection } from 'wagmi'
 import { isLoopback } from '#core/backend/backend-url.ts'
 import { shortHex } from '#core/format.ts'
-import { connectTo, refreshBackend, useIdentity } from '#state/connection.ts'
-import { addIdentity } from '#state/credentials.ts'
-import { openDialog } from '#state/layout.ts'
-import { proxy } from '#state/sandbox.ts'
-import { newThreadId, saveThread, threads } from '#state/threads.ts'
-import { signText } from '#state/wallet/browser-wallet.ts'
-import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
-import { walletState } from '#state/wallet/wagmi.ts'
-import { watchConnectorId } from '#state/wallet/watch-connector.ts'
+import type { Connection } from '#state/connections/connection.ts'
+import { useConnected, usePlayground } from '#state/use-playground.ts'
+import { sandboxConnectorId, watchConnectorId } from '#state/wallet/connectors.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { useNow } from '#ui/use-now.ts'
 
-async function signIn(backendUrl: string) {
-  const wallet = walletState({ backendUrl })
-  const backend = await connectTo(backendUrl)
-  if (!wallet || !backend.signInWithWallet) return
-  const identity = await backend.signInWithWallet({
-    ...wallet,
-    signMessage: (text) => signText({ backendUrl }, wallet.address, text),
-  })
-  addIdentity(backendUrl, identity)
-  void refreshBackend(backendUrl)
-
-  // The account may have threads from other browsers. The sign-in stands even if they can't be listed.
-  const known = new Set([...threads.getState().values()].map(({ sessionId }) => sessionId))
-  for (const session of (await backend.listSessions?.(identity.token).catch(() => [])) ?? []) {
-    if (known.has(session.sessionId)) continue
-    const { title = 'Untitled thread' } = session
-    const ownerId = identity.userId
-    await saveThread({
-      ...session,
-      id: newThreadId(),
-      backendUrl,
-      protocol: backend.protocol,
-      ownerId,
-      title,
-      started: true,
-    })
-  }
-}
-
-function useSignIn(url: string) {
+function useSignIn(connection: Connection) {
+  const { openDialog, wallet, threads } = usePlayground()
   const { connector } = useConnection()
-  const mutation = useMutation({ mutationFn: () => signIn(url) })
+  const mutation = useMutation({
+    async mutationFn() {
+      const place = { backendUrl: connection.url }
+      const account = wallet.stateAt(place)
+      if (!account) return
+      const signMessage = (text: string) => wallet.signText(place, account.address, text)
+      await threads.signIn(connection, { ...account, signMessage })
+    },
+  })
   const canSign =
     connector && connector.id !== watchConnectorId && connector.id !== sandboxConnectorId
   return {
@@ -65,8 +39,8 @@ function useSignIn(url: string) {
 }
 
 /** Who the backend takes us for, and for how much longer. */
-export function IdentityBadge({ url }: { url: string }) {
-  const identity = useIdentity(url)
+export function IdentityBadge({ connection }: { connection: Connection }) {
+  const identity = useConnected(connection.identity)
   const now = useNow(5000)
   if (!identity) return null
   const minutes =
@@ -83,12 +57,12 @@ export function IdentityBadge({ url }: { url: string }) {
   )
 }
 
-export function SignInSection({ url }: { url: string }) {
-  const { button, error } = useSignIn(url)
+export function SignInSection({ connection }: { connection: Connection }) {
+  const { button, error } = useSignIn(connection)
   return (
     <section className="space-y-2 border-t pt-4">
       <h3 className="flex items-center justify-between font-medium">
-        Sign-in <IdentityBadge url={url} />
+        Sign-in <IdentityBadge connection={connection} />
       </h3>
       <p className="text-muted">
         A guest's threads end with its token. Sign in with a wallet, and they can be taken up again.
@@ -102,11 +76,11 @@ export function SignInSection({ url }: { url: string }) {
 
 /** Shown before the first turn on a hosted backend. */
 export function SignInOffer() {
-  const { backendUrl, backend, info } = useWorkspace()
-  const identity = useIdentity(backendUrl)
-  const { button, error } = useSignIn(backendUrl)
+  const { connection, backend, info } = useWorkspace()
+  const identity = useConnected(connection.identity)
+  const { button, error } = useSignIn(connection)
   const [isDeclined, setDeclined] = useState(false)
-  const isHosted = !isLoopback(backendUrl === proxy?.url ? proxy.target : backendUrl)
+  const isHosted = !isLoopback(connection.realUrl)
   if (info || identity || isDeclined || !isHosted || !backend?.abilities.signIn) return null
   return (
     <>

@@ -1,25 +1,16 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { useId, useState } from 'react'
+import { resolveApp } from '#core/backend/apps.ts'
 import { type Checkup, checkConnection } from '#core/backend/diagnose/check-connection.ts'
 import type { Report } from '#core/backend/diagnose/report.ts'
 import { sendTestMessage } from '#core/backend/diagnose/send-test-message.ts'
-import { backendAt, ensureIdentity, refreshBackend } from '#state/connection.ts'
-import { credentials, dropToken } from '#state/credentials.ts'
-import { newThreadDraft } from '#state/drafts.ts'
-import { ownSecrets } from '#state/own-app.ts'
-import { route } from '#state/route.ts'
-import { guideTo } from '#state/sandbox.ts'
-import { sends } from '#state/send-message.ts'
-import { savedConnection } from '#state/settings.ts'
-import { backendFetch } from '#state/wire.ts'
-
-function lastRefusal() {
-  const send = sends.getState()[route.getState().thread ?? newThreadDraft]
-  return send === 'sending' ? undefined : send
-}
+import { ownSecrets } from '#state/connections/own-app.ts'
+import { usePlayground } from '#state/use-playground.ts'
 
 /** Runs the check once on mount, and again when asked. */
 export function useCheck(url: string, app: string | undefined) {
+  const { connections, screen, queryClient } = usePlayground()
+  const connection = connections.at(url)
   const [report, setReport] = useState<Report>({})
   const check = useQuery({
     // An earlier opening's result says nothing of now.
@@ -29,26 +20,29 @@ export function useCheck(url: string, app: string | undefined) {
     structuralSharing: false,
     async queryFn({ signal }) {
       setReport({})
-      const plugin = guideTo(url, app)?.plugin
+      const plugin = connection.guideTo(app)?.plugin
       const checkup = await checkConnection({
         url,
         app,
         signal,
-        fetch: backendFetch,
+        fetch: connection.fetch,
         pageOrigin: location.origin,
-        protocol: savedConnection(url)?.protocol,
-        hasKey: credentials.getState()[url]?.appKey !== undefined,
+        protocol: connection.saved()?.protocol,
+        hasKey: !!connection.keyFor(
+          resolveApp(app ?? '', queryClient.getQueryData(connection.appsQuery.queryKey) ?? [])
+            .target,
+        ),
         connect: (protocol) => ({
-          ...backendAt(url, protocol),
-          ...(plugin && { secrets: ownSecrets(plugin) }),
+          ...connection.backend(protocol),
+          ...(plugin && { secrets: ownSecrets(connection, plugin) }),
         }),
-        signIn: ensureIdentity,
-        dropToken: (token) => dropToken(url, token),
-        lastRefusal: lastRefusal(),
+        signIn: (backend) => connection.signIn(backend),
+        dropToken: connection.dropToken,
+        lastRefusal: screen.getState().thread?.store.getState().error,
         onProgress: (progress) => signal.aborted || setReport(progress),
       })
       // The page behind the dialog may still hold a failure that has since been mended.
-      if (checkup.subject) void refreshBackend(url)
+      if (checkup.subject) connection.refresh()
       return checkup
     },
   })

@@ -1,12 +1,13 @@
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useMutation } from '@tanstack/react-query'
 import { CirclePlay, Presentation, Trash2 } from 'lucide-react'
-import { navigate } from '#state/route.ts'
+import { useEffect } from 'react'
+import { useStore } from 'zustand'
 import { RouteLink } from '#state/route-link.tsx'
-import { useTarget } from '#state/target.ts'
+import { usePlayground, useTarget } from '#state/use-playground.ts'
 import { Button, IconButton } from '#ui/button.tsx'
 import { FileDrop } from '#ui/file-drop.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
-import { forgetRecording, keepAndPlay, recordingsQuery, shippedRecording } from './recordings.ts'
+import { keepAndPlay, shippedRecording } from './recordings.ts'
 
 function RecordingLink({ id, name, note }: { id: string; name: string; note: string }) {
   return (
@@ -24,10 +25,14 @@ function RecordingLink({ id, name, note }: { id: string; name: string; note: str
 }
 
 export default function DemosView() {
-  const { data: saved = [] } = useQuery(recordingsQuery)
-  const opening = useMutation({ mutationFn: keepAndPlay })
-  const forgetting = useMutation({ mutationFn: forgetRecording })
-  const error = opening.error ?? forgetting.error
+  const playground = usePlayground()
+  const {
+    navigate,
+    storage: { recordings },
+  } = playground
+  useEffect(() => void recordings.load(), [recordings])
+  const saved = [...useStore(recordings).values()].sort((a, b) => b.createdAt - a.createdAt)
+  const opening = useMutation({ mutationFn: (file: Blob) => keepAndPlay(playground, file) })
   const isConnected = useTarget().kind === 'trusted'
   return (
     <main className="min-h-0 flex-1 overflow-y-auto">
@@ -48,7 +53,7 @@ export default function DemosView() {
               <IconButton
                 label={`Remove ${name} from this browser`}
                 icon={Trash2}
-                onClick={() => forgetting.mutate(id)}
+                onClick={() => recordings.delete(id)}
               />
             </li>
           ))}
@@ -62,7 +67,7 @@ export default function DemosView() {
         <FileDrop label="Open a recording" accept=".json" onFile={opening.mutate}>
           Drop a recording here to play it. It stays in this browser.
         </FileDrop>
-        {error && <ErrorNotice error={error} />}
+        {opening.error && <ErrorNotice error={opening.error} />}
         <h2 className="pt-6 font-semibold text-2xl tracking-tight">Presenter mode</h2>
         <p className="text-base text-muted">
           Large type, with only the chat and the transaction card. It works on a recording, and on a

@@ -7,10 +7,9 @@ import { stringifyRecording } from '#core/recording/recording.ts'
 import { toMarkdown } from '#core/recording/to-markdown.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
 import { cardsOf } from '#core/transactions/cards.ts'
-import { chainAt } from '#state/chains.ts'
-import type { ThreadInfo } from '#state/database.ts'
-import { forkMark } from '#state/fork.ts'
-import { knownSecrets } from '#state/wire.ts'
+import type { Playground } from '#state/create-playground.ts'
+import type { ThreadInfo } from '#state/storage/database.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Address } from '#ui/address.tsx'
 import { Button } from '#ui/button.tsx'
 import { CodeViewer } from '#ui/code-viewer.tsx'
@@ -26,33 +25,34 @@ interface Props {
   conversation: Conversation
 }
 
-function record({ info, conversation }: Props) {
+function record({ chains, connections }: Playground, { info, conversation }: Props) {
   const { title, app = 'unknown', protocol, sessionId, ownerId } = info
   const chainIds = new Set(cardsOf(conversation.state.thread).map(({ chainId }) => chainId))
-  const chains = [...chainIds].flatMap((id) => {
-    const chain = id && chainAt(info, id)
+  const named = [...chainIds].flatMap((id) => {
+    const chain = id && chains.at(info, id)
     return chain
-      ? { id, name: chain.name, symbol: chain.nativeCurrency.symbol, ...forkMark(info) }
+      ? { id, name: chain.name, symbol: chain.nativeCurrency.symbol, ...chains.forkMark(info) }
       : []
   })
   const owner = ownerId.length > 12 ? ownerId : undefined
-  const recording = recordThread(conversation.history, { title, app, protocol, chains }, [
+  const recording = recordThread(conversation.history, { title, app, protocol, chains: named }, [
     sessionId,
     owner,
-    ...knownSecrets(),
+    ...connections.secrets(),
   ])
   return { recording, text: stringifyRecording(recording), contents: contentsOf(recording) }
 }
 
 export function RecordSection(props: Props) {
+  const playground = usePlayground()
   const { data, error } = useQuery({
     queryKey: ['record', props.info.id],
-    queryFn: () => record(props),
+    queryFn: () => record(playground, props),
     gcTime: 0,
     staleTime: Infinity,
     structuralSharing: false,
   })
-  const playing = useMutation({ mutationFn: keepAndPlay })
+  const playing = useMutation({ mutationFn: (file: Blob) => keepAndPlay(playground, file) })
   if (error) return <ErrorNotice error={error} />
   if (!data) return <Loading>Reading the thread</Loading>
   const { recording, text, contents } = data

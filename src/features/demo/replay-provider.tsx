@@ -4,6 +4,7 @@ import type { Player } from '#core/backend/replay/player.ts'
 import { createReplayBackend } from '#core/backend/replay/replay-backend.ts'
 import type { Recording } from '#core/recording/recording.ts'
 import { Conversation } from '#core/thread/conversation.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { type Workspace, WorkspaceContext } from '#state/workspace.ts'
 
 interface Props {
@@ -14,22 +15,25 @@ interface Props {
 
 /** Gives the usual views a recording in place of a live thread. */
 export function ReplayProvider({ recording, player, children }: Props) {
+  const { connections, threads } = usePlayground()
   const take = useStore(player.store, (state) => state.take)
   const workspace = useMemo(() => {
     const backend = createReplayBackend(recording, player)
     const conversation = new Conversation({
       session: backend.session(`take ${take}`, { token: () => undefined }),
     })
+    const connection = connections.at(backend.url)
     return {
       backend,
       backendUrl: backend.url,
       app: recording.app,
-      isAppChosen: true,
+      connection,
+      thread: threads.newAt(connection),
       info: undefined,
       conversation,
       recording,
     } satisfies Workspace
-  }, [recording, player, take])
+  }, [recording, player, take, connections, threads])
 
   // Before paint, so that going back does not flash an empty thread.
   useLayoutEffect(() => {

@@ -1,20 +1,18 @@
 import { ArrowUp } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { useStore } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import { shortAppName } from '#core/backend/apps.ts'
 import { parseJourney } from '#core/journeys/parse-journey.ts'
 import { activeTurn, promptOf } from '#core/thread/thread.ts'
-import { newThreadDraft } from '#state/drafts.ts'
+import type { Connection } from '#state/connections/connection.ts'
 import { useJourneys } from '#state/journeys.ts'
-import { navigate } from '#state/route.ts'
-import { sendMessage, sends } from '#state/send-message.ts'
-import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { usePlayground } from '#state/use-playground.ts'
+import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 
-function useScripts(backendUrl: string) {
-  const { journeys } = useJourneys(backendUrl)
+function useScripts(connection: Connection) {
+  const { journeys } = useJourneys(connection)
   return useMemo(
     () =>
       journeys.flatMap(({ id, name, text }) => {
@@ -33,8 +31,9 @@ function useScripts(backendUrl: string) {
 
 /** A journey's prompts, one click each. Its place comes from the thread, so it survives a reload. */
 export function ScriptBar() {
+  const { navigate } = usePlayground()
   const workspace = useWorkspace()
-  const scripts = useScripts(workspace.backendUrl)
+  const scripts = useScripts(workspace.connection)
   const [chosen, setChosen] = useState<string>()
   const script = scripts.find(({ id, app }) =>
     chosen === undefined
@@ -47,10 +46,7 @@ export function ScriptBar() {
     ),
   )
   const isWorking = useConversation(({ thread }) => activeTurn(thread) !== undefined)
-  const isSending = useStore(
-    sends,
-    (all) => all[workspace.info?.id ?? newThreadDraft] === 'sending',
-  )
+  const isSending = useThread((state) => state.isSending)
 
   // Whatever the presenter asks in between does not lose their place.
   const done = said.reduce(
@@ -59,7 +55,7 @@ export function ScriptBar() {
   )
   const next = script?.prompts[done]
   const canSend = next !== undefined && !isWorking && !isSending
-  const sendNext = () => canSend && void sendMessage(workspace, next)
+  const sendNext = () => canSend && void workspace.thread.send(next)
   useShortcuts({ forward: sendNext })
 
   function choose(id: string) {

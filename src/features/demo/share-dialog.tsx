@@ -1,8 +1,7 @@
 import { useState } from 'react'
 import { isLoopback } from '#core/backend/backend-url.ts'
 import { promptOf } from '#core/thread/thread.ts'
-import { hrefFor } from '#state/route.ts'
-import { proxy, sandbox } from '#state/sandbox.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { CopyButton } from '#ui/copy-button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
@@ -13,17 +12,13 @@ import { RecordSection } from './record-section.tsx'
 const longestPrompt = 1500
 
 function LinkSection() {
-  const { backendUrl, app, conversation } = useWorkspace()
+  const { hrefFor } = usePlayground()
+  const { connection, app, conversation } = useWorkspace()
   const [firstTurn] = conversation?.state.thread.turns.values() ?? []
   const firstPrompt = (firstTurn && promptOf(firstTurn)?.text) ?? ''
   const [prompt, setPrompt] = useState(firstPrompt.length <= longestPrompt ? firstPrompt : '')
   // Whoever opens the link has a sandbox of their own, and no proxy.
-  const backend =
-    backendUrl === sandbox?.backendUrl
-      ? undefined
-      : backendUrl === proxy?.url
-        ? proxy.target
-        : backendUrl
+  const backend = connection.sandbox ? undefined : connection.realUrl
   const link = new URL(hrefFor({ backend, app, prompt: prompt.trim() }, {}), location.href).href
   return (
     <section className="space-y-2">

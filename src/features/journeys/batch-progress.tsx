@@ -1,16 +1,17 @@
 import { useStore } from 'zustand'
 import { plural } from '#core/format.ts'
-import { isRunningJourneys } from '#state/journeys.ts'
-import { runHistory } from './run-history.ts'
-import { batch } from './run-queue.ts'
+import { usePart, usePlayground } from '#state/use-playground.ts'
+import { useRunHistory } from './run-history.ts'
+import { createRunQueue } from './run-queue.ts'
 import { looks, statusOf } from './status.tsx'
 
 /** How far the latest press of Run has come, when it makes more than one run. */
 export function BatchProgress() {
-  const total = useStore(batch, (state) => state.total)
-  const batchAt = useStore(batch, (state) => state.batchAt)
-  const isRunning = useStore(isRunningJourneys)
-  const statuses = useStore(runHistory)
+  const { journeys } = usePlayground()
+  const total = useStore(usePart(createRunQueue).batch, (state) => state.total)
+  const batchAt = useStore(usePart(createRunQueue).batch, (state) => state.batchAt)
+  const isRunning = useStore(journeys.isRunning)
+  const statuses = useRunHistory()
     .filter((saved) => saved.batchAt === batchAt)
     .map(statusOf)
   if (total < 2) return null

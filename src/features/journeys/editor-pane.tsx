@@ -1,13 +1,8 @@
+import { usePlayground } from '#state/use-playground.ts'
 import { CircleAlert, Download, Ellipsis, FileOutput, Info, TriangleAlert } from 'lucide-react'
 import { lazy, useRef, useState } from 'react'
 import { exportForAomi } from '#core/journeys/export-for-aomi.ts'
-import {
-  addJourney,
-  type ListedJourney,
-  openJourneyId,
-  savedJourneys,
-  updateJourney,
-} from '#state/journeys.ts'
+import type { ListedJourney } from '#state/journeys.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
@@ -24,13 +19,6 @@ const icons = {
   note: <Info role="img" aria-label="Note" className="mt-0.5 size-3.5 text-muted" />,
 }
 
-function edit(listed: ListedJourney, text: string) {
-  // An earlier keystroke may have made the copy since this was drawn.
-  const id = listed.isShipped ? openJourneyId.getState() : listed.id
-  if (savedJourneys.getState().has(id)) updateJourney(id, { text })
-  else addJourney(`${listed.name} copy`, text)
-}
-
 function fileName({ name }: ListedJourney): string {
   const stem =
     name
@@ -42,7 +30,14 @@ function fileName({ name }: ListedJourney): string {
 }
 
 export function EditorPane({ listed }: { listed: ListedJourney }) {
+const { journeys, storage } = usePlayground()
   const reading = readJourney(listed)
+  function edit(text: string) {
+    // An earlier keystroke may have made the copy since this was drawn.
+    const id = listed.isShipped ? journeys.openId.getState() : listed.id
+    if (storage.journeys.getState().has(id)) void storage.journeys.update(id, { text })
+    else journeys.add(`${listed.name} copy`, text)
+  }
   const editor = useRef<EditorHandle>(null)
   const [isRenaming, setRenaming] = useState(false)
   return (
@@ -80,7 +75,7 @@ export function EditorPane({ listed }: { listed: ListedJourney }) {
       </div>
       <div className="relative flex min-h-0 flex-1 flex-col">
         <Boundary>
-          <JourneyEditor ref={editor} text={listed.text} onChange={(text) => edit(listed, text)} />
+          <JourneyEditor ref={editor} text={listed.text} onChange={edit} />
         </Boundary>
       </div>
       {reading.findings.length > 0 && (

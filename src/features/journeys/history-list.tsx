@@ -1,6 +1,7 @@
 import { groupBy } from '#core/group-by.ts'
-import type { SavedRun } from '#state/database.ts'
-import { sandbox } from '#state/sandbox.ts'
+import type { Connections } from '#state/connections/connections.ts'
+import type { SavedRun } from '#state/storage/database.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Badge } from '#ui/badge.tsx'
 import { RunGrid } from './run-grid.tsx'
 import { formatRunTime, StatusIcon, statusOf } from './status.tsx'
@@ -8,8 +9,8 @@ import { formatRunTime, StatusIcon, statusOf } from './status.tsx'
 const groupOf = ({ textDigest, backendUrl, app }: SavedRun) =>
   JSON.stringify([textDigest, backendUrl, app])
 
-export function whereItRan({ app, backendUrl }: SavedRun): string {
-  return `${app} on ${backendUrl === sandbox?.backendUrl ? 'the sandbox' : new URL(backendUrl).host}`
+export function whereItRan(connections: Connections, { app, backendUrl }: SavedRun): string {
+  return `${app} on ${connections.at(backendUrl).sandbox ? 'the sandbox' : new URL(backendUrl).host}`
 }
 
 export function whenItRan({ run }: SavedRun): string {
@@ -30,13 +31,14 @@ interface Props {
 
 /** Only runs of the same text, backend and App are compared. */
 export function HistoryList({ runs, textDigest, onOpen }: Props) {
+  const { connections } = usePlayground()
   return groupBy(runs, groupOf).map((group) => {
     const [first] = group
     if (!first) return null
     return (
       <div key={groupOf(first)} className="divide-y overflow-hidden rounded-xl border bg-surface">
         <h3 className="flex items-center justify-between gap-2 px-3 py-2 font-medium">
-          <span className="truncate">{whereItRan(first)}</span>
+          <span className="truncate">{whereItRan(connections, first)}</span>
           <Badge tone={first.textDigest === textDigest ? 'accent' : 'neutral'}>
             {first.textDigest === textDigest ? 'Current text' : 'Earlier text'}
           </Badge>

@@ -1,23 +1,25 @@
 import { useState } from 'react'
 import { useStore } from 'zustand'
-import { forgetJourney, type ListedJourney, updateJourney } from '#state/journeys.ts'
+import type { ListedJourney } from '#state/journeys.ts'
+import { usePart, usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { Notice } from '#ui/notice.tsx'
 import { RenameForm } from '#ui/rename-form.tsx'
 import { forgetRuns } from './run-history.ts'
-import { batch } from './run-queue.ts'
+import { createRunQueue } from './run-queue.ts'
 
 export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onClose(): void }) {
+  const { storage } = usePlayground()
   const [isConfirming, setConfirming] = useState(false)
-  const isQueued = useStore(batch, ({ waiting }) =>
+  const isQueued = useStore(usePart(createRunQueue).batch, ({ waiting }) =>
     waiting.some(({ journeyId }) => journeyId === listed.id),
   )
 
   function remove() {
     onClose()
-    forgetJourney(listed.id)
-    void forgetRuns(listed.id)
+    void storage.journeys.delete(listed.id)
+    void forgetRuns(storage, listed.id)
   }
 
   return (
@@ -35,7 +37,7 @@ export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onCl
         initial={listed.name}
         canDelete={!isConfirming && !isQueued}
         onRename={(name) => {
-          updateJourney(listed.id, { name })
+          void storage.journeys.update(listed.id, { name })
           onClose()
         }}
         onDelete={() => setConfirming(true)}

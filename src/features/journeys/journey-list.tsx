@@ -3,25 +3,26 @@ import { FolderOpen, ListChecks, Plus } from 'lucide-react'
 import { useRef } from 'react'
 import { useStore } from 'zustand'
 import { plural } from '#core/format.ts'
-import { isRunningJourneys, type ListedJourney } from '#state/journeys.ts'
+import type { ListedJourney } from '#state/journeys.ts'
+import { usePart, usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button, IconButton } from '#ui/button.tsx'
 import { BatchProgress } from './batch-progress.tsx'
-import { newJourney, openFiles } from './open-files.ts'
+import { createOpener } from './open-files.ts'
 import { readJourney, unrunnable } from './read-journey.ts'
 import { useRunChoices } from './run-choices.ts'
-import { runHistory } from './run-history.ts'
-import { batch } from './run-queue.ts'
+import { useRunHistory } from './run-history.ts'
+import { createRunQueue } from './run-queue.ts'
 import { type Status, StatusIcon, statusOf } from './status.tsx'
 
 /** A verdict counts only for this very text, backend and App. One failed repeat fails the batch. */
 function useStatus(listed: ListedJourney, app: string): Status | undefined {
   const { backendUrl } = useWorkspace()
-  const place = useStore(batch, ({ waiting }) =>
+  const place = useStore(usePart(createRunQueue).batch, ({ waiting }) =>
     waiting.findIndex(({ journeyId }) => journeyId === listed.id),
   )
   const { textDigest } = readJourney(listed)
-  const runs = useStore(runHistory).filter(
+  const runs = useRunHistory().filter(
     (saved) =>
       saved.journeyId === listed.id &&
       saved.textDigest === textDigest &&
@@ -81,7 +82,8 @@ interface Props {
 export function JourneyList({ journeys, openId, onOpen }: Props) {
   const { app } = useWorkspace()
   const { run } = useRunChoices()
-  const isRunning = useStore(isRunningJourneys)
+  const isRunning = useStore(usePlayground().journeys.isRunning)
+  const { newJourney, openFiles } = usePart(createOpener)
   const picker = useRef<HTMLInputElement>(null)
   const rows = (shown: ListedJourney[]) => (
     <ul className="px-2 pb-2">

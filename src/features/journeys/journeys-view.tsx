@@ -2,9 +2,9 @@ import { clsx } from 'clsx'
 import { FileJson, FileUp, ListChecks, Plus, Route, X } from 'lucide-react'
 import { type ComponentType, useEffect, useState } from 'react'
 import { useStore } from 'zustand'
-import type { SavedRun } from '#state/database.ts'
-import { openJourneyId, useJourneys } from '#state/journeys.ts'
-import { layout } from '#state/layout.ts'
+import { useJourneys } from '#state/journeys.ts'
+import type { SavedRun } from '#state/storage/database.ts'
+import { usePart, usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button } from '#ui/button.tsx'
@@ -13,7 +13,7 @@ import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { PaneTabs } from '#ui/pane-tabs.tsx'
 import { EditorPane } from './editor-pane.tsx'
 import { JourneyList } from './journey-list.tsx'
-import { newJourney, refusals } from './open-files.ts'
+import { createOpener } from './open-files.ts'
 import { ResultsPane } from './results-pane.tsx'
 import { useRunChoices } from './run-choices.ts'
 import type { Prose } from './run-report.tsx'
@@ -32,10 +32,13 @@ interface Props {
 }
 
 export function JourneysView({ Trace, Prose }: Props) {
-  const { backendUrl, app } = useWorkspace()
-  const { journeys, isLoading, error } = useJourneys(backendUrl)
+  const { layout } = usePlayground()
+  const { connection, app } = useWorkspace()
+  const { newJourney, refusals } = usePart(createOpener)
+  const opened = usePlayground().journeys.openId
+  const { journeys, isLoading, error } = useJourneys(connection)
   const { run } = useRunChoices()
-  const openId = useStore(openJourneyId)
+  const openId = useStore(opened)
   const refused = useStore(refusals)
   const [pane, setPane] = useState<(typeof panes)[number]['pane']>(openId ? 'edit' : 'list')
   const [traced, setTraced] = useState<SavedRun>()
@@ -55,7 +58,7 @@ export function JourneysView({ Trace, Prose }: Props) {
   }
   const isFileOver = useViewInput(runOpen)
   // biome-ignore lint/correctness/useExhaustiveDependencies: it only sets state
-  useEffect(() => openJourneyId.subscribe(showEditor), [])
+  useEffect(() => opened.subscribe(showEditor), [])
 
   if (isLoading) return <Loading>Loading</Loading>
   const paneClass = (own: typeof pane) =>
@@ -91,7 +94,7 @@ export function JourneysView({ Trace, Prose }: Props) {
               journeys={journeys}
               openId={listed?.id}
               onOpen={(id) => {
-                openJourneyId.setState(id, true)
+                opened.setState(id, true)
                 showEditor()
               }}
             />

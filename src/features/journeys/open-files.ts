@@ -1,29 +1,34 @@
 import { createStore } from 'zustand/vanilla'
 import { maxJourneyBytes } from '#core/journeys/read-journey-text.ts'
-import { addJourney } from '#state/journeys.ts'
+import type { Playground } from '#state/create-playground.ts'
 
-/** Why some of the files last given were not opened. */
-export const refusals = createStore<string[]>(() => [])
-
-async function open(file: File): Promise<string | undefined> {
+async function open({ journeys }: Playground, file: File): Promise<string | undefined> {
   if (file.size > maxJourneyBytes)
     return `${file.name} is over 1 MB, which is more than a journey can be.`
   const bytes = await file.arrayBuffer().catch(() => undefined)
   if (!bytes) return `${file.name} could not be read.`
   const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes)
   if (/\0|\ufffd/.test(text)) return `${file.name} is not UTF-8 text. Save it as UTF-8.`
-  addJourney(file.name.replace(/(?<=.)(\.test)?\.jsonc?$/i, ''), text)
+  journeys.add(file.name.replace(/(?<=.)(\.test)?\.jsonc?$/i, ''), text)
   return undefined
 }
 
-/** A file with faults opens too, so that they can be fixed in the editor. */
-export async function openFiles(files: File[]): Promise<void> {
-  const refused: string[] = []
-  for (const file of files) {
-    const refusal = await open(file)
-    if (refusal) refused.push(refusal)
+export function createOpener(playground: Playground) {
+  /** Why some of the files last given were not opened. */
+  const refusals = createStore<string[]>(() => [])
+  return {
+    refusals,
+    /** A file with faults opens too, so that they can be fixed in the editor. */
+    async openFiles(files: File[]): Promise<void> {
+      const refused: string[] = []
+      for (const file of files) {
+        const refusal = await open(playground, file)
+        if (refusal) refused.push(refusal)
+      }
+      refusals.setState(refused, true)
+    },
+    newJourney: (app: string) => playground.journeys.add('Untitled', firstText(app)),
   }
-  refusals.setState(refused, true)
 }
 
 /** What was dropped or pasted. */
@@ -33,10 +38,8 @@ export function filesIn(transfer: DataTransfer): File[] {
   return text.trim() ? [new File([text], 'Pasted journey')] : []
 }
 
-export function newJourney(app: string): void {
-  addJourney(
-    'Untitled',
-    `{
+function firstText(app: string): string {
+  return `{
   "user_story": "The App says what it can do",
   "x_app": ${JSON.stringify(app)},
   // Ctrl+Space lists the keys that fit, and hovering explains them.
@@ -49,6 +52,5 @@ export function newJourney(app: string): void {
     "no_errors": true
   }
 }
-`,
-  )
+`
 }

@@ -2,8 +2,9 @@ import { History, Play, Square } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { useState } from 'react'
 import { useStore } from 'zustand'
-import type { SavedRun } from '#state/database.ts'
-import { isRunningJourneys, type ListedJourney } from '#state/journeys.ts'
+import type { ListedJourney } from '#state/journeys.ts'
+import type { SavedRun } from '#state/storage/database.ts'
+import { usePart, usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Button } from '#ui/button.tsx'
@@ -13,9 +14,9 @@ import { HistoryList, whenItRan, whereItRan } from './history-list.tsx'
 import { readJourney, unrunnable } from './read-journey.ts'
 import { useRunChoices } from './run-choices.ts'
 import { RunGrid } from './run-grid.tsx'
-import { runHistory } from './run-history.ts'
+import { useRunHistory } from './run-history.ts'
 import { RunOptions } from './run-options.tsx'
-import { batch, stopRuns } from './run-queue.ts'
+import { createRunQueue } from './run-queue.ts'
 import { type Prose, RunReport } from './run-report.tsx'
 
 const tabClass =
@@ -31,12 +32,14 @@ interface Props {
 }
 
 export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
+  const { connections, journeys } = usePlayground()
   const { backendUrl } = useWorkspace()
   const app = useRunChoices().appFor(listed)
   const reading = readJourney(listed)
-  const isRunning = useStore(isRunningJourneys)
-  const { live, waiting, error, batchAt } = useStore(batch)
-  const runs = useStore(runHistory).filter(({ journeyId }) => journeyId === listed.id)
+  const isRunning = useStore(journeys.isRunning)
+  const { live, waiting, error, batchAt } = useStore(usePart(createRunQueue).batch)
+  const { stopRuns } = usePart(createRunQueue)
+  const runs = useRunHistory().filter(({ journeyId }) => journeyId === listed.id)
   // What was picked gives way to the next run, and to the next journey.
   const scope = `${listed.id} ${batchAt}`
   const [picked, pick] = useState<{ scope: string; tab: string; runId?: string }>()
@@ -96,7 +99,7 @@ export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
           )}
           {isOther && (
             <Notice>
-              From {whenItRan(shown)}, against {whereItRan(shown)}.
+              From {whenItRan(shown)}, against {whereItRan(connections, shown)}.
               {isOutdated && ' The text has changed since.'}
             </Notice>
           )}

@@ -2,13 +2,12 @@ import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
 import { isMadeUp } from '#core/journeys/answer-requests.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
+import type { Connection } from '#state/connections/connection.ts'
 import type { ListedJourney } from '#state/journeys.ts'
-import { modelFor } from '#state/sandbox.ts'
-import { savedConnection, settings } from '#state/settings.ts'
+import { useConnected, usePart } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { readJourney } from './read-journey.ts'
-import { chainFor } from './run-access.ts'
-import { type Job, runJobs } from './run-queue.ts'
+import { chainOf, createRunQueue, type Job } from './run-queue.ts'
 
 interface Choices {
   repeats: number
@@ -21,22 +20,24 @@ interface Choices {
 }
 
 /** By backend URL, so that leave given for one backend never carries over to another. */
-const chosen = createStore<Record<string, Partial<Choices>>>(() => ({}))
+const createChoices = () => createStore<Record<string, Partial<Choices>>>(() => ({}))
 
-export function hasMadeUpCallback({ turns }: Journey, backendUrl: string): boolean {
+export function hasMadeUpCallback({ turns }: Journey, connection: Connection): boolean {
   return turns.some(
-    ({ callback_after: callback }) => callback && isMadeUp(callback, chainFor(backendUrl)),
+    ({ callback_after: callback }) => callback && isMadeUp(callback, chainOf(connection)),
   )
 }
 
 /** How journeys are to be run on the backend on screen. */
 export function useRunChoices() {
-  const { backendUrl, app: chatApp } = useWorkspace()
-  const chatModel = useStore(settings, (state) => savedConnection(backendUrl, state)?.model)
+  const { backendUrl, connection, app: chatApp } = useWorkspace()
+  const chosen = usePart(createChoices)
+  const { runJobs } = usePart(createRunQueue)
+  const chatModel = useConnected(() => connection.modelFor(chatApp))
   const own = useStore(chosen, (all) => all[backendUrl])
   const choices: Choices = {
     repeats: 1,
-    models: [modelFor(backendUrl, chatApp, chatModel) ?? ''],
+    models: [chatModel ?? ''],
     apps: {},
     madeUpAllowedFor: {},
     ...own,
@@ -60,7 +61,7 @@ export function useRunChoices() {
       textDigest,
       app,
       // The chat's model stands in until one is chosen here, and another App may not have it.
-      model: own?.models ? model || undefined : modelFor(backendUrl, app, model),
+      model: own?.models ? model || undefined : connection.modelFor(app, model),
       allowMadeUpCallbacks,
     }))
     return Array.from({ length: choices.repeats }, () => round).flat()
@@ -70,6 +71,6 @@ export function useRunChoices() {
     ...choices,
     appFor,
     choose: (change: Partial<Choices>) => chosen.setState({ [backendUrl]: { ...own, ...change } }),
-    run: (journeys: ListedJourney[]) => void runJobs(backendUrl, journeys.flatMap(jobsFor)),
+    run: (journeys: ListedJourney[]) => void runJobs(connection, journeys.flatMap(jobsFor)),
   }
 }

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx'
 import { summariseRuns } from '#core/journeys/summarise-runs.ts'
-import type { SavedRun } from '#state/database.ts'
+import type { SavedRun } from '#state/storage/database.ts'
 import { formatRunTime } from './status.tsx'
 
 const columns = ['Model', 'Pass rate', 'Errors', 'Time', 'Tool calls']

@@ -1,53 +1,34 @@
-import { createStore } from 'zustand/vanilla'
-import { redact } from '#core/redact.ts'
-import { database, type SavedRun } from '#state/database.ts'
-import { reportStorageProblem } from '#state/storage-problem.ts'
+import { useEffect, useMemo } from 'react'
+import { useStore } from 'zustand'
+import type { SavedRun } from '#state/storage/database.ts'
+import type { PageStorage } from '#state/storage/storage.ts'
+import { usePlayground } from '#state/use-playground.ts'
 
 const runsKept = 50
 
+const latestFirst = (runs: ReadonlyMap<string, SavedRun>) =>
+  [...runs.values()].sort((a, b) => b.run.startedAt - a.run.startedAt)
+
 /** Finished runs of every journey, latest first. */
-export const runHistory = createStore<SavedRun[]>(() => [])
+export function useRunHistory(): SavedRun[] {
+  const { runs } = usePlayground().storage
+  useEffect(() => void runs.load(), [runs])
+  const all = useStore(runs)
+  return useMemo(() => latestFirst(all), [all])
+}
 
-const latestFirst = (a: SavedRun, b: SavedRun) => b.run.startedAt - a.run.startedAt
-
-const loaded = database()
-  .then(async (db) => runHistory.setState((await db.getAll('runs')).sort(latestFirst), true))
-  .catch(reportStorageProblem)
-
-async function change(
-  journeyId: string,
-  added: SavedRun[],
-  pickDropped: (runs: SavedRun[]) => SavedRun[],
-) {
-  await loaded
-  const all = [...added, ...runHistory.getState()]
-  const dropped = pickDropped(all.filter((saved) => saved.journeyId === journeyId))
-  runHistory.setState(
-    all.filter((saved) => !dropped.includes(saved)),
-    true,
-  )
-  try {
-    const { store, done } = (await database()).transaction('runs', 'readwrite')
-    // Another tab may have stored runs that this one has not seen.
-    const stored = await store.index('journey').getAll(journeyId)
-    const stale = pickDropped([...added, ...stored.sort(latestFirst)])
-    await Promise.all([
-      ...added.map((saved) => store.put(saved)),
-      ...stale.map(({ id }) => store.delete(id)),
-      done,
-    ])
-  } catch (error) {
-    reportStorageProblem(error)
-  }
+async function runsOf({ runs }: PageStorage, id: string) {
+  await runs.load()
+  return latestFirst(runs.getState()).filter(({ journeyId }) => journeyId === id)
 }
 
 /** The oldest runs make room, but never those of the batch that is under way. */
-export function keepRun(saved: SavedRun, secrets: (string | undefined)[]): Promise<void> {
-  return change(saved.journeyId, [{ ...saved, run: redact(saved.run, secrets) }], (runs) =>
-    runs.slice(runsKept).filter(({ batchAt }) => batchAt !== saved.batchAt),
-  )
+export async function keepRun(storage: PageStorage, saved: SavedRun): Promise<void> {
+  const oldest = (await runsOf(storage, saved.journeyId)).slice(runsKept - 1)
+  for (const { id, batchAt } of oldest) if (batchAt !== saved.batchAt) void storage.runs.delete(id)
+  await storage.runs.put(saved)
 }
 
-export function forgetRuns(journeyId: string): Promise<void> {
-  return change(journeyId, [], (runs) => runs)
+export async function forgetRuns(storage: PageStorage, journeyId: string): Promise<void> {
+  for (const { id } of await runsOf(storage, journeyId)) void storage.runs.delete(id)
 }

@@ -2,7 +2,6 @@ import { useQuery } from '@tanstack/react-query'
 import { ChevronDown } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { appReference } from '#core/backend/apps.ts'
-import { appsQuery, modelsQuery } from '#state/connection.ts'
 import type { ListedJourney } from '#state/journeys.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Checkbox } from '#ui/field.tsx'
@@ -10,7 +9,7 @@ import { readJourney } from './read-journey.ts'
 import { hasMadeUpCallback, useRunChoices } from './run-choices.ts'
 
 function ModelsField() {
-  const { data: offered = [] } = useQuery(modelsQuery(useWorkspace().backendUrl))
+  const { data: offered = [] } = useQuery(useWorkspace().connection.modelsQuery)
   const { models, choose } = useRunChoices()
   const summary = models.length > 1 ? `${models.length} models` : models[0] || 'Default model'
   return (
@@ -54,8 +53,8 @@ function ModelsField() {
 }
 
 export function RunOptions({ listed }: { listed: ListedJourney }) {
-  const { backendUrl, app: chatApp } = useWorkspace()
-  const { data: offered = [] } = useQuery(appsQuery(backendUrl))
+  const { connection, app: chatApp } = useWorkspace()
+  const { data: offered = [] } = useQuery(connection.appsQuery)
   const { apps, appFor, repeats, madeUpAllowedFor, choose } = useRunChoices()
   const reading = readJourney(listed)
   const journey = reading.kind === 'runnable' ? reading.journey : undefined
@@ -97,7 +96,7 @@ export function RunOptions({ listed }: { listed: ListedJourney }) {
           </select>
         </label>
       </div>
-      {journey && hasMadeUpCallback(journey, backendUrl) && (
+      {journey && hasMadeUpCallback(journey, connection) && (
         <Checkbox
           checked={madeUpAllowedFor[listed.id] === app}
           onChange={({ target }) =>

@@ -1,21 +1,23 @@
 import { useMutation } from '@tanstack/react-query'
 import { Route } from 'lucide-react'
 import { activeTurn } from '#core/thread/thread.ts'
-import { addJourney } from '#state/journeys.ts'
-import { navigate } from '#state/route.ts'
-import { walletState } from '#state/wallet/wagmi.ts'
+import type { Playground } from '#state/create-playground.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useConversation, useWorkspace, type Workspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { withoutFalseStarts } from './without-false-starts.ts'
 
-async function save({ app, info, conversation }: Workspace) {
+async function save(
+  { journeys, wallet, navigate }: Playground,
+  { app, info, conversation }: Workspace,
+) {
   if (!info || !conversation) return
   const { journeyFromThread } = await import('#core/journeys/journey-from-thread.ts')
   const { title } = info
   const thread = withoutFalseStarts(conversation.state.thread)
-  addJourney(title, journeyFromThread(thread, { title, app, wallet: walletState(info) }))
+  journeys.add(title, journeyFromThread(thread, { title, app, wallet: wallet.stateAt(info) }))
   navigate({ view: 'journeys' })
 }
 
@@ -23,7 +25,8 @@ export function SaveAsJourney() {
   const workspace = useWorkspace()
   const hasTurns = useConversation(({ thread }) => thread.turns.size > 0)
   const isBusy = useConversation(({ thread }) => activeTurn(thread)?.state === 'running')
-  const saving = useMutation({ mutationFn: save })
+  const playground = usePlayground()
+  const saving = useMutation({ mutationFn: () => save(playground, workspace) })
   if (!hasTurns) return null
   return (
     <>
@@ -33,7 +36,7 @@ export function SaveAsJourney() {
         busy={saving.isPending}
         disabled={isBusy}
         title={isBusy ? 'Wait for the turn to end' : 'Turn this thread into a repeatable test'}
-        onClick={() => saving.mutate(workspace)}
+        onClick={() => saving.mutate()}
         className="px-2! max-sm:-mx-2"
       >
         <span className="max-xl:sr-only">Save as journey</span>

@@ -10,7 +10,7 @@ import {
   Unplug,
 } from 'lucide-react'
 import { formatDuration } from '#core/format.ts'
-import type { SavedRun } from '#state/database.ts'
+import type { SavedRun } from '#state/storage/database.ts'
 
 export const looks = {
   passed: { Icon: CircleCheck, colour: 'text-good', tone: 'good', word: 'Passed' },

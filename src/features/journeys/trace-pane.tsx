@@ -1,12 +1,13 @@
 import { X } from 'lucide-react'
 import type { ComponentType } from 'react'
 import { useStore } from 'zustand'
-import type { SavedRun } from '#state/database.ts'
+import type { SavedRun } from '#state/storage/database.ts'
+import { usePart } from '#state/use-playground.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { IconButton } from '#ui/button.tsx'
 import { whenItRan } from './history-list.tsx'
-import { runHistory } from './run-history.ts'
-import { batch } from './run-queue.ts'
+import { useRunHistory } from './run-history.ts'
+import { createRunQueue } from './run-queue.ts'
 
 interface Props {
   traced: SavedRun
@@ -15,8 +16,10 @@ interface Props {
 }
 
 export function TracePane({ traced, Trace, onClose }: Props) {
-  const live = useStore(batch, (state) => (state.live?.id === traced.id ? state.live : undefined))
-  const finished = useStore(runHistory, (runs) => runs.find(({ id }) => id === traced.id))
+  const live = useStore(usePart(createRunQueue).batch, (state) =>
+    state.live?.id === traced.id ? state.live : undefined,
+  )
+  const finished = useRunHistory().find(({ id }) => id === traced.id)
   return (
     <section aria-label="Trace of the run" className="flex min-h-0 flex-1 flex-col">
       <div className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4">

@@ -1,5 +1,6 @@
+import { usePart } from '#state/use-playground.ts'
 import { useEffect, useEffectEvent, useState } from 'react'
-import { filesIn, openFiles } from './open-files.ts'
+import { createOpener, filesIn } from './open-files.ts'
 
 const isWithin = ({ target }: Event, selector: string) =>
   target instanceof Element && target.closest(selector) !== null
@@ -8,6 +9,7 @@ const hasFiles = ({ dataTransfer }: DragEvent) => dataTransfer?.types.includes('
 /** Takes drops, pastes and Ctrl+Enter anywhere in the view. Returns whether a file is held over it. */
 export function useViewInput(onRun: () => void): boolean {
   const [isOver, setOver] = useState(false)
+  const { openFiles } = usePart(createOpener)
   const run = useEffectEvent(onRun)
 
   useEffect(() => {
@@ -49,7 +51,7 @@ export function useViewInput(onRun: () => void): boolean {
       void openFiles(filesIn(event.dataTransfer))
     })
     return () => leave.abort()
-  }, [])
+  }, [openFiles])
 
   return isOver
 }

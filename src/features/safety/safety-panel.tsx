@@ -1,8 +1,8 @@
+import { usePlayground } from '#state/use-playground.ts'
 import { CircleCheck, CircleDashed, CircleQuestionMark, CircleX } from 'lucide-react'
 import { useDeferredValue, useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { type SafetyCheck, type SafetyFinding, safetyChecks } from '#core/journeys/safety-checks.ts'
-import { inspect, layout } from '#state/layout.ts'
 import { useCards } from '#state/use-cards.ts'
 import { useConversation } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
@@ -25,11 +25,6 @@ function useSafetyChecks(): SafetyCheck[] {
   return useMemo(() => safetyChecks(thread, cards), [thread, cards])
 }
 
-function showEvidence({ turnId, toolKey }: SafetyFinding) {
-  if (turnId && toolKey) layout.setState({ traced: { turnId, key: toolKey } })
-  inspect(toolKey ? 'trace' : 'transactions')
-}
-
 /** Shows on the tab, so that a failure is seen without opening it. */
 export function SafetyBadge() {
   const failures = useSafetyChecks().filter(({ status }) => status === 'failed').length
@@ -44,6 +39,11 @@ export function SafetyBadge() {
 }
 
 export function SafetyPanel() {
+const { layout, inspect } = usePlayground()
+  function showEvidence({ turnId, toolKey }: SafetyFinding) {
+    if (turnId && toolKey) layout.setState({ traced: { turnId, key: toolKey } })
+    inspect(toolKey ? 'trace' : 'transactions')
+  }
   return (
     <div className="min-h-0 flex-1 space-y-3 overflow-y-auto p-3">
       <p className="px-1 text-muted">

@@ -1,21 +1,22 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
-import { clearEverything } from '#state/database.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { ExportButton } from './export-button.tsx'
 import { countOpenSends } from './open-sends.ts'
 
 function Confirmation({ onCancel }: { onCancel(): void }) {
+  const { storage } = usePlayground()
   const open = useQuery({
     queryKey: ['open-sends'],
-    queryFn: countOpenSends,
+    queryFn: () => countOpenSends(storage),
     refetchInterval: 1000,
     retry: false,
     gcTime: 0,
   })
-  const clearing = useMutation({ mutationFn: clearEverything })
+  const clearing = useMutation({ mutationFn: storage.clear })
   return (
     <>
       <Notice tone="warn" title="Clear everything, in every tab?">

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { openDialog } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Dialog } from '#ui/dialog.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { ClearForm } from './clear-form.tsx'
@@ -16,6 +16,7 @@ function Section({ title, children }: { title: string; children: ReactNode }) {
 }
 
 export default function DataDialog() {
+  const { openDialog } = usePlayground()
   return (
     <Dialog
       title="Stored data"

@@ -3,10 +3,10 @@ import { protocols } from '#core/backend/protocols.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { addressSchema } from '#core/schemas.ts'
 import { outcomeSchema } from '#core/transactions/commit-record.ts'
-import { threadInfoSchema } from '#state/database.ts'
-import { draftsSchema } from '#state/drafts.ts'
-import { settingsSchema } from '#state/settings.ts'
-import { storeVersion } from '#state/store-version.ts'
+import { threadInfoSchema } from '#state/storage/database.ts'
+import { settingsSchema } from '#state/storage/settings.ts'
+import { storeVersion } from '#state/storage/store-version.ts'
+import { draftsSchema } from '#state/threads/drafts.ts'
 import { logSchema, savedRunSchema } from './saved-run-schema.ts'
 
 export const format = 'aomi-playground-data'
@@ -25,7 +25,9 @@ const headSchema = z.object({ format: z.literal(format), version: z.int().check(
 
 const dataFileSchema = z.extend(headSchema, {
   threads: z.array(
-    z.extend(z.omit(threadInfoSchema, { ownerId: true, started: true }), { log: logSchema }),
+    z.extend(z.omit(threadInfoSchema, { ownerId: true, started: true, activity: true }), {
+      log: logSchema,
+    }),
   ),
   journal: z.array(
     z.extend(outcomeSchema, {

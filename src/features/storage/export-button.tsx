@@ -1,3 +1,4 @@
+import { usePlayground } from '#state/use-playground.ts'
 import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
 import { Button } from '#ui/button.tsx'
@@ -7,9 +8,10 @@ import { maxFileMegabytes, writeDataFile } from './data-file.ts'
 import { exportData } from './export-data.ts'
 
 export function ExportButton({ label }: { label: string }) {
+  const playground = usePlayground()
   const saving = useMutation({
     async mutationFn() {
-      const text = writeDataFile(await exportData())
+      const text = writeDataFile(await exportData(playground))
       download(`aomi-playground-${new Date().toISOString().slice(0, 10)}.json`, text)
       return { isTooLarge: new Blob([text]).size > maxFileMegabytes * 1e6 }
     },

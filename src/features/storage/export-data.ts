@@ -1,15 +1,13 @@
-import type { LogChunk } from '#core/thread/events.ts'
-import { database } from '#state/database.ts'
-import { drafts } from '#state/drafts.ts'
-import { withhold } from '#state/imported-session.ts'
-import { settings } from '#state/settings.ts'
-import { storeVersion } from '#state/store-version.ts'
-import { watched } from '#state/wallet/watch-connector.ts'
+import { isRecordOf, withOutcomes } from '#state/commits/outcomes.ts'
+import type { Playground } from '#state/create-playground.ts'
+import type { PageStorage } from '#state/storage/storage.ts'
+import { storeVersion } from '#state/storage/store-version.ts'
+import { withhold } from '#state/threads/imported-session.ts'
 import { type DataFile, format } from './data-file.ts'
 import { withoutSecrets } from './without-secrets.ts'
 
 /** One transaction, so that the file is of one moment. */
-async function readAll() {
+async function readAll({ database }: PageStorage) {
   const db = await database()
   const read = db.transaction(db.objectStoreNames)
   const threads = await Promise.all(
@@ -28,41 +26,56 @@ async function readAll() {
   }
 }
 
-export async function exportData(): Promise<DataFile> {
-  const { threads, journal, ...others } = await readAll()
+export async function exportData(playground: Playground): Promise<DataFile> {
+  const { storage, settings, wallet } = playground
+  const drafts = playground.threads.drafts.all()
+  const { threads, journal, ...others } = await readAll(storage)
   const { theme, connections, abis, chains } = settings.getState()
   const unsent = threads.flatMap(({ info, outgoing }) => {
-    const typed = drafts.getState()[info.id] ?? ''
+    const typed = drafts[info.id] ?? ''
     if (!outgoing || outgoing.state === 'accepted' || typed.includes(outgoing.text)) return []
     return [[info.id, `${outgoing.text}\n\n${typed}`.trim()]]
   })
   const data: DataFile = {
     format,
     version: storeVersion,
-    threads: threads.map(({ info: { ownerId: _owner, started: _started, ...info }, rows }) => ({
-      ...info,
-      sessionId: withhold(info.sessionId),
-      log: rows.flatMap((row): LogChunk[] => row.chunks),
-    })),
-    journal: journal.map(({ key: _key, origin: { ownerId: _owner, ...origin }, ...outcome }) => ({
-      ...outcome,
-      origin: { ...origin, sessionId: withhold(origin.sessionId) },
-    })),
+    threads: threads.map(
+      ({ info: { ownerId: _owner, started: _started, activity: _activity, ...info }, rows }) => ({
+        ...info,
+        sessionId: withhold(info.sessionId),
+        log: withOutcomes(
+          rows.flatMap((row) => row.chunks),
+          journal.filter(isRecordOf(info)),
+        ),
+      }),
+    ),
+    journal: journal.map(
+      ({
+        key: _key,
+        trail: _trail,
+        origin: { ownerId: _owner, rpcUrl: _rpc, ...origin },
+        ...outcome
+      }) => ({
+        ...outcome,
+        origin: { ...origin, sessionId: withhold(origin.sessionId) },
+      }),
+    ),
     ...others,
-    drafts: { ...drafts.getState(), ...Object.fromEntries(unsent) },
+    drafts: { ...drafts, ...Object.fromEntries(unsent) },
     settings: {
       theme,
       connections,
       abis,
       chains: chains.map(({ id, name, symbol }) => ({ id, name, symbol })),
-      watched: watched.getState(),
+      watched: wallet.watched.getState(),
     },
   }
+  const sessionIds = [...threads.map(({ info }) => info), ...journal.map(({ origin }) => origin)]
+    .map(({ sessionId }) => sessionId)
+    .filter((id) => id !== withhold(id))
   return withoutSecrets(
     data,
-    [...threads.map(({ info }) => info), ...journal.map(({ origin }) => origin)]
-      .map(({ sessionId }) => sessionId)
-      .filter((id) => id !== withhold(id)),
+    [...playground.connections.secrets(), ...sessionIds],
     journal.flatMap(({ steps }) => steps.flatMap(({ progress }) => progress.signature ?? [])),
   )
 }

@@ -1,22 +1,28 @@
 import { messageOf, PlaygroundError } from '#core/errors.ts'
-import { reloadTabs } from '#state/database.ts'
-import { drafts } from '#state/drafts.ts'
-import { type SavedConnection, settings } from '#state/settings.ts'
-import { storageProblem } from '#state/storage-problem.ts'
-import { watched } from '#state/wallet/watch-connector.ts'
+import type { Playground } from '#state/create-playground.ts'
+import type { SavedConnection } from '#state/storage/settings.ts'
 import type { DataFile } from './data-file.ts'
 import { mergeDatabase } from './merge-database.ts'
 import { refuseDuringCommit } from './open-sends.ts'
 
 /** The file's backends that this browser has not chosen. */
-export function newConnections(data: DataFile): SavedConnection[] {
+export function newConnections({ settings }: Playground, data: DataFile): SavedConnection[] {
   const held = new Set(settings.getState().connections.map(({ url }) => url))
   const byUrl = new Map(data.settings.connections.map((saved) => [saved.url, saved]))
   return [...byUrl.values()].filter(({ url }) => !held.has(url))
 }
 
 /** What this browser holds wins. Returns the way back. */
-function mergeWebStorage(data: DataFile, trusted: SavedConnection[]): () => void {
+function mergeWebStorage(
+  playground: Playground,
+  data: DataFile,
+  trusted: SavedConnection[],
+): () => void {
+  const {
+    settings,
+    wallet: { watched },
+  } = playground
+  const drafts = playground.threads.drafts.latest
   const before = {
     settings: settings.getState(),
     drafts: drafts.getState(),
@@ -42,15 +48,20 @@ function mergeWebStorage(data: DataFile, trusted: SavedConnection[]): () => void
 }
 
 /** `trusted` are the backends that the user ticked. */
-export async function importData(data: DataFile, trusted: SavedConnection[]): Promise<void> {
-  await refuseDuringCommit()
-  storageProblem.setState(undefined, true)
+export async function importData(
+  playground: Playground,
+  data: DataFile,
+  trusted: SavedConnection[],
+): Promise<void> {
+  const { storage } = playground
+  await refuseDuringCommit(storage)
+  storage.problem.setState(undefined, true)
   // Web Storage goes first, because only it can be put back after the other has failed.
-  const undo = mergeWebStorage(data, trusted)
+  const undo = mergeWebStorage(playground, data, trusted)
   try {
-    const problem = storageProblem.getState()
+    const problem = storage.problem.getState()
     if (problem) throw problem
-    await mergeDatabase(data)
+    await mergeDatabase(await storage.database(), data)
   } catch (cause) {
     undo()
     throw new PlaygroundError('storage', 'Nothing was imported.', {
@@ -62,5 +73,5 @@ export async function importData(data: DataFile, trusted: SavedConnection[]): Pr
       cause,
     })
   }
-  reloadTabs()
+  storage.reloadTabs()
 }

@@ -1,3 +1,4 @@
+import { usePlayground } from '#state/use-playground.ts'
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import { Button } from '#ui/button.tsx'
@@ -8,12 +9,13 @@ import { type DataFile, readDataFile } from './data-file.ts'
 import { importData, newConnections } from './import-data.ts'
 
 function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
-  const [offered] = useState(() => newConnections(data))
+  const playground = usePlayground()
+  const [offered] = useState(() => newConnections(playground, data))
   const importing = useMutation({
     mutationFn(form: FormData) {
       const ticked = form.getAll('trust')
       const trusted = offered.filter(({ url }) => ticked.includes(url))
-      return importData(data, trusted)
+      return importData(playground, data, trusted)
     },
   })
   const chains = data.settings.chains.map(({ id, name, symbol }) => `${name} (${id}, ${symbol})`)

@@ -6,15 +6,14 @@ import {
   type RecordStep,
   recordKey,
 } from '#core/transactions/commit-record.ts'
-import { database } from '#state/database.ts'
-import { withhold } from '#state/imported-session.ts'
+import type { Database } from '#state/storage/database.ts'
+import { withhold } from '#state/threads/imported-session.ts'
 import type { DataFile } from './data-file.ts'
 
-async function beginWrite() {
-  const db = await database()
+function beginWrite(db: Database) {
   return db.transaction(db.objectStoreNames, 'readwrite', { durability: 'strict' })
 }
-type Write = Awaited<ReturnType<typeof beginWrite>>
+type Write = ReturnType<typeof beginWrite>
 
 async function mergeThread(write: Write, { log, ...info }: DataFile['threads'][number]) {
   const threads = write.objectStore('threads')
@@ -81,8 +80,8 @@ async function mergeTexts(write: Write, name: 'journeys' | 'recordings', data: D
 }
 
 /** One transaction: all of it is stored, or none. */
-export async function mergeDatabase(data: DataFile): Promise<void> {
-  const write = await beginWrite()
+export async function mergeDatabase(db: Database, data: DataFile): Promise<void> {
+  const write = beginWrite(db)
   async function merge() {
     for (const thread of data.threads) await mergeThread(write, thread)
     await mergeJournal(write, data.journal)

@@ -1,20 +1,18 @@
 import { PlaygroundError } from '#core/errors.ts'
 import { isInFlight } from '#core/transactions/commit-record.ts'
-import { database } from '#state/database.ts'
-import { unresolvedSends } from '#state/unresolved-sends.ts'
-
-const readJournal = async () => (await database()).getAll('journal')
+import { unresolvedCalls } from '#state/commits/outcomes.ts'
+import type { PageStorage } from '#state/storage/storage.ts'
 
 /** How many requests may have sent something whose fate is not known. */
-export async function countOpenSends(): Promise<number> {
-  const isWarnedOf = (key: string) => Boolean(unresolvedSends.getState()[key]?.length)
-  const journal = await readJournal()
-  return journal.filter(({ key, steps }) => steps.some(isInFlight) || isWarnedOf(key)).length
+export async function countOpenSends({ database }: PageStorage): Promise<number> {
+  const journal = await (await database()).getAll('journal')
+  return journal.filter((record) => record.steps.some(isInFlight) || unresolvedCalls(record).length)
+    .length
 }
 
 /** A reload would lose the wallet's answer. */
-export async function refuseDuringCommit(): Promise<void> {
-  if (!(await readJournal()).some(({ running }) => running)) return
+export async function refuseDuringCommit({ database }: PageStorage): Promise<void> {
+  if (!(await (await database()).getAll('journal')).some(({ running }) => running)) return
   throw new PlaygroundError('conflict', 'A commit is under way in this or another tab.', {
     hint: 'Nothing was imported. Let it finish, then try again.',
   })

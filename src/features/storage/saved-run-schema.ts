@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { protocols } from '#core/backend/protocols.ts'
 import type { ErrorCode } from '#core/errors.ts'
 import { threadEventSchema } from '#core/thread/events.ts'
-import type { SavedRun } from '#state/database.ts'
+import type { SavedRun } from '#state/storage/database.ts'
 
 /** JSON drops a field that is `undefined`, and this puts it back. */
 function orUndefined<Value>(schema: z.ZodMiniType<Value>) {

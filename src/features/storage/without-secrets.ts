@@ -1,9 +1,5 @@
-import * as z from 'zod/mini'
-import { tryParseJson } from '#core/json.ts'
 import { signatureEraser } from '#core/signature-eraser.ts'
 import { createRedactors, showTemplate } from '#core/wire/redactor.ts'
-import { settings } from '#state/settings.ts'
-import { knownSecrets } from '#state/wire.ts'
 
 /** Never prose. A short key that happens to occur in one would leave a file that cannot be read. */
 const typedFields = new Set(
@@ -11,26 +7,13 @@ const typedFields = new Set(
   theme backendUrl url to from data bytes hash address asset token spender recipient`.split(/\s+/),
 )
 
-/** Read in place, because asking the Sandbox wallet for its key would make one. */
-function sandboxKey(): string | undefined {
-  const saved = tryParseJson(localStorage.getItem('aomi-playground:sandbox-key') ?? '')
-  return z.object({ value: z.object({ key: z.string() }) }).safeParse(saved).data?.value.key
-}
-
-/** A provider's key is a long word in the URL's path or query, and may be quoted by itself. */
-function keysIn(rpcUrl: string): string[] {
-  const words = rpcUrl.replace(/\/\/([^/?@]*@)?[^/?]*/, '//$1').match(/[\w-]{12,}/g)
-  return words ? [rpcUrl, ...words] : []
-}
-
-function heldSecrets() {
-  const rpcKeys = settings.getState().chains.flatMap(({ rpcUrl }) => keysIn(rpcUrl))
-  return [...knownSecrets(), sandboxKey()?.slice(2), ...rpcKeys]
-}
-
 /** A copy with no credential, session id or signature, wherever a user or an App repeated one. */
-export function withoutSecrets<Data>(data: Data, sessionIds: string[], signatures: string[]): Data {
-  const secrets = new Set([...heldSecrets(), ...sessionIds])
+export function withoutSecrets<Data>(
+  data: Data,
+  held: (string | undefined)[],
+  signatures: string[],
+): Data {
+  const secrets = new Set(held)
   const redactor = createRedactors()([...secrets].map((secret) => [secret, 'AOMI_SECRET']))
   const erase = signatureEraser(signatures)
 

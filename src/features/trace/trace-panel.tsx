@@ -5,7 +5,7 @@ import { formatDuration, plural } from '#core/format.ts'
 import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
 import { orderTurns } from '#core/thread/order-turns.ts'
 import { promptOf, type Turn } from '#core/thread/thread.ts'
-import { layout } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useConversation } from '#state/workspace.ts'
 import { Empty } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
@@ -23,6 +23,7 @@ function turnName(turn: Turn): string {
 }
 
 export default function TracePanel() {
+  const { layout } = usePlayground()
   const thread = useConversation((state) => state.thread)
   const traced = useStore(layout, (state) => state.traced)
   const [typed, setTyped] = useState('')

@@ -1,3 +1,5 @@
+import { usePlayground } from '#state/use-playground.ts'
+import type { Playground } from '#state/create-playground.ts'
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { Address } from 'viem'
@@ -6,7 +8,6 @@ import { shortHex } from '#core/format.ts'
 import { decodeCall } from '#core/transactions/decode/decode-call.ts'
 import { parsePastedAbi } from '#core/transactions/decode/parse-pasted-abi.ts'
 import type { CallPayload } from '#core/transactions/request.ts'
-import { settings } from '#state/settings.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
@@ -18,7 +19,7 @@ interface Props {
   onClose(): void
 }
 
-function saveAbi({ call, contract }: Props, pasted: string) {
+function saveAbi({ settings }: Playground, { call, contract }: Props, pasted: string) {
   const { abis } = settings.getState()
   const forChain = { ...abis[call.chainId], [contract]: parsePastedAbi(pasted) }
   const intents = decodeCall(call, { facts: {}, abis: forChain })
@@ -31,9 +32,10 @@ function saveAbi({ call, contract }: Props, pasted: string) {
 }
 
 export function AbiDialog(props: Props) {
+const playground = usePlayground()
   const [text, setText] = useState('')
   const saving = useMutation({
-    mutationFn: async () => saveAbi(props, text),
+    mutationFn: async () => saveAbi(playground, props, text),
     onSuccess: props.onClose,
   })
   return (

@@ -7,7 +7,7 @@ import type { Intent } from '#core/transactions/decode/intent.ts'
 import type { Wording } from '#core/transactions/decode/wording.ts'
 import type { CallPayload } from '#core/transactions/request.ts'
 import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts'
-import { chainAt } from '#state/chains.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
@@ -36,7 +36,8 @@ function Simulated({ result: { status, gasUsed, reason } }: { result: StepResult
 }
 
 function ExplorerLink({ chainId, hash }: { chainId: number; hash: Hash }) {
-  const explorer = chainAt(useCardPlace(), chainId)?.blockExplorers?.default
+  const { chains } = usePlayground()
+  const explorer = chains.at(useCardPlace(), chainId)?.blockExplorers?.default
   if (!explorer) return null
   return (
     <a

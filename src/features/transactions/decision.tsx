@@ -4,11 +4,10 @@ import { digest } from '#core/digest.ts'
 import { shortHex } from '#core/format.ts'
 import { activeTurn } from '#core/thread/thread.ts'
 import type { Card } from '#core/transactions/cards.ts'
-import { sandbox } from '#state/sandbox.ts'
-import { forkHindrance } from '#state/wallet/fork-wallet.ts'
-import { framedAdvice, framedReason, isFramed } from '#state/wallet/frame.ts'
-import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
-import { watchConnectorId } from '#state/wallet/watch-connector.ts'
+import { usePlayground } from '#state/use-playground.ts'
+import type { Chains } from '#state/wallet/chains.ts'
+import { sandboxConnectorId, watchConnectorId } from '#state/wallet/connectors.ts'
+import { framedAdvice, framedReason } from '#state/wallet/wallet.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Checkbox } from '#ui/field.tsx'
@@ -22,12 +21,16 @@ function isMessage({ steps }: Card): boolean {
   )
 }
 
-function walletHindrance(card: Card, { address, connector, isConnected }: UseConnectionReturnType) {
+function walletHindrance(
+  card: Card,
+  { address, connector, isConnected }: UseConnectionReturnType,
+  { local }: Chains,
+) {
   if (!isConnected) return 'Choose a wallet to commit.'
   if (connector?.id === watchConnectorId) return 'A watch-only address cannot sign.'
   if (address !== card.from)
     return `Switch your wallet to account ${shortHex(card.from ?? '')} to commit.`
-  const isSandboxChain = card.chainId === sandbox?.chain.id && !sandbox?.chain.fork
+  const isSandboxChain = card.chainId === local?.id && !local?.fork
   return connector?.id === sandboxConnectorId && !isSandboxChain
     ? 'The Sandbox wallet signs only for the sandbox chain.'
     : undefined
@@ -35,6 +38,7 @@ function walletHindrance(card: Card, { address, connector, isConnected }: UseCon
 
 /** Why Commit is off, whatever the user acknowledges. */
 function useHindrance(card: Card, review: CardReview): string | undefined {
+  const { chains, wallet } = usePlayground()
   const connection = useConnection()
   const place = useCardPlace()
   const hasEnded = useConversation(({ link }) => link.state === 'ended')
@@ -46,10 +50,10 @@ function useHindrance(card: Card, review: CardReview): string | undefined {
   if (!card.batch && !isMessage(card))
     return 'Its steps are for different accounts or chains, so it can only be rejected.'
   if (hasEnded) return 'This thread has ended, so the backend will not release it.'
-  if (isFramed()) return `${framedReason} ${framedAdvice}`
+  if (wallet.isFramed()) return `${framedReason} ${framedAdvice}`
   const cannotSign = place.fork
-    ? forkHindrance(place, { chainId: card.chainId, from: card.from }, isMessage(card))
-    : walletHindrance(card, connection)
+    ? wallet.forkHindrance(place, { chainId: card.chainId, from: card.from }, isMessage(card))
+    : walletHindrance(card, connection, chains)
   if (cannotSign) return cannotSign
   if (card.batch && !card.simulation) return 'Simulate first, to see what it would do.'
   return review.isReading ? 'Reading its contracts from the chain.' : undefined

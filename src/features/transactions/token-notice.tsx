@@ -1,26 +1,22 @@
-import { useStore } from 'zustand'
-import { credentials } from '#state/credentials.ts'
-import { openDialog } from '#state/layout.ts'
-import { sandbox } from '#state/sandbox.ts'
-import { setCredentials } from '#state/set-credentials.ts'
+import { useConnected, usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Notice } from '#ui/notice.tsx'
 
 /** Says, before the user signs, that the App could not be told what came of it. */
 export function TokenNotice() {
-  const { backend, backendUrl } = useWorkspace()
-  const hasToken = useStore(credentials, (vault) => vault[backendUrl]?.accountToken !== undefined)
+  const { openDialog } = usePlayground()
+  const { backend, connection } = useWorkspace()
+  const { sandbox } = connection
+  const hasToken = useConnected(() => !!connection.held().accountToken)
   if (!backend?.abilities.reportNeedsToken || hasToken) return null
   return (
     <Notice
       tone="warn"
       title="The App cannot be told the outcome"
       actions={
-        backendUrl === sandbox?.backendUrl ? (
-          <Button
-            onClick={() => setCredentials(backendUrl, { accountToken: sandbox?.accountToken })}
-          >
+        sandbox ? (
+          <Button onClick={() => connection.setAccountToken(sandbox.accountToken)}>
             Use the sandbox's token
           </Button>
         ) : (

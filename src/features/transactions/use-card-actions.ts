@@ -3,11 +3,8 @@ import { PlaygroundError } from '#core/errors.ts'
 import { hashSchema } from '#core/schemas.ts'
 import type { Card } from '#core/transactions/cards.ts'
 import { recordKey } from '#core/transactions/commit-record.ts'
-import { committer } from '#state/commits.ts'
-import { originOf } from '#state/conversations.ts'
-import { sendMessage } from '#state/send-message.ts'
-import { browserWallet } from '#state/wallet/browser-wallet.ts'
-import { forkWallet } from '#state/wallet/fork-wallet.ts'
+import type { Playground } from '#state/create-playground.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace, type Workspace } from '#state/workspace.ts'
 import { checkerFor } from './use-review.ts'
 
@@ -17,28 +14,27 @@ type Action =
   | { name: 'enter-hash'; text: string }
 
 /** `card` is the one that was on screen at the click, which is what the user reviewed. */
-async function perform(action: Action, card: Card, workspace: Workspace) {
+async function perform(action: Action, card: Card, workspace: Workspace, playground: Playground) {
+  const { threads, commits } = playground
+  const { committer } = commits
   const { info, conversation } = workspace
   if (!info || !conversation) return
-  const origin = originOf(info)
+  const origin = threads.of(info).origin()
   const key = recordKey(origin, card.request[0]?.requestId ?? '')
-  const checker = checkerFor(origin, conversation, card)
+  const checker = checkerFor(playground, origin, conversation, card)
   switch (action.name) {
     case 'simulate':
       return checker.simulate(card)
     case 'commit':
-      return committer.commit(
+      return commits.commit(
         origin,
         card.request.length > 0 ? card.request : conversation.requestStaged(card),
-        {
-          wallet: origin.fork ? forkWallet(origin) : browserWallet(origin),
-          recheck: (index) => checker.recheck(card, index, action.acknowledged),
-        },
+        (index) => checker.recheck(card, index, action.acknowledged),
       )
     case 'reject':
       return committer.reject(origin, card.request)
     case 'ask':
-      return sendMessage(workspace, 'Commit the staged transactions.')
+      return workspace.thread.send('Commit the staged transactions.')
     case 'check':
       return committer.resume(key)
     case 'dismiss':
@@ -56,8 +52,10 @@ async function perform(action: Action, card: Card, workspace: Workspace) {
 /** One mutation for the card, so that it shows what is under way and the last failure. */
 export function useCardActions(card: Card) {
   const workspace = useWorkspace()
+  const playground = usePlayground()
   const mutation = useMutation({
-    mutationFn: (run: { action: Action; card: Card }) => perform(run.action, run.card, workspace),
+    mutationFn: (run: { action: Action; card: Card }) =>
+      perform(run.action, run.card, workspace, playground),
   })
   return {
     error: mutation.error,

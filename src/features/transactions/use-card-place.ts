@@ -1,4 +1,5 @@
-import { type Place, useIsFork } from '#state/fork.ts'
+import { useIsFork } from '#state/use-playground.ts'
+import type { Place } from '#state/wallet/chains.ts'
 import { useWorkspace } from '#state/workspace.ts'
 
 /** Where the cards on screen come from. A recording says for itself whether that was a fork. */

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query'
+import { useEffect, useEffectEvent, useState } from 'react'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
 import type { Recording } from '#core/recording/recording.ts'
@@ -6,17 +6,16 @@ import type { Conversation } from '#core/thread/conversation.ts'
 import { CardChecker } from '#core/transactions/card-checker.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { reviewCard, type Surroundings } from '#core/transactions/review.ts'
-import { chainAt, chainName, chainNameAt } from '#state/chains.ts'
-import { isFork, type Place } from '#state/fork.ts'
-import { canRead, rpcClient } from '#state/rpc.ts'
-import { settings } from '#state/settings.ts'
-import { unresolvedSends } from '#state/unresolved-sends.ts'
-import { walletState } from '#state/wallet/wagmi.ts'
+import { unresolvedCalls } from '#state/commits/outcomes.ts'
+import type { Playground } from '#state/create-playground.ts'
+import { usePlayground } from '#state/use-playground.ts'
+import type { Chains, Place } from '#state/wallet/chains.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { useNow } from '#ui/use-now.ts'
 import { useCardPlace } from './use-card-place.ts'
 
 function surroundingsOf(
+  { settings, storage, chains, wallet }: Playground,
   place: Place,
   conversation: Conversation | undefined,
   { chainId = 0 }: Card,
@@ -24,18 +23,19 @@ function surroundingsOf(
   return {
     facts: conversation?.state.thread.facts.get(`${chainId}`) ?? {},
     abis: settings.getState().abis[chainId] ?? {},
-    wallet: walletState(place),
-    unresolved: Object.values(unresolvedSends.getState())
-      .flat()
-      .filter(({ isOnFork }) => isOnFork === isFork(place)),
-    nativeSymbol: chainAt(place, chainId)?.nativeCurrency.symbol,
-    chainName: (id) => (id === chainId ? chainNameAt(place, id) : chainName(id)),
+    wallet: wallet.stateAt(place),
+    unresolved: [...storage.journal.getState().values()]
+      .filter(({ origin }) => !!origin.fork === chains.isFork(place))
+      .flatMap(unresolvedCalls),
+    nativeSymbol: chains.at(place, chainId)?.nativeCurrency.symbol,
+    chainName: (id) => (id === chainId ? chains.nameAt(place, id) : chains.nameOf(id)),
     now: Date.now(),
   }
 }
 
 /** A recorded card is judged as things stood then, whatever this browser's clock and wallet say. */
 function asRecorded(
+  { nameOf }: Chains,
   { chains, recordedAt }: Recording,
   { chainId, from, simulation }: Card,
 ): Partial<Surroundings> {
@@ -45,45 +45,57 @@ function asRecorded(
     wallet: from && chainId ? { address: from, chainId } : undefined,
     unresolved: [],
     nativeSymbol: recorded(chainId)?.symbol,
-    chainName: (id) => recorded(id)?.name ?? chainName(id),
+    chainName: (id) => recorded(id)?.name ?? nameOf(id),
   }
 }
 
-export function checkerFor(place: Place, conversation: Conversation, card: Card): CardChecker {
+export function checkerFor(
+  playground: Playground,
+  place: Place,
+  conversation: Conversation,
+  card: Card,
+): CardChecker {
   return new CardChecker({
     conversation,
-    client: (chainId) => rpcClient(place, chainId),
-    surroundings: () => surroundingsOf(place, conversation, card),
+    client: (chainId) => playground.rpcs.client(place, chainId),
+    surroundings: () => surroundingsOf(playground, place, conversation, card),
   })
 }
 
 /** What a card's bytes do and what is risky about them, kept up to date. */
 export function useReview(card: Card) {
-  const { conversation, info, recording } = useWorkspace()
+  const { conversation, recording } = useWorkspace()
+  const playground = usePlayground()
   const place = useCardPlace()
   // The surroundings are read from these stores, so a change in any of them reviews the card again.
   useConversation(({ thread }) => thread.facts)
   useConnection()
-  useStore(settings)
-  useStore(unresolvedSends)
+  useStore(playground.settings)
+  useStore(playground.storage.journal)
   useNow(15_000)
 
   const surroundings = {
-    ...surroundingsOf(place, conversation, card),
-    ...(recording && asRecorded(recording, card)),
+    ...surroundingsOf(playground, place, conversation, card),
+    ...(recording && asRecorded(playground.chains, recording, card)),
   }
   const review = reviewCard(card, surroundings)
-  const isReadable = !recording && card.chainId !== undefined && canRead(place, card.chainId)
+  const isReadable =
+    !recording && card.chainId !== undefined && playground.rpcs.canRead(place, card.chainId)
   const isNew = review.addresses.some((address) => !review.words.facts[address])
-  const reading = useQuery({
-    queryKey: ['facts', info?.id, card.chainId, review.addresses],
-    async queryFn() {
-      if (conversation) await checkerFor(place, conversation, card).learnFacts(card)
-      return null
-    },
-    enabled: isReadable && isNew && isOpen(card),
+  const wanted = isReadable && isNew && isOpen(card) ? review.addresses.join() : ''
+  const [read, setRead] = useState('')
+  const learn = useEffectEvent(async () => {
+    if (conversation) await checkerFor(playground, place, conversation, card).learnFacts(card)
   })
-  return { ...review, chainName: surroundings.chainName, isReadable, isReading: reading.isFetching }
+  useEffect(() => {
+    let isCurrent = true
+    if (wanted) void learn().finally(() => isCurrent && setRead(wanted))
+    return () => {
+      isCurrent = false
+    }
+  }, [wanted])
+  const isReading = wanted !== '' && wanted !== read
+  return { ...review, chainName: surroundings.chainName, isReadable, isReading }
 }
 
 export type CardReview = ReturnType<typeof useReview>

@@ -1,11 +1,12 @@
 import { ArrowLeftRight, ChevronRight } from 'lucide-react'
 import { useStore } from 'zustand'
 import { isLive } from '#core/transactions/cards.ts'
-import { inspect, layout } from '#state/layout.ts'
 import { useCards } from '#state/use-cards.ts'
+import { usePlayground } from '#state/use-playground.ts'
 
 /** Keeps a waiting transaction in sight on a narrow screen, where the panes are tabs. */
 export function WaitingBanner() {
+  const { layout, inspect } = usePlayground()
   const waiting = useCards().filter(isLive)
   const { tab, pane } = useStore(layout)
   if (waiting.length === 0 || (tab === 'transactions' && pane === 'inspect')) return null

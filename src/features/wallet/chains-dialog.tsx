@@ -3,13 +3,8 @@ import { Trash2 } from 'lucide-react'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
-import { chainById } from '#state/chains.ts'
-import { useIsFork } from '#state/fork.ts'
-import { openDialog } from '#state/layout.ts'
-import { chainIdAt } from '#state/rpc.ts'
-import { settings } from '#state/settings.ts'
-import { usePlace } from '#state/use-place.ts'
-import { switchChain } from '#state/wallet/browser-wallet.ts'
+import { useIsFork, usePlace, usePlayground } from '#state/use-playground.ts'
+import { chainIdAt } from '#state/wallet/rpc.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
@@ -17,39 +12,41 @@ import { Field } from '#ui/field.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { useAllChains } from './use-all-chains.ts'
 
-function forgetChain(id: number) {
-  settings.setState(({ chains, publicRpcs }) => ({
-    chains: chains.filter((chain) => chain.id !== id),
-    publicRpcs: publicRpcs.filter((allowed) => allowed !== id),
-  }))
-}
-
-/** The RPC says which chain it serves, so it cannot be filed under the wrong one. */
-async function addChain(form: HTMLFormElement) {
-  const field = (name: string) => String(new FormData(form).get(name)).trim()
-  const rpcUrl = field('rpcUrl')
-  const id = await chainIdAt(rpcUrl).catch((cause) => {
-    throw new PlaygroundError('chain', 'That RPC did not say which chain it serves.', {
-      hint: 'Check the URL, and that it accepts requests from this page.',
-      detail: messageOf(cause),
-    })
-  })
-  const known = chainById(id)
-  const name = field('name') || (known?.name ?? `Chain ${id}`)
-  const symbol = field('symbol') || (known?.nativeCurrency.symbol ?? 'ETH')
-  forgetChain(id)
-  settings.setState(({ chains }) => ({ chains: [...chains, { id, name, symbol, rpcUrl }] }))
-  form.reset()
-}
-
 export default function ChainsDialog() {
-  const chains = useAllChains()
+  const { settings, chains, wallet, openDialog } = usePlayground()
+
+  function forgetChain(id: number) {
+    settings.setState((held) => ({
+      chains: held.chains.filter((chain) => chain.id !== id),
+      publicRpcs: held.publicRpcs.filter((allowed) => allowed !== id),
+    }))
+  }
+
+  /** The RPC says which chain it serves, so it cannot be filed under the wrong one. */
+  async function addChain(form: HTMLFormElement) {
+    const field = (name: string) => String(new FormData(form).get(name)).trim()
+    const rpcUrl = field('rpcUrl')
+    const id = await chainIdAt(rpcUrl).catch((cause) => {
+      throw new PlaygroundError('chain', 'That RPC did not say which chain it serves.', {
+        hint: 'Check the URL, and that it accepts requests from this page.',
+        detail: messageOf(cause),
+      })
+    })
+    const known = chains.byId(id)
+    const name = field('name') || (known?.name ?? `Chain ${id}`)
+    const symbol = field('symbol') || (known?.nativeCurrency.symbol ?? 'ETH')
+    forgetChain(id)
+    settings.setState((held) => ({ chains: [...held.chains, { id, name, symbol, rpcUrl }] }))
+    form.reset()
+  }
+
+  const listed = useAllChains()
   const { chains: custom, publicRpcs } = useStore(settings)
   const { chainId, connector } = useConnection()
   const adding = useMutation({ mutationFn: addChain })
   const place = usePlace()
   const isFork = useIsFork(place)
-  const switching = useMutation({ mutationFn: (id: number) => switchChain(place, id) })
+  const switching = useMutation({ mutationFn: (id: number) => wallet.switchChain(place, id) })
 
   return (
     <Dialog
@@ -81,7 +78,7 @@ export default function ChainsDialog() {
       {adding.error && <ErrorNotice error={adding.error} />}
       {switching.error && <ErrorNotice error={switching.error} />}
       <ul aria-label="Chains" className="divide-y border-t">
-        {chains.map(({ id, name }) => {
+        {listed.map(({ id, name }) => {
           const own = custom.find((chain) => chain.id === id)
           const source = own
             ? new URL(own.rpcUrl).host

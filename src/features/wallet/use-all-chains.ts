@@ -1,15 +1,15 @@
 import type { Chain } from 'viem'
 import { useStore } from 'zustand'
 import { knownChains } from '#core/known-chains.ts'
-import { chainById, sandboxChain } from '#state/chains.ts'
-import { settings } from '#state/settings.ts'
+import { usePlayground } from '#state/use-playground.ts'
 
 export function useAllChains(): Chain[] {
-  const custom = useStore(settings, ({ chains }) => chains)
-  const ids = [...(sandboxChain ? [sandboxChain] : []), ...knownChains, ...custom].map(
+  const { settings, chains } = usePlayground()
+  const custom = useStore(settings, (state) => state.chains)
+  const ids = [...(chains.sandbox ? [chains.sandbox] : []), ...knownChains, ...custom].map(
     ({ id }) => id,
   )
   return [...new Set(ids)].flatMap(
-    (id) => chainById(id, custom) ?? (id === sandboxChain?.id ? sandboxChain : []),
+    (id) => chains.byId(id) ?? (id === chains.sandbox?.id ? chains.sandbox : []),
   )
 }

@@ -1,15 +1,14 @@
 import { Eye, GitFork, Wallet } from 'lucide-react'
 import { useConnection } from 'wagmi'
+import { useStore } from 'zustand'
 import { shortHex } from '#core/format.ts'
-import { useChain } from '#state/chains.ts'
-import { runningFork, useIsFork } from '#state/fork.ts'
-import { openDialog } from '#state/layout.ts'
-import { usePlace } from '#state/use-place.ts'
-import { watchConnectorId } from '#state/wallet/watch-connector.ts'
+import { useIsFork, usePlace, usePlayground } from '#state/use-playground.ts'
+import { watchConnectorId } from '#state/wallet/connectors.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Button } from '#ui/button.tsx'
 
 export function WalletButton() {
+  const { chains } = usePlayground()
   const place = usePlace()
   const isFork = useIsFork(place)
   return (
@@ -18,7 +17,7 @@ export function WalletButton() {
         <Badge tone="warn" title="A local copy of a chain. Your own wallet never signs for it.">
           <GitFork className="max-sm:hidden" />
           <span className="md:hidden">Fork</span>
-          <span className="max-md:hidden">{runningFork(place)?.name ?? 'Fork'}</span>
+          <span className="max-md:hidden">{chains.runningFork(place)?.name ?? 'Fork'}</span>
         </Badge>
       )}
       <Account showsChain={!isFork} />
@@ -27,8 +26,9 @@ export function WalletButton() {
 }
 
 function Account({ showsChain }: { showsChain: boolean }) {
+  const { openDialog, settings, chains } = usePlayground()
   const { address, chainId, connector, isConnected } = useConnection()
-  const chain = useChain(chainId)
+  const chainLabel = useStore(settings, () => chains.nameOf(chainId ?? 0))
   if (!isConnected || !address) {
     return (
       <Button variant="primary" icon={Wallet} onClick={() => openDialog('wallet')}>
@@ -45,7 +45,7 @@ function Account({ showsChain }: { showsChain: boolean }) {
           onClick={() => openDialog('chains')}
           className="max-md:hidden"
         >
-          {chain?.name ?? `Chain ${chainId}`}
+          {chainLabel}
         </Button>
       )}
       <Button

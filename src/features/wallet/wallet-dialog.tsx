@@ -1,15 +1,10 @@
 import { useMutation } from '@tanstack/react-query'
 import { FlaskConical, Wallet } from 'lucide-react'
-import { type Connector, useConnection, useConnectors } from 'wagmi'
+import { type Config, type Connector, useConnection, useConnectors } from 'wagmi'
 import { connect, disconnect, getConnections } from 'wagmi/actions'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
-import { chainNameAt } from '#state/chains.ts'
-import { runningFork, useIsFork } from '#state/fork.ts'
-import { openDialog } from '#state/layout.ts'
-import { usePlace } from '#state/use-place.ts'
-import { sandboxConnectorId } from '#state/wallet/sandbox-connector.ts'
-import { wagmiConfig } from '#state/wallet/wagmi.ts'
-import { watchConnectorId } from '#state/wallet/watch-connector.ts'
+import { useIsFork, usePlace, usePlayground } from '#state/use-playground.ts'
+import { sandboxConnectorId, watchConnectorId } from '#state/wallet/connectors.ts'
 import { Address } from '#ui/address.tsx'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
@@ -18,14 +13,13 @@ import { ErrorNotice } from '#ui/notice.tsx'
 import { WatchForm } from './watch-form.tsx'
 
 /** wagmi keeps earlier wallets connected and falls back to them, which would surprise a signer. */
-async function disconnectAll() {
-  for (const { connector } of getConnections(wagmiConfig))
-    await disconnect(wagmiConfig, { connector })
+async function disconnectAll(config: Config) {
+  for (const { connector } of getConnections(config)) await disconnect(config, { connector })
 }
 
-async function connectOnly(connector: Connector) {
-  await disconnectAll()
-  await connect(wagmiConfig, { connector }).catch((cause) => {
+async function connectOnly(config: Config, connector: Connector) {
+  await disconnectAll(config)
+  await connect(config, { connector }).catch((cause) => {
     throw new PlaygroundError('wallet-not-ready', `${connector.name} did not connect.`, {
       hint: 'Unlock it, approve its prompt, and try again.',
       detail: messageOf(cause),
@@ -47,12 +41,16 @@ function WalletIcon({ connector }: { connector: Connector }) {
 }
 
 export default function WalletDialog() {
+  const { openDialog, chains, wallet } = usePlayground()
   const current = useConnection()
   const place = usePlace()
   const isFork = useIsFork(place)
   const connectors = useConnectors()
   const close = () => openDialog(undefined)
-  const connection = useMutation({ mutationFn: connectOnly, onSuccess: close })
+  const connection = useMutation({
+    mutationFn: (chosen: Connector) => connectOnly(wallet.config, chosen),
+    onSuccess: close,
+  })
   const watcher = connectors.find(({ id }) => id === watchConnectorId)
   const choices = connectors.filter((one) => one !== watcher && one.id !== current.connector?.id)
 
@@ -74,10 +72,10 @@ export default function WalletDialog() {
               <Address value={current.address} />
             </Fact>
             <Fact name="Chain">
-              {chainNameAt(place, runningFork(place)?.id ?? current.chainId)}
+              {chains.nameAt(place, chains.runningFork(place)?.id ?? current.chainId)}
             </Fact>
           </Facts>
-          <Button onClick={disconnectAll}>Disconnect</Button>
+          <Button onClick={() => disconnectAll(wallet.config)}>Disconnect</Button>
         </div>
       )}
       <ul className="space-y-2 empty:hidden">

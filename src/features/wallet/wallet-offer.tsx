@@ -1,8 +1,9 @@
 import { useConnection } from 'wagmi'
-import { openDialog } from '#state/layout.ts'
+import { usePlayground } from '#state/use-playground.ts'
 
 /** An App learns the wallet's address with each message, so it helps to have one first. */
 export function WalletOffer() {
+  const { openDialog } = usePlayground()
   const { isDisconnected } = useConnection()
   if (!isDisconnected) return null
   return (

@@ -1,15 +1,16 @@
 import { useState } from 'react'
 import { isAddress } from 'viem'
 import { addressSchema } from '#core/schemas.ts'
-import { watched } from '#state/wallet/watch-connector.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
 import { useAllChains } from './use-all-chains.ts'
 
 export function WatchForm({ isFork, onWatch }: { isFork: boolean; onWatch(): void }) {
-  const chains = useAllChains()
+  const { wallet } = usePlayground()
+  const listed = useAllChains()
   const [typed, setTyped] = useState('')
-  const [chainId, setChainId] = useState(chains[0]?.id ?? 1)
+  const [chainId, setChainId] = useState(listed[0]?.id ?? 1)
   const [problem, setProblem] = useState<string>()
 
   function watch() {
@@ -19,7 +20,7 @@ export function WatchForm({ isFork, onWatch }: { isFork: boolean; onWatch(): voi
     const isMixedCase = /[a-f]/.test(text.slice(2)) && /[A-F]/.test(text.slice(2))
     if (isMixedCase && !isAddress(text))
       return setProblem('Its checksum is wrong, so it may hold a typo.')
-    watched.setState({ address, chainId })
+    wallet.watched.setState({ address, chainId })
     onWatch()
   }
 
@@ -54,7 +55,7 @@ export function WatchForm({ isFork, onWatch }: { isFork: boolean; onWatch(): voi
           value={chainId}
           onChange={(event) => setChainId(Number(event.target.value))}
         >
-          {chains.map(({ id, name }) => (
+          {listed.map(({ id, name }) => (
             <option key={id} value={id}>
               {name}
             </option>

@@ -1,7 +1,7 @@
 import { ArrowLeftRight, Eraser } from 'lucide-react'
 import { useDeferredValue, useEffect, useRef, useState, useSyncExternalStore } from 'react'
 import { plural } from '#core/format.ts'
-import { wireLog } from '#state/wire.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { IconButton } from '#ui/button.tsx'
 import { Empty } from '#ui/empty.tsx'
@@ -10,6 +10,7 @@ import { searchableText, WireRow } from './wire-row.tsx'
 
 export default function WirePanel() {
   const { origin } = new URL(useWorkspace().backendUrl)
+  const { wireLog } = usePlayground().connections
   const all = useSyncExternalStore(wireLog.subscribe, wireLog.entries)
   const [typed, setTyped] = useState('')
   const [openId, setOpenId] = useState<number>()

@@ -1,13 +1,10 @@
-import { type Address, type EIP1193Provider, numberToHex, stringToHex } from 'viem'
+import { type Address, type Chain, type EIP1193Provider, numberToHex, stringToHex } from 'viem'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 import { shortHex } from '#core/format.ts'
 import { hashSchema, hexSchema } from '#core/schemas.ts'
 import { sleep } from '#core/sleep.ts'
 import type { Wallet } from '#core/transactions/wallet.ts'
-import { chainById, chainName } from '../chains.ts'
-import type { Place } from '../fork.ts'
-import { refuseInFrame } from './frame.ts'
-import { chainIdOf, signingConnection, walletProvider } from './wagmi.ts'
+import type { Chains, Place } from './chains.ts'
 
 const userRejected = 4001
 const unknownChain = 4902
@@ -34,7 +31,11 @@ function explainPrompt(error: unknown): never {
   })
 }
 
-async function askToSwitch(provider: EIP1193Provider, id: number) {
+export async function chainIdOf(provider: EIP1193Provider): Promise<number> {
+  return Number(await provider.request({ method: 'eth_chainId' }))
+}
+
+async function askToSwitch(provider: EIP1193Provider, id: number, chain: Chain | undefined) {
   const chainId = numberToHex(id)
   const switchChain = () =>
     provider.request({ method: 'wallet_switchEthereumChain', params: [{ chainId }] })
@@ -42,7 +43,6 @@ async function askToSwitch(provider: EIP1193Provider, id: number) {
     await switchChain()
   } catch (error) {
     if (!hasErrorCode(error, unknownChain)) throw error
-    const chain = chainById(id)
     if (!chain) {
       throw new PlaygroundError('wallet-not-ready', `Your wallet does not know chain ${id}.`, {
         hint: 'Nothing was sent. Add the chain under Chains, then try again.',
@@ -57,80 +57,102 @@ async function askToSwitch(provider: EIP1193Provider, id: number) {
   }
 }
 
-/** Resolves once both the wallet and the page's view of it are on the chain. */
-export async function switchChain(place: Place, chainId: number): Promise<void> {
-  const provider = await walletProvider(place)
-  if ((await chainIdOf(provider)) !== chainId) {
-    await askToSwitch(provider, chainId).catch((error) => {
-      if (error instanceof PlaygroundError) throw error
-      throw notReady(`The wallet did not switch to ${chainName(chainId)}.`, error)
-    })
-  }
-  const deadline = Date.now() + switchWaitMs
-  while ((await chainIdOf(provider)) !== chainId || signingConnection(place)?.chainId !== chainId) {
-    if (Date.now() > deadline) throw notReady(`The wallet is still not on ${chainName(chainId)}.`)
-    await sleep(100)
-  }
+interface Parts {
+  chains: Chains
+  signing(place: Place): { chainId: number } | undefined
+  provider(place: Place): Promise<EIP1193Provider>
+  refuseInFrame(): void
 }
 
-async function providerFor(place: Place, { chainId, from }: { chainId: number; from: Address }) {
-  refuseInFrame()
-  try {
+export function createBrowserWallet({
+  chains,
+  signing,
+  provider: walletProvider,
+  refuseInFrame,
+}: Parts) {
+  /** Resolves once both the wallet and the page's view of it are on the chain. */
+  async function switchChain(place: Place, chainId: number): Promise<void> {
     const provider = await walletProvider(place)
-    const [account] = await provider.request({ method: 'eth_accounts' })
-    if (account?.toLowerCase() !== from.toLowerCase()) {
-      throw notReady(`The wallet is not on account ${shortHex(from)}.`)
-    }
     if ((await chainIdOf(provider)) !== chainId) {
-      throw notReady(`The wallet is not on ${chainName(chainId)}.`)
+      await askToSwitch(provider, chainId, chains.byId(chainId)).catch((error) => {
+        if (error instanceof PlaygroundError) throw error
+        throw notReady(`The wallet did not switch to ${chains.nameOf(chainId)}.`, error)
+      })
     }
-    return provider
-  } catch (error) {
-    throw error instanceof PlaygroundError ? error : notReady('The wallet does not answer.', error)
+    const deadline = Date.now() + switchWaitMs
+    while ((await chainIdOf(provider)) !== chainId || signing(place)?.chainId !== chainId) {
+      if (Date.now() > deadline)
+        throw notReady(`The wallet is still not on ${chains.nameOf(chainId)}.`)
+      await sleep(100)
+    }
   }
-}
 
-/** Talks to the provider directly, because viem's actions may repeat a send that failed. */
-export const browserWallet = (place: Place): Wallet => ({
-  async prepare(signer) {
+  async function providerFor(place: Place, { chainId, from }: { chainId: number; from: Address }) {
     refuseInFrame()
-    await switchChain(place, signer.chainId)
-    await providerFor(place, signer)
-  },
-
-  async send(call) {
-    const provider = await providerFor(place, call)
-    const { from, to, data } = call
-    // Nonce, gas and fees are the wallet's to choose: a staged gas limit can be too low.
-    const transaction = {
-      from,
-      to,
-      data,
-      value: numberToHex(call.value),
-      chainId: numberToHex(call.chainId),
+    try {
+      const provider = await walletProvider(place)
+      const [account] = await provider.request({ method: 'eth_accounts' })
+      if (account?.toLowerCase() !== from.toLowerCase()) {
+        throw notReady(`The wallet is not on account ${shortHex(from)}.`)
+      }
+      if ((await chainIdOf(provider)) !== chainId) {
+        throw notReady(`The wallet is not on ${chains.nameOf(chainId)}.`)
+      }
+      return provider
+    } catch (error) {
+      throw error instanceof PlaygroundError
+        ? error
+        : notReady('The wallet does not answer.', error)
     }
-    const hash = await provider
-      .request({ method: 'eth_sendTransaction', params: [transaction] })
+  }
+
+  /** Talks to the provider directly, because viem's actions may repeat a send that failed. */
+  const inBrowser = (place: Place): Wallet => ({
+    async prepare(signer) {
+      refuseInFrame()
+      await switchChain(place, signer.chainId)
+      await providerFor(place, signer)
+    },
+
+    async send(call) {
+      const provider = await providerFor(place, call)
+      const { from, to, data } = call
+      // Nonce, gas and fees are the wallet's to choose: a staged gas limit can be too low.
+      const transaction = {
+        from,
+        to,
+        data,
+        value: numberToHex(call.value),
+        chainId: numberToHex(call.chainId),
+      }
+      const hash = await provider
+        .request({ method: 'eth_sendTransaction', params: [transaction] })
+        .catch(explainPrompt)
+      const parsed = hashSchema.safeParse(hash)
+      if (!parsed.success) throw new Error('The wallet answered with something other than a hash.')
+      return parsed.data
+    },
+
+    async sign(message) {
+      const provider = await providerFor(place, message)
+      const asking =
+        message.kind === 'personal'
+          ? provider.request({ method: 'personal_sign', params: [message.bytes, message.from] })
+          : provider.request({
+              method: 'eth_signTypedData_v4',
+              params: [message.from, message.json],
+            })
+      return hexSchema.parse(await asking.catch(explainPrompt))
+    },
+  })
+
+  async function signText(place: Place, address: Address, text: string) {
+    refuseInFrame()
+    const provider = await walletProvider(place)
+    return provider
+      .request({ method: 'personal_sign', params: [stringToHex(text), address] })
       .catch(explainPrompt)
-    const parsed = hashSchema.safeParse(hash)
-    if (!parsed.success) throw new Error('The wallet answered with something other than a hash.')
-    return parsed.data
-  },
+  }
 
-  async sign(message) {
-    const provider = await providerFor(place, message)
-    const signing =
-      message.kind === 'personal'
-        ? provider.request({ method: 'personal_sign', params: [message.bytes, message.from] })
-        : provider.request({ method: 'eth_signTypedData_v4', params: [message.from, message.json] })
-    return hexSchema.parse(await signing.catch(explainPrompt))
-  },
-})
-
-export async function signText(place: Place, address: Address, text: string) {
-  refuseInFrame()
-  const provider = await walletProvider(place)
-  return provider
-    .request({ method: 'personal_sign', params: [stringToHex(text), address] })
-    .catch(explainPrompt)
+  return { switchChain, inBrowser, signText }
 }

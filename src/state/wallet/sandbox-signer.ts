@@ -2,18 +2,10 @@ import { type Chain, createClient, http } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { sendTransaction } from 'viem/actions'
 import * as z from 'zod/mini'
-import { chainIdSchema, hashSchema, hexSchema } from '#core/schemas.ts'
+import { chainIdSchema, hexSchema } from '#core/schemas.ts'
 import { parseTypedData } from '#core/transactions/messages/typed-data.ts'
 import { callSchema, type MessagePayload } from '#core/transactions/request.ts'
-import { persistedStore } from '../persisted-store.ts'
-
-const stored = persistedStore('sandbox-key', z.object({ key: z.optional(hashSchema) }), {})
-
-export function sandboxAccount() {
-  const key = stored.getState().key ?? generatePrivateKey()
-  stored.setState({ key })
-  return privateKeyToAccount(key)
-}
+import type { PageStorage } from '../storage/storage.ts'
 
 const sendSchema = z.tuple([z.extend(callSchema, { chainId: chainIdSchema })])
 const personalSchema = z.tuple([hexSchema, z.string()])
@@ -23,34 +15,41 @@ function refuse(): never {
   throw new Error('The Sandbox wallet signs only for the sandbox chain.')
 }
 
-function signTypedData(sandboxChainId: number, json: string) {
-  const typedData = parseTypedData(json)
-  const { chainId = sandboxChainId } = typedData.domain
-  return chainId === sandboxChainId ? sandboxAccount().signTypedData(typedData as never) : refuse()
-}
+export function sandboxSigner(stored: PageStorage['sandboxKey']) {
+  stored.reload()
+  if (!stored.getState().key) stored.setState({ key: generatePrivateKey() })
+  const account = privateKeyToAccount(stored.getState().key ?? refuse())
 
-export function signMessage(chainId: number, message: MessagePayload) {
-  return message.kind === 'personal'
-    ? sandboxAccount().signMessage({ message: { raw: message.bytes } })
-    : signTypedData(chainId, message.json)
-}
-
-/** Answers EIP-1193 requests. It never prompts: the click on Commit is the consent. */
-export async function answer(chain: Chain, request: { method: string; params?: unknown }) {
-  const account = sandboxAccount()
-  const client = createClient({ chain, account, transport: http(undefined, { retryCount: 0 }) })
-  switch (request.method) {
-    case 'eth_accounts':
-      return [account.address]
-    case 'eth_sendTransaction': {
-      const [{ chainId, ...call }] = sendSchema.parse(request.params)
-      return chainId === chain.id ? sendTransaction(client, call) : refuse()
-    }
-    case 'personal_sign':
-      return account.signMessage({ message: { raw: personalSchema.parse(request.params)[0] } })
-    case 'eth_signTypedData_v4':
-      return signTypedData(chain.id, typedDataSchema.parse(request.params)[1])
-    default:
-      return /^wallet_|sign/i.test(request.method) ? refuse() : client.request(request as never)
+  function signTypedData(sandboxChainId: number, json: string) {
+    const typedData = parseTypedData(json)
+    const { chainId = sandboxChainId } = typedData.domain
+    return chainId === sandboxChainId ? account.signTypedData(typedData as never) : refuse()
   }
+
+  function signMessage(chainId: number, message: MessagePayload) {
+    return message.kind === 'personal'
+      ? account.signMessage({ message: { raw: message.bytes } })
+      : signTypedData(chainId, message.json)
+  }
+
+  /** Answers EIP-1193 requests. It never prompts: the click on Commit is the consent. */
+  async function answer(chain: Chain, request: { method: string; params?: unknown }) {
+    const client = createClient({ chain, account, transport: http(undefined, { retryCount: 0 }) })
+    switch (request.method) {
+      case 'eth_accounts':
+        return [account.address]
+      case 'eth_sendTransaction': {
+        const [{ chainId, ...call }] = sendSchema.parse(request.params)
+        return chainId === chain.id ? sendTransaction(client, call) : refuse()
+      }
+      case 'personal_sign':
+        return account.signMessage({ message: { raw: personalSchema.parse(request.params)[0] } })
+      case 'eth_signTypedData_v4':
+        return signTypedData(chain.id, typedDataSchema.parse(request.params)[1])
+      default:
+        return /^wallet_|sign/i.test(request.method) ? refuse() : client.request(request as never)
+    }
+  }
+
+  return { address: account.address, signMessage, answer }
 }

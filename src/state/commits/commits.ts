@@ -1,0 +1,117 @@
+import type { WalletRequests } from '#core/backend/backend.ts'
+import { sleep } from '#core/sleep.ts'
+import { createChainReader } from '#core/transactions/chain-reader.ts'
+import {
+  type CommitRecord,
+  isUnfinished,
+  type RequestOrigin,
+} from '#core/transactions/commit-record.ts'
+import type { Authorisation } from '#core/transactions/commit-run.ts'
+import { Committer } from '#core/transactions/committer.ts'
+import { Journal } from '#core/transactions/journal.ts'
+import type { RequestStep } from '#core/transactions/request.ts'
+import type { Base } from '../base.ts'
+import type { Connections } from '../connections/connections.ts'
+import type { Threads } from '../threads/threads.ts'
+import type { Rpcs } from '../wallet/rpc.ts'
+import type { PageWallet } from '../wallet/wallet.ts'
+
+const watchMs = 3000
+/** A transaction that nobody has seen for this long is checked only when the user asks. */
+const watchForMs = 60 * 60_000
+
+function isWorthWatching({ running, notice, steps }: CommitRecord): boolean {
+  if (running || notice === 'due') return true
+  return steps.some(({ progress: { state, unseen, since = 0 } }) =>
+    state === 'pending' && !unseen ? true : Date.now() - since < watchForMs,
+  )
+}
+
+type Parts = { connections: Connections; threads: Threads; rpcs: Rpcs; wallet: PageWallet }
+
+/** Commits, and finishes what the journal holds, whichever tab began it and whatever is on screen. */
+export function createCommits(
+  { environment: { locks, signal }, storage }: Base,
+  { connections, threads, rpcs, wallet }: Parts,
+) {
+  const { database } = storage
+  const records = () => [...storage.journal.getState().values()]
+
+  /** Goes through the thread's own session while it exists, since a request may consume its events. */
+  function requestsOf(origin: RequestOrigin): WalletRequests {
+    async function session() {
+      const info = storage.threads.getState().get(origin.threadId)
+      return info ? (await threads.of(info).open()).session : threads.sessionOf(origin)
+    }
+    return {
+      readStep: async (step) => (await session()).readStep(step),
+      openAttempt: async (step, key) => (await session()).openAttempt(step, key),
+      report: async (outcome) => (await session()).report(outcome),
+    }
+  }
+
+  const committer = new Committer({
+    // A decision is made on what the disk holds, never on this tab's copy.
+    journal: new Journal(
+      {
+        get: async (key) => (await database()).get('journal', key),
+        all: async () => (await database()).getAll('journal'),
+        async put(record) {
+          // Only `strict` waits for the disk, and the record has to outlast a power cut.
+          const write = (await database()).transaction('journal', 'readwrite', {
+            durability: 'strict',
+          })
+          await Promise.all([write.store.put(record), write.done])
+        },
+      },
+      (record) => storage.journal.share(record.key, record),
+    ),
+    session: requestsOf,
+    chain: async (chainId, origin) => createChainReader(rpcs.clientOfRecord(origin, chainId)),
+    clock: { now: Date.now, sleep },
+    withLock: (key, work, options) =>
+      locks.request(
+        `aomi-playground:commit:${key}`,
+        { ifAvailable: !options?.wait },
+        async (lock) => {
+          if (lock) await work()
+        },
+      ),
+  })
+
+  function tokenFor({ origin: { backendUrl, ownerId } }: CommitRecord) {
+    const { credentialOf, held } = connections.at(backendUrl)
+    return credentialOf(ownerId).token() ?? held().accountToken
+  }
+  const tokens = new Map(records().map((record) => [record.key, tokenFor(record)]))
+  connections.subscribe(() => {
+    for (const record of records()) {
+      const token = tokenFor(record)
+      const isBack = token !== undefined && token !== tokens.get(record.key)
+      tokens.set(record.key, token)
+      if (record.notice === 'impossible' && isBack)
+        committer.renotify(record.key).catch(() => undefined)
+    }
+  })
+
+  async function watch() {
+    for (let isFirst = true; !signal?.aborted; isFirst = false) {
+      // None is awaited, so that a wallet or RPC that never answers holds up only its own record.
+      // Whatever fails is tried again next round, and Check again shows the user why.
+      for (const record of records().filter(isUnfinished))
+        if (isFirst || isWorthWatching(record)) committer.resume(record.key).catch(() => undefined)
+      await sleep(watchMs, signal)
+    }
+  }
+  void watch()
+
+  return {
+    committer,
+    commit(origin: RequestOrigin, reviewed: RequestStep[], recheck: Authorisation['recheck']) {
+      const payload = reviewed[0]?.payload
+      const rpcUrl = payload?.kind === 'call' ? rpcs.localUrl(origin, payload.chainId) : undefined
+      const authorisation = { wallet: wallet.signerFor(origin), recheck }
+      return committer.commit({ ...origin, ...(rpcUrl && { rpcUrl }) }, reviewed, authorisation)
+    },
+  }
+}

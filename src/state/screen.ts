@@ -1,0 +1,77 @@
+import { createStore } from 'zustand/vanilla'
+import type { Base } from './base.ts'
+import type { Connections } from './connections/connections.ts'
+import { type Target, targetOf } from './connections/target.ts'
+import type { createLayout } from './layout.ts'
+import type { createRouter } from './route.ts'
+import type { ThreadInfo } from './storage/database.ts'
+import type { Thread } from './threads/composer.ts'
+import type { Threads } from './threads/threads.ts'
+
+interface Screen {
+  target: Target
+  /** A saved thread, or the new one of an App. Absent until there is a trusted backend. */
+  thread?: Thread | undefined
+  info?: ThreadInfo | undefined
+}
+
+type Parts = ReturnType<typeof createRouter> &
+  ReturnType<typeof createLayout> & { connections: Connections; threads: Threads }
+
+/** What the URL stands for. Only this moves the user in answer to something that a thread did. */
+export function createScreen(
+  { settings, storage }: Base,
+  { connections, threads, route, navigate, layout }: Parts,
+) {
+  const screen = createStore<Screen>(() => ({ target: { kind: 'none' } }))
+  let shown: Thread | undefined
+  let leave: (() => void) | undefined
+
+  function show(thread: Thread | undefined) {
+    if (thread === shown) return
+    leave?.()
+    shown = thread
+    const stopTracing = thread?.store.subscribe(({ isSending }, before) => {
+      if (isSending && !before.isSending) layout.setState({ traced: undefined })
+    })
+    const hide = thread?.show()
+    leave = () => {
+      stopTracing?.()
+      hide?.()
+    }
+  }
+
+  function update() {
+    const { backend, app, thread: id = '', prompt, recording } = route.getState()
+    const target = targetOf(backend ?? connections.localUrl, settings.getState().connections)
+    const connection = target.kind === 'trusted' ? connections.at(target.url) : undefined
+    const saved = storage.threads.getState().get(id)
+    const info = !prompt && saved?.backendUrl === connection?.url ? saved : undefined
+    const thread = info ? threads.of(info) : connection && threads.newAt(connection, app)
+    const before = screen.getState()
+    const isSame = JSON.stringify(target) === JSON.stringify(before.target)
+    if (!isSame || thread !== before.thread || info !== before.info)
+      screen.setState({ target: isSame ? before.target : target, thread, info })
+    if (thread && prompt) {
+      // A link's suggested prompt is filled in once, and never sent.
+      thread.restore(prompt)
+      navigate({ prompt: undefined, thread: undefined }, { replace: true })
+    } else show(recording ? undefined : thread)
+  }
+
+  /** The backend that was chosen last goes into the URL, so that no other tab's choice changes it. */
+  function arrive() {
+    const latest = settings.getState().connections[0]?.url
+    if (route.getState().backend || connections.localUrl || !latest) update()
+    else navigate({ backend: latest }, { replace: true })
+  }
+
+  threads.handovers.subscribe(({ from, to }) => {
+    if (from === screen.getState().thread) navigate(to, { replace: !to.thread })
+  })
+  route.subscribe(arrive)
+  settings.subscribe(update)
+  storage.threads.subscribe(update)
+  arrive()
+  return screen
+}

@@ -1,0 +1,99 @@
+import { type DBSchema, type IDBPDatabase, openDB } from 'idb'
+import * as z from 'zod/mini'
+import { protocols } from '#core/backend/protocols.ts'
+import type { JourneyRun } from '#core/journeys/run.ts'
+import type { Outgoing } from '#core/thread/conversation.ts'
+import type { LogChunk } from '#core/thread/events.ts'
+import type { CommitRecord } from '#core/transactions/commit-record.ts'
+import { newerDataError, storeVersion } from './store-version.ts'
+
+export const threadInfoSchema = z.object({
+  /** A local alias. Unlike the session id, it is safe in a URL. */
+  id: z.string(),
+  backendUrl: z.string(),
+  protocol: z.enum(protocols),
+  sessionId: z.string(),
+  /** The user who started it. Nobody else's token is ever used for it. */
+  ownerId: z.string(),
+  /** Absent for a thread that was started elsewhere, since a backend does not say. */
+  app: z.optional(z.string()),
+  /** What `app` stood for when the thread began. */
+  target: z.optional(z.object({ name: z.optional(z.string()), id: z.optional(z.string()) })),
+  /** It has been on a fork, so no wallet may ever sign for it. */
+  fork: z.optional(z.boolean()),
+  title: z.string(),
+  /** The user chose the title, so the backend's no longer replaces it. */
+  renamed: z.optional(z.boolean()),
+  /** The backend has this thread, so there is something to follow. */
+  started: z.boolean(),
+  /** More is to come: by itself, or once the user has been to the wallet. */
+  activity: z.optional(z.enum(['running', 'wallet'])),
+  updatedAt: z.number(),
+})
+export type ThreadInfo = z.infer<typeof threadInfoSchema>
+
+/** A journey, or a recording that the user has opened. */
+export interface SavedText {
+  id: string
+  name: string
+  /** Exactly as it was written, comments and faults included. */
+  text: string
+  createdAt: number
+}
+
+/** A run, with what it may be compared by. */
+export interface SavedRun {
+  id: string
+  journeyId: string
+  textDigest: string
+  backendUrl: string
+  /** The App's name or id, as chosen. */
+  app: string
+  /** When Run was pressed. Its repeats and models share it. */
+  batchAt: number
+  wasStopped: boolean
+  run: JourneyRun
+}
+
+export interface Schema extends DBSchema {
+  threads: { key: string; value: ThreadInfo }
+  log: { key: number; value: { threadId: string; chunks: LogChunk[] }; indexes: { thread: string } }
+  cursors: { key: string; value: string }
+  outbox: { key: string; value: Outgoing }
+  journal: { key: string; value: CommitRecord }
+  journeys: { key: string; value: SavedText }
+  recordings: { key: string; value: SavedText }
+  runs: { key: string; value: SavedRun; indexes: { journey: string } }
+}
+
+export type Database = IDBPDatabase<Schema>
+
+export async function openDatabase(
+  name: string,
+  onClosed: (reason: 'cleared' | 'upgraded' | 'lost') => void,
+): Promise<Database> {
+  try {
+    return await openDB<Schema>(name, storeVersion, {
+      upgrade(db, from) {
+        // Version 2 adds only optional fields, so the rows of version 1 stay as they are.
+        if (from > 0) return
+        db.createObjectStore('threads', { keyPath: 'id' })
+        db.createObjectStore('log', { autoIncrement: true }).createIndex('thread', 'threadId')
+        db.createObjectStore('cursors')
+        db.createObjectStore('outbox')
+        db.createObjectStore('journal', { keyPath: 'key' })
+        db.createObjectStore('journeys', { keyPath: 'id' })
+        db.createObjectStore('recordings', { keyPath: 'id' })
+        db.createObjectStore('runs', { keyPath: 'id' }).createIndex('journey', 'journeyId')
+      },
+      // Another tab is waiting to clear the store, or to migrate it.
+      blocking(_current, wanted, event) {
+        ;(event.target as IDBDatabase).close()
+        onClosed(wanted === null ? 'cleared' : 'upgraded')
+      },
+      terminated: () => onClosed('lost'),
+    })
+  } catch (error) {
+    throw error instanceof DOMException && error.name === 'VersionError' ? newerDataError() : error
+  }
+}

@@ -1,0 +1,98 @@
+import { createClient, custom, http, type Transport } from 'viem'
+import { getChainId } from 'viem/actions'
+import { isLoopback } from '#core/backend/backend-url.ts'
+import { PlaygroundError } from '#core/errors.ts'
+import { knownChains } from '#core/known-chains.ts'
+import type { Base } from '../base.ts'
+import type { Connections } from '../connections/connections.ts'
+import { chainIdOf } from './browser-wallet.ts'
+import type { Chains, Place } from './chains.ts'
+import { sandboxConnectorId } from './connectors.ts'
+import type { PageWallet } from './wallet.ts'
+
+export function publicRpcOf(chainId: number): string | undefined {
+  return knownChains.find(({ id }) => id === chainId)?.rpcUrls.default.http[0]
+}
+
+const httpTransport = (url: string, timeout = 15_000) => http(url, { retryCount: 1, timeout })
+
+export function chainIdAt(rpcUrl: string): Promise<number> {
+  return getChainId(createClient({ transport: httpTransport(rpcUrl) }))
+}
+
+type Parts = { connections: Connections; chains: Chains; wallet: PageWallet }
+
+/** How each place reads a chain. Local chains share ids, so an id alone never decides it. */
+export function createRpcs({ settings }: Base, { connections, chains, wallet }: Parts) {
+  const noRpc = (chainId: number) =>
+    new PlaygroundError('chain', `There is no way to read ${chains.nameOf(chainId)} yet.`, {
+      hint: 'Switch your wallet to it, or give it an RPC under Chains.',
+    })
+  const hasSandboxWallet = (place: Place) =>
+    wallet.signing(place)?.connector.id === sandboxConnectorId
+
+  /** A wallet can change chain between any two requests, and would then answer for the wrong one. */
+  function walletTransport(place: Place, chainId: number): Transport {
+    async function request(asked: never) {
+      const provider = await wallet.provider(place)
+      const result = await provider.request(asked)
+      if (hasSandboxWallet(place) || (await chainIdOf(provider)) !== chainId) throw noRpc(chainId)
+      return result
+    }
+    return custom({ request }, { retryCount: 0 })
+  }
+
+  /** The RPC of the place's own backend, else the one that the user gave. */
+  function ownUrl({ backendUrl }: Place, chainId: number): string | undefined {
+    const offered = [connections.at(backendUrl).sandbox?.chain, ...settings.getState().chains]
+    return offered.find((chain) => chain?.id === chainId)?.rpcUrl
+  }
+
+  /** Where a send would go now. The Sandbox wallet sends to its own chain, whoever asks. */
+  function currentUrl(place: Place, chainId: number): string | undefined {
+    const { local } = chains
+    return hasSandboxWallet(place) && local?.id === chainId ? local.rpcUrl : ownUrl(place, chainId)
+  }
+
+  /** Without a URL, it is the wallet's RPC, else a public one that the user has agreed to. */
+  function transportFor(place: Place, chainId: number, url: string | undefined) {
+    if (chains.isFork(place)) {
+      // Each of the others would answer for the real chain.
+      const fork = chains.runningFork(place)
+      return fork?.id === chainId ? httpTransport(fork.rpcUrl, 60_000) : undefined
+    }
+    if (url) return httpTransport(url)
+    if (wallet.signing(place)?.chainId === chainId && !hasSandboxWallet(place))
+      return walletTransport(place, chainId)
+    const open = settings.getState().publicRpcs.includes(chainId) && publicRpcOf(chainId)
+    return open ? httpTransport(open) : undefined
+  }
+
+  function clientAt(place: Place, chainId: number, url: string | undefined) {
+    const transport = transportFor(place, chainId, url)
+    // With CCIP read on, a contract could make the page fetch any URL.
+    if (transport) return createClient({ transport, ccipRead: false })
+    if (!chains.isFork(place)) throw noRpc(chainId)
+    throw new PlaygroundError(
+      'chain',
+      `This page is not running on a fork of ${chains.nameOf(chainId)}.`,
+      {
+        hint: 'Start the playground with --fork-url, and reload its page.',
+      },
+    )
+  }
+
+  return {
+    canRead: (place: Place, id: number) => !!transportFor(place, id, currentUrl(place, id)),
+    client: (place: Place, id: number) => clientAt(place, id, currentUrl(place, id)),
+    /** What a commit record keeps, since nothing else tells one local chain from another. */
+    localUrl(place: Place, id: number): string | undefined {
+      const url = currentUrl(place, id)
+      return url && isLoopback(url) ? url : undefined
+    },
+    clientOfRecord: (origin: Place & { rpcUrl?: string | undefined }, id: number) =>
+      clientAt(origin, id, origin.rpcUrl ?? ownUrl(origin, id)),
+  }
+}
+
+export type Rpcs = ReturnType<typeof createRpcs>
