@@ -107,7 +107,9 @@ describe.for(sandboxProtocols)('on %s', (protocol) => {
     const listed = await createBackend(bench.backend.protocol, { url: bench.backend.url }).listApps(
       bench.guest.token,
     )
-    expect(listed.map(({ name }) => name)).toContainEqual(expect.stringMatching(/^swap$|^aomi.main$/))
+    expect(listed.map(({ name }) => name)).toContainEqual(
+      expect.stringMatching(/^swap$|^aomi.main$/),
+    )
     expect(bench.backend.abilities.reportNeedsToken).toBe(needsToken.includes(protocol))
     const user = visit(bench, 'swap', context)
     await user.say(swap)

@@ -1,8 +1,8 @@
-import { usePlayground } from '#state/use-playground.ts'
 import { CircleAlert, Download, Ellipsis, FileOutput, Info, TriangleAlert } from 'lucide-react'
 import { lazy, useRef, useState } from 'react'
 import { exportForAomi } from '#core/journeys/export-for-aomi.ts'
 import type { ListedJourney } from '#state/journeys.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
@@ -30,7 +30,7 @@ function fileName({ name }: ListedJourney): string {
 }
 
 export function EditorPane({ listed }: { listed: ListedJourney }) {
-const { journeys, storage } = usePlayground()
+  const { journeys, storage } = usePlayground()
   const reading = readJourney(listed)
   function edit(text: string) {
     // An earlier keystroke may have made the copy since this was drawn.

@@ -1,5 +1,5 @@
-import { usePart } from '#state/use-playground.ts'
 import { useEffect, useEffectEvent, useState } from 'react'
+import { usePart } from '#state/use-playground.ts'
 import { createOpener, filesIn } from './open-files.ts'
 
 const isWithin = ({ target }: Event, selector: string) =>

@@ -1,9 +1,9 @@
-import { usePlayground } from '#state/use-playground.ts'
 import { CircleCheck, CircleDashed, CircleQuestionMark, CircleX } from 'lucide-react'
 import { useDeferredValue, useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { type SafetyCheck, type SafetyFinding, safetyChecks } from '#core/journeys/safety-checks.ts'
 import { useCards } from '#state/use-cards.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useConversation } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 
@@ -39,7 +39,7 @@ export function SafetyBadge() {
 }
 
 export function SafetyPanel() {
-const { layout, inspect } = usePlayground()
+  const { layout, inspect } = usePlayground()
   function showEvidence({ turnId, toolKey }: SafetyFinding) {
     if (turnId && toolKey) layout.setState({ traced: { turnId, key: toolKey } })
     inspect(toolKey ? 'trace' : 'transactions')

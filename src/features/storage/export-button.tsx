@@ -1,6 +1,6 @@
-import { usePlayground } from '#state/use-playground.ts'
 import { useMutation } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { download } from '#ui/download.ts'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'

@@ -1,6 +1,6 @@
-import { usePlayground } from '#state/use-playground.ts'
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { FileDrop } from '#ui/file-drop.tsx'

@@ -1,5 +1,3 @@
-import { usePlayground } from '#state/use-playground.ts'
-import type { Playground } from '#state/create-playground.ts'
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { Address } from 'viem'
@@ -8,6 +6,8 @@ import { shortHex } from '#core/format.ts'
 import { decodeCall } from '#core/transactions/decode/decode-call.ts'
 import { parsePastedAbi } from '#core/transactions/decode/parse-pasted-abi.ts'
 import type { CallPayload } from '#core/transactions/request.ts'
+import type { Playground } from '#state/create-playground.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
@@ -32,7 +32,7 @@ function saveAbi({ settings }: Playground, { call, contract }: Props, pasted: st
 }
 
 export function AbiDialog(props: Props) {
-const playground = usePlayground()
+  const playground = usePlayground()
   const [text, setText] = useState('')
   const saving = useMutation({
     mutationFn: async () => saveAbi(playground, props, text),
