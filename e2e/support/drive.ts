@@ -10,7 +10,7 @@ export async function connectWallet(page, name = 'Test Wallet') {
 
 export async function say(page, text) {
   await page.getByRole('textbox', { name: 'Message' }).fill(text)
-  await page.getByRole('button', { name: 'Send' }).click()
+  await button(page, 'Send').click()
 }
 
 export const transcript = (page) => page.getByRole('log')

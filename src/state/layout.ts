@@ -7,6 +7,8 @@ interface Layout {
   pane: 'browse' | 'chat' | 'inspect'
   tab: InspectorTab
   dialog?: 'connection' | 'check' | 'wallet' | 'chains' | 'data' | 'shortcuts' | undefined
+  /** What the Wire tab has open. */
+  wireId?: number | undefined
   /** What the Trace tab has open. Without it, the tab follows the latest turn. */
   traced?: { turnId: string; key?: string | undefined } | undefined
 }

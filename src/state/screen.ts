@@ -3,7 +3,7 @@ import type { Base } from './base.ts'
 import type { Connections } from './connections/connections.ts'
 import { type Target, targetOf } from './connections/target.ts'
 import type { createLayout } from './layout.ts'
-import type { createRouter } from './route.ts'
+import type { createRouter, Route } from './route.ts'
 import type { ThreadInfo } from './storage/database.ts'
 import type { Thread } from './threads/composer.ts'
 import type { Threads } from './threads/threads.ts'
@@ -13,6 +13,8 @@ interface Screen {
   /** A saved thread, or the new one of an App. Absent until there is a trusted backend. */
   thread?: Thread | undefined
   info?: ThreadInfo | undefined
+  /** The URL names a thread that was deleted while this page was open. */
+  isDeleted?: boolean
 }
 
 type Parts = ReturnType<typeof createRouter> &
@@ -24,6 +26,8 @@ export function createScreen(
   { connections, threads, route, navigate, layout }: Parts,
 ) {
   const screen = createStore<Screen>(() => ({ target: { kind: 'none' } }))
+  const seen = new Set<string>()
+  const places = new Map<string, Route>()
   let shown: Thread | undefined
   let leave: (() => void) | undefined
 
@@ -48,10 +52,18 @@ export function createScreen(
     const saved = storage.threads.getState().get(id)
     const info = !prompt && saved?.backendUrl === connection?.url ? saved : undefined
     const thread = info ? threads.of(info) : connection && threads.newAt(connection, app)
+    if (info) seen.add(id)
+    const isDeleted = !saved && seen.has(id)
+    if (connection) places.set(connection.url, { app, thread: info?.id })
     const before = screen.getState()
     const isSame = JSON.stringify(target) === JSON.stringify(before.target)
-    if (!isSame || thread !== before.thread || info !== before.info)
-      screen.setState({ target: isSame ? before.target : target, thread, info })
+    if (
+      !isSame ||
+      thread !== before.thread ||
+      info !== before.info ||
+      isDeleted !== before.isDeleted
+    )
+      screen.setState({ target: isSame ? before.target : target, thread, info, isDeleted })
     if (thread && prompt) {
       // A link's suggested prompt is filled in once, and never sent.
       thread.restore(prompt)
@@ -73,5 +85,12 @@ export function createScreen(
   settings.subscribe(update)
   storage.threads.subscribe(update)
   arrive()
-  return screen
+  return {
+    ...screen,
+    /** Where the user last was on a backend. */
+    placeAt(url: string): Route {
+      const { app, thread } = places.get(url) ?? {}
+      return { app, thread: storage.threads.getState().has(thread ?? '') ? thread : undefined }
+    },
+  }
 }

@@ -7,10 +7,12 @@ interface Props {
   title: string
   description: string
   onClose(): void
+  /** Places the focus if the dialog has removed the control that opened it. */
+  onOpenerGone?(): void
   children: ReactNode
 }
 
-export function Dialog({ title, description, onClose, children }: Props) {
+export function Dialog({ title, description, onClose, onOpenerGone, children }: Props) {
   // Radix returns focus only to a trigger of its own, and ours are opened from several places.
   const [opener] = useState(document.activeElement)
   return (
@@ -18,7 +20,9 @@ export function Dialog({ title, description, onClose, children }: Props) {
       <Radix.Portal>
         <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
         <Radix.Content
-          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          onCloseAutoFocus={() =>
+            opener instanceof HTMLElement && opener.isConnected ? opener.focus() : onOpenerGone?.()
+          }
           className="fixed top-[8dvh] left-1/2 z-50 max-h-[84dvh] w-[min(32rem,calc(100vw-1.5rem))] -translate-x-1/2 overflow-y-auto rounded-2xl border bg-surface p-5 shadow-2xl outline-none"
         >
           <Radix.Title className="pr-8 font-semibold text-base">{title}</Radix.Title>

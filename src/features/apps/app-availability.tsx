@@ -1,4 +1,5 @@
 import { lazy, Suspense } from 'react'
+import { isAutoApp } from '#core/backend/apps.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
@@ -11,7 +12,7 @@ const BuildNotice = lazy(() => import('./build-notice.tsx'))
 function ListingNotice() {
   const { openDialog } = usePlayground()
   const { info, backend } = useWorkspace()
-  const { name, apps, matches, descriptor } = useSelectedApp()
+  const { name, apps, matches, descriptor, target } = useSelectedApp()
   const hasLink = useConversation(({ link }) => link.state !== 'idle')
   const hasSendError = useThread(({ error }) => !!error)
   const failure =
@@ -47,6 +48,7 @@ function ListingNotice() {
       </Notice>
     )
   }
+  if (backend?.abilities.auto && isAutoApp(target)) return null
   if (info?.started || !apps.isSuccess || descriptor || !backend?.abilities.listsApps) return null
   return matches.length > 1 ? (
     <Notice tone="warn" title={`Several Apps are named ${name}`}>

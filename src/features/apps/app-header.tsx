@@ -32,7 +32,7 @@ export function AppHeader({ children }: { children?: ReactNode }) {
   const { connection } = useWorkspace()
   const { name, guide } = useSelectedApp()
   return (
-    <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
+    <div className="@container flex min-h-12 shrink-0 flex-wrap xl:flex-nowrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
       <h2 className="truncate font-semibold text-base">{name}</h2>
       <Suspense>{guide?.plugin && <BuildBadge plugin={guide.plugin} />}</Suspense>
       {connection.sandbox && !guide?.plugin && (
@@ -43,7 +43,7 @@ export function AppHeader({ children }: { children?: ReactNode }) {
           Scripted agent
         </Badge>
       )}
-      <span className="ml-auto flex items-center gap-2">
+      <span className="ml-auto flex shrink-0 items-center gap-2">
         {children}
         <ModelPicker />
       </span>

@@ -1,7 +1,13 @@
 import { clsx } from 'clsx'
 import { ArrowRight, Lock } from 'lucide-react'
 import { useState } from 'react'
-import { type AppDescriptor, appReference } from '#core/backend/apps.ts'
+import {
+  type AppDescriptor,
+  appReference,
+  autoApp,
+  isAutoApp,
+  readApps,
+} from '#core/backend/apps.ts'
 import { RouteLink } from '#state/route-link.tsx'
 import { usePlayground } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
@@ -9,6 +15,8 @@ import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
+
+const auto = readApps([{ name: autoApp.name, label: 'Aomi picks the App' }])
 
 function matchesSearch(app: AppDescriptor, search: string): boolean {
   const fields = [app.name, app.label, app.id, app.platform]
@@ -67,10 +75,13 @@ function AppRow({
 
 export function AppList() {
   const { navigate, layout } = usePlayground()
-  const { apps, descriptor } = useSelectedApp()
+  const { apps, descriptor, target } = useSelectedApp()
+  const hasAuto = useWorkspace().backend?.abilities.auto
   const [typed, setTyped] = useState('')
   const search = typed.trim()
-  const all = apps.data ?? []
+  const listed = apps.data ?? []
+  const offersAuto = hasAuto && apps.data?.every(({ name }) => name !== autoApp.name)
+  const all = offersAuto ? [...listed, ...auto] : listed
   const { connection } = useWorkspace()
   const rank = ({ name, status }: AppDescriptor) =>
     connection.guideTo(name)?.plugin ? 2 : Number(status === 'ready')
@@ -84,7 +95,8 @@ export function AppList() {
         onSubmit={(event) => {
           event.preventDefault()
           if (!search) return
-          navigate({ app: search, thread: undefined })
+          const [only, another] = shown
+          navigate({ app: only && !another ? appReference(only, all) : search, thread: undefined })
           layout.setState({ pane: 'chat' })
           setTyped('')
         }}
@@ -105,7 +117,7 @@ export function AppList() {
               <AppRow
                 app={app}
                 reference={appReference(app, all)}
-                isSelected={app === descriptor}
+                isSelected={app === descriptor || (auto.includes(app) && isAutoApp(target))}
               />
             </li>
           ))}
@@ -118,7 +130,7 @@ export function AppList() {
             <ArrowRight /> <span className="truncate">Use “{search}”</span>
           </RouteLink>
         )}
-        {!search && all.length === 0 && (apps.isSuccess || apps.errorUpdateCount > 0) && (
+        {!search && listed.length === 0 && (apps.isSuccess || apps.errorUpdateCount > 0) && (
           <p className="px-2.5 py-2 text-muted">
             {apps.isSuccess ? 'This backend lists no Apps.' : 'The list could not be read.'} You can
             still type an App's name or id.

@@ -9,6 +9,7 @@ import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 import { useNow } from '#ui/use-now.ts'
+import { focusComposer } from './focus-composer.ts'
 
 /** Safari reports the Enter that confirms an input candidate only by this key code. */
 const composingKeyCode = 229
@@ -83,7 +84,10 @@ export function Composer() {
             <Button
               icon={Square}
               busy={isThisTurn && stop.isPending}
-              onClick={() => stop.mutate(turn.id)}
+              onClick={() => {
+                focusComposer()
+                stop.mutate(turn.id)
+              }}
             >
               Stop
             </Button>

@@ -15,6 +15,9 @@ export function LinkNotice() {
   const isUnconfirmed = useConversation(({ outgoing }) => outgoing?.state === 'unconfirmed')
 
   const isMissing = useStore(route, (at) => at.thread !== undefined) && !info
+  const isDeleted = useStore(usePlayground().screen, (screen) => screen.isDeleted)
+  if (isMissing && isDeleted)
+    return <Notice title="That thread was deleted">A message here begins a new one.</Notice>
   if (isMissing) {
     return (
       <Notice title="That thread is not in this browser">

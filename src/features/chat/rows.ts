@@ -7,11 +7,11 @@ import type { Thread, Turn } from '#core/thread/thread.ts'
 export type Row = { key: string } & (
   | { kind: 'entry'; turnId: string; node: EntryNode }
   | { kind: 'draft' }
+  | { kind: 'failure'; turn: Turn }
   | { kind: 'echo'; text: string }
   | { kind: 'marker'; text: string }
 )
 
-const endings = { interrupted: 'Stopped', failed: 'This turn failed' }
 const rowsByTurn = new WeakMap<Turn, Row[]>()
 
 function isBlank({ entry }: EntryNode): boolean {
@@ -31,9 +31,9 @@ function rowsOfTurn(turn: Turn): Row[] {
       text: "The App heard the wallet's outcome",
     })
   }
-  if (turn.state === 'interrupted' || turn.state === 'failed') {
-    rows.push({ kind: 'marker', key: `end ${turn.id}`, text: endings[turn.state] })
-  }
+  const key = `end ${turn.id}`
+  if (turn.state === 'interrupted') rows.push({ kind: 'marker', key, text: 'Stopped' })
+  if (turn.state === 'failed') rows.push({ kind: 'failure', key, turn })
   rowsByTurn.set(turn, rows)
   return rows
 }

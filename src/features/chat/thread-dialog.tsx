@@ -6,6 +6,7 @@ import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { RenameForm } from '#ui/rename-form.tsx'
+import { focusComposer } from './focus-composer.ts'
 
 export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): void }) {
   const { route, navigate, threads } = usePlayground()
@@ -21,7 +22,12 @@ export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): v
   })
 
   return (
-    <Dialog title="Thread" description="Rename it, or delete it." onClose={onClose}>
+    <Dialog
+      title="Thread"
+      description="Rename it, or delete it."
+      onClose={onClose}
+      onOpenerGone={focusComposer}
+    >
       <RenameForm
         label="Title"
         initial={info.title}

@@ -2,6 +2,7 @@ import { memo } from 'react'
 import type { Message } from '#core/thread/events.ts'
 import { useConversation } from '#state/workspace.ts'
 import { Notice } from '#ui/notice.tsx'
+import { FailedTurn } from './failed-turn.tsx'
 import { Markdown } from './markdown.tsx'
 import type { Row } from './rows.ts'
 import { WorkRow } from './work-row.tsx'
@@ -36,6 +37,7 @@ function Aside({ message }: { message: Message }) {
 export const TranscriptRow = memo(function TranscriptRow({ row }: { row: Row }) {
   if (row.kind === 'echo') return <UserBubble text={row.text} />
   if (row.kind === 'draft') return <AgentText messageKey={row.key} stored="" />
+  if (row.kind === 'failure') return <FailedTurn turn={row.turn} />
   if (row.kind === 'marker') {
     return (
       <p className="flex items-center gap-3 py-3 text-muted text-xs before:flex-1 before:border-line before:border-t after:flex-1 after:border-line after:border-t">

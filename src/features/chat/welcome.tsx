@@ -2,6 +2,7 @@ import { clsx } from 'clsx'
 import { ArrowUpRight } from 'lucide-react'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useThread, useWorkspace } from '#state/workspace.ts'
+import { focusComposer } from './focus-composer.ts'
 
 /** What a new thread shows until its first message. */
 export function Welcome() {
@@ -28,7 +29,10 @@ export function Welcome() {
                 <button
                   type="button"
                   disabled={isSending}
-                  onClick={() => thread.send(prompt)}
+                  onClick={() => {
+                    focusComposer()
+                    void thread.send(prompt)
+                  }}
                   className="flex size-full items-center justify-between gap-3 rounded-xl border px-3.5 py-2.5 text-left text-base hover:border-accent hover:bg-accent-soft"
                 >
                   <span className="wrap-anywhere">{prompt}</span>

@@ -30,5 +30,5 @@ export function connect(
   connection.refresh()
   if ('url' in before && before.url === url) return
   const backend = url === connections.localUrl ? undefined : url
-  navigate({ backend, app: undefined, thread: undefined })
+  navigate({ backend, ...screen.placeAt(url) })
 }

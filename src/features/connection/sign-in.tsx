@@ -59,6 +59,7 @@ export function IdentityBadge({ connection }: { connection: Connection }) {
 
 export function SignInSection({ connection }: { connection: Connection }) {
   const { button, error } = useSignIn(connection)
+  const account = useConnected(connection.account)
   return (
     <section className="space-y-2 border-t pt-4">
       <h3 className="flex items-center justify-between font-medium">
@@ -69,7 +70,10 @@ export function SignInSection({ connection }: { connection: Connection }) {
         Signing in costs nothing and moves no funds.
       </p>
       {error}
-      {button}
+      <div className="flex gap-2">
+        {button}
+        {account && <Button onClick={connection.signOut}>Sign out</Button>}
+      </div>
     </section>
   )
 }

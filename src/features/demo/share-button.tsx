@@ -17,7 +17,7 @@ export function ShareButton() {
         onClick={() => setOpen(true)}
         className="px-2!"
       >
-        <span className="max-xl:sr-only">Share</span>
+        <span className="@max-2xl:sr-only">Share</span>
       </Button>
       {isOpen && (
         <DialogBoundary onClose={close}>

@@ -39,7 +39,7 @@ export function SaveAsJourney() {
         onClick={() => saving.mutate()}
         className="px-2! max-sm:-mx-2"
       >
-        <span className="max-xl:sr-only">Save as journey</span>
+        <span className="@max-2xl:sr-only">Save as journey</span>
       </Button>
       {saving.error && (
         <Dialog title="Save as journey" description="Nothing was saved." onClose={saving.reset}>

@@ -1,12 +1,12 @@
 import { ListTree } from 'lucide-react'
-import { useDeferredValue, useMemo, useState } from 'react'
+import { use, useDeferredValue, useMemo, useState } from 'react'
 import { useStore } from 'zustand'
 import { formatDuration, plural } from '#core/format.ts'
 import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
 import { orderTurns } from '#core/thread/order-turns.ts'
 import { promptOf, type Turn } from '#core/thread/thread.ts'
 import { usePlayground } from '#state/use-playground.ts'
-import { useConversation } from '#state/workspace.ts'
+import { useConversation, WorkspaceContext } from '#state/workspace.ts'
 import { Empty } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
 import { searchableText, TraceEntry } from './trace-entry.tsx'
@@ -22,7 +22,12 @@ function turnName(turn: Turn): string {
   return promptOf(turn)?.text.slice(0, 60) ?? (turn.cause ? "After the wallet's outcome" : 'Turn')
 }
 
+/** A search belongs to the thread in which it was typed. */
 export default function TracePanel() {
+  return <ThreadTrace key={use(WorkspaceContext)?.info?.id} />
+}
+
+function ThreadTrace() {
   const { layout } = usePlayground()
   const thread = useConversation((state) => state.thread)
   const traced = useStore(layout, (state) => state.traced)

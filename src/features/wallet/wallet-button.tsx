@@ -17,7 +17,9 @@ export function WalletButton() {
         <Badge tone="warn" title="A local copy of a chain. Your own wallet never signs for it.">
           <GitFork className="max-sm:hidden" />
           <span className="md:hidden">Fork</span>
-          <span className="max-md:hidden">{chains.runningFork(place)?.name ?? 'Fork'}</span>
+          <span className="max-w-24 truncate max-md:hidden lg:max-w-44">
+            {chains.runningFork(place)?.name ?? 'Fork'}
+          </span>
         </Badge>
       )}
       <Account showsChain={!isFork} />
@@ -45,7 +47,7 @@ function Account({ showsChain }: { showsChain: boolean }) {
           onClick={() => openDialog('chains')}
           className="max-md:hidden"
         >
-          {chainLabel}
+          <span className="max-w-24 truncate lg:max-w-44">{chainLabel}</span>
         </Button>
       )}
       <Button

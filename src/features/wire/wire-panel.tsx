@@ -1,5 +1,13 @@
 import { ArrowLeftRight, Eraser } from 'lucide-react'
-import { useDeferredValue, useEffect, useRef, useState, useSyncExternalStore } from 'react'
+import {
+  useCallback,
+  useDeferredValue,
+  useEffect,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from 'react'
+import { useStore } from 'zustand'
 import { plural } from '#core/format.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
@@ -10,10 +18,12 @@ import { searchableText, WireRow } from './wire-row.tsx'
 
 export default function WirePanel() {
   const { origin } = new URL(useWorkspace().backendUrl)
-  const { wireLog } = usePlayground().connections
+  const { layout, connections } = usePlayground()
+  const { wireLog } = connections
   const all = useSyncExternalStore(wireLog.subscribe, wireLog.entries)
   const [typed, setTyped] = useState('')
-  const [openId, setOpenId] = useState<number>()
+  const openId = useStore(layout, ({ wireId }) => wireId)
+  const setOpenId = useCallback((wireId?: number) => layout.setState({ wireId }), [layout])
   const search = useDeferredValue(typed.trim())
   const list = useRef<HTMLDivElement>(null)
   const isAtEnd = useRef(true)

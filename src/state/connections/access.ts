@@ -106,6 +106,8 @@ export function createAccess(
     setAccountToken: (typed: string) => change({ accountToken: clean(typed) }),
     setRemember: (remember: boolean) => credentials.change(url, { remember }),
     forgetKeys: () => change({ appKey: undefined, appKeys: undefined, accountToken: undefined }),
+    /** Guests stay, since they could never sign in again. */
+    signOut: () => change({ identities: [] }),
     forgetIdentities: () => credentials.changeIdentities(url, () => []),
   }
 }
