@@ -101,7 +101,7 @@ test('a page with no backend offers the shipped recording, and refuses a newer o
   await page.getByLabel('Position').press('End')
   await expectState(cards(page), 'Confirmed')
   await button(page, 'Back to Demos').click()
-  await open(page, '{"format":"aomi-playground-recording","version":2}')
+  await open(page, '{"format":"aomi-playground-recording","version":3}')
   await expect(page.getByRole('alert')).toContainText('made by a newer playground')
   await expectSound(page)
 })

@@ -245,7 +245,7 @@ test('a bad file or a full store imports nothing', async ({ page, playground }, 
   for (const [bad, message] of [
     [text.slice(0, -20), 'not JSON'],
     ['[]', 'not an export'],
-    [JSON.stringify({ format: 'aomi-playground-data', version: 2 }), 'newer playground'],
+    [JSON.stringify({ format: 'aomi-playground-data', version: 3 }), 'newer playground'],
     [JSON.stringify({ ...JSON.parse(text), runs: [{}] }), 'damaged at runs[0].id'],
   ]) {
     await choose(page, bad)
@@ -271,14 +271,14 @@ test('a bad file or a full store imports nothing', async ({ page, playground }, 
 })
 
 test('newer data is refused and untouched, and the page works', async ({ page }) => {
-  const local = { 'aomi-playground:drafts': '{"version":2,"value":["Later"]}' }
-  await writeStore(page, JSON.stringify({ version: 2, stores: {}, local }))
+  const local = { 'aomi-playground:drafts': '{"version":3,"value":["Later"]}' }
+  await writeStore(page, JSON.stringify({ version: 3, stores: {}, local }))
   await openApp(page, 'swap')
   await connectWallet(page, 'Sandbox wallet')
   await say(page, swap.prompt)
   await expectState(cards(page), 'Ready')
   await expect(alert(page).first()).toContainText('newer playground')
-  expect(JSON.parse(await readStore(page))).toMatchObject({ version: 2, stores: {}, local })
+  expect(JSON.parse(await readStore(page))).toMatchObject({ version: 3, stores: {}, local })
 })
 
 test('a damaged value keeps what reads, and its original', async ({ page }) => {

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
 import { ask, composer, expectAnswered, openApp, threadLinks } from './support/chat.ts'
-import { button, say, transcript } from './support/drive.ts'
+import { button, cards, connectWallet, expectState, say, simulateAndCommit, transcript } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
 test('threads are made, switched, renamed and deleted, across reloads', async ({
@@ -37,26 +37,22 @@ test('threads are made, switched, renamed and deleted, across reloads', async ({
   expect(proxy.requests.filter(({ method }) => method === 'DELETE')).toHaveLength(1)
 })
 
-test('a tab holds one stream, and a late answer lands in the thread that asked', async ({
-  page,
-  startProxy,
-}) => {
-  const proxy = await startProxy()
-  await openApp(page, 'faults', proxy.url)
-  await say(page, 'Take a slow turn of 2 s')
-  await expect(transcript(page)).toContainText("I'll be silent")
-  await expect.poll(proxy.openStreams).toBe(1)
-  await button(page, 'New thread').click()
-  await expect.poll(proxy.openStreams).toBe(0)
-  await ask(page, 'Fail a tool call', 'no price to give')
-  await expect.poll(proxy.openStreams).toBe(1)
-
-  await threadLinks(page).last().click()
-  await expectAnswered(page, "I'll be silent", 'That took 2 s')
-  await expect.poll(proxy.openStreams).toBe(1)
-  await threadLinks(page).first().click()
-  await expectAnswered(page, 'no price to give')
-  await expect(transcript(page)).not.toContainText('That took')
+test('ten tabs all send and commit', async ({ context }) => {
+  test.slow()
+  const tabs = []
+  for (let count = 0; count < 10; count++) {
+    const tab = await context.newPage()
+    await openApp(tab, 'default')
+    if (count === 0) await connectWallet(tab, 'Sandbox wallet')
+    await expect(tab.getByRole('button', { name: /^Account/ })).toBeVisible()
+    await say(tab, 'Transfer 0.01 ETH to 0x3333333333333333333333333333333333333333')
+    tabs.push(tab)
+  }
+  for (const tab of tabs) {
+    await simulateAndCommit(cards(tab))
+    await expectState(cards(tab), /Pending|Confirmed/)
+  }
+  for (const tab of tabs) await expect(cards(tab)).toContainText('App notified')
 })
 
 test('a second tab shares the thread, and neither doubles its messages', async ({

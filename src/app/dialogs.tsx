@@ -1,7 +1,6 @@
 import { lazy } from 'react'
 import { useStore } from 'zustand'
 import ConnectionDialog from '#features/connection/connection-dialog.tsx'
-import ChainsDialog from '#features/wallet/chains-dialog.tsx'
 import WalletDialog from '#features/wallet/wallet-dialog.tsx'
 import { usePlayground } from '#state/use-playground.ts'
 import { DialogBoundary } from '#ui/boundary.tsx'
@@ -12,7 +11,7 @@ const dialogs = {
   wallet: WalletDialog,
   data: lazy(() => import('#features/storage/data-dialog.tsx')),
   shortcuts: lazy(() => import('./shortcuts-dialog.tsx')),
-  chains: ChainsDialog,
+  chains: lazy(() => import('#features/wallet/chains-dialog.tsx')),
 }
 
 export function Dialogs() {

@@ -21,7 +21,7 @@ test('version 1 opens whole: writing it out again loses nothing', () => {
 test.each([
   [versionOne.slice(0, 5000), 'it was cut short'],
   ['{"user_story":"A journey"}', 'This is JSON, but not a recording.'],
-  [versionOne.replace('"version": 1', '"version": 2'), 'made by a newer playground'],
+  [versionOne.replace('"version": 1', '"version": 3'), 'made by a newer playground'],
   [versionOne.replace('"type":"message"', '"type":"script"'), 'This recording is damaged.'],
   [' '.repeat(50_000_001), 'at most 50 MB'],
 ])('a bad file is refused with its cause, case %#', (text, message) => {
