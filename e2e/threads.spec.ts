@@ -1,6 +1,14 @@
 import { expect } from '@playwright/test'
 import { ask, composer, expectAnswered, openApp, threadLinks } from './support/chat.ts'
-import { button, cards, connectWallet, expectState, say, simulateAndCommit, transcript } from './support/drive.ts'
+import {
+  button,
+  cards,
+  connectWallet,
+  expectState,
+  say,
+  simulateAndCommit,
+  transcript,
+} from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
 test('threads are made, switched, renamed and deleted, across reloads', async ({

@@ -26,7 +26,8 @@ test('ten tabs all send over three streams, and a hidden tab gives its stream up
   const proxy = await startProxy()
   const browser = beside()
   const tabs = []
-  for (let count = 0; count < 10; count++) tabs.push(await browser.open(`?app=faults&backend=${proxy.url}`))
+  for (let count = 0; count < 10; count++)
+    tabs.push(await browser.open(`?app=faults&backend=${proxy.url}`))
   for (const answer of await Promise.all(tabs.map((tab) => tab.ask('Take a slow turn of 1 s'))))
     expect(answer).toBe('That took 1 s.')
   expect(proxy.openStreams()).toBe(3)
@@ -34,7 +35,9 @@ test('ten tabs all send over three streams, and a hidden tab gives its stream up
     page.document.hidden = true
     page.document.dispatchEvent(new Event('visibilitychange'))
   }
-  await until(() => proxy.openStreams() === 1 && tabs[9].state().conversation.state.link.state === 'live')
+  await until(
+    () => proxy.openStreams() === 1 && tabs[9].state().conversation.state.link.state === 'live',
+  )
 })
 
 test('a running thread is followed off screen and after a reopen, by the same guest', async () => {
@@ -63,18 +66,36 @@ test('a commit is marked while it waits, and its outcome is kept in the journal 
   const thread = tab.thread()
   const { id } = tab.info()
   tab.navigate({ thread: undefined })
-  await tab.commits.commit(thread.origin(), [...conversation.state.thread.steps.values()], async () => {})
-  await until(() => JSON.stringify(conversation.history, (_, v) => (typeof v === 'bigint' ? 0 : v)).includes('confirmed on the chain'))
+  await tab.commits.commit(
+    thread.origin(),
+    [...conversation.state.thread.steps.values()],
+    async () => {},
+  )
+  await until(() =>
+    JSON.stringify(conversation.history, (_, v) => (typeof v === 'bigint' ? 0 : v)).includes(
+      'confirmed on the chain',
+    ),
+  )
 
   const rows = await (await tab.storage.database()).getAll('log')
-  expect(rows.flatMap(({ chunks }) => chunks).flatMap(({ events }) => events.map(({ type }) => type))).not.toContain('outcome')
+  expect(
+    rows.flatMap(({ chunks }) => chunks).flatMap(({ events }) => events.map(({ type }) => type)),
+  ).not.toContain('outcome')
   const later = await tab.reload()
   later.navigate({ thread: id })
   const { history } = await later.thread().open()
-  const states = history.flatMap(({ events }) => events.flatMap(({ outcome }) => outcome?.steps[0].progress.state ?? []))
-  expect([...new Set(states)]).toEqual(expect.arrayContaining(['prompting', 'pending', 'confirmed']))
-  expect(history.map(({ receivedAt }) => receivedAt)).toEqual(history.map(({ receivedAt }) => receivedAt).sort())
-  expect([...later.storage.journal.getState().values()][0].origin.rpcUrl).toBe(sandbox.info.chain.rpcUrl)
+  const states = history.flatMap(({ events }) =>
+    events.flatMap(({ outcome }) => outcome?.steps[0].progress.state ?? []),
+  )
+  expect([...new Set(states)]).toEqual(
+    expect.arrayContaining(['prompting', 'pending', 'confirmed']),
+  )
+  expect(history.map(({ receivedAt }) => receivedAt)).toEqual(
+    history.map(({ receivedAt }) => receivedAt).sort(),
+  )
+  expect([...later.storage.journal.getState().values()][0].origin.rpcUrl).toBe(
+    sandbox.info.chain.rpcUrl,
+  )
 })
 
 test('a draft and an error stay with their App, backend and tab', async () => {
@@ -105,14 +126,20 @@ test('a key belongs to its App, clears the error, and does not outlive the tabs'
   connection.setKey('key-of-another-app', { name: 'another' })
   await tab.ask('What is due?')
   expect(connection.keyFor({ name: 'swap' })).toBeUndefined()
-  expect(tab.connections.secrets()).toEqual(expect.arrayContaining(['key-of-another-app', connection.identity().token]))
+  expect(tab.connections.secrets()).toEqual(
+    expect.arrayContaining(['key-of-another-app', connection.identity().token]),
+  )
   tab.close()
   expect((await browser.open()).thread().connection.keyFor()).toBeUndefined()
 })
 
 test('a thread from another browser asks for its App', async () => {
   const account = privateKeyToAccount(generatePrivateKey())
-  const wallet = { address: account.address, chainId: 31337, signMessage: (message) => account.signMessage({ message }) }
+  const wallet = {
+    address: account.address,
+    chainId: 31337,
+    signMessage: (message) => account.signMessage({ message }),
+  }
   const [first, second] = [await beside().open('?app=treasury'), await beside().open('?app=swap')]
   await first.threads.signIn(first.thread().connection, wallet)
   await first.ask('Show the payroll')
@@ -132,7 +159,9 @@ test('a slow first send leaves the user where they went', async () => {
   await sending
   expect(tab.page.location.search).toBe('?app=swap')
   expect(tab.state().draft).toBe('For swap')
-  expect([...tab.storage.threads.getState().values()]).toMatchObject([{ app: 'treasury', started: true }])
+  expect([...tab.storage.threads.getState().values()]).toMatchObject([
+    { app: 'treasury', started: true },
+  ])
 })
 
 test('on a static host, a bare URL keeps its backend when another tab connects elsewhere', async () => {
@@ -161,10 +190,15 @@ test('health follows the latest request, and a plain one does not excuse refused
   const tab = await beside().open(`?backend=${proxy.url}`)
   const { isDown, connect, appsQuery, fetch } = tab.thread().connection
   const list = () => tab.queryClient.fetchQuery({ ...appsQuery, staleTime: 0 }).catch(() => {})
-  const withHeader = () => fetch(`${proxy.url}/v1/agent/sessions`, { headers: { Authorization: 'Bearer none' } }).catch(() => {})
+  const withHeader = () =>
+    fetch(`${proxy.url}/v1/agent/sessions`, { headers: { Authorization: 'Bearer none' } }).catch(
+      () => {},
+    )
   await connect()
   expect(isDown()).toBe(false)
-  const mend = proxy.dropAnswer(/sessions/)
+  const mend = proxy.dropAnswer(({ headers }) =>
+    Object.keys(headers).some((name) => /^(x-|authorization)/.test(name)),
+  )
   await withHeader()
   await list()
   expect(isDown()).toBe(true)
@@ -202,7 +236,9 @@ test("version 1's database, backend-wide key, guest and new draft are all kept",
   old.close()
   const guest = { userId: 'guest', token: 'a-token' }
   const entry = { appKey: 'old-key', identities: [guest], changedAt: 1 }
-  const tab = await browser.open('?app=swap', { 'aomi-playground:credentials': stored(1, { [url]: entry }) })
+  const tab = await browser.open('?app=swap', {
+    'aomi-playground:credentials': stored(1, { [url]: entry }),
+  })
   expect(tab.storage.problem.getState()).toBeUndefined()
   expect(tab.storage.threads.getState().has('old')).toBe(true)
   expect(tab.thread().connection.keyFor({ name: 'invoices' })).toBe('old-key')

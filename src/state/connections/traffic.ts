@@ -15,6 +15,7 @@ interface Evidence {
 
 /** A gateway's way to say that the backend behind it is gone. */
 const goneStatuses = [502, 504]
+const lookEveryMs = 2000
 
 /** Every request to a backend passes through here, and is evidence of how that backend stands. */
 export function createTraffic(base: Base, known: () => Sensitive[]) {
@@ -35,11 +36,15 @@ export function createTraffic(base: Base, known: () => Sensitive[]) {
   const note = (url: string, news: Evidence) =>
     evidence.setState({ [url]: { ...at(url), ...news } })
 
-  const look = (url: string) =>
-    void queryClient.invalidateQueries(
-      { queryKey: ['backend', url, 'apps'] },
-      { cancelRefetch: false },
-    )
+  const lookedAt = new Map<string, number>()
+
+  /** Not too often, or a backend with one broken route would have two tabs set each other off. */
+  function look(url: string) {
+    if (Date.now() - (lookedAt.get(url) ?? 0) < lookEveryMs) return
+    lookedAt.set(url, Date.now())
+    const queryKey = ['backend', url, 'apps']
+    void queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false })
+  }
   const tell = tabs.join('health', look)
 
   function noteHealth(url: string, isAnswered: boolean, isPlain: boolean) {

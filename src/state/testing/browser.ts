@@ -52,7 +52,8 @@ export function createBrowser(localServices = {}, local = {}) {
     const { signal } = closing
     const closed = new Promise((resolve) => signal.addEventListener('abort', resolve))
     const location = new URL(`/${search}`, origin)
-    const go = (_state, _title, href) => Object.assign(location, { href: new URL(href, origin).href })
+    const go = (_state, _title, href) =>
+      Object.assign(location, { href: new URL(href, origin).href })
     const page = Object.assign(new EventTarget(), {
       location,
       history: { pushState: go, replaceState: go },
@@ -62,7 +63,8 @@ export function createBrowser(localServices = {}, local = {}) {
     pages.add(page)
     const tellOthers = (key) => {
       for (const other of pages)
-        if (other !== page) setImmediate(() => other.dispatchEvent(Object.assign(new Event('storage'), { key })))
+        if (other !== page)
+          setImmediate(() => other.dispatchEvent(Object.assign(new Event('storage'), { key })))
     }
     const playground = await createPlayground({
       storage: {

@@ -15,7 +15,8 @@ const signings = [
   ({ wallet }, place) => wallet.inBrowser(place).prepare(signer),
   ({ wallet }, place) => wallet.inBrowser(place).send(call),
   ({ wallet }, place) => wallet.inBrowser(place).sign(message),
-  ({ wallet }, place) => wallet.inBrowser(place).sign({ ...signer, kind: 'typed-data', json: '{}' }),
+  ({ wallet }, place) =>
+    wallet.inBrowser(place).sign({ ...signer, kind: 'typed-data', json: '{}' }),
   ({ wallet }, place) => wallet.signText(place, from, 'Sign in'),
 ]
 const acts = [...signings, ({ wallet }, place) => wallet.switchChain(place, 8453)]
@@ -31,7 +32,9 @@ async function withExtension() {
 /** It answers everything with a JSON-RPC result, and says that it is a fork. */
 async function serve() {
   const headers = { [forkHeader]: 'true', 'Content-Type': 'application/json' }
-  const server = createServer((_, response) => response.writeHead(200, headers).end('{"result":null}'))
+  const server = createServer((_, response) =>
+    response.writeHead(200, headers).end('{"result":null}'),
+  )
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve))
   onTestFinished(() => void server.close())
   return `http://127.0.0.1:${server.address().port}`
@@ -71,7 +74,9 @@ test('another backend gets the real chain of the same id, and the real wallet', 
 })
 
 test('the Sandbox wallet does not lend the fork to another backend', async () => {
-  const tab = await createBrowser({ sandbox: { ...sandbox, chain: { ...chain, rpcUrl: await serve() } } }).open()
+  const tab = await createBrowser({
+    sandbox: { ...sandbox, chain: { ...chain, rpcUrl: await serve() } },
+  }).open()
   await tab.useWallet('sandbox')
   expect(tab.rpcs.canRead(hosted, 8453)).toBe(false)
   await expect(tab.wallet.signerFor(hosted).send(call)).rejects.toThrow('No wallet that can sign')
