@@ -212,7 +212,7 @@ test('a run goes on behind the chat, until Stop', async ({ page }) => {
   await button(page, 'Run').click()
   await expect(verdict(page)).toHaveText('Running')
   await goTo(page, 'Chat')
-  await page.getByRole('link', { name: 'See the run' }).click()
+  await goTo(page, 'Journeys')
   await expect(verdict(page)).toHaveText('Running')
   await button(page, 'Stop').click()
   await expect(verdict(page)).toHaveText('Stopped')

@@ -105,7 +105,7 @@ test('a version 1 store opens whole', async ({ page, playground, guards }) => {
   guards.allowErrors(/401/)
   await writeStore(page, await fixture('browser', playground))
   await page.goto('/')
-  expect(JSON.parse(await exported(page))).toEqual(JSON.parse(await fixture('export', playground)))
+  expect(JSON.parse(await exported(page))).toEqual({ ...JSON.parse(await fixture('export', playground)), version: 2 })
   await expectVersionOne(page)
 })
 
@@ -130,7 +130,7 @@ test('a version 1 export imports whole, once, in every tab, and asks nothing of 
   const once = await readStore(page)
   await importText(page, text)
   expect(await readStore(page)).toBe(once)
-  expect(JSON.parse(await exported(page))).toEqual(JSON.parse(text))
+  expect(JSON.parse(await exported(page))).toEqual({ ...JSON.parse(text), version: 2 })
   await threadLinks(page).click()
   await expect(alert(page)).toContainText('read-only')
   await expectVersionOne(page)

@@ -1,16 +1,13 @@
 import { openDB } from 'idb'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { createBrowser, until } from './testing/browser.ts'
 
-vi.setConfig({ testTimeout: 30_000, hookTimeout: 30_000 })
+vi.setConfig({ testTimeout: 30_000 })
 
-let sandbox
-beforeAll(async () => {
-  sandbox = await startSandbox({ paceMs: 0 })
-})
+const sandbox = await startSandbox({ paceMs: 0 })
 afterAll(() => sandbox.stop())
 
 const beside = (local?) => createBrowser({ sandbox: sandbox.info }, local)
@@ -59,7 +56,7 @@ test('a running thread is followed off screen and after a reopen, by the same gu
 
 test('a commit is marked while it waits, and its outcome is kept in the journal alone', async () => {
   const tab = await beside().open()
-  await tab.useWallet('sandbox')
+  await tab.connectWallet('sandbox')
   await tab.thread().send('Transfer 0.25 ETH to 0x3333333333333333333333333333333333333333')
   await until(() => tab.info().activity === 'wallet')
   const { conversation } = tab.state()

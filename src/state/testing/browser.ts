@@ -44,8 +44,8 @@ function createLocks() {
 export function createBrowser(localServices = {}, local = {}) {
   const databaseName = randomUUID()
   const locksFor = createLocks()
-  const channels = new Set<any>()
-  const pages = new Set<any>()
+  const channels = new Set()
+  const pages = new Set()
 
   async function open(search = '', session = {}) {
     const closing = new AbortController()
@@ -87,21 +87,21 @@ export function createBrowser(localServices = {}, local = {}) {
         channels.add(channel)
         return channel
       },
-      fetch: (url, init: any = {}) =>
+      fetch: (url, init = {}) =>
         signal.aborted
           ? new Promise(() => {})
           : fetch(url, { ...init, headers: [...new Headers(init.headers), ['Origin', origin]] }),
       localServices,
       page,
       signal,
-    } as any)
+    })
 
     function close() {
       pages.delete(page)
       closing.abort()
     }
     onTestFinished(close)
-    const thread = () => playground.screen.getState().thread as any
+    const thread = () => playground.screen.getState().thread
     const state = () => thread().store.getState()
     const answers = () =>
       [...(state().conversation?.state.thread.turns.values() ?? [])].flatMap(
@@ -111,7 +111,7 @@ export function createBrowser(localServices = {}, local = {}) {
     return {
       ...playground,
       ...{ page, close, thread, state, answers },
-      info: () => playground.screen.getState().info as any,
+      info: () => playground.screen.getState().info,
       async ask(text) {
         const count = answers().length
         await thread().send(text)
@@ -122,13 +122,13 @@ export function createBrowser(localServices = {}, local = {}) {
         close()
         return open(location.search, session)
       },
-      useWallet(id) {
+      connectWallet(id) {
         const { config } = playground.wallet
-        return connect(config, { connector: config.connectors.find((one) => one.id === id) as any })
+        return connect(config, { connector: config.connectors.find((one) => one.id === id) })
       },
       /** Connects a stand-in for a wallet extension. */
-      useExtension(address, chainId, request) {
-        const connector = createConnector((): any => ({
+      connectExtension(address, chainId, request) {
+        const connector = createConnector(() => ({
           id: 'extension',
           connect: async () => ({ accounts: [address], chainId }),
           getProvider: async () => ({ request }),

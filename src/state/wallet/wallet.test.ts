@@ -25,7 +25,7 @@ async function withExtension() {
   const tab = await createBrowser({ sandbox }).open()
   const answers = { eth_accounts: [from], eth_chainId: '0x2105' }
   const request = vi.fn(async ({ method }) => answers[method] ?? `0x${'ab'.repeat(32)}`)
-  await tab.useExtension(from, 8453, request)
+  await tab.connectExtension(from, 8453, request)
   return { tab, request }
 }
 
@@ -77,7 +77,7 @@ test('the Sandbox wallet does not lend the fork to another backend', async () =>
   const tab = await createBrowser({
     sandbox: { ...sandbox, chain: { ...chain, rpcUrl: await serve() } },
   }).open()
-  await tab.useWallet('sandbox')
+  await tab.connectWallet('sandbox')
   expect(tab.rpcs.canRead(hosted, 8453)).toBe(false)
   await expect(tab.wallet.signerFor(hosted).send(call)).rejects.toThrow('No wallet that can sign')
 })
@@ -98,7 +98,7 @@ test('a record is traced on its own local chain, whichever wallet and RPC come l
   const origin = { ...hosted, rpcUrl: tab.rpcs.localUrl(hosted, 31337) }
   expect(rpcOf({ backendUrl: sandbox.backendUrl })).toBe(local.rpcUrl)
 
-  await tab.useWallet('sandbox')
+  await tab.connectWallet('sandbox')
   setRpc(undefined)
   expect(rpcOf(origin)).toBe('http://127.0.0.1:3')
   expect(() => rpcOf(hosted)).toThrow('no way to read')
