@@ -105,7 +105,10 @@ test('a version 1 store opens whole', async ({ page, playground, guards }) => {
   guards.allowErrors(/401/)
   await writeStore(page, await fixture('browser', playground))
   await page.goto('/')
-  expect(JSON.parse(await exported(page))).toEqual({ ...JSON.parse(await fixture('export', playground)), version: 2 })
+  expect(JSON.parse(await exported(page))).toEqual({
+    ...JSON.parse(await fixture('export', playground)),
+    version: 2,
+  })
   await expectVersionOne(page)
 })
 
@@ -185,7 +188,7 @@ test('an export holds no secret, Clear reaches every tab, and an imported card c
 }) => {
   await expectState(await stage(page, swap), 'Ready')
   const [[, { sessionId }]] = JSON.parse(await readStore(page)).stores.threads.rows
-  const vault = await page.evaluate(() => sessionStorage['aomi-playground:credentials'])
+  const vault = await page.evaluate(() => localStorage['aomi-playground:guests'])
   const secrets = [sessionId, /"token":"(.+?)"/.exec(vault)[1], `0x${'ab'.repeat(65)}`]
   await composer(page).fill(`Mine: ${secrets.join(' ')}`)
   const text = await exported(page)

@@ -15,7 +15,7 @@ import { StepList } from './step-list.tsx'
 import { TokenNotice } from './token-notice.tsx'
 import { useReview } from './use-review.ts'
 
-export function TransactionCard({ card }: { card: Card }) {
+export default function TransactionCard({ card }: { card: Card }) {
   const titleId = useId()
   const review = useReview(card)
   const { recording } = useWorkspace()

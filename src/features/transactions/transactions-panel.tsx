@@ -1,17 +1,21 @@
 import { ArrowLeftRight } from 'lucide-react'
-import { useState } from 'react'
+import { lazy, useEffect, useState } from 'react'
 import { isLive } from '#core/transactions/cards.ts'
 import { useCards } from '#state/use-cards.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button } from '#ui/button.tsx'
 import { Empty } from '#ui/empty.tsx'
-import { TransactionCard } from './transaction-card.tsx'
+
+const loadCard = () => import('./transaction-card.tsx')
+const TransactionCard = lazy(loadCard)
 
 const pageSize = 20
 
 export function TransactionsPanel() {
-  const { info } = useWorkspace()
+  const { info, conversation } = useWorkspace()
+  // Fetched with the first thread, so that a card waits for nothing when it comes.
+  useEffect(() => void (conversation && loadCard().catch(() => undefined)), [conversation])
   const newestFirst = useCards().toReversed()
   const [limit, setLimit] = useState(pageSize)
   const shown = newestFirst.filter((card, index) => index < limit || isLive(card))
