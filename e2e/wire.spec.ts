@@ -22,7 +22,7 @@ async function copyCurl(page, text) {
 /** Everything that the page has stored, apart from the credential store. */
 async function stored(page) {
   const { origins } = await page.context().storageState({ indexedDB: true })
-  const session = await page.evaluate(() => [sessionStorage, localStorage].flatMap(Object.entries))
+  const session = await page.evaluate(() => Object.entries(sessionStorage))
   return JSON.stringify([origins, session.filter(([name]) => !name.endsWith('credentials'))])
 }
 
