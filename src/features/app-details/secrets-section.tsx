@@ -84,7 +84,7 @@ export function SecretsSection(props: Props) {
       {!secrets ? (
         <>
           <SlotNames slots={slots} />
-          <p className="text-muted">This protocol has no way to fill an App's secret slots.</p>
+          <p className="text-muted">The playground cannot fill secret slots on this protocol.</p>
         </>
       ) : slots.length === 0 ? (
         <p className="text-muted">The backend names no secret slots for this App.</p>
