@@ -64,6 +64,8 @@ const statusByProgress: Record<StepState, StepStatus | undefined> = {
   prompting: 'In wallet',
   unknown: 'Unknown',
   dismissed: 'Unknown',
+  disowned: 'Rejected',
+  unestablished: 'Unknown',
   pending: 'Pending',
   confirmed: 'Confirmed',
   signed: 'Confirmed',
@@ -94,7 +96,9 @@ export function isOpen({ state }: Card): boolean {
 
 /** Whether the card waits for the user or for the chain. */
 export function isLive(card: Card): boolean {
-  const isDismissed = card.steps.some((step) => step.progress?.state === 'dismissed')
+  const isDismissed = card.steps.some(
+    ({ progress }) => progress?.state === 'dismissed' || progress?.state === 'unestablished',
+  )
   const hasEndedElsewhere = !card.outcome && card.request.some((step) => step.mayHaveLanded)
   const isUnderWay = ['In wallet', 'Pending', 'Unknown'].includes(card.state)
   return isOpen(card) || (isUnderWay && !isDismissed && !hasEndedElsewhere)

@@ -14,8 +14,15 @@ const transitions = {
   opening: ['untouched', 'prompting', 'mismatched', 'failed'],
   prompting: ['pending', 'signed', 'rejected', 'unknown', 'failed'],
   /** The wallet failed or the page closed mid-prompt, so it may have been sent. */
-  unknown: ['pending', 'dismissed'],
-  pending: ['pending', 'confirmed', 'reverted', 'cancelled', 'replaced', 'mismatched', 'unknown'],
+  unknown: ['unknown', 'pending', 'dismissed', 'disowned'],
+  /** The user stopped waiting. A prompt outlives that, so it may still turn up. */
+  dismissed: ['dismissed', 'pending', 'disowned'],
+  /** The user says that they rejected it in the wallet. The chain has the last word. */
+  disowned: ['disowned', 'pending'],
+  // biome-ignore format: one row to a state
+  pending: ['pending', 'confirmed', 'reverted', 'unestablished', 'cancelled', 'replaced', 'mismatched', 'failed', 'unknown'],
+  /** It was mined, but what happened inside cannot be established. It counts as possibly paid. */
+  unestablished: [],
   confirmed: [],
   signed: [],
   reverted: [],
@@ -24,10 +31,16 @@ const transitions = {
   replaced: [],
   mismatched: [],
   failed: [],
-  dismissed: [],
 } as const
 
 export type StepState = keyof typeof transitions
+
+/**
+ * What the App has heard of a step. `sent` is its hash, `doubt` that it may have been paid, and
+ * `skipped` that its turn never came. Some protocols have only `rejected` for whatever was not sent.
+ */
+const toldSchema = z.enum(['sent', 'signed', 'doubt', 'rejected', 'failed', 'skipped'])
+export type Told = z.infer<typeof toldSchema>
 
 const progressSchema = z.object({
   state: z.enum(Object.keys(transitions) as [StepState]),
@@ -40,12 +53,21 @@ const progressSchema = z.object({
   block: z.optional(z.number()),
   /** The nonce was read from the sent transaction, so another one mined with it replaced ours. */
   nonceSeen: z.optional(z.boolean()),
+  /** Another transaction has used the nonce that it would have had. */
+  nonceSpent: z.optional(z.boolean()),
+  /** It went to the wallet with the rest of its batch, as one bundle that is all or nothing. */
+  atomic: z.optional(z.boolean()),
+  /** The wallet's id for that bundle. There is no hash until it is mined. */
+  bundleId: z.optional(z.string()),
+  /** The wallet passed it to a Safe, whose owners have yet to carry it out. */
+  awaitsOwners: z.optional(z.boolean()),
   hash: z.optional(hashSchema),
   /** The chain has not known this hash for a while. */
   unseen: z.optional(z.boolean()),
   signature: z.optional(hexSchema),
   differences: z.optional(z.array(differenceSchema)),
   detail: z.optional(z.string()),
+  told: z.optional(toldSchema),
 })
 export type Progress = z.infer<typeof progressSchema>
 
@@ -61,6 +83,7 @@ export const outcomeSchema = z.object({
   running: z.boolean(),
   /** The user rejected whatever had not been sent. */
   declined: z.boolean(),
+  /** `sent` only once the App has heard something. It stays `none` if there was nothing to tell. */
   notice: z.enum(['none', 'due', 'sent', 'impossible']),
 })
 export type Outcome = z.infer<typeof outcomeSchema>
@@ -131,7 +154,8 @@ export function isInFlight({ progress }: RecordStep): boolean {
 
 /** Whether a step ended without landing, which ends its batch too. */
 export function fellShort({ progress: { state } }: RecordStep): boolean {
-  return transitions[state].length === 0 && !['confirmed', 'signed', 'dismissed'].includes(state)
+  if (state === 'disowned') return true
+  return transitions[state].length === 0 && !['confirmed', 'signed'].includes(state)
 }
 
 export function hasLanded({ request, progress: { state } }: RecordStep): boolean {
@@ -142,7 +166,15 @@ export function hasLanded({ request, progress: { state } }: RecordStep): boolean
 
 export function mayHaveLanded({ progress: { state, hash } }: RecordStep): boolean {
   if (state === 'mismatched') return hash !== undefined
-  return !['untouched', 'rejected', 'failed', 'reverted', 'cancelled', 'replaced'].includes(state)
+  return ![
+    'untouched',
+    'rejected',
+    'disowned',
+    'failed',
+    'reverted',
+    'cancelled',
+    'replaced',
+  ].includes(state)
 }
 
 /** Whether nothing more will be sent for this request. */
@@ -157,6 +189,7 @@ export function shortfallOf({ steps }: Outcome): string {
   const reasons: Partial<Record<StepState, string>> = {
     untouched: 'Rejected by the user',
     rejected: 'Rejected by the user in the wallet',
+    disowned: 'Rejected by the user in the wallet',
     reverted: 'The transaction reverted',
     cancelled: 'Cancelled in the wallet',
     replaced: 'Replaced by another transaction in the wallet',

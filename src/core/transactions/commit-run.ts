@@ -17,6 +17,7 @@ import {
   payloadDifferences,
   type RequestStep,
 } from './request.ts'
+import type { Way } from './sending/way.ts'
 import { adopt, belongsToTwin, traceStep } from './trace-step.ts'
 import type { Wallet } from './wallet.ts'
 
@@ -43,7 +44,9 @@ export interface RunContext {
 export interface Authorisation {
   wallet: Wallet
   /** Runs before each step, and throws if the steps from this index on no longer look as reviewed. */
-  recheck(index: number): Promise<void>
+  recheck(index: number, minBlock?: number): Promise<void>
+  /** The way that the user was told of. Without it, the wallet is asked what it can do. */
+  way?: Way | undefined
 }
 
 function changed(message: string, detail?: string): PlaygroundError {

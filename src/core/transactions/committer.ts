@@ -78,6 +78,14 @@ export class Committer {
     return this.#withUnknownStep(key, (run, index) => run.move(index, { state: 'dismissed' }))
   }
 
+  /** Takes the user's word that they rejected an unknown step in the wallet, and tells the App. */
+  disown(key: string) {
+    return this.#withUnknownStep(key, async (run, index) => {
+      await run.move(index, { state: 'disowned' })
+      await run.notify()
+    })
+  }
+
   /** Takes the user's word for which transaction an unknown step became, once the chain agrees. */
   enterHash(key: string, hash: Hash) {
     return this.#withUnknownStep(key, async (run, index, { request: { payload }, progress }) => {

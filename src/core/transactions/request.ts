@@ -70,6 +70,8 @@ export const requestStepSchema = z.object({
   stageId: z.optional(z.string()),
   /** Set where two requests can name the same transaction. It is then sent for one of them at most. */
   sameAs: z.optional(z.string()),
+  /** The backend takes its whole batch as one bundle. */
+  mayBundle: z.optional(z.boolean()),
   label: z.optional(z.string()),
   tag: z.optional(z.string()),
   payload: payloadSchema,

@@ -10,4 +10,6 @@ export interface Wallet {
   prepare(signer: { chainId: number; from: Address }): Promise<void>
   send(call: CallPayload): Promise<Hash>
   sign(message: MessagePayload): Promise<Hex>
+  /** Whether it can send calls as one atomic bundle as it is, with no upgrade. It never prompts. */
+  canBundle?(signer: { chainId: number; from: Address }): Promise<boolean>
 }

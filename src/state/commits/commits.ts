@@ -10,6 +10,7 @@ import type { Authorisation } from '#core/transactions/commit-run.ts'
 import { Committer } from '#core/transactions/committer.ts'
 import { Journal } from '#core/transactions/journal.ts'
 import type { RequestStep } from '#core/transactions/request.ts'
+import { type Way, wayOf } from '#core/transactions/sending/way.ts'
 import type { Base } from '../base.ts'
 import type { Connections } from '../connections/connections.ts'
 import type { Threads } from '../threads/threads.ts'
@@ -107,10 +108,17 @@ export function createCommits(
 
   return {
     committer,
-    commit(origin: RequestOrigin, reviewed: RequestStep[], recheck: Authorisation['recheck']) {
+    /** Which way a click on Commit would send these steps. It never prompts, and answers soon. */
+    wayOf: (origin: RequestOrigin, steps: RequestStep[]) => wayOf(steps, wallet.signerFor(origin)),
+    commit(
+      origin: RequestOrigin,
+      reviewed: RequestStep[],
+      recheck: Authorisation['recheck'],
+      way?: Way,
+    ) {
       const payload = reviewed[0]?.payload
       const rpcUrl = payload?.kind === 'call' ? rpcs.localUrl(origin, payload.chainId) : undefined
-      const authorisation = { wallet: wallet.signerFor(origin), recheck }
+      const authorisation = { wallet: wallet.signerFor(origin), recheck, way }
       return committer.commit({ ...origin, ...(rpcUrl && { rpcUrl }) }, reviewed, authorisation)
     },
   }
