@@ -2,6 +2,7 @@ import {
   type Address,
   type Client,
   type Hash,
+  type Hex,
   isAddressEqual,
   type Transaction,
   TransactionNotFoundError,
@@ -11,17 +12,36 @@ import {
 import {
   getBlock,
   getBlockNumber,
+  getCode,
+  getLogs,
   getTransaction,
   getTransactionCount,
   getTransactionReceipt,
 } from 'viem/actions'
-import { addressSchema } from '../schemas.ts'
+import * as z from 'zod/mini'
+import { addressSchema, amountSchema, lenient } from '../schemas.ts'
 import type { Call } from './request.ts'
+import { entryPointEvents, entryPoints, safeEvents } from './sending/account-events.ts'
 
 export interface ChainTransaction extends Call {
   hash: Hash
   from: Address
   nonce: number
+}
+
+export interface ChainLog {
+  address: Address
+  topics: [Hex, ...Hex[]] | []
+  data: Hex
+}
+
+/** A transaction together with its receipt. */
+export interface MinedTransaction extends ChainTransaction {
+  status: 'success' | 'reverted'
+  block: number
+  /** What its sender paid, with a rollup's data fee. */
+  fee: bigint
+  logs: ChainLog[]
 }
 
 /** What following a sent transaction needs from a chain. */
@@ -31,8 +51,13 @@ export interface ChainReader {
   minedNonce(from: Address): Promise<number>
   transaction(hash: Hash): Promise<ChainTransaction | undefined>
   receipt(hash: Hash): Promise<'success' | 'reverted' | undefined>
+  mined(hash: Hash): Promise<MinedTransaction | undefined>
   /** The transaction that used a nonce, mined in a block after `since`. */
   minedAt(from: Address, nonce: number, since: number): Promise<ChainTransaction | undefined>
+  /** Whether the account is a contract. One that only delegates its code (EIP-7702) is not. */
+  isContract(account: Address): Promise<boolean>
+  /** Transactions after a block in which the account ran a user operation or a Safe's call. */
+  relayedSince(account: Address, since: number): Promise<Hash[]>
 }
 
 function toChainTransaction({
@@ -53,6 +78,9 @@ function toChainTransaction({
   }
 }
 
+/** OP-stack chains charge for data apart from gas. */
+const rollupFeeSchema = z.object({ l1Fee: lenient(amountSchema) })
+
 function orNotFound(error: unknown): undefined {
   const isAbsent =
     error instanceof TransactionNotFoundError || error instanceof TransactionReceiptNotFoundError
@@ -69,6 +97,42 @@ export function createChainReader(client: Client): ChainReader {
     minedNonce: (address) => getTransactionCount(client, { address }),
     transaction: (hash) => getTransaction(client, { hash }).then(toChainTransaction, orNotFound),
     receipt: (hash) => getTransactionReceipt(client, { hash }).then((r) => r.status, orNotFound),
+
+    async mined(hash) {
+      const [sent, receipt] = await Promise.all([
+        getTransaction(client, { hash }).catch(orNotFound),
+        getTransactionReceipt(client, { hash }).catch(orNotFound),
+      ])
+      if (!sent || !receipt) return undefined
+      const { l1Fee = 0n } = rollupFeeSchema.parse(receipt)
+      return {
+        ...toChainTransaction(sent),
+        status: receipt.status,
+        block: Number(receipt.blockNumber),
+        fee: receipt.gasUsed * (receipt.effectiveGasPrice ?? sent.gasPrice ?? 0n) + l1Fee,
+        logs: receipt.logs.map(({ address, topics, data }) => ({
+          address: addressSchema.parse(address),
+          topics,
+          data,
+        })),
+      }
+    },
+
+    async isContract(address) {
+      const code = await getCode(client, { address })
+      return code !== undefined && !code.startsWith('0xef0100')
+    },
+
+    async relayedSince(account, since) {
+      const range = { fromBlock: BigInt(since + 1), toBlock: await head() }
+      if (range.fromBlock > range.toBlock) return []
+      const [event] = entryPointEvents
+      const found = await Promise.all([
+        getLogs(client, { ...range, address: entryPoints, event, args: { sender: account } }),
+        getLogs(client, { ...range, address: account, events: safeEvents }),
+      ])
+      return [...new Set(found.flat().map((log) => log.transactionHash))]
+    },
 
     async minedAt(address, nonce, since) {
       // No RPC method finds a transaction by nonce, so find the block in which the count passed it.
