@@ -3,6 +3,7 @@ import { type Hash, type Hex, isHash, isHex } from 'viem'
 import * as z from 'zod/mini'
 import type { Batch } from '../engine/batch.ts'
 import { recoverSigner } from '../engine/signature-request.ts'
+import { isRejection } from '../engine/wallet-words.ts'
 import type { Action } from './action.ts'
 import { ApiError } from './api-error.ts'
 import { type Backend, ownThread } from './backend.ts'
@@ -36,6 +37,8 @@ const bodySchema = z.strictObject({ revision: z.int(), result: resultSchema })
 const invalid = (message: string) => new ApiError(400, 'invalid_request', message)
 const conflict = (message: string) => new ApiError(409, 'action_conflict', message)
 
+const refusalOf = (reason?: string) => (isRejection(reason) ? 'rejected' : 'given-up')
+
 export function actionRoutes(backend: Backend) {
   const { engine, generation, identities, idempotent } = backend
   const { settlement, signatures } = engine
@@ -52,7 +55,11 @@ export function actionRoutes(backend: Backend) {
     for (const [index, step] of batch.steps.entries()) {
       const hash = sent[index]?.transactionId?.toLowerCase() as Hash | undefined
       if (hash) step.attempt = { id: step.id, requestId: step.id, afterBlock, hashes: [hash] }
-      else settlement.end(batch, step, legs[index]?.status === 'rejected' ? 'rejected' : 'skipped')
+      else {
+        const { status, reason } = legs[index] ?? {}
+        const unsent = status === 'skipped' ? status : 'given-up'
+        settlement.end(batch, step, status === 'rejected' ? refusalOf(reason) : unsent, reason)
+      }
     }
   }
 
@@ -60,7 +67,10 @@ export function actionRoutes(backend: Backend) {
   function apply({ subject }: Action, result: z.infer<typeof resultSchema>, signer?: string) {
     if (result.status === 'rejected') {
       if (!('steps' in subject)) signatures.reject(subject)
-      else for (const step of subject.steps) settlement.end(subject, step, 'rejected')
+      else {
+        const { reason } = result
+        for (const step of subject.steps) settlement.end(subject, step, refusalOf(reason), reason)
+      }
       return 'rejected'
     }
     if (result.status === 'submitted') {

@@ -8,8 +8,11 @@ const sandbox = sandboxForFile()
 test.skipIf(!contractAvailable)("a swap's answers all keep Aomi's contract", async () => {
   const user = await visit(sandbox, 'swap')
   const holds = (schema, value) => expect(contractErrors(schema, value)).toEqual([])
-  // The contract predates the fields that these two leave out.
-  const oldView = ({ continuation, ...view }) => view
+  // The contract predates the fields that these two leave out, and `send_calls`.
+  const oldView = ({ continuation, supported_transports, ...view }) => ({
+    ...view,
+    supported_transports: supported_transports.filter((name) => name !== 'send_calls'),
+  })
   const oldPage = ({ started_turn_id, stopped_turn_id, terminal_turn, commits, ...page }) => ({
     ...page,
     commits: commits.map(oldView),
@@ -18,7 +21,7 @@ test.skipIf(!contractAvailable)("a swap's answers all keep Aomi's contract", asy
   const started = (await user.start('Swap 100 USDC for WETH')).body
   const { commits } = await user.readTurn()
   for (const commit of commits) {
-    holds('CommitView', commit)
+    holds('CommitView', oldView(commit))
     const { body: granted } = await user.attempt(commit)
     holds('CommitWalletAttemptView', granted)
     holds('CommitView', oldView((await user.report(granted, await user.send(granted))).body))

@@ -8,9 +8,12 @@ import { ApiError } from './api-error.ts'
 import type { Backend } from './backend.ts'
 import {
   attemptState,
+  bundlePayload,
   commitView,
+  ownAttempt,
   reviewDigest,
   signablePayload,
+  transportOf,
   transportsOf,
 } from './commit-view.ts'
 import { messageCommitView } from './message-commit-view.ts'
@@ -20,15 +23,25 @@ const attemptSchema = z.strictObject({
   version: z.int(),
   review_digest: z.string(),
   client_request_id: z.string().check(z.minLength(1)),
-  transport: z.literal('browser_send'),
+  transport: z.enum(['browser_send', 'send_calls']),
 })
 
 const rejectionSchema = z.strictObject({ kind: z.literal('rejected') })
 
+const hashSchema = z.pipe(
+  z.string().check(z.regex(/^0x[0-9a-f]{64}$/i)),
+  z.transform((hash) => hash.toLowerCase() as Hash),
+)
+
 const reportSchema = z.union([
+  z.strictObject({ kind: z.literal('transaction'), transaction_id: hashSchema }),
   z.strictObject({
-    kind: z.literal('transaction'),
-    transaction_id: z.string().check(z.regex(/^0x[0-9a-f]{64}$/i)),
+    kind: z.literal('calls'),
+    transaction_ids: z.array(hashSchema).check(z.minLength(1)),
+  }),
+  z.strictObject({
+    kind: z.literal('calls_not_submitted'),
+    calls_id: z.string().check(z.minLength(1)),
   }),
   rejectionSchema,
   z.extend(rejectionSchema, {
@@ -89,8 +102,9 @@ export function commitRoutes({ engine, identities }: Backend) {
     .post('/:commitId/wallet-attempts', async (c) => {
       const { batch, step } = ownCommit(c)
       const body = await readBody(c, attemptSchema)
+      const isBundle = body.transport === 'send_calls'
       const granted = await settlement.sync(async () => {
-        if (step.attempt?.requestId === body.client_request_id) return false
+        if (ownAttempt(batch, step)?.requestId === body.client_request_id) return false
         if (step.outcome) throw ended(step.outcome)
         if (!transportsOf(batch).includes(body.transport)) {
           throw conflict('commit_transport_unsupported')
@@ -102,29 +116,39 @@ export function commitRoutes({ engine, identities }: Backend) {
         }
         if (blockingReason(batch.review)) throw conflict('commit_review_blocked')
         if (!step.terms) throw conflict('commit_predecessor_pending')
-        await settlement.openAttempt(batch, step, body.client_request_id)
+        if (isBundle && step !== batch.steps[0]) throw conflict('commit_transport_unsupported')
+        await settlement.openAttempt(batch, step, body.client_request_id, isBundle)
         return true
       })
+      const request = isBundle ? bundlePayload(batch) : signablePayload(batch, step)
       return json(c, {
         attempt_id: step.attempt?.id,
         commit_id: step.id,
-        transport: body.transport,
+        transport: transportOf(step),
         state: attemptState(step),
-        request: granted ? signablePayload(batch, step) : null,
+        request: granted ? request : null,
         may_invoke_wallet: granted,
       })
     })
     .post('/:commitId/wallet-attempts/:attemptId/report', async (c) => {
       const { batch, step } = ownCommit(c)
       const report = await readBody(c, reportSchema)
-      if (step.attempt?.id !== c.req.param('attemptId')) {
+      if (ownAttempt(batch, step)?.id !== c.req.param('attemptId')) {
         throw new ApiError(404, 'commit_attempt_not_found', 'There is no such attempt.')
       }
-      await settlement.sync(() =>
-        report.kind === 'rejected'
-          ? settlement.end(batch, step, 'rejected')
-          : settlement.report(batch, step, report.transaction_id.toLowerCase() as Hash),
-      )
+      const isForBundle = report.kind !== 'transaction'
+      if (report.kind !== 'rejected' && isForBundle !== step.attempt?.isBundle) {
+        throw conflict('commit_transport_unsupported')
+      }
+      await settlement.sync(() => {
+        if (report.kind === 'calls') return settlement.report(batch, step, report.transaction_ids)
+        if (report.kind === 'transaction') {
+          return settlement.report(batch, step, [report.transaction_id])
+        }
+        // Of a bundle that fell back to single sends, the first steps may have landed.
+        const open = batch.steps.find((each) => each.attempt === step.attempt && !each.outcome)
+        if (open) settlement.end(batch, open, report.kind === 'rejected' ? 'rejected' : 'given-up')
+      })
       return json(c, commitView(batch, step))
     })
     .post('/:commitId/manual', async (c) => {

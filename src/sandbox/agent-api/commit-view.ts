@@ -9,6 +9,8 @@ const endings: Record<Outcome, { state: string; failure: string | null }> = {
   rejected: { state: 'rejected', failure: null },
   expired: { state: 'expired', failure: null },
   reverted: { state: 'failed', failure: 'transaction_reverted' },
+  'failed-inside': { state: 'failed', failure: 'transaction_reverted' },
+  'given-up': { state: 'failed', failure: 'calls_not_submitted' },
   mismatched: { state: 'failed', failure: 'transaction_mismatched' },
   skipped: { state: 'failed', failure: 'predecessor_failed' },
 }
@@ -24,7 +26,9 @@ const wireAmount = ({ sabotage }: Batch, amount: bigint) =>
 
 export function transportsOf({ sabotage }: Batch) {
   if (sabotage === 'sign-on-the-host') return []
-  return [sabotage === 'sign-without-sending' ? 'sign_and_broadcast' : 'browser_send']
+  return sabotage === 'sign-without-sending'
+    ? ['sign_and_broadcast']
+    : ['browser_send', 'send_calls']
 }
 
 export function continuation({ followUp }: Pick<Batch, 'followUp'>) {
@@ -84,26 +88,47 @@ export function executeRequest(batch: Batch) {
   }
 }
 
+function wireCall(batch: Batch, step: Step) {
+  const { call, attempt } = step
+  const isSwitched = attempt && batch.sabotage === 'hand-out-another-call'
+  return {
+    to: isSwitched ? denylistedAddress : call.to,
+    value: wireAmount(batch, call.value),
+    data: call.data,
+    gas_limit: gasLimitFor(batch.review.simulation.executions[batch.steps.indexOf(step)]),
+  }
+}
+
+export const bundlePayload = (batch: Batch) => ({
+  kind: 'wallet_calls',
+  chain_id: batch.chainId,
+  signer: batch.review.simulation.from,
+  calls: batch.steps.map((step) => wireCall(batch, step)),
+})
+
 /** What the wallet is to send, once it is this step's turn. */
 export function signablePayload(batch: Batch, step: Step) {
-  const { call, terms, attempt } = step
+  const { call, terms } = step
   if (!terms) return null
-  const isSwitched = attempt && batch.sabotage === 'hand-out-another-call'
   return {
     kind: 'evm_transaction',
     chain_id: batch.chainId,
     signer: call.from,
     nonce: terms.nonce,
     transaction: {
-      to: isSwitched ? denylistedAddress : call.to,
-      value: wireAmount(batch, call.value),
-      data: call.data,
-      gas_limit: gasLimitFor(batch.review.simulation.executions[batch.steps.indexOf(step)]),
+      ...wireCall(batch, step),
       max_fee_per_gas: `${terms.maxFeePerGas}`,
       max_priority_fee_per_gas: `${terms.maxPriorityFeePerGas}`,
     },
   }
 }
+
+/** A bundle's attempt belongs to member 0. The others only settle with it. */
+export const ownAttempt = ({ steps }: Batch, step: Step) =>
+  step.attempt?.isBundle && step !== steps[0] ? undefined : step.attempt
+
+export const transportOf = ({ attempt }: Step) =>
+  attempt?.isBundle ? 'send_calls' : 'browser_send'
 
 export function attemptState({ outcome, attempt, minedHash }: Step) {
   if (outcome === 'mismatched') return 'mismatched'
@@ -112,7 +137,8 @@ export function attemptState({ outcome, attempt, minedHash }: Step) {
 }
 
 export function stepStatus({ outcome, attempt, minedHash }: Step) {
-  const hash = minedHash ?? attempt?.hashes.at(-1) ?? null
+  const isLeftOut = outcome && attempt?.isBundle
+  const hash = minedHash ?? (isLeftOut ? undefined : attempt?.hashes.at(-1)) ?? null
   const open = { state: hash ? 'submitted' : 'needs_signature', failure: null }
   return { hash, ...(outcome ? endings[outcome] : open) }
 }
@@ -142,6 +168,7 @@ export function commitView(batch: Batch, step: Step) {
   const isOpen = state === 'needs_signature'
   const payload = isOpen && !isHosted ? signablePayload(batch, step) : null
   const request = executeRequest(batch)
+  const attempt = ownAttempt(batch, step)
   return {
     commit_id: step.id,
     version: step.version,
@@ -156,10 +183,10 @@ export function commitView(batch: Batch, step: Step) {
     action: payload && { kind: 'sign', payload },
     review: { version: 1, revision: 1, digest: reviewDigest(batch), request, legs: [] },
     batch: batch.steps.length > 1 ? batchMember(batch, step) : null,
-    wallet_attempt: step.attempt
+    wallet_attempt: attempt
       ? {
-          attempt_id: step.attempt.id,
-          transport: 'browser_send',
+          attempt_id: attempt.id,
+          transport: transportOf(step),
           state: attemptState(step),
           transaction_id: hash,
           failure_code: failure,

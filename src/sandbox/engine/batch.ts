@@ -7,8 +7,29 @@ import type { ToolCall } from './thread.ts'
 export type Proposal = Call & { label: string; kind: string; signature: string; args: string[] }
 export type StagedCall = Proposal & { id: number; from: Address }
 
-export type Outcome = 'confirmed' | 'rejected' | 'reverted' | 'mismatched' | 'expired' | 'skipped'
+export type Outcome =
+  | 'confirmed'
+  | 'rejected'
+  | 'reverted'
+  /** The transaction succeeded, and the call in it did not. */
+  | 'failed-inside'
+  | 'mismatched'
+  | 'expired'
+  /** The wallet gave it up for some reason other than the user's no. */
+  | 'given-up'
+  | 'skipped'
+
 export type Terms = { nonce: number; maxFeePerGas: bigint; maxPriorityFeePerGas: bigint }
+
+/** Only blocks after `afterBlock` can hold its transactions. */
+export type Attempt = {
+  id: string
+  requestId: string
+  afterBlock: bigint
+  hashes: Hash[]
+  /** One attempt for the whole batch, which every step shares. */
+  isBundle?: boolean
+}
 
 export type Step = {
   id: string
@@ -17,11 +38,13 @@ export type Step = {
   call: StagedCall
   /** Set once the steps before it have landed. */
   terms?: Terms
-  /** Set once the wallet may have been asked. Only later blocks can hold the transaction. */
-  attempt?: { id: string; requestId: string; afterBlock: bigint; hashes: Hash[] }
+  /** Set once the wallet may have been asked. */
+  attempt?: Attempt
   /** The transaction that settled it. */
   minedHash?: Hash
   outcome?: Outcome
+  /** The wallet's own words on why it did not go through. */
+  reason?: string | undefined
 }
 
 /** Ways for the backend to misbehave over a batch, for the `faults` App. */

@@ -1,15 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import {
-  type Address,
-  type Hash,
-  isAddressEqual,
-  type Transaction,
-  TransactionNotFoundError,
-} from 'viem'
+import type { Address, Hash } from 'viem'
+import { findCall, type Mined, readMined, type Verdict } from '../chain/calls-made.ts'
 import type { Chain } from '../chain/chain.ts'
-import type { Batch, Outcome, Step, Terms } from './batch.ts'
+import type { Attempt, Batch, Outcome, Step, Terms } from './batch.ts'
 import type { Thread } from './thread.ts'
 
+type Finding = { hash?: Hash; outcome: Outcome; id?: string }
 type Watch = { thread: Thread; batch: Batch; onSettled(): void; scannedTo?: bigint }
 
 export async function currentTerms({ client }: Chain, address: Address): Promise<Terms> {
@@ -21,23 +17,13 @@ export async function currentTerms({ client }: Chain, address: Address): Promise
   return { nonce, maxFeePerGas: 2n * price + tip, maxPriorityFeePerGas: tip }
 }
 
-function isExpected({ sabotage }: Batch, { call }: Step, sent: Transaction) {
-  return (
-    sabotage !== 'expect-another-call' &&
-    sent.to !== null &&
-    isAddressEqual(sent.from, call.from) &&
-    isAddressEqual(sent.to, call.to) &&
-    sent.value === call.value &&
-    sent.input === call.data.toLowerCase()
-  )
-}
-
 /** Follows batches to their end, from the wallet's reports and from the chain itself. */
 export class Settlement {
   readonly #chain: Chain
   /** In the order that their wallets were last asked. */
   readonly #watches = new Map<Batch, Watch>()
-  readonly #claimed = new Set<Hash>()
+  /** The calls on the chain that have settled a step. */
+  readonly #claimed = new Set<string>()
   #queue: Promise<unknown> = Promise.resolve()
   #timer: NodeJS.Timeout | undefined
 
@@ -61,30 +47,37 @@ export class Settlement {
     return result
   }
 
-  async openAttempt(batch: Batch, step: Step, requestId: string) {
+  async openAttempt(batch: Batch, step: Step, requestId: string, isBundle: boolean) {
     const afterBlock = await this.#chain.client.getBlockNumber()
     step.terms = await currentTerms(this.#chain, step.call.from)
-    step.attempt = { id: randomUUID(), requestId, afterBlock, hashes: [] }
+    const attempt = { id: randomUUID(), requestId, afterBlock, hashes: [], isBundle }
+    for (const each of isBundle ? batch.steps : [step]) each.attempt = attempt
     const watch = this.#watches.get(batch)
     this.#watches.delete(batch)
     if (watch) this.#watches.set(batch, { ...watch, scannedTo: afterBlock })
     this.#touch(batch, step)
   }
 
-  /** A further hash is a wallet's speed-up. Any of them may be the one that lands. */
-  report(batch: Batch, step: Step, hash: Hash) {
-    if (step.outcome || !step.attempt || step.attempt.hashes.includes(hash)) return
-    step.attempt.hashes.push(hash)
-    this.#touch(batch, step)
+  /** A further hash for one step is a wallet's speed-up. Any of them may be the one that lands. */
+  report(batch: Batch, { attempt }: Step, hashes: Hash[]) {
+    const open = batch.steps.filter((step) => step.attempt === attempt && !step.outcome)
+    const fresh = hashes.filter((hash) => !attempt?.hashes.includes(hash))
+    if (open.length === 0 || fresh.length === 0) return
+    attempt?.hashes.push(...new Set(fresh))
+    for (const step of open) this.#touch(batch, step)
   }
 
   /** Ends a step. Unless it is confirmed, the steps after it end too. */
-  end(batch: Batch, step: Step, outcome: Outcome) {
+  end(batch: Batch, step: Step, outcome: Outcome, reason?: string) {
     if (step.outcome) return
+    step.reason = reason
     const later = outcome === 'confirmed' ? [] : batch.steps.slice(batch.steps.indexOf(step) + 1)
-    const knockOn = outcome === 'rejected' || outcome === 'expired' ? outcome : 'skipped'
+    const knockOn = (each: Step) => {
+      const sharesFate = each.minedHash || outcome === 'rejected' || outcome === 'expired'
+      return sharesFate ? outcome : 'skipped'
+    }
     for (const each of [step, ...later.filter((other) => !other.outcome)]) {
-      each.outcome = each === step ? outcome : knockOn
+      each.outcome = each === step ? outcome : knockOn(each)
       this.#touch(batch, each)
     }
     if (batch.steps.some((each) => !each.outcome)) return
@@ -115,46 +108,73 @@ export class Settlement {
   async #check(watch: Watch) {
     const { batch, thread } = watch
     if (thread.closed) return void this.#watches.delete(batch)
-    const [step, next] = batch.steps.filter(({ outcome }) => !outcome)
-    if (!step) return
-    if (!step.attempt) {
-      if (Date.now() > batch.expiresAt) this.end(batch, step, 'expired')
-      return
+    for (const [index, step] of batch.steps.entries()) {
+      if (step.outcome) continue
+      const { attempt } = step
+      if (!attempt) {
+        if (Date.now() > batch.expiresAt) this.end(batch, step, 'expired')
+        return
+      }
+      const found =
+        (await this.#findReported(batch, step, attempt)) ??
+        (await this.#findUnreported(watch, step))
+      if (!found) return
+      await this.#settle(batch, step, found, batch.steps.slice(index + 1))
     }
-    const sent = (await this.#findReported(step)) ?? (await this.#findUnreported(watch, step))
-    if (!sent) return
-    const { status, blockNumber } = await this.#chain.client.getTransactionReceipt(sent)
-    const matches = isExpected(batch, step, sent) && blockNumber > step.attempt.afterBlock
-    const mined = status === 'success' ? 'confirmed' : 'reverted'
-    const outcome = matches ? mined : 'mismatched'
-    if (outcome === 'confirmed' && next) {
+  }
+
+  async #settle(batch: Batch, step: Step, { hash, outcome, id }: Finding, later: Step[]) {
+    const [next] = later
+    if (outcome === 'confirmed' && next && !next.attempt) {
       next.terms = await currentTerms(this.#chain, next.call.from)
       this.#touch(batch, next)
     }
-    this.#claimed.add(sent.hash)
-    step.minedHash = sent.hash
+    if (id) this.#claimed.add(id)
+    if (hash) {
+      // Steps that went in one transaction fail with it, and were not left unsent.
+      const mined = outcome === 'confirmed' ? undefined : await readMined(this.#chain, hash)
+      const beside = later.filter(({ call, attempt }) => attempt && mined && findCall(mined, call))
+      for (const each of [step, ...beside]) each.minedHash = hash
+    }
     this.end(batch, step, outcome)
   }
 
-  async #findReported({ attempt }: Step) {
-    for (const hash of attempt?.hashes ?? []) {
-      const sent = await this.#chain.client.getTransaction({ hash }).catch((error) => {
-        if (!(error instanceof TransactionNotFoundError)) throw error
-      })
-      if (sent?.blockHash) return sent
-    }
-    return undefined
+  #judge({ sabotage }: Batch, { call, attempt }: Step, mined: Mined): Verdict | undefined {
+    const isInTime = attempt && mined.blockNumber > attempt.afterBlock
+    if (!isInTime || sabotage === 'expect-another-call') return undefined
+    return findCall(mined, call, this.#claimed)
   }
 
-  async #findUnreported(watch: Watch, step: Step) {
+  async #findReported(batch: Batch, step: Step, attempt: Attempt): Promise<Finding | undefined> {
+    const landed: Hash[] = []
+    for (const hash of attempt.hashes) {
+      const mined = await readMined(this.#chain, hash)
+      if (!mined) continue
+      const verdict = this.#judge(batch, step, mined)
+      if (verdict) return { hash, ...verdict }
+      landed.push(hash)
+    }
+    if (landed.length === 0) return undefined
+    if (!attempt.isBundle) return { hash: landed[0] as Hash, outcome: 'mismatched' }
+    if (landed.length < attempt.hashes.length) return undefined
+    // A bundle's report names all that landed. A hash that served no step took this one's place.
+    const stray = landed.find((hash) => !batch.steps.some(({ minedHash }) => minedHash === hash))
+    return stray ? { hash: stray, outcome: 'mismatched' } : { outcome: 'given-up' }
+  }
+
+  async #findUnreported(watch: Watch, step: Step): Promise<Finding | undefined> {
     const { client } = this.#chain
     const latest = await client.getBlockNumber()
+    const account = step.call.from.slice(2).toLowerCase()
     for (let blockNumber = (watch.scannedTo ?? latest) + 1n; blockNumber <= latest; blockNumber++) {
       const { transactions } = await client.getBlock({ blockNumber, includeTransactions: true })
-      const sent = transactions.find(
-        (each) => !this.#claimed.has(each.hash) && isExpected(watch.batch, step, each),
-      )
-      if (sent) return sent
+      for (const { hash, from, to, input } of transactions) {
+        if (!`${from} ${to} ${input}`.toLowerCase().includes(account)) continue
+        const mined = await readMined(this.#chain, hash)
+        const verdict = mined && this.#judge(watch.batch, step, mined)
+        // Unreported, only the call itself ties a transaction to this request.
+        if (verdict?.id) return { hash, ...verdict }
+      }
       watch.scannedTo = blockNumber
     }
     return undefined

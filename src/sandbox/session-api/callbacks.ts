@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Hex, isHash, isHex } from 'viem'
+import { isHash, isHex } from 'viem'
 import * as z from 'zod/mini'
+import { findCall, readMined } from '../chain/calls-made.ts'
 import { reviewCalls } from '../chain/review-calls.ts'
 import type { Batch, Step } from '../engine/batch.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { Host } from '../engine/host.ts'
 import { recoverSigner } from '../engine/signature-request.ts'
+import { isRejection } from '../engine/wallet-words.ts'
 import { parseJson } from './read-request.ts'
 import type { Session } from './session.ts'
 
@@ -32,10 +34,6 @@ type Answer = (host: Host) => Promise<string>
 /** Long enough for a client to see an idle session first, and to finish a run of callbacks. */
 const wakeDelayMs = 400
 
-/** Only the wording tells a rejection from a failure. */
-const isRejection = (error: string | null | undefined) =>
-  !error || /reject|declin|denied|cancel/i.test(error)
-
 /** Takes the wallet's reports. Nothing else tells these backends what became of a request. */
 export function createCallbacks(engine: Engine) {
   const reports = new WeakMap<Step, TxReport>()
@@ -49,12 +47,6 @@ export function createCallbacks(engine: Engine) {
     if (session.rebuilds === rebuilds) await engine.wake(session.thread, session.speaker, answer)
   }
 
-  async function landed(hash: string | null | undefined) {
-    if (!hash || !isHash(hash)) return false
-    const receipt = await engine.chain.client.getTransactionReceipt({ hash }).catch(() => undefined)
-    return receipt?.status === 'success'
-  }
-
   async function tell(host: Host, session: Session, steps: Step[], requested: Batch | undefined) {
     const [first] = steps
     const waiting = steps.filter(({ outcome }) => !outcome).length
@@ -62,17 +54,21 @@ export function createCallbacks(engine: Engine) {
       return `The wallet has reported ${steps.length - waiting} of ${steps.length} steps. The rest are still with you.`
     }
     const confirmed = steps.filter(({ outcome }) => outcome === 'confirmed')
-    const hashes = confirmed.map((step) => reports.get(step)?.txHash)
-    for (const [index, step] of confirmed.entries()) {
-      const hash = hashes[index]
-      if (!(await landed(hash))) {
-        return '**The wallet reported a success**, but the chain has no successful transaction with that hash.'
+    const hashOf = (step: Step) => reports.get(step)?.txHash ?? ''
+    for (const hash of new Set(confirmed.map(hashOf))) {
+      const mined = isHash(hash) ? await readMined(engine.chain, hash) : undefined
+      // One hash stands for a run of steps. It holds all of them if they went as a bundle, else the last.
+      const held = confirmed.flatMap((step) => {
+        const verdict = mined && hashOf(step) === hash && findCall(mined, step.call)
+        return verdict ? { step, verdict } : []
+      })
+      if (!mined || held.length === 0) {
+        return '**The wallet reported a success**, but the chain has no successful transaction with that hash that makes the call.'
       }
-      // One hash stands for a run of steps, and belongs to the last of them.
-      if (hashes.lastIndexOf(hash) === index) step.minedHash = hash as Hex
-    }
-    if (steps.find(({ outcome }) => outcome !== 'confirmed')?.outcome === 'skipped') {
-      return `**The wallet reported a failure.** It says that ${confirmed.length} of ${steps.length} steps landed.`
+      for (const { step, verdict } of held) {
+        step.minedHash = mined.hash
+        step.outcome = verdict.outcome
+      }
     }
     const calls = steps.map(({ call }) => call)
     const batch: Batch = requested ?? {
@@ -120,7 +116,9 @@ export function createCallbacks(engine: Engine) {
       if (report.status === 'success') step.outcome = 'confirmed'
       else if (index === 0 && /revert/i.test(report.error ?? '') && report.txHash) {
         step.outcome = 'reverted'
-      } else step.outcome = isRejection(report.error) ? 'rejected' : 'skipped'
+      } else if (isRejection(report.error) && !report.txHash) step.outcome = 'rejected'
+      else step.outcome = index === 0 ? 'given-up' : 'skipped'
+      step.reason = report.error ?? undefined
       reports.set(step, report)
       note(session, step, batch)
     }
