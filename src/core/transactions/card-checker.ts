@@ -1,4 +1,4 @@
-import type { Client } from 'viem'
+import type { Address, Client } from 'viem'
 import { PlaygroundError, toPlaygroundError } from '../errors.ts'
 import type { Conversation } from '../thread/conversation.ts'
 import { batchOf, type Card } from './cards.ts'
@@ -7,6 +7,8 @@ import { readFacts } from './decode/contract-facts.ts'
 import { amountsOf } from './decode/intent.ts'
 import type { Batch } from './request.ts'
 import { firstUnsent, reviewCard, type Surroundings } from './review.ts'
+import { patient } from './simulate/patient-client.ts'
+import type { Hints } from './simulate/run.ts'
 import { simulateOnChain } from './simulate/simulate-on-chain.ts'
 import {
   type BackendSimulation,
@@ -21,6 +23,8 @@ interface Options {
   conversation: Pick<Conversation, 'append' | 'session'>
   /** Throws when there is no way to read the chain. */
   client(chainId: number): Client
+  /** Another RPC that the user has agreed to, for when the first cannot simulate exactly. */
+  spareClient?(chainId: number): Client | undefined
   /** Read anew at each use, so that it includes the facts that were just logged. */
   surroundings(): Surroundings
 }
@@ -30,6 +34,9 @@ function unavailable(error: unknown) {
   return { verdict: 'unavailable' as const, approximate: false, steps: [], note }
 }
 
+/** The reads under way for each thread, so that cards which name one contract ask about it once. */
+const readsUnderWay = new WeakMap<object, Map<string, Promise<void>>>()
+
 /** Checks a card against the backend and the chain, and logs what it finds. */
 export class CardChecker {
   #options: Options
@@ -38,21 +45,27 @@ export class CardChecker {
     this.#options = options
   }
 
-  /** Asks the chain about the card's contracts. With no way to read it, they stay unknown. */
+  /** Asks the chain about the card's contracts that are not yet known. A failed read leaves them so. */
   async learnFacts(card: Card, simulation = card.simulation): Promise<void> {
-    const { conversation, client, surroundings } = this.#options
-    const { chainId } = card
-    if (!chainId) return
-    const { addresses } = reviewCard(card, surroundings(), { start: -1, simulation })
-    const facts = await (async () => readFacts(client(chainId), chainId, addresses))().catch(
-      () => ({}),
+    const around = this.#options.surroundings()
+    const { addresses } = reviewCard(card, around, { start: -1, simulation })
+    await this.#read(
+      card,
+      addresses.filter((address) => !around.facts[address]),
     )
-    conversation.append({ events: [{ type: 'facts', chainId, facts }] })
   }
 
   async simulate(card: Card): Promise<void> {
     if (!card.batch) return
-    const simulation = await this.#run(card, card.batch, { needsBackend: true })
+    const around = this.#options.surroundings()
+    // A contract stays what it is, but an address with no code may have been given some since.
+    const unsettled = reviewCard(card, around).addresses.filter(
+      (address) => around.facts[address]?.code !== 'contract',
+    )
+    const [simulation] = await Promise.all([
+      this.#run(card, card.batch, { needsBackend: true }),
+      this.#read(card, unsettled),
+    ])
     // A revert stands until the chain itself says otherwise.
     const earlier = card.simulation?.chain
     const keepsRevert =
@@ -63,8 +76,14 @@ export class CardChecker {
   /**
    * Runs before the wallet opens for step `index`. It throws if what is left of the batch has become
    * worse than the card that the user reviewed, or shows a serious risk that they did not acknowledge.
+   * `notBefore` is the block in which the step before it landed.
    */
-  async recheck(card: Card, index: number, acknowledged: ReadonlySet<string>): Promise<void> {
+  async recheck(
+    card: Card,
+    index: number,
+    acknowledged: ReadonlySet<string>,
+    notBefore?: number,
+  ): Promise<void> {
     const { surroundings } = this.#options
     const start = firstUnsent(card)
     const reviewed = card.simulation
@@ -75,8 +94,19 @@ export class CardChecker {
       index === start && age >= 0 && age < freshForMs && reviewed?.chain.verdict === 'passed'
 
     let simulation = reviewed
-    if (!rest) await this.learnFacts(card)
-    else if (!isFresh) simulation = await this.#run(card, rest, { needsBackend: index === start })
+    if (!rest || isFresh) await this.learnFacts(card)
+    else simulation = await this.#run(card, rest, { needsBackend: index === start, notBefore })
+
+    if (reviewed?.chain.verdict === 'passed' && simulation?.chain.steps.length === 0) {
+      throw new PlaygroundError(
+        'chain',
+        'The chain could not be read, so the next step was not checked.',
+        {
+          hint: 'The wallet was not opened for it. Try again in a moment.',
+          detail: simulation.chain.note,
+        },
+      )
+    }
 
     const { risks, words } = reviewCard(card, surroundings(), { start: index, simulation })
     const reason =
@@ -95,9 +125,9 @@ export class CardChecker {
   async #run(
     card: Card,
     batch: Batch,
-    { needsBackend }: { needsBackend: boolean },
+    { needsBackend, notBefore }: { needsBackend: boolean; notBefore?: number | undefined },
   ): Promise<Simulation> {
-    const { conversation, client, surroundings } = this.#options
+    const { conversation, surroundings } = this.#options
     const at = surroundings().now
     const intents = reviewCard(card, surroundings(), {
       start: -1,
@@ -109,18 +139,49 @@ export class CardChecker {
         intent.kind === 'allow' && !intent.via ? intent : [],
       ),
       nowMs: at,
+      notBefore,
+      // Between steps, pricing all that is left would make the requests grow with the square of the batch.
+      pricedSteps: needsBackend ? undefined : 1,
     }
-    const onChain = (async () => simulateOnChain(client(batch.chainId), batch, hints))().catch(
-      unavailable,
-    )
+    const onChain = this.#onChain(batch, hints).catch(unavailable)
     // The backend's copy of the chain may not hold the step that has just landed.
-    const skipsBackend = !needsBackend && (await onChain).verdict !== 'unavailable'
+    const skipsBackend =
+      !needsBackend &&
+      (card.simulation?.chain.verdict === 'passed' || (await onChain).verdict !== 'unavailable')
     const backend: BackendSimulation = skipsBackend
       ? { verdict: 'unavailable', steps: [], note: 'It was not asked again.' }
       : await conversation.session.simulate(batch).catch(unavailable)
     const simulation = { fingerprint: batchFingerprint(batch), at, backend, chain: await onChain }
     await this.learnFacts(card, simulation)
     return simulation
+  }
+
+  async #onChain(batch: Batch, hints: Hints) {
+    const { client, spareClient } = this.#options
+    const first = await simulateOnChain(patient(client(batch.chainId)), batch, hints)
+    const spare = first.approximate && spareClient?.(batch.chainId)
+    if (!spare) return first
+    const second = await simulateOnChain(patient(spare), batch, hints)
+    return second.approximate || second.verdict === 'unavailable' ? first : second
+  }
+
+  async #read({ chainId }: Card, addresses: Address[]): Promise<void> {
+    if (!chainId) return
+    const { conversation, client } = this.#options
+    const underWay = readsUnderWay.get(conversation) ?? new Map<string, Promise<void>>()
+    readsUnderWay.set(conversation, underWay)
+    const keyOf = (address: Address) => `${chainId} ${address}`
+    const unasked = addresses.filter((address) => !underWay.has(keyOf(address)))
+    if (unasked.length > 0) {
+      const read = (async () => readFacts(patient(client(chainId)), chainId, unasked))()
+        .catch(() => ({}))
+        .then((facts) => {
+          for (const address of unasked) underWay.delete(keyOf(address))
+          conversation.append({ events: [{ type: 'facts', chainId, facts }] })
+        })
+      for (const address of unasked) underWay.set(keyOf(address), read)
+    }
+    await Promise.all(addresses.map((address) => underWay.get(keyOf(address))))
   }
 
   #log(card: Card, simulation: Simulation): void {

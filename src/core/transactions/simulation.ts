@@ -36,7 +36,8 @@ export function revertOf({ chain, backend }: Simulation, start = 0): string | un
   const isOneOfMany = start + steps.length > 1 && index >= 0
   const subject = isOneOfMany ? `Step ${start + index + 1}` : 'The transaction'
   const reason = steps[index]?.reason ?? 'no reason was given'
-  return `${subject} would revert: ${reason.replace(/\.?$/, '.')}`
+  const verb = chain.steps[index]?.returnedFalse ? 'fail' : 'revert'
+  return `${subject} would ${verb}: ${reason.replace(/\.?$/, '.')}`
 }
 
 export function isConfirmed({ chain, backend }: Simulation): boolean {

@@ -1,20 +1,67 @@
 import { useMutation } from '@tanstack/react-query'
+import { useStore } from 'zustand'
+import type { Card } from '#core/transactions/cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { publicRpcOf } from '#state/wallet/rpc.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { useCardPlace } from './use-card-place.ts'
+import { checkerFor } from './use-review.ts'
+
+function useAllow(chainId: number) {
+  const { settings } = usePlayground()
+  return () => settings.setState(({ publicRpcs }) => ({ publicRpcs: [...publicRpcs, chainId] }))
+}
+
+const exposure = (url: string) =>
+  `The public one, ${new URL(url).host}, would see your address and this request.`
 
 /** A public RPC learns the user's address and what they are about to do, so it is used only if they say so. */
-export function RpcOffer({ chainId }: { chainId: number }) {
-  const { openDialog, settings, chains, wallet } = usePlayground()
+export function RpcOffer({ card }: { card: Card }) {
+  const { rpcs, settings } = usePlayground()
+  const place = useCardPlace()
+  useStore(settings)
+  const { chainId } = card
+  if (!chainId || place.fork) return null
+  if (!rpcs.canRead(place, chainId)) return <FirstRpcOffer chainId={chainId} />
+  return card.simulation?.chain.approximate && <ExactRpcOffer card={card} chainId={chainId} />
+}
+
+function ExactRpcOffer({ card, chainId }: { card: Card; chainId: number }) {
+  const playground = usePlayground()
+  const { conversation } = useWorkspace()
+  const place = useCardPlace()
+  const allow = useAllow(chainId)
+  const again = useMutation({
+    async mutationFn(_url: string) {
+      allow()
+      if (conversation) await checkerFor(playground, place, conversation, card).simulate(card)
+    },
+  })
+  const url = again.isPending ? again.variables : playground.rpcs.spareOnOffer(place, chainId)
+  if (!url) return null
+  return (
+    <Notice
+      title="Your wallet's RPC can only simulate this approximately"
+      actions={
+        <Button busy={again.isPending} onClick={() => again.mutate(url)}>
+          Use public RPC
+        </Button>
+      }
+    >
+      Another RPC may show all that it does. {exposure(url)}
+    </Notice>
+  )
+}
+
+function FirstRpcOffer({ chainId }: { chainId: number }) {
+  const { openDialog, chains, wallet } = usePlayground()
   const place = useCardPlace()
   const switching = useMutation({ mutationFn: () => wallet.switchChain(place, chainId) })
   const publicRpc = publicRpcOf(chainId)
   const canSwitch = (wallet.signing(place)?.connector.type ?? 'local') !== 'local'
-  const allow = () =>
-    settings.setState(({ publicRpcs }) => ({ publicRpcs: [...publicRpcs, chainId] }))
-  if (place.fork) return null
+  const allow = useAllow(chainId)
   return (
     <>
       <Notice
@@ -31,8 +78,7 @@ export function RpcOffer({ chainId }: { chainId: number }) {
           </>
         }
       >
-        {publicRpc &&
-          `The public one, ${new URL(publicRpc).host}, would see your address and this request.`}
+        {publicRpc && exposure(publicRpc)}
       </Notice>
       {switching.error && <ErrorNotice error={switching.error} />}
     </>

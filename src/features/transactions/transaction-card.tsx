@@ -47,9 +47,7 @@ export default function TransactionCard({ card }: { card: Card }) {
         {(isOpen(card) || card.outcome?.notice === 'impossible') && <TokenNotice />}
         {card.fee && <FeeStep fee={card.fee} />}
         {isOpen(card) && <RiskList card={card} review={review} />}
-        {isOpen(card) && isWhole && card.chainId && !review.isReadable && !recording && (
-          <RpcOffer chainId={card.chainId} />
-        )}
+        {isOpen(card) && isWhole && !recording && <RpcOffer card={card} />}
         <SimulationSummary card={card} words={review.words} />
         <StepList card={card} review={review} />
         <BackendReviewSection card={card} words={review.words} />

@@ -58,6 +58,7 @@ export function checkerFor(
   return new CardChecker({
     conversation,
     client: (chainId) => playground.rpcs.client(place, chainId),
+    spareClient: (chainId) => playground.rpcs.spareClient(place, chainId),
     surroundings: () => surroundingsOf(playground, place, conversation, card),
   })
 }
@@ -82,7 +83,8 @@ export function useReview(card: Card) {
   const isReadable =
     !recording && card.chainId !== undefined && playground.rpcs.canRead(place, card.chainId)
   const isNew = review.addresses.some((address) => !review.words.facts[address])
-  const wanted = isReadable && isNew && isOpen(card) ? review.addresses.join() : ''
+  const wanted =
+    isReadable && isNew && (isOpen(card) || card.outcome) ? review.addresses.join() : ''
   const [read, setRead] = useState('')
   const learn = useEffectEvent(async () => {
     if (conversation) await checkerFor(playground, place, conversation, card).learnFacts(card)

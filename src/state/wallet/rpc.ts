@@ -54,6 +54,18 @@ export function createRpcs({ settings }: Base, { connections, chains, wallet }: 
     return hasSandboxWallet(place) && local?.id === chainId ? local.rpcUrl : ownUrl(place, chainId)
   }
 
+  const isWalletOn = (place: Place, chainId: number) =>
+    wallet.signing(place)?.chainId === chainId && !hasSandboxWallet(place)
+
+  /** An RPC that someone named may be a private copy of the chain, which no public one stands in for. */
+  const readsByWallet = (place: Place, chainId: number) =>
+    !chains.isFork(place) && !currentUrl(place, chainId) && isWalletOn(place, chainId)
+
+  function agreedTransport(chainId: number) {
+    const url = settings.getState().publicRpcs.includes(chainId) && publicRpcOf(chainId)
+    return url ? httpTransport(url) : undefined
+  }
+
   /** Without a URL, it is the wallet's RPC, else a public one that the user has agreed to. */
   function transportFor(place: Place, chainId: number, url: string | undefined) {
     if (chains.isFork(place)) {
@@ -62,10 +74,7 @@ export function createRpcs({ settings }: Base, { connections, chains, wallet }: 
       return fork?.id === chainId ? httpTransport(fork.rpcUrl, 60_000) : undefined
     }
     if (url) return httpTransport(url)
-    if (wallet.signing(place)?.chainId === chainId && !hasSandboxWallet(place))
-      return walletTransport(place, chainId)
-    const open = settings.getState().publicRpcs.includes(chainId) && publicRpcOf(chainId)
-    return open ? httpTransport(open) : undefined
+    return isWalletOn(place, chainId) ? walletTransport(place, chainId) : agreedTransport(chainId)
   }
 
   function clientAt(place: Place, chainId: number, url: string | undefined) {
@@ -85,6 +94,13 @@ export function createRpcs({ settings }: Base, { connections, chains, wallet }: 
   return {
     canRead: (place: Place, id: number) => !!transportFor(place, id, currentUrl(place, id)),
     client: (place: Place, id: number) => clientAt(place, id, currentUrl(place, id)),
+    /** The public RPC that could do what the wallet's cannot, until the user has agreed to it. */
+    spareOnOffer: (place: Place, id: number) =>
+      readsByWallet(place, id) && !agreedTransport(id) ? publicRpcOf(id) : undefined,
+    spareClient(place: Place, id: number) {
+      const transport = readsByWallet(place, id) ? agreedTransport(id) : undefined
+      return transport && createClient({ transport, ccipRead: false })
+    },
     /** What a commit record keeps, since nothing else tells one local chain from another. */
     localUrl(place: Place, id: number): string | undefined {
       const url = currentUrl(place, id)

@@ -1,7 +1,18 @@
-import { type Address, type Client, type Hex, hexToString, keccak256, parseAbi, size } from 'viem'
-import { getCode, readContract } from 'viem/actions'
+import {
+  type Address,
+  type Client,
+  type ContractFunctionReturnType,
+  decodeAbiParameters,
+  type Hex,
+  hexToString,
+  parseAbi,
+  size,
+  zeroAddress,
+} from 'viem'
+import { readContract } from 'viem/actions'
 import * as z from 'zod/mini'
 import { addressSchema } from '../../schemas.ts'
+import bytecode from './bytecode.json' with { type: 'json' }
 
 export const contractFactsSchema = z.object({
   /** `delegated` is a person's account that borrows code (EIP-7702). */
@@ -36,95 +47,64 @@ const routers: Record<number, Address> = {
   42161: '0x4752ba5DBc23f44D87826276BF6Fd6b1C372aD24',
 }
 
-// The code of Uniswap's published Router02 with its two built-in addresses zeroed, and of its factory.
-const routerCodeHash = '0x309e403331e84c15ac3797595653f15bb240a8b43d186da5ffddaa8540ec4d94'
-const factoryCodeHash = '0xbab145d02e7005f0d84c6c1639d39b799b0ea16df99ebbdaf5a14d9da820b4e0'
-const factorySelector = 'c45a0155'
-
 const abi = parseAbi([
-  'function symbol() view returns (string)',
-  'function decimals() view returns (uint8)',
-  'function asset() view returns (address)',
-  'function factory() view returns (address)',
-  'function WETH() view returns (address)',
-  'function supportsInterface(bytes4) view returns (bool)',
+  'struct Sheet { address at; uint256 codeSize; bytes3 codeStart; bytes symbol; bytes decimals; address asset; bool isNft; bool isRouter; }',
+  'function read(address[] addresses) view returns (Sheet[])',
 ])
-const bytes32Abi = parseAbi(['function symbol() view returns (bytes32)'])
-const nftInterfaces = ['0x80ac58cd', '0xd9b67a26'] as const
+type Sheet = ContractFunctionReturnType<typeof abi>[number]
+
+/** The answer comes back as a contract's code would, so it has to stay under 24 kB. */
+const addressesPerCall = 16
 
 /** A symbol goes into sentences, so it may not hold spaces, look-alike letters or control codes. */
 const plainSymbol = /^[\w.+$₮-]{1,20}$/
 
-const orNothing = () => undefined
-
-async function isUniswapRouter(client: Client, address: Address, code: Hex): Promise<boolean> {
-  if (!code.includes(factorySelector)) return false
-  const [factory, weth] = await Promise.all([
-    readContract(client, { address, abi, functionName: 'factory' }),
-    readContract(client, { address, abi, functionName: 'WETH' }),
-  ])
-  const blank = '0'.repeat(40)
-  const masked = code
-    .replaceAll(factory.slice(2).toLowerCase(), blank)
-    .replaceAll(weth.slice(2).toLowerCase(), blank)
-  if (keccak256(masked as Hex) !== routerCodeHash) return false
-  return keccak256((await getCode(client, { address: factory })) ?? '0x') === factoryCodeHash
-}
-
-async function readSymbol(client: Client, address: Address): Promise<string | undefined> {
-  const symbol = await readContract(client, { address, abi, functionName: 'symbol' }).catch(
-    async () =>
-      // Some early tokens, such as MKR, answer with 32 bytes.
-      hexToString(
-        await readContract(client, { address, abi: bytes32Abi, functionName: 'symbol' }),
-        { size: 32 },
-      ),
-  )
-  return plainSymbol.test(symbol) ? symbol : undefined
-}
-
-async function readOne(client: Client, chainId: number, address: Address): Promise<ContractFacts> {
-  const code = await getCode(client, { address })
-  if (!code) return { code: 'none' }
-  if (code.startsWith('0xef0100') && size(code) === 23) return { code: 'delegated' }
-  const isRouter =
-    routers[chainId] === address || (await isUniswapRouter(client, address, code).catch(orNothing))
-  const name = isRouter ? router : everywhere[address]
-  if (name) return { code: 'contract', name }
-
-  const read = { address, abi } as const
-  const [symbol, decimals, asset] = await Promise.all([
-    readSymbol(client, address).catch(orNothing),
-    readContract(client, { ...read, functionName: 'decimals' }).catch(orNothing),
-    readContract(client, { ...read, functionName: 'asset' }).catch(orNothing),
-  ])
-  if (decimals !== undefined) {
-    return { code: 'contract', symbol, decimals: decimals <= 77 ? decimals : undefined, asset }
+function symbolOf(answer: Hex): string | undefined {
+  try {
+    // Some early tokens, such as MKR, answer with 32 bytes.
+    const [symbol] =
+      size(answer) === 32
+        ? [hexToString(answer, { size: 32 })]
+        : decodeAbiParameters([{ type: 'string' }], answer)
+    return plainSymbol.test(symbol) ? symbol : undefined
+  } catch {
+    return undefined
   }
-  const supported = await Promise.all(
-    nftInterfaces.map((id) =>
-      readContract(client, { ...read, functionName: 'supportsInterface', args: [id] }).catch(
-        orNothing,
-      ),
-    ),
-  )
-  return { code: 'contract', symbol, isNft: supported.includes(true) }
 }
 
-/** Reads the addresses, and the underlying tokens of any vaults among them. It never rejects. */
+function factsOf(sheet: Sheet, chainId: number): ContractFacts {
+  const { at, codeSize, codeStart, asset, isNft, isRouter } = sheet
+  if (codeSize === 0n) return { code: 'none' }
+  if (codeStart === '0xef0100' && codeSize === 23n) return { code: 'delegated' }
+  const name = isRouter || routers[chainId] === at ? router : everywhere[at]
+  if (name) return { code: 'contract', name }
+  const symbol = symbolOf(sheet.symbol)
+  const decimals = size(sheet.decimals) === 32 ? Number(sheet.decimals) : Infinity
+  if (decimals > 255) return { code: 'contract', symbol, isNft }
+  return {
+    code: 'contract',
+    symbol,
+    decimals: decimals <= 77 ? decimals : undefined,
+    asset: asset === zeroAddress ? undefined : asset,
+  }
+}
+
+/**
+ * Reads the addresses, and the underlying tokens of any vaults among them, with FactReader.sol.
+ * It never rejects: an address is read in full or left out.
+ */
 export async function readFacts(
   client: Client,
   chainId: number,
   addresses: Address[],
 ): Promise<Facts> {
-  const facts: Record<Address, ContractFacts> = {}
-  const readAll = (wanted: Address[]) =>
-    Promise.allSettled(
-      [...new Set(wanted)].map(async (address) => {
-        facts[address] ??= await readOne(client, chainId, address)
-      }),
-    )
-  await readAll(addresses)
-  await readAll(Object.values(facts).flatMap(({ asset }) => asset ?? []))
-  return facts
+  const waiting = [...new Set(addresses)]
+  const code: Hex = `0x${bytecode.FactReader}`
+  const reads: Promise<readonly Sheet[]>[] = []
+  while (waiting.length > 0) {
+    const args = [waiting.splice(0, addressesPerCall)] as const
+    reads.push(readContract(client, { code, abi, functionName: 'read', args }).catch(() => []))
+  }
+  const sheets = (await Promise.all(reads)).flat()
+  return Object.fromEntries(sheets.map((sheet) => [sheet.at, factsOf(sheet, chainId)]))
 }

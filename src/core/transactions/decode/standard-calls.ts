@@ -79,6 +79,8 @@ export function readTokenCall(
         ? { kind: 'send-nft', token, owner: args[0], to: args[1], items: [{ id: args[2] }] }
         : { kind: 'send', asset: token, owner: args[0], to: args[1], amount: args[2] }
     case 'approve':
+      // Until the contract has been read, 0 may be the id of an NFT that is being given away.
+      if (!facts && args[1] === 0n) return undefined
       return facts?.isNft
         ? { kind: 'allow-nft', token, spender: args[0], id: args[1] }
         : { kind: 'allow', token, spender: args[0], amount: args[1] }

@@ -1,14 +1,23 @@
 import { addressSchema } from '../../schemas.ts'
 import { isUnlimited } from '../decode/intent.ts'
 import type { BackendReview } from '../request.ts'
-import { type Asset, netChanges, signedAmount } from '../simulate/chain-simulation.ts'
+import {
+  type Asset,
+  type ChainSimulation,
+  netChanges,
+  signedAmount,
+} from '../simulate/chain-simulation.ts'
 import { approvalsOf } from './approvals.ts'
 import { type Concern, caution, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
 
 const isAddress = (text: string, address: string) => text.toLowerCase() === address.toLowerCase()
 
 /** The review's net change for each token of the account. Nothing if a row cannot be placed. */
-function claimedChanges({ balanceChanges }: BackendReview, from: string) {
+function claimedChanges(
+  { balanceChanges }: BackendReview,
+  from: string,
+  { nativeFace }: ChainSimulation,
+) {
   const totals = new Map<Asset, bigint>()
   for (const { account, asset: named, direction, amount, tokenId } of balanceChanges) {
     if ((account && !isAddress(account, from)) || tokenId !== undefined) continue
@@ -16,13 +25,19 @@ function claimedChanges({ balanceChanges }: BackendReview, from: string) {
     if (!asset || !direction) return undefined
     totals.set(asset, (totals.get(asset) ?? 0n) + signedAmount({ direction, amount }))
   }
+  const asToken = nativeFace && totals.get(nativeFace.token)
+  if (nativeFace && asToken) {
+    // One movement, which a backend may list under either name or both.
+    totals.delete(nativeFace.token)
+    if (!totals.has('native')) totals.set('native', asToken * nativeFace.scale)
+  }
   return totals
 }
 
 function balanceConcerns({ simulation, review, words, from }: RiskContext): Concern[] {
   if (!simulation || !review?.balanceChanges.length || simulation.chain.verdict === 'reverted')
     return []
-  const claimed = claimedChanges(review, from)
+  const claimed = claimedChanges(review, from, simulation.chain)
   if (
     !claimed ||
     simulation.chain.verdict !== 'passed' ||

@@ -52,6 +52,16 @@ contract BatchRunner {
         return Reading(ok, value);
     }
 
+    /// Seeing code here, Permit2 and others ask this in place of recovering the signer (ERC-1271).
+    function isValidSignature(bytes32 hash, bytes calldata signature) external view returns (bytes4) {
+        if (signature.length != 64 && signature.length != 65) return 0xffffffff;
+        (bytes32 r, uint256 s) = abi.decode(signature, (bytes32, uint256));
+        // The short form keeps v in the top bit of s (ERC-2098).
+        (uint8 v, uint256 plainS) =
+            signature.length == 65 ? (uint8(signature[64]), s) : (27 + uint8(s >> 255), (s << 1) >> 1);
+        return ecrecover(hash, v, r, bytes32(plainS)) == address(this) ? msg.sig : bytes4(0xffffffff);
+    }
+
     receive() external payable {}
 
     /// ERC-721 and ERC-1155 take a hook's own selector as consent, which a plain account need not give.

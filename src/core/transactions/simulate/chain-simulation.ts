@@ -41,13 +41,17 @@ export const chainSimulationSchema = z.object({
   /** One for each call, or none when nothing could be run. */
   steps: z.array(
     z.extend(stepResultSchema, {
+      /** It failed the way that some tokens do: it would be mined, answer `false` and do nothing. */
+      returnedFalse: z.optional(z.boolean()),
       changes: z.array(balanceChangeSchema),
       grants: z.array(grantSchema),
     }),
   ),
   /** Why there is no verdict, or what was left out. */
   note: z.optional(z.string()),
-  /** The account's native balance, and what the batch's gas costs at the present price. */
+  /** A token that is the native coin under another name, whose changes are given as the coin's. */
+  nativeFace: z.optional(z.object({ token: addressSchema, scale: amountSchema })),
+  /** The account's native balance, and the batch's fee at present prices, with any data fee. */
   funds: z.optional(z.object({ balance: amountSchema, gasCost: amountSchema })),
 })
 export type ChainSimulation = z.infer<typeof chainSimulationSchema>

@@ -18,6 +18,12 @@ const abi = parseAbi([
 ])
 const erc721Interface = '0x80ac58cd'
 
+/** Given this balance for the length of a run. Only the native coin's own token knows of it. */
+export const witness = {
+  address: '0x00000000000000000000000000000000a0111bed',
+  balance: 918_273_645_546_372_819_123_456n,
+} as const
+
 /** The probes to send between the steps, and a gauge over their answers for each watched thing. */
 export function createGauges(account: Address, { holdings, permissions }: Watchlist) {
   const probes: Probe[] = []
@@ -59,7 +65,12 @@ export function createGauges(account: Address, { holdings, permissions }: Watchl
   return {
     probes,
     native: probe(account, '0x'),
-    holdings: holdings.map((holding) => ({ ...holding, gauge: holdingGauge(holding) })),
+    holdings: holdings.map((holding) => ({
+      ...holding,
+      gauge: holdingGauge(holding),
+      ofWitness:
+        holding.kind === 'fungible' ? ask(holding.token, 'balanceOf', witness.address) : undefined,
+    })),
     permissions: permissions.map((leave) => ({ ...leave, gauge: permissionGauge(leave) })),
   }
 }

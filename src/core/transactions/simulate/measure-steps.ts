@@ -1,8 +1,8 @@
-import { type Address, isAddressEqual, pad } from 'viem'
+import { type Address, type Hex, isAddressEqual, pad } from 'viem'
 import type { Call } from '../request.ts'
 import type { Asset, BalanceChange, Grant } from './chain-simulation.ts'
-import type { Gauges } from './gauges.ts'
-import type { Readings, Step } from './run.ts'
+import { type Gauges, witness } from './gauges.ts'
+import { answersFalse, falseStep, type Readings, type Run, type Step } from './run.ts'
 
 function change(asset: Asset, before?: bigint, after?: bigint): BalanceChange[] {
   if (before === undefined || after === undefined || before === after) return []
@@ -11,13 +11,27 @@ function change(asset: Asset, before?: bigint, after?: bigint): BalanceChange[] 
     : [{ asset, direction: 'out', amount: before - after }]
 }
 
+function nativeFaceOf({ holdings }: Gauges, readings: Readings): Run['nativeFace'] {
+  for (const { token, ofWitness } of holdings) {
+    const seen = ofWitness?.(readings)
+    if (seen && seen > 99_999n && `${witness.balance}`.startsWith(`${seen}`))
+      return { token, scale: 10n ** BigInt(`${witness.balance}`.length - `${seen}`.length) }
+  }
+  return undefined
+}
+
 function changesBetween(gauges: Gauges, before: Readings, after: Readings): BalanceChange[] {
-  const tokens = gauges.holdings.flatMap((holding) =>
-    change(holding.token, holding.gauge(before), holding.gauge(after)).map((found) =>
-      'id' in holding ? { ...found, tokenId: holding.id } : found,
-    ),
-  )
-  return [...change('native', gauges.native(before), gauges.native(after)), ...tokens]
+  const native = change('native', gauges.native(before), gauges.native(after))
+  // The coin's own row is the one to keep, since a token can claim any balance.
+  const face = native.length > 0 ? nativeFaceOf(gauges, before) : undefined
+  const tokens = gauges.holdings
+    .filter(({ token }) => token !== face?.token)
+    .flatMap((holding) =>
+      change(holding.token, holding.gauge(before), holding.gauge(after)).map((found) =>
+        'id' in holding ? { ...found, tokenId: holding.id } : found,
+      ),
+    )
+  return [...native, ...tokens]
 }
 
 function isApproveCall({ to, data }: Call, token: Address, spender: Address): boolean {
@@ -25,42 +39,48 @@ function isApproveCall({ to, data }: Call, token: Address, spender: Address): bo
   return isAddressEqual(to, token) && data.toLowerCase().startsWith(start)
 }
 
-/**
- * Turns the readings around each passed call into its changes and grants. `readings` has one more
- * entry than `passed`, taken before the first call.
- */
-export function measureSteps(
-  gauges: Gauges,
-  passed: { call: Call; gasUsed: bigint }[],
-  readings: readonly Readings[],
-): { steps: Step[]; note: string | undefined } {
-  const at = (index: number) => {
-    const found = readings[index]
-    if (found?.length !== gauges.probes.length) throw new Error('Some balances were not returned.')
-    return found
-  }
+/** A call that did not revert, with readings from the same instant, so that no interest accrues between them. */
+export interface Measured {
+  call: Call
+  gasUsed: bigint
+  data: Hex
+  before: Readings
+  after: Readings
+}
 
-  const steps = passed.map(({ call, gasUsed }, index): Step => {
+/** Turns the readings around each call into its changes and grants, up to one that a token refuses. */
+export function measureSteps(gauges: Gauges, passed: Measured[]): Omit<Run, 'approximate'> {
+  const taken = passed.flatMap(({ before, after }) => [before, after])
+  if (taken.some(({ length }) => length !== gauges.probes.length))
+    throw new Error('Some balances were not returned.')
+  const last = taken.at(-1) ?? []
+
+  const all = passed.map(({ call, gasUsed, data, before, after }): Step => {
     const grants = gauges.permissions.flatMap((permission): Grant[] => {
       const { kind, token, spender, gauge } = permission
-      const amount = gauge(at(index + 1))
+      const amount = gauge(after)
       if (!amount) return []
       // Spending lowers an allowance too, so one that has not risen counts only if the call set it.
-      const hasRisen = amount > (gauge(at(index)) ?? 0n)
+      const hasRisen = amount > (gauge(before) ?? 0n)
       if (!hasRisen && (kind === 'operator' || !isApproveCall(call, token, spender))) return []
       if (kind === 'token') return [{ kind, token, spender, amount: permission.id }]
       if (kind === 'operator') return [{ kind, token, spender }]
-      return [{ kind, token, spender, amount, remaining: gauge(at(passed.length)) }]
+      return [{ kind, token, spender, amount, remaining: gauge(last) }]
     })
-    const changes = changesBetween(gauges, at(index), at(index + 1))
+    const changes = changesBetween(gauges, before, after)
+    // A few tokens answer false even when they have done as asked.
+    const hasActed = before.some(({ value }, index) => value !== after[index]?.value)
+    if (answersFalse(call, data) && !hasActed) return falseStep(gasUsed)
     return { status: 'passed', gasUsed, changes, grants }
   })
 
-  const taken = readings.slice(0, passed.length + 1)
+  const refused = all.findIndex((step) => step.returnedFalse)
+  const steps = refused < 0 ? all : all.slice(0, refused + 1)
+
   const unread = gauges.holdings
     .filter((holding) => holding.kind !== 'fungible' || holding.hasMoved)
     .filter(({ gauge }) => taken.some((reading) => gauge(reading) === undefined))
   const tokens = [...new Set(unread.map(({ token }) => token))].join(', ')
   const note = `The balance of ${tokens} could not be read, so its changes are left out.`
-  return { steps, note: tokens ? note : undefined }
+  return { steps, note: tokens ? note : undefined, nativeFace: nativeFaceOf(gauges, last) }
 }

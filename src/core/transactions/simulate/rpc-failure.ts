@@ -1,4 +1,5 @@
 import { type Hex, isHex } from 'viem'
+import { PlaygroundError } from '../../errors.ts'
 
 type Layer = Record<string, unknown>
 
@@ -27,7 +28,26 @@ export function isRefusal(error: unknown): boolean {
   const hasCode = layers(error).some(
     ({ code, status }) => refusalCodes.includes(code) || refusalStatuses.includes(status),
   )
-  return hasCode || says(error, refusalWords)
+  return (hasCode || says(error, refusalWords)) && !isBusy(error)
+}
+
+const busyCodes: unknown[] = [429, -32005, -32007, -32016]
+const busyWords =
+  /rate.?limit|too many requests|timed? ?out|(header|block) not found|unknown block|beyond (the )?current head/i
+
+/** A rate limit, a timeout, or a node that lacks a block which another has just named. */
+export function isBusy(error: unknown): boolean {
+  const hasCode = layers(error).some(
+    ({ code, status }) => busyCodes.includes(code) || status === 429 || status === 408,
+  )
+  // A contract may revert with any words.
+  return hasCode || (says(error, busyWords) && !revertDataOf(error))
+}
+
+/** Asking again would get the same answer. */
+export function isFinal(error: unknown): boolean {
+  const isOurs = layers(error).some((layer) => layer instanceof PlaygroundError)
+  return isOurs || isRefusal(error) || isUnstartable(error) || revertDataOf(error) !== undefined
 }
 
 /** One call lacked the value or gas to start, which fails a whole `eth_simulateV1` request. */

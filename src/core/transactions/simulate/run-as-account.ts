@@ -1,9 +1,10 @@
 import { decodeFunctionResult, encodeFunctionData, type Hex, hexToBytes, toHex } from 'viem'
 import { revertReason } from '../revert-reason.ts'
 import { batchRunnerAbi as abi, batchRunnerCode } from './batch-runner.ts'
-import { createGauges } from './gauges.ts'
+import { createGauges, witness } from './gauges.ts'
 import { measureSteps } from './measure-steps.ts'
-import { type Run, type RunContext, revertedStep, unaffordableStep } from './run.ts'
+import { type Run, type RunContext, unaffordableStep } from './run.ts'
+import { runFirstCall } from './run-first-call.ts'
 import { watchlist } from './watchlist.ts'
 
 /** What a transaction pays before it runs, and an inner call does not. */
@@ -25,7 +26,7 @@ export async function runAsAccount(context: RunContext): Promise<Run | undefined
     params: [
       { from, to: from, data: request },
       toHex(block.number),
-      { [from]: { code: batchRunnerCode } },
+      { [from]: { code: batchRunnerCode }, [witness.address]: { balance: toHex(witness.balance) } },
     ],
   })
   if (data === '0x') return undefined
@@ -34,16 +35,23 @@ export async function runAsAccount(context: RunContext): Promise<Run | undefined
   const outcomes = calls.map((call, index) => {
     const result = results[index]
     if (!result) throw new Error('The RPC left a call out of its answer.')
-    return { ...result, call, gasUsed: result.gasUsed + intrinsicGas(call.data) }
+    const [before = [], after = []] = readings.slice(index)
+    return { ...result, call, before, after, gasUsed: result.gasUsed + intrinsicGas(call.data) }
   })
   const failed = outcomes.find(({ ok }) => !ok)
   const passed = failed ? outcomes.slice(0, outcomes.indexOf(failed)) : outcomes
-  const { steps } = measureSteps(gauges, passed, readings)
-  if (failed) {
-    const balance = gauges.native(readings[passed.length] ?? []) ?? context.balance
-    const reverted = revertedStep(revertReason(failed.data), failed.gasUsed)
-    steps.push(unaffordableStep(failed.call, balance) ?? reverted)
-  }
+  const { steps, nativeFace } = measureSteps(gauges, passed)
   const note = 'This RPC shows no logs, so NFTs and tokens that the calls do not name are left out.'
-  return { steps, note, approximate: true }
+  const run = { steps, note, nativeFace, approximate: true }
+  if (!failed || steps.at(-1)?.returnedFalse) return run
+
+  const unaffordable = unaffordableStep(
+    failed.call,
+    gauges.native(failed.before) ?? context.balance,
+  )
+  if (unaffordable) return { ...run, steps: [...steps, unaffordable] }
+  // The revert may be the stand-in's own doing, so it counts only if the real account meets it too.
+  if (passed.length === 0) return runFirstCall(context)
+  const doubt = `Step ${passed.length + 1} failed in the approximate simulation (${revertReason(failed.data)}). That may be because it treats your account as a contract. The step is tried again before your wallet opens for it.`
+  return { ...run, note: doubt }
 }

@@ -1,7 +1,14 @@
 import { toHex } from 'viem'
 import { revertReason } from '../revert-reason.ts'
 import { revertDataOf } from './rpc-failure.ts'
-import { type Run, type RunContext, revertedStep, unaffordableStep } from './run.ts'
+import {
+  answersFalse,
+  falseStep,
+  type Run,
+  type RunContext,
+  revertedStep,
+  unaffordableStep,
+} from './run.ts'
 
 /** The last resort, a plain `eth_call`. Later calls may depend on the first, so they are not run. */
 export async function runFirstCall({ client, batch, block, balance }: RunContext): Promise<Run> {
@@ -13,7 +20,11 @@ export async function runFirstCall({ client, batch, block, balance }: RunContext
   const request = { from: batch.from, to: call.to, data: call.data, value: toHex(call.value) }
   try {
     // Not viem's `call`, whose handling of OffchainLookup would rest on how the client was made.
-    await client.request({ method: 'eth_call', params: [request, toHex(block.number)] })
+    const answer = await client.request({
+      method: 'eth_call',
+      params: [request, toHex(block.number)],
+    })
+    if (answersFalse(call, answer)) return { steps: [falseStep()], approximate: true }
   } catch (error) {
     const data = revertDataOf(error)
     if (!data) throw error

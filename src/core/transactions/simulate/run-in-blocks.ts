@@ -3,31 +3,29 @@ import { simulateBlocks } from 'viem/actions'
 import type { Call } from '../request.ts'
 import { revertReason } from '../revert-reason.ts'
 import { batchRunnerAbi as abi, batchRunnerCode } from './batch-runner.ts'
-import { createGauges } from './gauges.ts'
-import { measureSteps } from './measure-steps.ts'
+import { createGauges, witness } from './gauges.ts'
+import { type Measured, measureSteps } from './measure-steps.ts'
 import { isUnstartable } from './rpc-failure.ts'
 import { type Probe, type Run, type RunContext, revertedStep, unaffordableStep } from './run.ts'
 import { watchlist } from './watchlist.ts'
 
-const reader = '0x00000000000000000000000000000000a0111bed'
-
-/** One call to a block, because a later call in the same block is charged too little gas. */
-async function simulate({ client, batch, hints, block }: RunContext, calls: Call[]) {
+/** Runs each list of calls in a block of its own. */
+async function simulate({ client, batch, hints, block }: RunContext, lists: Call[][]) {
   // Left alone, an idle chain would judge deadlines by the time of its last block.
   const start = BigInt(Math.max(Math.floor(hints.nowMs / 1000), Number(block.timestamp) + 1))
   const blocks = await simulateBlocks(client, {
     blockNumber: block.number,
-    blocks: calls.map((call, index) => ({
+    blocks: lists.map((calls, index) => ({
       blockOverrides: { time: start + BigInt(index) },
-      calls: [{ account: batch.from, ...call }],
-      ...(index === 0 && { stateOverrides: [{ address: reader, code: batchRunnerCode }] }),
+      calls: calls.map((call) => ({ account: batch.from, ...call })),
+      ...(index === 0 && { stateOverrides: [{ ...witness, code: batchRunnerCode }] }),
     })),
   })
-  return calls.map((call, index) => {
-    const outcome = blocks[index]?.calls[0]
+  return (index: number, position = 0) => {
+    const outcome = blocks[index]?.calls[position]
     if (!outcome) throw new Error('The RPC left a call out of its answer.')
-    return { ...outcome, call }
-  })
+    return outcome
+  }
 }
 
 /** Runs the calls, or as many of the first ones as the node is willing to start. */
@@ -35,7 +33,13 @@ async function rehearse(context: RunContext) {
   const { calls } = context.batch
   for (let count = calls.length; count > 0; count--) {
     try {
-      return await simulate(context, calls.slice(0, count))
+      const tried = calls.slice(0, count)
+      // One call to a block, because a later call in the same block is charged too little gas.
+      const outcomeAt = await simulate(
+        context,
+        tried.map((call) => [call]),
+      )
+      return tried.map((call, index) => ({ ...outcomeAt(index), call }))
     } catch (error) {
       if (!isUnstartable(error)) throw error
     }
@@ -43,18 +47,27 @@ async function rehearse(context: RunContext) {
   return []
 }
 
-/** Runs calls that have passed once more, with the probes before, between and after them. */
-async function readAround(context: RunContext, calls: Call[], probes: Probe[]) {
+/** Runs calls that have passed once more, each between two readings in its own block. */
+async function readAround(
+  context: RunContext,
+  passed: Omit<Measured, 'before' | 'after'>[],
+  probes: Probe[],
+): Promise<Measured[]> {
+  if (passed.length === 0) return []
   const data = encodeFunctionData({ abi, functionName: 'read', args: [probes] })
   // Sent from another account, so that the probes do not use up the sender's nonces.
-  const read = { account: zeroAddress, to: reader, value: 0n, data } as const
-  const outcomes = await simulate(context, [read, ...calls.flatMap((call) => [call, read])])
-  if (outcomes.some(({ status }) => status !== 'success')) {
-    throw new Error('The calls passed, but not while their effects were being measured.')
-  }
-  return outcomes
-    .filter(({ call }) => call === read)
-    .map(({ data }) => decodeFunctionResult({ abi, functionName: 'read', data }))
+  const read = { account: zeroAddress, to: witness.address, value: 0n, data } as const
+  const outcomeAt = await simulate(
+    context,
+    passed.map(({ call }) => [read, call, read]),
+  )
+  return passed.map((step, index) => {
+    if ([0, 1, 2].some((position) => outcomeAt(index, position).status !== 'success'))
+      throw new Error('The calls passed, but not while their effects were being measured.')
+    const readings = (position: number) =>
+      decodeFunctionResult({ abi, functionName: 'read', data: outcomeAt(index, position).data })
+    return { ...step, before: readings(0), after: readings(2) }
+  })
 }
 
 /** The exact simulation, on `eth_simulateV1`: once to learn what is touched, once to measure it. */
@@ -69,15 +82,14 @@ export async function runInBlocks(context: RunContext): Promise<Run> {
   const gauges = createGauges(batch.from, watchlist(batch, hints, logs))
 
   try {
-    const calls = passed.map(({ call }) => call)
-    const readings = calls.length > 0 ? await readAround(context, calls, gauges.probes) : []
-    const { steps, note } = measureSteps(gauges, passed, readings)
+    const measured = await readAround(context, passed, gauges.probes)
+    const run = { ...measureSteps(gauges, measured), approximate: false }
     const next = batch.calls[passed.length]
-    if (!next) return { steps, note, approximate: false }
-    const balance = gauges.native(readings.at(-1) ?? []) ?? context.balance
+    if (!next || run.steps.at(-1)?.returnedFalse) return run
+    const balance = gauges.native(measured.at(-1)?.after ?? []) ?? context.balance
     const last = unaffordableStep(next, balance) ?? reverted
     if (!last) throw new Error(`The RPC would not start step ${passed.length + 1}.`)
-    return { steps: [...steps, last], note, approximate: false }
+    return { ...run, steps: [...run.steps, last] }
   } catch (error) {
     // A revert that has been seen must block, whatever fails afterwards.
     if (!reverted) throw error

@@ -1,4 +1,4 @@
-import { type Address, type Client, formatEther, type Hex } from 'viem'
+import { type Address, type Client, formatEther, type Hex, zeroHash } from 'viem'
 import type { Batch, Call } from '../request.ts'
 import type { ChainSimulation } from './chain-simulation.ts'
 
@@ -7,6 +7,10 @@ export interface Hints {
   tokens: Address[]
   allowances: { token: Address; spender: Address }[]
   nowMs: number
+  /** The block of the last step that landed. An older one would not show its effects. */
+  notBefore?: number | undefined
+  /** How many of the first steps get their data fee read, at a request each. All, unless given. */
+  pricedSteps?: number | undefined
 }
 
 /** What every way of running a batch starts from. */
@@ -25,6 +29,7 @@ export interface Run {
   steps: Step[]
   approximate: boolean
   note?: string | undefined
+  nativeFace?: ChainSimulation['nativeFace']
 }
 
 export interface Probe {
@@ -37,6 +42,18 @@ export type Readings = readonly { ok: boolean; value: bigint }[]
 
 export function revertedStep(reason: string, gasUsed?: bigint): Step {
   return { status: 'reverted', reason, gasUsed, changes: [], grants: [] }
+}
+
+// transfer, transferFrom and approve
+const answeringSelectors = ['0xa9059cbb', '0x23b872dd', '0x095ea7b3']
+
+export function answersFalse({ data }: Call, answer: Hex): boolean {
+  return answer === zeroHash && answeringSelectors.includes(data.slice(0, 10).toLowerCase())
+}
+
+export function falseStep(gasUsed?: bigint): Step {
+  const reason = 'the token answers false and does nothing, as some do when the balance is too low'
+  return { ...revertedStep(reason, gasUsed), returnedFalse: true }
 }
 
 /** Nodes refuse such a call instead of running it, so it has no revert data of its own. */

@@ -1,8 +1,9 @@
 import type { Client } from 'viem'
-import { getBalance, getBlock, getGasPrice } from 'viem/actions'
 import { messageOf } from '../../errors.ts'
 import type { Batch } from '../request.ts'
 import type { ChainSimulation } from './chain-simulation.ts'
+import { dataFeeOf } from './data-fee.ts'
+import { readHead } from './read-head.ts'
 import { isRefusal } from './rpc-failure.ts'
 import type { Hints, Run, RunContext, Step } from './run.ts'
 import { runAsAccount } from './run-as-account.ts'
@@ -38,19 +39,24 @@ export async function simulateOnChain(
 ): Promise<ChainSimulation> {
   let funds: ChainSimulation['funds']
   try {
-    const balance = await getBalance(client, { address: batch.from })
+    const dataFee = dataFeeOf(client, {
+      ...batch,
+      calls: batch.calls.slice(0, hints.pricedSteps),
+    }).catch(() => undefined)
+    const { block, balance, gasPrice } = await readHead(client, batch.from, hints.notBefore)
     funds = { balance, gasCost: 0n }
-    const [block, quotedPrice] = await Promise.all([
-      getBlock(client),
-      getGasPrice(client).catch(() => undefined),
-    ])
     const run = await runBatch({ client, batch, hints, block, balance })
     const steps = batch.calls.map(
       (_, index): Step => run.steps[index] ?? { status: 'skipped', changes: [], grants: [] },
     )
     const gas = steps.reduce((total, { gasUsed = 0n }) => total + gasUsed, 0n)
-    const gasCost = gas * (quotedPrice ?? block.baseFeePerGas ?? 0n)
-    return { ...run, verdict: verdictOf(steps), steps, funds: { balance, gasCost } }
+    const extra = await dataFee
+    const unpriced =
+      extra === undefined &&
+      "The fee leaves out any charge for the calls' data, which could not be read."
+    const note = [run.note, unpriced].filter(Boolean).join(' ') || undefined
+    funds = { balance, gasCost: gas * gasPrice + (extra ?? 0n) }
+    return { ...run, verdict: verdictOf(steps), steps, note, funds }
   } catch (error) {
     const [reason] = messageOf(error).split('\n')
     const note = `The chain could not run the simulation. ${reason}`

@@ -1,4 +1,4 @@
-// Rebuilds the batch runner and the tests' contracts: npm run build:contracts
+// Rebuilds the batch runner, the fact reader and the tests' contracts: npm run build:contracts
 import { readFileSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import solc from 'solc'
@@ -29,6 +29,7 @@ function compile(source: string, target: string, evmVersion: string, part: strin
   writeFileSync(new URL(target, import.meta.url), `${json}\n`)
 }
 
-// The runner has to work on chains that lack the newer opcodes.
+// These two have to work on chains that lack the newer opcodes.
 compile('../BatchRunner.sol', '../bytecode.json', 'paris', 'deployedBytecode')
+compile('../../decode/FactReader.sol', '../../decode/bytecode.json', 'paris', 'bytecode')
 compile('TestContracts.sol', 'bytecode.json', 'cancun', 'bytecode')
