@@ -143,7 +143,7 @@ export class CardChecker {
       // Between steps, pricing all that is left would make the requests grow with the square of the batch.
       pricedSteps: needsBackend ? undefined : 1,
     }
-    const onChain = this.#onChain(batch, hints).catch(unavailable)
+    const onChain = this.#onChain(card, batch, hints).catch(unavailable)
     // The backend's copy of the chain may not hold the step that has just landed.
     const skipsBackend =
       !needsBackend &&
@@ -156,12 +156,14 @@ export class CardChecker {
     return simulation
   }
 
-  async #onChain(batch: Batch, hints: Hints) {
+  async #onChain({ simulation }: Card, batch: Batch, hints: Hints) {
     const { client, spareClient } = this.#options
     const first = await simulateOnChain(patient(client(batch.chainId)), batch, hints)
     const spare = first.approximate && spareClient?.(batch.chainId)
     if (!spare) return first
     const second = await simulateOnChain(patient(spare), batch, hints)
+    // Held against an exact run, an approximate one would seem to have lost the tokens it cannot see.
+    if (simulation?.chain.verdict === 'passed' && !simulation.chain.approximate) return second
     return second.approximate || second.verdict === 'unavailable' ? first : second
   }
 

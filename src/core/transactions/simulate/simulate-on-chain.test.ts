@@ -1,7 +1,17 @@
 import { createServer } from 'node:http'
-import { type Address, createClient, getAddress, http, maxUint256, parseEther } from 'viem'
+import {
+  type Address,
+  createClient,
+  getAddress,
+  http,
+  maxUint256,
+  parseEther,
+  zeroHash,
+} from 'viem'
+import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest'
 import { netChanges, signedAmount } from './chain-simulation.ts'
+import { gasPriceOracle } from './data-fee.ts'
 import { simulateOnChain } from './simulate-on-chain.ts'
 import { approve, callTo, startTestChain, transfer } from './testing/test-chain.ts'
 
@@ -89,6 +99,45 @@ describe.each(measuring)('with %s', (_, intercept) => {
       [],
       [],
     ])
+  })
+
+  test('interest that accrues by the second is no change', async () => {
+    const token = await chain.deploy(me, 'GrowingToken')
+    const { steps } = await chain.simulate(me, [approve(token, router, 0n), pay(1n)], { intercept })
+    expect(steps.map(({ changes }) => changes)).toEqual([[], [out('native', 1n)]])
+  })
+
+  test("the native coin's token is no second row, and a token that moves in step with it is", async () => {
+    const token = await chain.deploy(me, 'NativeFace')
+    const five = pay(parseEther('5'))
+    expect(await chain.simulate(me, [five], { intercept, tokens: [token] })).toMatchObject({
+      steps: [{ changes: [out('native', five.value)] }],
+      nativeFace: { token, scale: 10n ** 12n },
+    })
+    await chain.mine(me, callTo(weth, 'deposit()', [], parseEther('40')))
+    await chain.node.setBalance({ address: me, value: parseEther('40') })
+    const both = await chain.simulate(me, [five, transfer(weth, payee, five.value)], { intercept })
+    expect(netChanges(both.steps)).toEqual([out('native', five.value), out(weth, five.value)])
+    expect(both.nativeFace).toBeUndefined()
+  })
+
+  test('a token that answers false but does move has not failed', async () => {
+    const token = await chain.deploy(me, 'FalseToken')
+    const send = callTo(token, 'transferFrom(address, address, uint256)', [me, payee, 30n])
+    const { steps } = await chain.simulate(me, [send], { intercept })
+    expect(steps).toMatchObject([{ status: 'passed', changes: [out(token, 30n)] }])
+  })
+
+  test("the account's own signature passes a check like Permit2's, and another's does not", async () => {
+    const [mine, other] = [0, 1].map(() => privateKeyToAccount(generatePrivateKey()))
+    await chain.node.setBalance({ address: mine.address, value: 1n })
+    const check = async (signer) => {
+      const signature = await signer.sign({ hash: zeroHash })
+      const call = callTo(quirks, 'checkSignature(bytes32, bytes)', [zeroHash, signature])
+      return statuses(await chain.simulate(mine.address, [call, call], { intercept }))
+    }
+    expect(await check(mine)).toEqual(['passed', 'passed'])
+    expect(await check(other)).toEqual(['reverted', 'skipped'])
   })
 
   test('approving less than before is a grant, and revoking is not', async () => {
@@ -235,6 +284,14 @@ describe.each(everyMethod)('a failure under %s', (_, intercept) => {
     expect(result.steps[0].reason).toMatch(reason)
   })
 
+  test('a transfer that answers false blocks the batch', async () => {
+    const calls = [transfer(await chain.deploy(me, 'FalseToken'), payee, 100n), pay(1n)]
+    expect(await chain.simulate(me, calls, { intercept })).toMatchObject({
+      verdict: 'reverted',
+      steps: [{ status: 'reverted', returnedFalse: true }, { status: 'skipped' }],
+    })
+  })
+
   test('an OffchainLookup revert fetches nothing', async () => {
     const server = await startFailingServer()
     const lookUp = callTo(quirks, 'lookUp(string[])', [[server.url]])
@@ -290,6 +347,40 @@ describe('a limited or failing RPC', () => {
       if (method === 'eth_simulateV1' && ++runs > 1) throw rpcError(-32005, 'rate limited')
     }
     expect((await chain.simulate(me, build(), { intercept })).verdict).toBe(verdict)
+  })
+
+  test('a revert that only the stand-in meets does not block', async () => {
+    const call = callTo(quirks, 'refuseContracts()')
+    const run = (calls) => chain.simulate(me, calls, { intercept: withoutSimulate })
+    expect((await run([call])).verdict).toBe('passed')
+    expect(await run([pay(1n), call])).toMatchObject({
+      verdict: 'unavailable',
+      note: expect.stringContaining('Step 2 failed in the approximate simulation (no contracts)'),
+    })
+  })
+
+  test("the fee includes an OP-stack chain's data fee, or says that it does not", async () => {
+    const fee = async (options) => {
+      const { steps, funds, note } = await chain.simulate(me, swap(), options)
+      const gas = steps[0].gasUsed + steps[1].gasUsed
+      return { data: funds.gasCost - gas * (await chain.node.getGasPrice()), note }
+    }
+    const bytecode = await chain.node.getCode({ address: await chain.deploy(me, 'FeeOracle') })
+    expect(await fee()).toEqual({ data: 0n })
+    await chain.node.setCode({ address: gasPriceOracle, bytecode })
+    onTestFinished(() => chain.node.setCode({ address: gasPriceOracle, bytecode: '0x' }))
+    // A gwei for each of the 68 and 260 bytes of calldata, and for the transactions around them.
+    const bytes = Number((await fee()).data) / 1e9
+    expect(bytes).toBeGreaterThan(328)
+    expect(bytes).toBeLessThan(328 + 2 * 130)
+
+    const intercept = ({ method }) => {
+      if (method === 'eth_call') throw rpcError(-32005, 'rate limited')
+    }
+    expect(await fee({ intercept })).toEqual({
+      data: 0n,
+      note: expect.stringContaining('leaves out'),
+    })
   })
 
   test('the note does not quote the URL, which may hold a key', async () => {

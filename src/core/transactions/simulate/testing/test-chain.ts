@@ -43,6 +43,7 @@ export async function startTestChain() {
   }
 
   return {
+    ...info.chain,
     contracts,
     node,
     stop,
