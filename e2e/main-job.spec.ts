@@ -26,9 +26,9 @@ async function expectSwapMined(page, card, { chain, contracts }) {
   const balance = (address) =>
     chain.readContract({ address, abi: erc20Abi, functionName: 'balanceOf', args: [owner] })
   expect(await balance(contracts.usdc)).toBe(9_900_000_000n)
-  const simulated = card.getByRole('region', { name: 'Simulation' })
-  await expect(simulated).toContainText('− 100 USDC')
-  await expect(simulated).toContainText(`+ ${formatUnits(await balance(contracts.weth), 18)} WETH`)
+  const moved = card.getByRole('region', { name: /What moved|Simulation/ })
+  await expect(moved).toContainText('− 100 USDC')
+  await expect(moved).toContainText(`+ ${formatUnits(await balance(contracts.weth), 18)} WETH`)
 }
 
 test('a newcomer swaps with the Sandbox wallet', async ({ page, playground }) => {
@@ -57,6 +57,7 @@ test('a swap is put into words, and an injected wallet gets its steps in order a
   await button(card, 'Simulate').click()
   await expect(card).toHaveAccessibleName(/^Swap 100 USDC for at least 0\.0\d+ WETH$/)
   await expect(card).toContainText('Allow Uniswap V2 Router to spend 100 USDC')
+  await card.getByRole('button', { name: /^1\. Allow/ }).click()
   await expect(card).toContainText('The App says: “Approve 100 USDC for the Uniswap router”')
   await expect(card).toContainText('Our checks found no risk')
   await expect(card.getByRole('checkbox')).toHaveCount(0)
@@ -70,6 +71,7 @@ test('a swap is put into words, and an injected wallet gets its steps in order a
   await expectSwapMined(page, card, playground)
 
   await expect(card).toContainText(/Passed · [\d,]+ gas/)
+  await card.getByText('What the backend says').click()
   await expect(card).toContainText('service fee of 0.00001 ETH')
   const { usdc, router } = playground.contracts
   expect(wallet.requestsFor('eth_sendTransaction').map(({ params }) => params[0].to)).toEqual([
@@ -127,7 +129,7 @@ test('a revert and a failed guard are Blocked, with their reasons', async ({ pag
   for (const [prompt, reason] of [
     [
       'Stage a batch that reverts',
-      /Step 2 would revert: the account holds too little of the token. ERC20InsufficientBalance/,
+      /Step 2 would revertThe account holds too little of the token\./,
     ],
     ['Fail a guard', /guard "recipient_screening" failed/],
   ]) {

@@ -223,14 +223,15 @@ test('the Sandbox wallet signs a permit and a message', async ({ page }) => {
 test('a request that cannot be signed says why, and can be rejected', async ({ page }) => {
   await page.goto('/?app=faults')
   await connectWallet(page, 'Sandbox wallet')
-  for (const [prompt, reason] of [
+  for (const [prompt, reason, state = 'Blocked'] of [
     ['Request a Solana signature', 'It is a Solana request'],
     ['Request a signature without broadcast', 'signed but not sent'],
     ['Request one that Aomi signs', 'Aomi signs or sends this one itself'],
-    ['Request a permit that never expires', 'This permit never expires'],
+    ['Request a permit that never expires', 'This permit never expires', 'Ready'],
   ]) {
     const card = await stageNext(page, prompt)
     await expect(card).toContainText(reason)
+    await expectState(card, state)
     await expect(button(card, 'Commit')).toBeDisabled()
     await button(card, 'Reject').click()
     await expectState(card, 'Rejected')

@@ -1,11 +1,23 @@
-import { useMemo } from 'react'
+import { use, useMemo } from 'react'
 import { useConnection } from 'wagmi'
 import { useShallow } from 'zustand/react/shallow'
-import { type Card, cardsOf } from '#core/transactions/cards.ts'
-import { useConversation } from './workspace.ts'
+import { barred, type Card, cardsOf } from '#core/transactions/cards.ts'
+import { usePlayground } from './use-playground.ts'
+import { framedAdvice, framedReason } from './wallet/wallet.ts'
+import { useConversation, WorkspaceContext } from './workspace.ts'
+
+/** Why no request of the thread on screen can be signed. A recording shows things as they stood. */
+function useBar(): string | undefined {
+  const { wallet } = usePlayground()
+  const ending = useConversation(({ link }) => link.state === 'ended' && link.error.message)
+  if (use(WorkspaceContext)?.recording) return undefined
+  if (ending) return `This thread has ended, so the backend will not release it. ${ending}`
+  return wallet.isFramed() ? `${framedReason} ${framedAdvice}` : undefined
+}
 
 export function useCards(): Card[] {
   const { address } = useConnection()
+  const bar = useBar()
   const tables = useConversation(
     useShallow(({ thread: { staged, steps, simulations, outcomes } }) => ({
       staged,
@@ -14,5 +26,8 @@ export function useCards(): Card[] {
       outcomes,
     })),
   )
-  return useMemo(() => cardsOf(tables, address), [tables, address])
+  return useMemo(
+    () => cardsOf(tables, address).map((card) => (bar ? barred(card, bar) : card)),
+    [tables, address, bar],
+  )
 }

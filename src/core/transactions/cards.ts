@@ -53,7 +53,10 @@ export interface Card {
   batch: Batch | undefined
   /** Of `batch` while there is one, and afterwards of all the calls. */
   simulation: Simulation | undefined
+  /** The revert or the guard that forbids it, as it was given. */
   blockedBy: string | undefined
+  /** Why it cannot be signed here, though nothing may be wrong with it. */
+  unsignable?: string | undefined
   /** The service fee, once what it is for has landed. It needs a click of its own. */
   fee?: Card | undefined
 }
@@ -96,12 +99,32 @@ export function isOpen({ state }: Card): boolean {
 
 /** Whether the card waits for the user or for the chain. */
 export function isLive(card: Card): boolean {
-  const isDismissed = card.steps.some(
+  const isAtRest = card.steps.some(
     ({ progress }) => progress?.state === 'dismissed' || progress?.state === 'unestablished',
   )
   const hasEndedElsewhere = !card.outcome && card.request.some((step) => step.mayHaveLanded)
   const isUnderWay = ['In wallet', 'Pending', 'Unknown'].includes(card.state)
-  return isOpen(card) || (isUnderWay && !isDismissed && !hasEndedElsewhere)
+  return isOpen(card) || (isUnderWay && !isAtRest && !hasEndedElsewhere)
+}
+
+export function isMessage({ steps }: Pick<Card, 'steps'>): boolean {
+  return steps.every(
+    ({ payload }) => payload?.kind === 'typed-data' || payload?.kind === 'personal',
+  )
+}
+
+/** Blocks a request that waits for the wallet, for a reason that lies outside its thread's log. */
+export function barred(card: Card, reason: string): Card {
+  const fee = card.fee && barred(card.fee, reason)
+  if (!isOpen(card) || card.request.length === 0) return fee ? { ...card, fee } : card
+  return { ...card, state: 'Blocked', unsignable: card.unsignable ?? reason }
+}
+
+function whyUnsignable(steps: CardStep[]): string | undefined {
+  for (const { payload } of steps) if (payload?.kind === 'unsupported') return payload.reason
+  return batchOf(steps) || isMessage({ steps })
+    ? undefined
+    : 'Its steps are for different accounts or chains.'
 }
 
 export function batchOf(steps: readonly Pick<CardStep, 'payload'>[]): Batch | undefined {
@@ -137,22 +160,28 @@ function simulationOf(thread: Tables, key: string, batch: Batch | undefined) {
   return batch && thread.simulations.get(simulationKey(key, batchFingerprint(batch)))
 }
 
+const unanswered: (StepState | undefined)[] = ['unknown', 'dismissed', 'disowned']
+
 function requestCard(key: string, request: RequestStep[], thread: Tables): Card {
   const outcome = thread.outcomes.get(request[0]?.requestId ?? '')
+  const isAllConfirmed = request.every(({ state }) => state === 'confirmed')
   const steps = request.map((step, index): CardStep => {
     // What the journal knows overrides what the backend says, the bytes included.
     const recorded = outcome?.steps[index]
-    const known = recorded && statusByProgress[recorded.progress.state]
+    // Only where the journal never heard from the wallet does the backend know better.
+    const isOvertaken = isAllConfirmed && unanswered.includes(recorded?.progress.state)
+    const known = recorded && !isOvertaken ? statusByProgress[recorded.progress.state] : undefined
+    const own = known && recorded
     const status = known ?? (step.mayHaveLanded ? 'Unknown' : statusByBackend[step.state])
     return {
       label: step.label,
       tag: step.tag ?? thread.staged.get(step.stageId ?? '')?.tag,
       signature: thread.staged.get(step.stageId ?? '')?.signature,
-      payload: known ? recorded.request.payload : step.payload,
+      payload: own ? own.request.payload : step.payload,
       status: outcome?.declined && status === 'Waiting' ? 'Rejected' : status,
-      hash: known ? recorded.progress.hash : step.hash,
-      progress: known && recorded.progress,
-      failure: known ? recorded.progress.detail : step.failure,
+      hash: own ? own.progress.hash : step.hash,
+      progress: own?.progress,
+      failure: own ? own.progress.detail : step.failure,
     }
   })
 
@@ -168,9 +197,11 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
       request.slice(next).find((step) => step.review?.blockedBy)?.review?.blockedBy)
     : undefined
 
+  const unsignable = isWaiting ? whyUnsignable(steps.slice(next)) : undefined
+
   let state: CardState
   if (isBetweenSteps) state = 'Pending'
-  else if (status === 'Waiting') state = blockedBy ? 'Blocked' : 'Ready'
+  else if (status === 'Waiting') state = blockedBy || unsignable ? 'Blocked' : 'Ready'
   else if (next > 0 && !['In wallet', 'Pending', 'Unknown'].includes(status))
     state = 'Partly landed'
   else state = status
@@ -190,6 +221,7 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
     batch,
     simulation,
     blockedBy,
+    unsignable,
   }
 }
 

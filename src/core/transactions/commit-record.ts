@@ -3,6 +3,7 @@ import type { AppTarget } from '../backend/apps.ts'
 import type { Protocol } from '../backend/protocols.ts'
 import { hashSchema, hexSchema } from '../schemas.ts'
 import { differenceSchema, requestStepSchema } from './request.ts'
+import { minedSchema } from './sending/mined.ts'
 
 /**
  * The commit state machine: where a step may go from each state. No state leads back to
@@ -67,6 +68,7 @@ const progressSchema = z.object({
   signature: z.optional(hexSchema),
   differences: z.optional(z.array(differenceSchema)),
   detail: z.optional(z.string()),
+  mined: z.optional(minedSchema),
   told: z.optional(toldSchema),
 })
 export type Progress = z.infer<typeof progressSchema>

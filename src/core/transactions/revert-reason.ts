@@ -1,6 +1,6 @@
 import { decodeErrorResult, type Hex, parseAbi, slice } from 'viem'
 
-// The standard token errors (ERC-6093) and OpenZeppelin's vault errors. viem adds Error and Panic.
+// The standard token errors (ERC-6093) and OpenZeppelin's own.
 const knownErrors = parseAbi([
   'error ERC20InsufficientBalance(address sender, uint256 balance, uint256 needed)',
   'error ERC20InsufficientAllowance(address spender, uint256 allowance, uint256 needed)',
@@ -13,6 +13,14 @@ const knownErrors = parseAbi([
   'error ERC4626ExceededMaxDeposit(address receiver, uint256 assets, uint256 max)',
   'error ERC4626ExceededMaxWithdraw(address owner, uint256 assets, uint256 max)',
   'error ERC4626ExceededMaxRedeem(address owner, uint256 shares, uint256 max)',
+  'error ERC721InvalidReceiver(address receiver)',
+  'error ERC1155InvalidReceiver(address receiver)',
+  'error ERC1155MissingApprovalForAll(address operator, address owner)',
+  'error ERC2612ExpiredSignature(uint256 deadline)',
+  'error SafeERC20FailedOperation(address token)',
+  'error OwnableUnauthorizedAccount(address account)',
+  'error AccessControlUnauthorizedAccount(address account, bytes32 neededRole)',
+  'error EnforcedPause()',
   'error Panic(uint256 code)',
   'error Error(string reason)',
 ])
@@ -21,7 +29,10 @@ const panics: Record<string, string> = {
   1: 'an assertion failed',
   17: 'arithmetic overflow or underflow',
   18: 'division by zero',
+  33: 'a value that is none of the allowed ones',
+  49: 'an item was taken from an empty list',
   50: 'an array index out of bounds',
+  65: 'it asked for too much memory',
 }
 
 const plainWords = [

@@ -4,9 +4,11 @@ import { type DecodeContext, decodeCall } from './decode/decode-call.ts'
 import { addressesOf, type Intent } from './decode/intent.ts'
 import { Wording } from './decode/wording.ts'
 import { decodeMessage } from './messages/decode-message.ts'
+import { type CallPayload, isSameCall } from './request.ts'
 import { findRisks, type Risk } from './risks/find-risks.ts'
 import type { DecodedStep, RiskContext } from './risks/rule.ts'
 import type { Simulation } from './simulation.ts'
+import { unresolvedCalls } from './unresolved-calls.ts'
 
 /** All that a review depends on, apart from the card. */
 export interface Surroundings
@@ -29,6 +31,16 @@ export function firstUnsent(card: Card): number {
   return card.steps.findIndex(({ status }) => status !== 'Confirmed')
 }
 
+/** A card under way is among the unresolved calls itself, and is no second try of itself. */
+function withoutOwn(unresolved: CallPayload[], { outcome }: Card, now: number): CallPayload[] {
+  const others = [...unresolved]
+  for (const own of outcome ? unresolvedCalls(outcome, now) : []) {
+    const at = others.findIndex((call) => call.from === own.from && isSameCall(call, own))
+    if (at >= 0) others.splice(at, 1)
+  }
+  return others
+}
+
 /** Reads a card's bytes and judges the steps from `start` on, against a simulation of just those. */
 export function reviewCard(
   card: Card,
@@ -47,10 +59,13 @@ export function reviewCard(
         : decodeMessage(payload)
     return [{ index, label, payload, intents }]
   })
-  const simulated = simulation?.chain.steps.flatMap(({ changes, grants }) => [
-    ...changes.flatMap(({ asset }) => (asset === 'native' ? [] : asset)),
-    ...grants.flatMap(({ token, spender }) => [token, spender]),
-  ])
+  const receipts = card.steps.flatMap(({ progress }) => progress?.mined ?? [])
+  const touched = [...(simulation?.chain.steps ?? []), ...receipts].flatMap(
+    ({ changes, grants }) => [
+      ...changes.flatMap(({ asset }) => (asset === 'native' ? [] : asset)),
+      ...grants.flatMap(({ token, spender }) => [token, spender]),
+    ],
+  )
   const named = decoded.flatMap(({ payload, intents }) => [
     ...(payload.kind === 'call' ? [payload.to] : []),
     ...intents.flatMap(addressesOf),
@@ -60,15 +75,25 @@ export function reviewCard(
   const steps = decoded.filter(({ index }) => start >= 0 && index >= start)
   // Once a step has landed, the backend's review of the whole batch no longer describes what is left.
   const review = start === 0 ? card.review : undefined
+  const unresolved = withoutOwn(surroundings.unresolved, card, surroundings.now)
   return {
     words,
     intents: card.steps.map(
       (_, index) => decoded.find((step) => step.index === index)?.intents ?? [],
     ),
-    addresses: [...new Set([...named, ...(simulated ?? [])])],
+    addresses: [...new Set([...named, ...touched])],
     risks:
       from && chainId && steps.length > 0
-        ? findRisks({ ...surroundings, steps, from, chainId, words, simulation, review })
+        ? findRisks({
+            ...surroundings,
+            steps,
+            from,
+            chainId,
+            words,
+            simulation,
+            review,
+            unresolved,
+          })
         : [],
   }
 }

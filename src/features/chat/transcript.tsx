@@ -1,9 +1,10 @@
 import { ArrowDown } from 'lucide-react'
-import { useEffect, useEffectEvent, useMemo } from 'react'
-import { Virtualizer } from 'virtua'
+import { useEffect, useEffectEvent, useMemo, useRef } from 'react'
+import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import { useShallow } from 'zustand/react/shallow'
 import { useConversation } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
+import { FollowUpCue } from './follow-up-cue.tsx'
 import { loadMarkdown } from './markdown.tsx'
 import { rowsOf } from './rows.ts'
 import { TranscriptRow } from './transcript-row.tsx'
@@ -27,7 +28,8 @@ function useRows() {
 
 export function Transcript() {
   const rows = useRows()
-  const { scrollerProps, content, isFollowing, jumpToEnd } = useFollowBottom()
+  const { scrollerProps, content, isFollowing, jumpToEnd, letGo } = useFollowBottom()
+  const list = useRef<VirtualizerHandle>(null)
   const isSending = useConversation(({ outgoing }) => outgoing?.state === 'sending')
   const showOwnMessage = useEffectEvent(jumpToEnd)
   useEffect(() => {
@@ -46,11 +48,12 @@ export function Transcript() {
         {...scrollerProps}
       >
         <div ref={content} className="mx-auto max-w-3xl px-4 pb-4 sm:px-6">
-          <Virtualizer scrollRef={scrollerProps.ref} data={rows} bufferSize={600}>
+          <Virtualizer ref={list} scrollRef={scrollerProps.ref} data={rows} bufferSize={600}>
             {(row) => <TranscriptRow key={row.key} row={row} />}
           </Virtualizer>
         </div>
       </div>
+      <FollowUpCue rows={rows} list={list} scroller={scrollerProps.ref} letGo={letGo} />
       {!isFollowing && (
         <Button
           icon={ArrowDown}

@@ -38,6 +38,7 @@ export function useFollowBottom() {
     content,
     isFollowing,
     jumpToEnd,
+    letGo,
     scrollerProps: {
       ref: scroller,
       onWheel: (event: WheelEvent) => event.deltaY < 0 && letGo(),

@@ -5,6 +5,7 @@ import type { BackendReview } from '#core/transactions/request.ts'
 import { serviceFeeCap } from '#core/transactions/service-fee.ts'
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
+import { Disclosure } from '#ui/disclosure.tsx'
 
 // biome-ignore-start lint/suspicious/noArrayIndexKey: a review's rows have no identity, and never reorder
 
@@ -82,39 +83,47 @@ function Claims({ review, words }: { review: BackendReview; words: Wording }) {
 
 // biome-ignore-end lint/suspicious/noArrayIndexKey: see above
 
-function feeFate(amount: bigint, isPayable: boolean | undefined, words: Wording): string {
-  if (!isPayable) return 'which is not sent'
-  return amount > serviceFeeCap
-    ? `which is above the cap of ${words.amount('native', serviceFeeCap)} and cannot be paid here`
-    : 'which is a step of its own afterwards'
+function FeeQuote(props: { amount: bigint; isPayable?: boolean; words: Wording }) {
+  const { amount, isPayable, words } = props
+  const ifPayable =
+    amount > serviceFeeCap
+      ? `is above the cap of ${words.amount('native', serviceFeeCap)} and cannot be paid here`
+      : 'is a step of its own afterwards'
+  return (
+    <p>
+      It quotes a service fee of {words.amount('native', amount)}, which{' '}
+      {isPayable ? ifPayable : 'is not sent'}.
+    </p>
+  )
 }
 
-/** What the backend says of a request. It is a claim, and looks like one. */
-export function BackendReviewSection({
-  card: { review, simulation },
-  words,
-}: {
-  card: Card
-  words: Wording
-}) {
+/** What the backend says of a request. It is a claim, so it is folded away unless it warns. */
+export function BackendReviewSection({ card, words }: { card: Card; words: Wording }) {
+  const { review, simulation } = card
   if (!review && !simulation) return null
   const { verdict, note, fee, isFeePayable } = simulation?.backend ?? {}
+  // What blocks the card is said at its top already.
+  const warns =
+    card.state === 'Ready' &&
+    !!review &&
+    (review.warnings.length > 0 || review.guards.some(({ status }) => status !== 'passed'))
   return (
     <section aria-label="The backend's review" className="wrap-anywhere space-y-1 text-muted">
-      <h4 className="font-medium text-ink text-xs">What the backend says</h4>
-      {review && <Claims review={review} words={words} />}
-      {verdict && (
-        <p>
-          Its simulation: {verdict}
-          {note && `. ${note}`}
-        </p>
-      )}
-      {fee && (
-        <p>
-          It quotes a service fee of {words.amount('native', fee.amount)},{' '}
-          {feeFate(fee.amount, isFeePayable, words)}.
-        </p>
-      )}
+      <Disclosure
+        key={`${warns}`}
+        initiallyOpen={warns}
+        summary={
+          <>
+            What the backend says{' '}
+            {verdict && <span className="ml-auto text-xs">Its simulation: {verdict}</span>}
+          </>
+        }
+      >
+        {review && <Claims review={review} words={words} />}
+        {note && <p>{note}</p>}
+        {fee && !isFeePayable && <FeeQuote amount={fee.amount} words={words} />}
+      </Disclosure>
+      {fee && isFeePayable && !card.fee && <FeeQuote amount={fee.amount} words={words} isPayable />}
     </section>
   )
 }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { CircleCheck, CircleMinus, CircleX, ExternalLink } from 'lucide-react'
+import { CircleCheck, CircleMinus, CircleX } from 'lucide-react'
 import { useState } from 'react'
 import type { Hash } from 'viem'
 import { formatAmount } from '#core/format.ts'
@@ -7,14 +7,13 @@ import type { Intent } from '#core/transactions/decode/intent.ts'
 import type { Wording } from '#core/transactions/decode/wording.ts'
 import type { CallPayload } from '#core/transactions/request.ts'
 import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts'
-import { usePlayground } from '#state/use-playground.ts'
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { AbiDialog } from './abi-dialog.tsx'
+import { HashLink } from './hash-link.tsx'
 import { IntentDetails } from './intent-details.tsx'
 import { RawData } from './raw-data.tsx'
-import { useCardPlace } from './use-card-place.ts'
 
 function Simulated({ result: { status, gasUsed, reason } }: { result: StepResult }) {
   const { Icon, colour, words } = {
@@ -32,23 +31,6 @@ function Simulated({ result: { status, gasUsed, reason } }: { result: StepResult
         )}
       </span>
     </span>
-  )
-}
-
-function ExplorerLink({ chainId, hash }: { chainId: number; hash: Hash }) {
-  const { chains } = usePlayground()
-  const explorer = chains.at(useCardPlace(), chainId)?.blockExplorers?.default
-  if (!explorer) return null
-  return (
-    <a
-      href={`${explorer.url}/tx/${hash}`}
-      target="_blank"
-      rel="noreferrer"
-      aria-label={`Open in ${explorer.name}`}
-      className="ml-1.5 inline-block align-middle text-accent"
-    >
-      <ExternalLink className="size-3.5" />
-    </a>
   )
 }
 
@@ -80,8 +62,7 @@ export function CallFields({ call, intents, words, result, hash }: Props) {
         )}
         {hash && (
           <Fact name="Hash">
-            <Address value={hash} />
-            <ExplorerLink chainId={call.chainId} hash={hash} />
+            <HashLink chainId={call.chainId} hash={hash} />
           </Fact>
         )}
       </Facts>

@@ -1,6 +1,8 @@
 import { BellOff, Check, Clock } from 'lucide-react'
 import { useState } from 'react'
-import { type Card, isLive, isOpen } from '#core/transactions/cards.ts'
+import { toPlaygroundError } from '#core/errors.ts'
+import { appNoticeOf } from '#core/transactions/app-notice.ts'
+import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
@@ -9,22 +11,16 @@ import { Decision } from './decision.tsx'
 import { type CardActionRunner, useCardActions } from './use-card-actions.ts'
 import type { CardReview } from './use-review.ts'
 
+const noticeIcons = { none: BellOff, due: Clock, sent: Check, impossible: BellOff }
+
 function NoticeStatus({ card }: { card: Card }) {
-  const notice = card.outcome?.notice ?? 'none'
-  const isLost = card.request.some(({ followUp }) => followUp?.state === 'lost')
-  // Earlier steps may have been reported, but the App has not heard the end of this yet.
-  const isUnderWay = isLive(card) || card.state === 'Unknown'
-  if (card.request.length === 0 || (isUnderWay && (notice === 'none' || notice === 'sent')))
-    return null
-  const [Icon, words] =
-    notice === 'due'
-      ? [Clock, 'App not yet notified']
-      : notice === 'impossible'
-        ? [BellOff, 'The App can no longer be notified']
-        : [Check, isLost ? 'App notified, but it could not reply' : 'App notified']
+  const notice = appNoticeOf(card)
+  if (!notice) return null
+  const Icon = noticeIcons[notice.state]
   return (
-    <p className="flex items-center gap-1.5 text-muted">
-      <Icon className="size-3.5" /> {words}
+    <p className="flex gap-1.5 text-muted">
+      <Icon className="mt-0.5 size-3.5" />
+      <span>{notice.text ? `${notice.title}. ${notice.text}` : notice.title}</span>
     </p>
   )
 }
@@ -72,17 +68,28 @@ export function Recovery({ card, actions }: { card: Card; actions: CardActionRun
   )
 }
 
-export function CardActions({ card, review }: { card: Card; review: CardReview }) {
+interface Props {
+  card: Card
+  review: CardReview
+  onCommit(): void
+}
+
+export function CardActions({ card, review, onCommit }: Props) {
   const actions = useCardActions(card)
   const { recording } = useWorkspace()
+  // A revert that stopped the commit has blocked the card too, which says it in words.
+  const isSaid =
+    card.blockedBy &&
+    actions.error &&
+    toPlaygroundError(actions.error).hint?.includes(card.blockedBy)
   return (
     <footer className="sticky -bottom-3 space-y-2.5 rounded-b-xl border-t bg-surface px-4 py-3 empty:hidden">
-      {actions.error && <ErrorNotice error={actions.error} />}
+      {actions.error && !isSaid && <ErrorNotice error={actions.error} />}
       {isOpen(card) &&
         (recording ? (
           <p className="text-muted">This is a recording, so nothing here can be signed.</p>
         ) : (
-          <Decision card={card} review={review} actions={actions} />
+          <Decision card={card} review={review} actions={actions} onCommit={onCommit} />
         ))}
       <Recovery card={card} actions={actions} />
       <NoticeStatus card={card} />

@@ -1,5 +1,5 @@
 import { ShieldCheck } from 'lucide-react'
-import type { Card } from '#core/transactions/cards.ts'
+import { type Card, isOpen } from '#core/transactions/cards.ts'
 import type { Risk } from '#core/transactions/risks/find-risks.ts'
 import { Notice } from '#ui/notice.tsx'
 import type { CardReview } from './use-review.ts'
@@ -25,15 +25,18 @@ const groups = [
 
 export function RiskList({
   card,
-  review: { risks, isReading },
+  review: { risks: all, isReading },
 }: {
   card: Card
   review: CardReview
 }) {
+  // Once it is on its way, only what the user acknowledged is worth the room.
+  const risks = isOpen(card) ? all : all.filter(({ level }) => level === 'serious')
   if (risks.length === 0) {
     return (
+      isOpen(card) &&
       card.simulation &&
-      !card.blockedBy && (
+      card.state !== 'Blocked' && (
         <p className="flex items-center gap-1.5 text-good">
           <ShieldCheck /> Our checks found no risk
           {card.simulation.chain.approximate && ', as far as an approximate simulation sees'}

@@ -1,6 +1,9 @@
+import { clsx } from 'clsx'
+import { ChevronRight } from 'lucide-react'
+import { useState } from 'react'
 import { type Card, type CardStep, isLive } from '#core/transactions/cards.ts'
 import { describeIntent } from '#core/transactions/decode/describe-intent.ts'
-import type { Intent } from '#core/transactions/decode/intent.ts'
+import { type Intent, isOpaque } from '#core/transactions/decode/intent.ts'
 import type { Wording } from '#core/transactions/decode/wording.ts'
 import { visibleText } from '#core/transactions/messages/message-text.ts'
 import { firstUnsent, type Review } from '#core/transactions/review.ts'
@@ -38,53 +41,83 @@ function StepBody({ step: { payload, hash, progress }, ...shared }: BodyProps) {
   )
 }
 
-// biome-ignore-start lint/suspicious/noArrayIndexKey: a step's place in its batch is its identity
+const verdicts = {
+  passed: <span className="text-good">Passed</span>,
+  reverted: <span className="text-bad">Would revert</span>,
+  skipped: <span className="text-muted">Not run</span>,
+}
+
+interface StepProps extends BodyProps {
+  /** Absent for a lone step, whose action and state are the card's own. */
+  number: number | undefined
+  wasSkipped: boolean
+}
+
+function Step({ number, wasSkipped, ...body }: StepProps) {
+  const { step, intents, words, result } = body
+  const [choice, setChoice] = useState<boolean>()
+  // Where no sentence can say what is signed, the fields are the review.
+  const isOpen = choice ?? (step.payload?.kind !== 'call' || (!number && intents.some(isOpaque)))
+  const sentences =
+    number || intents.length > 1 ? intents.map((intent) => describeIntent(intent, words)) : []
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setChoice(!isOpen)}
+        className="flex min-h-9 w-full items-start gap-1.5 rounded-lg px-2.5 py-2 text-left hover:bg-canvas"
+      >
+        <ChevronRight className={clsx('mt-0.5 size-3.5 text-muted', isOpen && 'rotate-90')} />
+        {number && <span className="text-muted tabular-nums">{number}. </span>}
+        {/* A sentence wraps rather than being cut, since its end names the amount or the recipient. */}
+        <span className="wrap-anywhere min-w-0 flex-1 whitespace-pre-line">
+          {sentences.join('\n') || 'Details'}{' '}
+        </span>
+        <span className="shrink-0 text-xs leading-5">
+          {wasSkipped ? (
+            <span className="text-muted">Not sent</span>
+          ) : step.status === 'Waiting' ? (
+            result && verdicts[result.status]
+          ) : (
+            number && <StateBadge state={step.status} />
+          )}
+        </span>
+      </button>
+      {isOpen && (
+        <div className="space-y-2 px-3 pb-3">
+          <p className="wrap-anywhere text-muted">
+            {step.label
+              ? `The App says: “${visibleText(step.label.slice(0, 500))}”`
+              : 'The App gave no label.'}
+          </p>
+          <StepBody {...body} />
+        </div>
+      )}
+    </li>
+  )
+}
 
 export function StepList({ card, review: { intents, words } }: { card: Card; review: Review }) {
   const { chain, backend } = card.simulation ?? {}
   const results = (chain?.steps.length ? chain : backend)?.steps ?? []
   // A simulation of the rest of a batch starts at the first step that has not landed.
   const offset = card.steps.length - results.length
-  const isBatch = card.steps.length > 1
   const stoppedAt = isLive(card) ? -1 : firstUnsent(card)
   return (
     <ol aria-label="Steps" className="divide-y rounded-lg border">
-      {card.steps.map((step, index) => {
-        const own = intents[index] ?? []
-        const wasSkipped = stoppedAt >= 0 && index > stoppedAt && !step.hash
-        return (
-          <li key={index} className="space-y-2 p-3">
-            <div className="flex items-start gap-2">
-              {isBatch && (
-                <span className="grid size-5 shrink-0 place-items-center rounded-full bg-raised text-xs tabular-nums">
-                  {index + 1}
-                </span>
-              )}
-              <div className="wrap-anywhere min-w-0 flex-1 space-y-0.5">
-                {/* A lone action is the card's headline already. */}
-                {(isBatch || own.length > 1) &&
-                  own.map((intent, position) => (
-                    <p key={position} className="font-medium">
-                      {describeIntent(intent, words)}
-                    </p>
-                  ))}
-                <p className="text-muted">
-                  {step.label
-                    ? `The App says: “${visibleText(step.label.slice(0, 500))}”`
-                    : 'The App gave no label.'}
-                </p>
-              </div>
-              {isBatch && wasSkipped && <span className="text-muted text-xs">Not sent</span>}
-              {isBatch && !wasSkipped && step.status !== 'Waiting' && (
-                <StateBadge state={step.status} />
-              )}
-            </div>
-            <StepBody step={step} intents={own} words={words} result={results[index - offset]} />
-          </li>
-        )
-      })}
+      {card.steps.map((step, index) => (
+        <Step
+          // biome-ignore lint/suspicious/noArrayIndexKey: a step's place in its batch is its identity
+          key={index}
+          number={card.steps.length > 1 ? index + 1 : undefined}
+          wasSkipped={stoppedAt >= 0 && index > stoppedAt && !step.hash && !step.progress?.atomic}
+          step={step}
+          intents={intents[index] ?? []}
+          words={words}
+          result={results[index - offset]}
+        />
+      ))}
     </ol>
   )
 }
-
-// biome-ignore-end lint/suspicious/noArrayIndexKey: see above

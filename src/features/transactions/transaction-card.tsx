@@ -1,4 +1,4 @@
-import { useId } from 'react'
+import { useId, useRef } from 'react'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { headlineOf } from '#core/transactions/decode/describe-intent.ts'
 import { useWorkspace } from '#state/workspace.ts'
@@ -7,9 +7,10 @@ import { BackendReviewSection } from './backend-review.tsx'
 import { CardActions } from './card-actions.tsx'
 import { CardNotices } from './card-notices.tsx'
 import { FeeStep } from './fee-step.tsx'
+import { HashLink } from './hash-link.tsx'
+import { MovementSummary } from './movement-summary.tsx'
 import { RiskList } from './risk-list.tsx'
 import { RpcOffer } from './rpc-offer.tsx'
-import { SimulationSummary } from './simulation-summary.tsx'
 import { StateBadge } from './state-badge.tsx'
 import { StepList } from './step-list.tsx'
 import { TokenNotice } from './token-notice.tsx'
@@ -22,8 +23,19 @@ export default function TransactionCard({ card }: { card: Card }) {
   const isWhole = review.intents.every((intents) => intents.length > 0)
   const fallback =
     card.request.length > 0 ? 'A request that cannot be signed here' : 'A staged transaction'
+  const hashes = new Set(card.steps.flatMap((step) => step.hash ?? []))
+  const hash = [...hashes].at(-1)
+  const isGoing = card.state === 'In wallet' || card.state === 'Pending'
+
+  // Whoever has read down to a step's bytes should have the amounts before them as the wallet asks.
+  const article = useRef<HTMLElement>(null)
+  const showTop = () => article.current?.scrollIntoView({ block: 'start' })
   return (
-    <article aria-labelledby={titleId} className="shrink-0 rounded-xl border bg-surface shadow-xs">
+    <article
+      ref={article}
+      aria-labelledby={titleId}
+      className="scroll-mt-3 shrink-0 rounded-xl border bg-surface shadow-xs"
+    >
       <header className="-top-3 z-10 space-y-1 rounded-t-xl bg-surface p-4 pb-3 lg:sticky">
         <div className="flex items-start justify-between gap-3">
           <h3 id={titleId} className="wrap-anywhere font-semibold text-base leading-snug">
@@ -43,16 +55,22 @@ export default function TransactionCard({ card }: { card: Card }) {
         )}
       </header>
       <div className="space-y-3 px-4 pb-4">
-        <CardNotices card={card} />
+        <CardNotices card={card} review={review} />
+        <MovementSummary card={card} words={review.words} />
+        {(isOpen(card) || isGoing) && <RiskList card={card} review={review} />}
         {(isOpen(card) || card.outcome?.notice === 'impossible') && <TokenNotice />}
         {card.fee && <FeeStep fee={card.fee} />}
-        {isOpen(card) && <RiskList card={card} review={review} />}
         {isOpen(card) && isWhole && !recording && <RpcOffer card={card} />}
-        <SimulationSummary card={card} words={review.words} />
         <StepList card={card} review={review} />
+        {hash && card.chainId && (
+          <p className="flex items-baseline justify-between gap-3 text-muted">
+            <span className="shrink-0">{hashes.size > 1 ? 'Last transaction' : 'Transaction'}</span>
+            <HashLink chainId={card.chainId} hash={hash} />
+          </p>
+        )}
         <BackendReviewSection card={card} words={review.words} />
       </div>
-      <CardActions card={card} review={review} />
+      <CardActions card={card} review={review} onCommit={showTop} />
     </article>
   )
 }

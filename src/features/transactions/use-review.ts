@@ -6,7 +6,7 @@ import type { Conversation } from '#core/thread/conversation.ts'
 import { CardChecker } from '#core/transactions/card-checker.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { reviewCard, type Surroundings } from '#core/transactions/review.ts'
-import { unresolvedCalls } from '#state/commits/outcomes.ts'
+import { unresolvedCalls } from '#core/transactions/unresolved-calls.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import type { Chains, Place } from '#state/wallet/chains.ts'
@@ -26,7 +26,7 @@ function surroundingsOf(
     wallet: wallet.stateAt(place),
     unresolved: [...storage.journal.getState().values()]
       .filter(({ origin }) => !!origin.fork === chains.isFork(place))
-      .flatMap(unresolvedCalls),
+      .flatMap((record) => unresolvedCalls(record)),
     nativeSymbol: chains.at(place, chainId)?.nativeCurrency.symbol,
     chainName: (id) => (id === chainId ? chains.nameAt(place, id) : chains.nameOf(id)),
     now: Date.now(),

@@ -42,15 +42,3 @@ export function withOutcomes(log: LogChunk[], records: CommitRecord[]): LogChunk
   }
   return [...merged, ...due]
 }
-
-/** A dismissed send is worth a warning for this long. */
-const dismissedForMs = 24 * 60 * 60_000
-
-/** The calls of a record that may or may not have been sent. */
-export function unresolvedCalls({ steps }: CommitRecord) {
-  return steps.flatMap(({ request: { payload }, progress: { state, unseen, since = 0 } }) => {
-    const isRecent = state === 'dismissed' && Date.now() - since < dismissedForMs
-    const isUnresolved = state === 'unknown' || isRecent || (state === 'pending' && unseen)
-    return isUnresolved && payload.kind === 'call' ? payload : []
-  })
-}

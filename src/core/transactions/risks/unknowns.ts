@@ -1,4 +1,5 @@
 import { personalText } from '../messages/message-text.ts'
+import type { CallPayload } from '../request.ts'
 import { isConfirmed } from '../simulation.ts'
 import { caution, eachIntent, type Rule, serious } from './rule.ts'
 
@@ -51,18 +52,20 @@ export const unknownMiddleman = eachIntent((intent, { words }) => {
   }
 })
 
-export const mayPayTwice: Rule = ({ steps, unresolved }) =>
-  steps.flatMap(({ payload, index: step }) => {
-    if (payload.kind !== 'call') return []
-    // A second try usually has a fresh quote and deadline, so only the function is compared.
-    const isAlike = unresolved.some(
-      ({ chainId, from, to, data }) =>
-        chainId === payload.chainId &&
-        from === payload.from &&
-        to === payload.to &&
-        data.slice(0, 10) === payload.data.slice(0, 10),
-    )
+/** A second try usually has a fresh quote and deadline, so only the function and a payee are compared. */
+function purposeOf({ chainId, from, to, data }: CallPayload): string {
+  const isTransfer = data.startsWith('0xa9059cbb')
+  return [chainId, from, to, data.slice(0, isTransfer ? 74 : 10)].join()
+}
+
+export const mayPayTwice: Rule = ({ steps, unresolved }) => {
+  const earlier = new Set(unresolved.map(purposeOf))
+  return steps.flatMap(({ payload, intents, index: step }) => {
+    // Setting the same allowance again pays nothing.
+    const onlyAllows = intents.every((one) => one.kind === 'allow' && !one.adds)
+    if (payload.kind !== 'call' || onlyAllows || !earlier.has(purposeOf(payload))) return []
     const text =
-      "An earlier transaction like this one may have been sent, and has not been found. If it was, you would pay twice. Look in your wallet's activity first."
-    return isAlike ? { ...serious(text), step } : []
+      "An earlier transaction like this one is still on its way, or may have gone through. With both, you would pay twice. Look in your wallet's activity first."
+    return { ...serious(text), step }
   })
+}
