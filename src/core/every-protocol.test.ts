@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, test, vi } from 'vitest'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
 import { createBackend } from './backend/create-backend.ts'
 import { PlaygroundError } from './errors.ts'
+import { gasLimitFor } from './gas-limit.ts'
 import { startBench } from './journeys/testing/bench.ts'
 import { stringifyJson } from './json.ts'
 import { sleep } from './sleep.ts'
@@ -85,7 +86,8 @@ function visit({ backend, guest, info, chain }, name, { onTestFinished }) {
         prepare: async () => {},
         async send({ to, value, data }) {
           if (hashes.length === approves) throw new PlaygroundError('wallet-declined', 'No.', {})
-          hashes.push(await client.sendTransaction({ to, value, data, chain: null }))
+          const gas = await gasLimitFor(client, account.address, { to, value, data })
+          hashes.push(await client.sendTransaction({ to, value, data, gas, chain: null }))
           return hashes.at(-1)
         },
         sign: ({ json }) => account.signTypedData(JSON.parse(json)),

@@ -3,6 +3,7 @@ import type { Config } from 'wagmi'
 import { getConnection } from 'wagmi/actions'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 import { shortHex } from '#core/format.ts'
+import { gasLimitFor } from '#core/gas-limit.ts'
 import { hashSchema, hexSchema } from '#core/schemas.ts'
 import type { Wallet } from '#core/transactions/wallet.ts'
 import type { Chains, Place } from './chains.ts'
@@ -50,15 +51,16 @@ export function createForkWallet({ chains, config, sandboxSigner, refuseInFrame 
 
       async send(call) {
         const transport = http(forkFor(call).rpcUrl, { retryCount: 0, timeout: 60_000 })
-        const { request } = createClient({ transport })
-        const { from, to, data } = call
-        const transaction = { from, to, data, value: numberToHex(call.value) }
+        const client = createClient({ transport })
+        const { request } = client
+        const { from, to, value, data } = call
+        const transaction = { from, to, data, value: numberToHex(value) }
         const gas = await request({ method: 'anvil_impersonateAccount', params: [from] } as never)
-          .then(() => request({ method: 'eth_estimateGas', params: [transaction] }))
+          .then(() => gasLimitFor(client, from, { to, value, data }))
           .catch((error) => {
             throw notReady(`The fork did not take it: ${error.details ?? messageOf(error)}`)
           })
-        const params = [{ ...transaction, gas: numberToHex((BigInt(gas) * 5n) / 4n) }]
+        const params = [{ ...transaction, gas: numberToHex(gas) }]
         return hashSchema.parse(await request({ method: 'eth_sendTransaction', params } as never))
       },
 

@@ -2,6 +2,7 @@ import { type Chain, createClient, http } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { sendTransaction } from 'viem/actions'
 import * as z from 'zod/mini'
+import { gasLimitFor } from '#core/gas-limit.ts'
 import { chainIdSchema, hexSchema } from '#core/schemas.ts'
 import { parseTypedData } from '#core/transactions/messages/typed-data.ts'
 import { callSchema, type MessagePayload } from '#core/transactions/request.ts'
@@ -40,7 +41,9 @@ export function sandboxSigner(stored: PageStorage['sandboxKey']) {
         return [account.address]
       case 'eth_sendTransaction': {
         const [{ chainId, ...call }] = sendSchema.parse(request.params)
-        return chainId === chain.id ? sendTransaction(client, call) : refuse()
+        if (chainId !== chain.id) refuse()
+        const gas = await gasLimitFor(client, account.address, call)
+        return sendTransaction(client, { ...call, gas })
       }
       case 'personal_sign':
         return account.signMessage({ message: { raw: personalSchema.parse(request.params)[0] } })
