@@ -1,7 +1,7 @@
 import type { Address, Hex } from 'viem'
 import type { PlaygroundError } from '../errors.ts'
 import type { Draft, Route, ThreadEvent } from '../thread/events.ts'
-import type { Outcome } from '../transactions/commit-record.ts'
+import type { Outcome, Told } from '../transactions/commit-record.ts'
 import type { Batch, Payload, RequestStep } from '../transactions/request.ts'
 import type { BackendSimulation } from '../transactions/simulation.ts'
 import type { AppDescriptor, AppTarget } from './apps.ts'
@@ -65,6 +65,8 @@ interface Attempt {
   id: string | undefined
   /** What to send. Absent when leave is refused. */
   payload: Payload | undefined
+  /** What to send along with it, where leave was asked for a bundle. */
+  rest?: Payload[] | undefined
 }
 
 /** One conversation on a backend. */
@@ -80,12 +82,14 @@ export interface BackendSession {
   simulate(batch: Batch): Promise<BackendSimulation>
   /** The backend's present view of a step. */
   readStep(step: RequestStep): Promise<RequestStep>
-  openAttempt(step: RequestStep, attemptKey: string): Promise<Attempt>
+  /** With `rest`, the attempt is for the whole batch as one bundle. */
+  openAttempt(step: RequestStep, attemptKey: string, rest?: RequestStep[]): Promise<Attempt>
   /**
-   * Tells the App whatever it does not yet know of the outcome. Safe to repeat. Resolves to `later`
-   * where the protocol has no way to say how things stand until they have ended.
+   * Tells the App whatever it does not yet know of the outcome. Safe to repeat. Resolves to what
+   * it has now heard of each step, or to `later` where the protocol has no way to say how things
+   * stand until they have ended.
    */
-  report(outcome: Outcome): Promise<'told' | 'later'>
+  report(outcome: Outcome): Promise<(Told | undefined)[] | 'later'>
   /** Present where any request may consume events, which then go to the listener. */
   listen?(onPage: (page: Page) => void): void
   /** Present where staged calls can be signed although the App has not asked for it. */

@@ -1,3 +1,4 @@
+import type { Hash } from 'viem'
 import * as z from 'zod/mini'
 import type { AppTarget } from '../backend/apps.ts'
 import type { Protocol } from '../backend/protocols.ts'
@@ -6,14 +7,15 @@ import { differenceSchema, requestStepSchema } from './request.ts'
 import { minedSchema } from './sending/mined.ts'
 
 /**
- * The commit state machine: where a step may go from each state. No state leads back to
- * `prompting`, which is why no step can reach the wallet twice.
+ * The commit state machine: where a step may go from each state. Once the wallet may have sent a
+ * step, no state leads back to `prompting`, which is why none can be sent twice.
  */
 const transitions = {
   untouched: ['opening'],
   /** Asking the backend for leave to open the wallet. Nothing can have been sent. */
   opening: ['untouched', 'prompting', 'mismatched', 'failed'],
-  prompting: ['pending', 'signed', 'rejected', 'unknown', 'failed'],
+  /** It goes back only when the wallet answers that it takes no bundles, and so has sent nothing. */
+  prompting: ['pending', 'signed', 'rejected', 'unknown', 'failed', 'opening', 'untouched'],
   /** The wallet failed or the page closed mid-prompt, so it may have been sent. */
   unknown: ['unknown', 'pending', 'dismissed', 'disowned'],
   /** The user stopped waiting. A prompt outlives that, so it may still turn up. */
@@ -54,10 +56,14 @@ const progressSchema = z.object({
   block: z.optional(z.number()),
   /** The nonce was read from the sent transaction, so another one mined with it replaced ours. */
   nonceSeen: z.optional(z.boolean()),
+  /** The account's transactions below this nonce have been looked at, and are not this step. */
+  searchedTo: z.optional(z.number()),
   /** Another transaction has used the nonce that it would have had. */
   nonceSpent: z.optional(z.boolean()),
   /** It went to the wallet with the rest of its batch, as one bundle that is all or nothing. */
   atomic: z.optional(z.boolean()),
+  /** The backend granted one attempt for the whole batch, even if it then went one by one. */
+  sharesAttempt: z.optional(z.boolean()),
   /** The wallet's id for that bundle. There is no hash until it is mined. */
   bundleId: z.optional(z.string()),
   /** The wallet passed it to a Safe, whose owners have yet to carry it out. */
@@ -65,6 +71,10 @@ const progressSchema = z.object({
   hash: z.optional(hashSchema),
   /** The chain has not known this hash for a while. */
   unseen: z.optional(z.boolean()),
+  /** The wallet broadcast other bytes than it was given. */
+  edited: z.optional(z.boolean()),
+  /** What its receipt shows. A bundle's is on its first step. */
+  mined: z.optional(minedSchema),
   signature: z.optional(hexSchema),
   differences: z.optional(z.array(differenceSchema)),
   detail: z.optional(z.string()),
@@ -107,7 +117,7 @@ export interface RequestOrigin {
 export interface CommitRecord extends Outcome {
   key: string
   origin: RequestOrigin
-  /** How it stood at each revision, and when. A recording's timing comes from this. */
+  /** How it stood at its longest-lasting revisions, and when. A recording's timing comes from this. */
   trail?: (Omit<Outcome, 'requestId' | 'steps'> & { at: number; progress: Progress[] })[]
 }
 
@@ -126,6 +136,8 @@ export function advance(record: CommitRecord, index: number, next: Progress): Co
   }
   const progress = next.state === 'untouched' ? next : { ...step.progress, ...next }
   const changed = progress.state !== step.progress.state || progress.hash !== step.progress.hash
+  // The hash that the App heard is no longer this step's.
+  if (progress.told === 'sent' && progress.hash !== step.progress.hash) delete progress.told
   return {
     ...record,
     steps: record.steps.with(index, { ...step, progress }),
@@ -133,18 +145,31 @@ export function advance(record: CommitRecord, index: number, next: Progress): Co
   }
 }
 
+/** Notes what a report told the App. It counts as notified only if it heard the latest news. */
+export function withTold(record: CommitRecord, told: (Told | undefined)[]): CommitRecord {
+  const steps = record.steps.map((step, index) =>
+    told[index] && told[index] !== step.progress.told
+      ? { ...step, progress: { ...step.progress, told: told[index] } }
+      : step,
+  )
+  const latest = record.declined
+    ? steps.findIndex((step) => !hasLanded(step))
+    : steps.findLastIndex(({ progress }) => !unreportable.includes(progress.state))
+  return { ...record, steps, notice: told[latest] ? 'sent' : 'none' }
+}
+
 /**
  * Adds what one tab could not save to a record that another has carried on with. Only a wallet's
  * answer is taken over: the rest may be out of date, and can be learnt again.
  */
 export function withAnswersOf(unsaved: CommitRecord, stored: CommitRecord): CommitRecord {
-  const unanswered: StepState[] = ['prompting', 'unknown', 'dismissed']
+  const unanswered: StepState[] = ['prompting', 'unknown', 'dismissed', 'disowned']
   let merged = { ...stored, revision: Math.max(unsaved.revision, stored.revision) }
   for (const [index, step] of unsaved.steps.entries()) {
     const held = stored.steps[index]?.progress
     if (!held || !unanswered.includes(held.state)) continue
     if (held.attemptKey !== step.progress.attemptKey) continue
-    if (unreportable.includes(step.progress.state)) continue
+    if ([...unreportable, 'disowned'].includes(step.progress.state)) continue
     merged = { ...merged, steps: merged.steps.with(index, step), notice: 'due' }
   }
   return merged
@@ -179,15 +204,30 @@ export function mayHaveLanded({ progress: { state, hash } }: RecordStep): boolea
   ].includes(state)
 }
 
+/**
+ * The hash of the step's own transaction. A cancel or another call that took its nonce has a
+ * receipt that says success, so that hash is no proof.
+ */
+export function sentHashOf({ progress: { state, hash } }: RecordStep): Hash | undefined {
+  return state === 'cancelled' || state === 'replaced' ? undefined : hash
+}
+
+/** Whether a step's fate is open, though nothing shows that it was sent. */
+export function isInDoubt({ progress: { state, unseen } }: RecordStep): boolean {
+  return state === 'pending' ? !!unseen : ['unknown', 'dismissed', 'disowned'].includes(state)
+}
+
 /** Whether nothing more will be sent for this request. */
 export function hasEnded({ steps, declined }: Outcome): boolean {
   const isGivenUp = (step: RecordStep) => fellShort(step) || step.progress.state === 'dismissed'
+  if (steps.some(isInFlight)) return false
   return declined || steps.some(isGivenUp) || steps.every(hasLanded)
 }
 
 /** Why a request did not go through, in words for the App. */
 export function shortfallOf({ steps }: Outcome): string {
-  const { state } = steps.find((step) => !hasLanded(step))?.progress ?? {}
+  const { state, hash, bundleId } = steps.find((step) => !hasLanded(step))?.progress ?? {}
+  const mayBePaid = 'It may have been paid, so do not retry without checking the chain'
   const reasons: Partial<Record<StepState, string>> = {
     untouched: 'Rejected by the user',
     rejected: 'Rejected by the user in the wallet',
@@ -195,11 +235,15 @@ export function shortfallOf({ steps }: Outcome): string {
     reverted: 'The transaction reverted',
     cancelled: 'Cancelled in the wallet',
     replaced: 'Replaced by another transaction in the wallet',
-    mismatched: 'The transaction differed from the one that the user reviewed',
+    mismatched: hash
+      ? `It was mined as ${hash}, but differed from what the user reviewed. ${mayBePaid}`
+      : 'The transaction differed from the one that the user reviewed',
+    unestablished: `It was mined as ${hash}, but what it did could not be established. ${mayBePaid}`,
+    failed: bundleId ? 'The wallet did not submit it' : 'It failed before anything was sent',
     dismissed:
       'The outcome is unknown. It may have been sent, so do not retry without checking the chain',
   }
-  return reasons[state ?? 'failed'] ?? 'It never reached the wallet'
+  return reasons[state ?? 'failed'] ?? 'Its outcome is not known yet'
 }
 
 /** Whether the record still needs checking or reporting. */

@@ -1,25 +1,24 @@
+import type { Hash } from 'viem'
 import type { WalletRequests } from '../backend/backend.ts'
-import { hasCode, isTemporary, messageOf, PlaygroundError } from '../errors.ts'
-import type { ChainReader, ChainTransaction } from './chain-reader.ts'
+import { hasCode, isTemporary, PlaygroundError } from '../errors.ts'
+import type { ChainReader } from './chain-reader.ts'
 import {
   advance,
   type CommitRecord,
+  fellShort,
   hasLanded,
+  isInDoubt,
   mayHaveLanded,
   type Progress,
   type RecordStep,
   type RequestOrigin,
+  withTold,
 } from './commit-record.ts'
 import type { Journal } from './journal.ts'
-import {
-  type CallPayload,
-  type MessagePayload,
-  payloadDifferences,
-  type RequestStep,
-} from './request.ts'
-import type { Way } from './sending/way.ts'
-import { adopt, belongsToTwin, traceStep } from './trace-step.ts'
-import type { Wallet } from './wallet.ts'
+import { payloadDifferences, type RequestStep } from './request.ts'
+import { type Move, type Submission, submissionOf } from './sending/submission.ts'
+import { type Way, wayOf } from './sending/way.ts'
+import type { BundleStatus, Wallet } from './wallet.ts'
 
 const pollMs = 1000
 /** A click authorises later steps for this long. After it, the rest needs another click. */
@@ -36,6 +35,8 @@ export interface RunContext {
   journal: Journal
   session: WalletRequests
   chain(chainId: number, origin: RequestOrigin): Promise<ChainReader>
+  /** Asks the connected wallet, with no prompt. */
+  bundleStatus?(id: string, origin: RequestOrigin): Promise<BundleStatus | undefined>
   clock: Clock
   /** Runs `work` under a lock that all tabs share. If it is held, it does nothing unless told to wait. */
   withLock(key: string, work: () => Promise<void>, options?: { wait: boolean }): Promise<void>
@@ -43,8 +44,11 @@ export interface RunContext {
 
 export interface Authorisation {
   wallet: Wallet
-  /** Runs before each step, and throws if the steps from this index on no longer look as reviewed. */
-  recheck(index: number, minBlock?: number): Promise<void>
+  /**
+   * Runs before each prompt, and throws if the steps from this index on no longer look as reviewed.
+   * `notBefore` is the block of the last receipt, which the RPC may not have reached yet.
+   */
+  recheck(index: number, notBefore?: number): Promise<void>
   /** The way that the user was told of. Without it, the wallet is asked what it can do. */
   way?: Way | undefined
 }
@@ -56,14 +60,18 @@ function changed(message: string, detail?: string): PlaygroundError {
   })
 }
 
-async function prompt(wallet: Wallet, payload: CallPayload | MessagePayload): Promise<Progress> {
-  try {
-    if (payload.kind === 'call') return { state: 'pending', hash: await wallet.send(payload) }
-    return { state: 'signed', signature: await wallet.sign(payload) }
-  } catch (error) {
-    if (hasCode(error, 'wallet-declined')) return { state: 'rejected' }
-    const mayHaveSent = payload.kind === 'call' && !hasCode(error, 'wallet-not-ready')
-    return { state: mayHaveSent ? 'unknown' : 'failed', detail: messageOf(error) }
+function accountOf({ request: { payload } }: RecordStep): string {
+  return payload.kind === 'unsupported' ? '' : `${payload.chainId} ${payload.from}`
+}
+
+function assertAsReviewed(reviewed: RequestStep, current: RequestStep): void {
+  if (current.state !== 'open' && current.state !== 'queued')
+    throw changed(`The backend holds this step as ${current.state}.`)
+  if (current.review?.blockedBy) throw changed(current.review.blockedBy)
+  const differences = payloadDifferences(reviewed.payload, current.payload)
+  if (differences.length > 0) {
+    const lines = differences.map((d) => `${d.field}: ${d.reviewed} became ${d.actual}`)
+    throw changed('The backend changed this step after you reviewed it.', lines.join('\n'))
   }
 }
 
@@ -77,11 +85,13 @@ export class CommitRun {
     this.#context = context
   }
 
-  /** Sends the steps one by one, and stops at the first that does not land. */
+  /** Sends the steps in order, and stops at the first that does not land. */
   async sendAll(authorisation: Authorisation): Promise<void> {
     const first = this.record.steps.findIndex((step) => !hasLanded(step))
     for (let index = first; index >= 0 && index < this.record.steps.length; index++) {
-      await this.#send(index, index === first, authorisation)
+      // A step that went in a bundle is already under way.
+      if (['untouched', 'opening'].includes(this.#step(index).progress.state))
+        await this.#send(index, index === first, authorisation)
       await this.notify()
       await this.#awaitReceipt(index)
       await this.notify()
@@ -92,17 +102,16 @@ export class CommitRun {
   /** Picks up after a run that ended early: by checking and reporting, never by prompting. */
   async recover(): Promise<void> {
     if (this.record.running) await this.save({ ...this.record, running: false })
+    const leads = () => [...this.record.steps.keys()].filter((at) => this.#span(at)[0] === at)
     try {
-      for (const [index, { request, progress }] of this.record.steps.entries()) {
-        if (progress.state === 'opening') await this.#abandonAttempt(index)
-        if (progress.state === 'prompting') {
-          await this.move(index, {
-            // A signature that never reached the page cannot have gone anywhere.
-            state: request.payload.kind === 'call' ? 'unknown' : 'failed',
-            detail: 'The page closed while the wallet was open.',
-          })
-        }
+      for (const index of leads()) {
+        const { state } = this.#step(index).progress
+        if (state === 'opening') await this.#abandonAttempt(index)
+        if (state === 'prompting') await this.move(index, this.#submission(index).interrupted)
+      }
+      for (const index of leads()) {
         await this.#check(index)
+        await this.#askBackend(index)
       }
     } finally {
       await this.notify()
@@ -114,18 +123,26 @@ export class CommitRun {
     if (this.record.notice !== 'due') return
     // Rejects while the outcome is unsaved: it is saved before it is reported.
     this.record = (await this.#context.journal.get(this.record.key)) ?? this.record
-    const notice = await this.#context.session.report(this.record).then(
-      (answer) => (answer === 'later' ? undefined : ('sent' as const)),
-      (error) => (isTemporary(error) ? undefined : ('impossible' as const)),
-    )
-    if (notice) await this.save({ ...this.record, notice })
+    const told = await this.#context.session
+      .report(this.record)
+      .catch((error) => (isTemporary(error) ? ('later' as const) : ('impossible' as const)))
+    if (told === 'impossible') await this.save({ ...this.record, notice: told })
+    else if (told !== 'later') await this.save(withTold(this.record, told))
   }
 
-  async move(index: number, next: Progress): Promise<void> {
-    const isNewState = next.state !== this.#step(index).progress.state
-    const since = isNewState ? { since: this.#context.clock.now() } : {}
-    const moved = advance(this.record, index, { ...next, ...since })
-    if (next.state === 'opening' || next.state === 'prompting') {
+  /** Moves a step, and those that went to the wallet with it, in one write. */
+  async move(index: number, move: Move, span = this.#span(index)): Promise<void> {
+    const since = this.#context.clock.now()
+    let moved = this.record
+    for (const [position, at] of span.entries()) {
+      const next = Array.isArray(move) ? move[position] : move
+      if (!next) continue
+      const isNewState = next.state !== this.#step(at).progress.state
+      const effects = position > 0 && next.mined && { mined: undefined }
+      moved = advance(moved, at, { ...next, ...effects, ...(isNewState && { since }) })
+    }
+    const state = moved.steps[index]?.progress.state
+    if (state === 'opening' || state === 'prompting') {
       this.record = await this.#context.journal.saveIntent(moved)
     } else await this.save(moved)
   }
@@ -134,27 +151,19 @@ export class CommitRun {
     this.record = await this.#context.journal.saveFact(record)
   }
 
-  /** Takes a transaction as an unknown step's own, unless it is another step's. */
-  async claim(index: number, call: CallPayload, sent: ChainTransaction): Promise<void> {
-    await this.#amongTwins(index, call, async (twins) => {
-      if (!belongsToTwin(sent, await twins())) await this.move(index, adopt(sent))
-    })
+  /** Takes a transaction as that of a step in doubt, once the chain agrees. */
+  async claim(index: number, hash: Hash): Promise<void> {
+    await this.#follow(index, (submission, progress) => submission.claim(progress, hash))
+    await this.#check(index)
   }
 
-  /** Steps with the same call take turns, so that two never claim one transaction. */
-  #amongTwins(
-    index: number,
-    call: CallPayload,
-    work: (twins: () => Promise<Progress[]>) => Promise<void>,
-  ): Promise<void> {
-    const { journal, withLock } = this.#context
-    const twins = async () =>
-      (await journal.all())
-        .filter(({ origin }) => origin.fork === this.record.origin.fork)
-        .flatMap(({ key, steps }) => (key === this.record.key ? steps.toSpliced(index, 1) : steps))
-        .filter(({ request }) => payloadDifferences(call, request.payload).length === 0)
-        .map(({ progress }) => progress)
-    return withLock(`${call.from} ${call.to} ${call.value}`, () => work(twins), { wait: true })
+  /** Takes the user's word that they rejected a step, unless the chain says otherwise. */
+  async disown(index: number): Promise<void> {
+    await this.#submission(index).assertUnsent()
+    await this.#check(index)
+    if (['unknown', 'dismissed'].includes(this.#step(index).progress.state))
+      await this.move(index, { state: 'disowned', detail: undefined, awaitsOwners: false })
+    await this.notify()
   }
 
   #step(index: number): RecordStep {
@@ -163,58 +172,155 @@ export class CommitRun {
     return step
   }
 
-  async #send(index: number, isFirst: boolean, { wallet, recheck }: Authorisation): Promise<void> {
-    const { payload } = this.#step(index).request
-    if (payload.kind === 'unsupported') throw changed(payload.reason)
+  /** The steps that share one prompt with this one. */
+  #span(index: number): number[] {
+    return this.#step(index).progress.atomic ? [...this.record.steps.keys()] : [index]
+  }
+
+  #submission(index: number, span = this.#span(index)): Submission {
+    const { journal, chain, bundleStatus, clock } = this.#context
+    const { key, origin } = this.record
+    const payloads = span.map((at) => this.#step(at).request.payload)
+    const account = accountOf(this.#step(index))
+    return submissionOf(payloads, {
+      chain: (chainId) => chain(chainId, origin),
+      bundleStatus: async (id) => bundleStatus?.(id, origin),
+      now: clock.now,
+      others: async () =>
+        (await journal.all())
+          .filter((record) => record.origin.fork === origin.fork)
+          .flatMap((record) =>
+            record.steps.filter((_, at) => record.key !== key || !span.includes(at)),
+          )
+          .filter((step) => accountOf(step) === account),
+    })
+  }
+
+  /** An account's steps take turns, so that two never claim one transaction. */
+  async #follow(
+    index: number,
+    ask: (submission: Submission, progress: Progress) => Promise<Move | undefined>,
+  ): Promise<void> {
+    const step = this.#step(index)
+    const work = async () => {
+      const move = await ask(this.#submission(index), step.progress)
+      if (move) await this.move(index, move)
+    }
+    await this.#context.withLock(accountOf(step), work, { wait: true })
+  }
+
+  async #check(index: number): Promise<void> {
+    const step = this.#step(index)
+    if (step.progress.state !== 'pending' && !isInDoubt(step)) return
+    await this.#follow(index, (submission, progress) => submission.track(progress))
+    const { state, hash } = this.#step(index).progress
+    if (state === 'pending' && hash !== step.progress.hash) await this.#check(index)
+  }
+
+  /** A backend that grants attempts watches the chain itself, and may have found what we cannot. */
+  async #askBackend(index: number): Promise<void> {
+    const step = this.#step(index)
+    if (!isInDoubt(step) || !step.progress.attemptId) return
+    const current = await this.#context.session.readStep(step.request).catch(() => undefined)
+    if (!current?.hash || current.hash === step.progress.hash) return
+    await this.claim(index, current.hash).catch((error) => {
+      if (!hasCode(error, 'bad-input')) throw error
+    })
+  }
+
+  async #send(index: number, isFirst: boolean, authorisation: Authorisation): Promise<void> {
+    const { wallet, recheck } = authorisation
+    const { request, progress } = this.#step(index)
+    if (request.payload.kind === 'unsupported') throw changed(request.payload.reason)
 
     // All that can fail harmlessly comes first, because the backend grants an attempt only once.
-    await wallet.prepare(payload)
-    const current = await this.#awaitTurn(index, isFirst)
-    await recheck(index)
-    const chain =
-      payload.kind === 'call'
-        ? await this.#context.chain(payload.chainId, this.record.origin)
-        : undefined
-    const position = await chain?.position(payload.from)
+    await wallet.prepare(request.payload)
+    const span = index === 0 ? await this.#firstSpan(authorisation) : [index]
+    const isGranted = progress.state === 'opening'
+    const offered = isGranted ? [] : await this.#awaitOffer(span, isFirst)
+    await recheck(index, this.record.steps[index - 1]?.progress.mined?.block)
+    const submission = this.#submission(index, span)
+    const position = await submission.locate()
+    const granted = isGranted ? progress : await this.#openAttempt(span, offered)
+    if (!granted) return
 
+    await this.move(index, { ...granted, ...position, state: 'prompting' })
+    const answer = await submission.submit(wallet)
+    if (answer === 'split') {
+      // Single sends stay within the bundle's attempt, where there is one.
+      const held = { state: 'opening', atomic: false } as const
+      await this.move(index, granted.attemptId ? held : { state: 'untouched' })
+      return this.#send(index, isFirst, { ...authorisation, way: 'one-by-one' })
+    }
+    await this.move(index, answer)
+    // Seeing the transaction now is how a quick cancel is later recognised.
+    await this.#check(index).catch(() => undefined)
+  }
+
+  /** The wallet is asked afresh, since a bundle for an account that is not ready starts an upgrade. */
+  async #firstSpan({ wallet, way }: Authorisation): Promise<number[]> {
+    const steps = this.record.steps.map(({ request }) => request)
+    if (way === 'one-by-one') return [0]
+    if ((await wayOf(steps, wallet)) === 'atomic') return [...steps.keys()]
+    if (way) throw changed('The wallet no longer offers to send these steps as one.')
+    return [0]
+  }
+
+  /** Resolves to what to journal of the backend's leave, unless that is for other calls. */
+  async #openAttempt(span: number[], [current, ...rest]: RequestStep[]) {
+    const [index = 0] = span
+    if (!current) throw new Error('No step is on offer.')
     const attemptKey = crypto.randomUUID()
-    await this.#unlessSentElsewhere(index, () =>
-      this.move(index, { state: 'opening', attemptKey, ...position }),
+    const atomic = rest.length > 0 || undefined
+    await this.#unlessSentElsewhere(span, () =>
+      this.move(index, { state: 'opening', attemptKey, atomic }, span),
     )
-    const attempt = await this.#context.session.openAttempt(current, attemptKey)
+    const attempt = await this.#context.session.openAttempt(current, attemptKey, atomic && rest)
     if (!attempt.payload) {
       await this.move(index, { state: 'untouched' })
       throw changed('The backend has already let a wallet be opened for this step.')
     }
-    const differences = payloadDifferences(payload, attempt.payload)
-    if (differences.length > 0) {
-      return this.move(index, { state: 'mismatched', attemptId: attempt.id, differences })
-    }
-
-    await this.move(index, { state: 'prompting', attemptId: attempt.id })
-    await this.move(index, await prompt(wallet, payload))
-    // Seeing the transaction now gives its true nonce, by which a quick cancel is recognised.
-    await this.#check(index).catch(() => undefined)
+    const granted = { attemptId: attempt.id, sharesAttempt: attempt.id ? atomic : undefined }
+    const payloads = [attempt.payload, ...(attempt.rest ?? [])]
+    const differences =
+      payloads.length === span.length
+        ? payloads.flatMap((payload, at) =>
+            payloadDifferences(this.#step(index + at).request.payload, payload),
+          )
+        : [{ field: 'calls', reviewed: `${span.length}`, actual: `${payloads.length}` }]
+    if (differences.length === 0) return granted
+    await this.move(index, { state: 'mismatched', ...granted, differences })
+    return undefined
   }
 
-  #unlessSentElsewhere(index: number, begin: () => Promise<void>): Promise<void> {
-    const { sameAs } = this.#step(index).request
-    if (!sameAs) return begin()
+  #unlessSentElsewhere(span: number[], begin: () => Promise<void>): Promise<void> {
+    const names = span.flatMap((at) => this.#step(at).request.sameAs ?? [])
+    if (names.length === 0) return begin()
     const { journal, withLock } = this.#context
     const { sessionId } = this.record.origin
     const guarded = async () => {
       const isTaken = (await journal.all())
         .filter(({ key, origin }) => key !== this.record.key && origin.sessionId === sessionId)
         .flatMap(({ steps }) => steps)
-        .some((step) => step.request.sameAs === sameAs && mayHaveLanded(step))
+        .some((step) => names.includes(step.request.sameAs ?? '') && mayHaveLanded(step))
       if (isTaken)
         throw changed('This transaction has already gone to the wallet, from another card.')
       await begin()
     }
-    return withLock(`${sessionId} ${sameAs}`, guarded, { wait: true })
+    return withLock(`session ${sessionId}`, guarded, { wait: true })
   }
 
-  /** Waits until the backend offers the step, and checks that it is still what was reviewed. */
+  /** Waits until the backend offers the steps, and checks that they are still what was reviewed. */
+  async #awaitOffer([index = 0, ...rest]: number[], isFirst: boolean): Promise<RequestStep[]> {
+    const offered = [await this.#awaitTurn(index, isFirst)]
+    for (const { request } of rest.map((at) => this.#step(at))) {
+      const current = await this.#context.session.readStep(request)
+      assertAsReviewed(request, current)
+      offered.push(current)
+    }
+    return offered
+  }
+
   async #awaitTurn(index: number, isFirst: boolean): Promise<RequestStep> {
     const { session, clock } = this.#context
     const reviewed = this.#step(index).request
@@ -225,14 +331,7 @@ export class CommitRun {
         if (isFirst || !isTemporary(error)) throw error
       })
       if (!current || current.state === 'queued') continue
-      if (current.state !== 'open')
-        throw changed(`The backend holds this step as ${current.state}.`)
-      if (current.review?.blockedBy) throw changed(current.review.blockedBy)
-      const differences = payloadDifferences(reviewed.payload, current.payload)
-      if (differences.length > 0) {
-        const lines = differences.map((d) => `${d.field}: ${d.reviewed} became ${d.actual}`)
-        throw changed('The backend changed this step after you reviewed it.', lines.join('\n'))
-      }
+      assertAsReviewed(reviewed, current)
       // A member's version and digest move on when its turn comes. Its call may not.
       const isRevised = current.version !== reviewed.version || current.handle !== reviewed.handle
       if (isFirst && reviewed.state === 'open' && isRevised) {
@@ -258,31 +357,23 @@ export class CommitRun {
     }
   }
 
-  async #check(index: number): Promise<void> {
-    const { request, progress } = this.#step(index)
-    const call = request.payload
-    if (call.kind !== 'call' || (progress.state !== 'pending' && progress.state !== 'unknown'))
-      return
-    const chain = await this.#context.chain(call.chainId, this.record.origin)
-    let next: Progress | undefined
-    await this.#amongTwins(index, call, async (twins) => {
-      next = await traceStep({ chain, call, progress, twins, now: this.#context.clock.now() })
-      if (next) await this.move(index, next)
-    })
-    if (next?.hash && next.state === 'pending') await this.#check(index)
-  }
-
   /** The wallet never opened, but the backend may have granted an attempt that we never heard of. */
   async #abandonAttempt(index: number): Promise<void> {
     const { session } = this.#context
     const { request, progress } = this.#step(index)
+    const detail =
+      'It was interrupted just before the wallet opened, so nothing was sent. The backend allows one try, so ask the App again.'
+    if (progress.attemptId) {
+      const hasStopped = this.record.steps.slice(0, index).some(fellShort)
+      return this.move(index, hasStopped ? { state: 'untouched' } : { state: 'failed', detail })
+    }
     try {
       const current = await session.readStep(request)
       if (current.state === 'attempted') {
-        const { id } = await session.openAttempt(current, progress.attemptKey ?? '')
-        const detail =
-          'It was interrupted just before the wallet opened, so nothing was sent. The backend allows one try, so ask the App again.'
-        return await this.move(index, { state: 'failed', attemptId: id, detail })
+        const rest = progress.atomic ? this.record.steps.slice(1).map((s) => s.request) : undefined
+        const { id } = await session.openAttempt(current, progress.attemptKey ?? '', rest)
+        const attempt = { attemptId: id, sharesAttempt: progress.atomic }
+        return await this.move(index, { state: 'failed', ...attempt, detail })
       }
     } catch (error) {
       if (isTemporary(error) || hasCode(error, 'storage')) throw error

@@ -3,12 +3,13 @@ import { PlaygroundError } from '../errors.ts'
 import {
   type CommitRecord,
   hasLanded,
+  isInDoubt,
   type RecordStep,
   type RequestOrigin,
   recordKey,
 } from './commit-record.ts'
 import { type Authorisation, CommitRun, type RunContext } from './commit-run.ts'
-import { isSameCall, type RequestStep } from './request.ts'
+import type { RequestStep } from './request.ts'
 
 interface Options extends Omit<RunContext, 'session'> {
   session(origin: RequestOrigin): RunContext['session']
@@ -75,35 +76,20 @@ export class Committer {
 
   /** Gives up on a step whose fate is unknown. The App is told nothing, since we know nothing. */
   dismiss(key: string) {
-    return this.#withUnknownStep(key, (run, index) => run.move(index, { state: 'dismissed' }))
-  }
-
-  /** Takes the user's word that they rejected an unknown step in the wallet, and tells the App. */
-  disown(key: string) {
-    return this.#withUnknownStep(key, async (run, index) => {
-      await run.move(index, { state: 'disowned' })
-      await run.notify()
+    return this.#withStepInDoubt(key, async (run, index, { progress }) => {
+      if (progress.state === 'unknown') await run.move(index, { state: 'dismissed' })
     })
   }
 
-  /** Takes the user's word for which transaction an unknown step became, once the chain agrees. */
+  /** Takes the user's word that they rejected a step in the wallet, and tells the App. */
+  disown(key: string) {
+    return this.#withStepInDoubt(key, (run, index) => run.disown(index))
+  }
+
+  /** Takes the user's word for which transaction a step in doubt became, once the chain agrees. */
   enterHash(key: string, hash: Hash) {
-    return this.#withUnknownStep(key, async (run, index, { request: { payload }, progress }) => {
-      if (payload.kind !== 'call') return
-      const refuse = (message: string) =>
-        new PlaygroundError('bad-input', message, {
-          hint: "Copy the hash from the wallet's activity.",
-        })
-      const chain = await this.#options.chain(payload.chainId, run.record.origin)
-      const sent = await chain.transaction(hash)
-      if (!sent) throw refuse('The chain does not know that hash.')
-      if (sent.from !== payload.from || !isSameCall(sent, payload)) {
-        throw refuse('That transaction is a different one from this step.')
-      }
-      if (sent.nonce >= (progress.nonce ?? 0)) await run.claim(index, payload, sent)
-      if (run.record.steps[index]?.progress.state === 'unknown') {
-        throw refuse('That transaction does the same, but belongs to another request.')
-      }
+    return this.#withStepInDoubt(key, async (run, index) => {
+      await run.claim(index, hash)
       await run.recover()
     })
   }
@@ -142,7 +128,7 @@ export class Committer {
     )
   }
 
-  #withUnknownStep(
+  #withStepInDoubt(
     key: string,
     act: (run: CommitRun, index: number, step: RecordStep) => Promise<void>,
   ) {
@@ -150,7 +136,7 @@ export class Committer {
       key,
       async () => {
         const record = await this.#options.journal.get(key)
-        const index = record?.steps.findIndex(({ progress }) => progress.state === 'unknown') ?? -1
+        const index = record?.steps.findIndex(isInDoubt) ?? -1
         const step = record?.steps[index]
         if (record && step) await act(this.#run(record), index, step)
       },

@@ -16,14 +16,24 @@ function storageError(cause: unknown): PlaygroundError {
   })
 }
 
-const longestTrail = 200
+type Trail = NonNullable<CommitRecord['trail']>
+
+/** Each moment holds every step, so a fixed number of them keeps a record linear in its batch. */
+const longestTrail = 20
+
+/** Drops the moments that lasted least, which a replay would hardly show. The first and last stay. */
+function thinned(trail: Trail): Trail {
+  if (trail.length <= longestTrail) return trail
+  const spans = trail.slice(1, -1).map(({ at }, index) => (trail[index + 2]?.at ?? at) - at)
+  return thinned(trail.toSpliced(spans.indexOf(Math.min(...spans)) + 1, 1))
+}
 
 function revised(record: CommitRecord): CommitRecord {
   const { running, declined, notice, steps, trail = [] } = record
   const revision = record.revision + 1
   const progress = steps.map((step) => step.progress)
   const moment = { at: Date.now(), revision, running, declined, notice, progress }
-  return { ...record, revision, trail: [...trail, moment].slice(-longestTrail) }
+  return { ...record, revision, trail: thinned([...trail, moment]) }
 }
 
 /** The record of what was asked of a wallet and what came of it. */

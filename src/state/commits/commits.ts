@@ -3,6 +3,8 @@ import { sleep } from '#core/sleep.ts'
 import { createChainReader } from '#core/transactions/chain-reader.ts'
 import {
   type CommitRecord,
+  isInDoubt,
+  isInFlight,
   isUnfinished,
   type RequestOrigin,
 } from '#core/transactions/commit-record.ts'
@@ -13,19 +15,27 @@ import type { RequestStep } from '#core/transactions/request.ts'
 import { type Way, wayOf } from '#core/transactions/sending/way.ts'
 import type { Base } from '../base.ts'
 import type { Connections } from '../connections/connections.ts'
+import { isWithheld } from '../threads/imported-session.ts'
 import type { Threads } from '../threads/threads.ts'
 import type { Rpcs } from '../wallet/rpc.ts'
 import type { PageWallet } from '../wallet/wallet.ts'
 
 const watchMs = 3000
-/** A transaction that nobody has seen for this long is checked only when the user asks. */
-const watchForMs = 60 * 60_000
+/** A transaction that nobody has seen for this long is checked once a minute, and after a day not at all. */
+const closeWatchMs = 60 * 60_000
+const slowWatchMs = 24 * closeWatchMs
+const slowRounds = 20
 
-function isWorthWatching({ running, notice, steps }: CommitRecord): boolean {
-  if (running || notice === 'due') return true
-  return steps.some(({ progress: { state, unseen, since = 0 } }) =>
-    state === 'pending' && !unseen ? true : Date.now() - since < watchForMs,
-  )
+function isWorthWatching(record: CommitRecord, round: number): boolean {
+  const { running, notice, steps, origin } = record
+  if (running || notice === 'due' || (round === 0 && isUnfinished(record))) return true
+  const limitMs = round % slowRounds === 0 ? slowWatchMs : closeWatchMs
+  return steps.some((step) => {
+    const { state, nonceSpent, since = 0 } = step.progress
+    if (!isInDoubt(step)) return isInFlight(step)
+    if (isWithheld(origin.sessionId) || (state === 'disowned' && nonceSpent)) return false
+    return Date.now() - since < limitMs
+  })
 }
 
 type Parts = { connections: Connections; threads: Threads; rpcs: Rpcs; wallet: PageWallet }
@@ -46,7 +56,7 @@ export function createCommits(
     }
     return {
       readStep: async (step) => (await session()).readStep(step),
-      openAttempt: async (step, key) => (await session()).openAttempt(step, key),
+      openAttempt: async (...request) => (await session()).openAttempt(...request),
       report: async (outcome) => (await session()).report(outcome),
     }
   }
@@ -69,6 +79,7 @@ export function createCommits(
     ),
     session: requestsOf,
     chain: async (chainId, origin) => createChainReader(rpcs.clientOfRecord(origin, chainId)),
+    bundleStatus: async (id, origin) => wallet.signerFor(origin).bundles?.status(id),
     clock: { now: Date.now, sleep },
     withLock: (key, work, options) =>
       locks.request(
@@ -96,11 +107,11 @@ export function createCommits(
   })
 
   async function watch() {
-    for (let isFirst = true; !signal?.aborted; isFirst = false) {
+    for (let round = 0; !signal?.aborted; round++) {
       // None is awaited, so that a wallet or RPC that never answers holds up only its own record.
       // Whatever fails is tried again next round, and Check again shows the user why.
-      for (const record of records().filter(isUnfinished))
-        if (isFirst || isWorthWatching(record)) committer.resume(record.key).catch(() => undefined)
+      for (const record of records())
+        if (isWorthWatching(record, round)) committer.resume(record.key).catch(() => undefined)
       await sleep(watchMs, signal)
     }
   }

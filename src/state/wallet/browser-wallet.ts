@@ -5,29 +5,17 @@ import { hashSchema, hexSchema } from '#core/schemas.ts'
 import { sleep } from '#core/sleep.ts'
 import type { Wallet } from '#core/transactions/wallet.ts'
 import type { Chains, Place } from './chains.ts'
+import { createBundles } from './wallet-bundles.ts'
+import { explainPrompt, hasErrorCode } from './wallet-errors.ts'
 
-const userRejected = 4001
 const unknownChain = 4902
 /** Some wallets answer a switch before they have made it. */
 const switchWaitMs = 15_000
 
-/** Mobile wallets wrap the real code in an internal error. */
-function hasErrorCode(error: unknown, code: number): boolean {
-  const outer = error as { code?: number; data?: { originalError?: { code?: number } } } | undefined
-  return outer?.code === code || outer?.data?.originalError?.code === code
-}
-
 function notReady(message: string, cause?: unknown): PlaygroundError {
   return new PlaygroundError('wallet-not-ready', message, {
-    hint: 'Nothing was sent. Set it in the wallet, then try again.',
+    hint: 'This step was not sent. Set it in the wallet, then try again.',
     detail: cause === undefined ? undefined : messageOf(cause),
-  })
-}
-
-function explainPrompt(error: unknown): never {
-  if (!hasErrorCode(error, userRejected)) throw error
-  throw new PlaygroundError('wallet-declined', 'You declined in the wallet.', {
-    hint: 'Nothing was signed.',
   })
 }
 
@@ -45,7 +33,7 @@ async function askToSwitch(provider: EIP1193Provider, id: number, chain: Chain |
     if (!hasErrorCode(error, unknownChain)) throw error
     if (!chain) {
       throw new PlaygroundError('wallet-not-ready', `Your wallet does not know chain ${id}.`, {
-        hint: 'Nothing was sent. Add the chain under Chains, then try again.',
+        hint: 'This step was not sent. Add the chain under Chains, then try again.',
       })
     }
     const { name: chainName, nativeCurrency, rpcUrls } = chain
@@ -128,10 +116,13 @@ export function createBrowserWallet({
       const hash = await provider
         .request({ method: 'eth_sendTransaction', params: [transaction] })
         .catch(explainPrompt)
-      const parsed = hashSchema.safeParse(hash)
-      if (!parsed.success) throw new Error('The wallet answered with something other than a hash.')
-      return parsed.data
+      return hashSchema.safeParse(hash).data
     },
+
+    bundles: createBundles(
+      () => walletProvider(place),
+      (signer) => providerFor(place, signer),
+    ),
 
     async sign(message) {
       const provider = await providerFor(place, message)

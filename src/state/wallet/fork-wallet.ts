@@ -36,7 +36,7 @@ export function createForkWallet({ chains, config, sandboxSigner, refuseInFrame 
   /** Acts on a fork as the connected account, with no key and no wallet. */
   function onFork(place: Place): Wallet {
     const notReady = (message: string) =>
-      new PlaygroundError('wallet-not-ready', message, { hint: 'Nothing was sent.' })
+      new PlaygroundError('wallet-not-ready', message, { hint: 'This step was not sent.' })
 
     function forkFor(signer: Signer, isMessage = false) {
       refuseInFrame()

@@ -23,5 +23,5 @@ function report(progress) {
 test('a send does not count as reported when the App was told of a rejection', async () => {
   const sent = { state: 'confirmed', hash: `0x${'a'.repeat(64)}` }
   await expect(report(sent)).rejects.toThrow('The backend holds this request as rejected.')
-  await expect(report({ state: 'rejected' })).resolves.toBe('told')
+  await expect(report({ state: 'rejected' })).resolves.toEqual(['rejected'])
 })

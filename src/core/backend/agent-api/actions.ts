@@ -3,8 +3,16 @@ import { digest } from '../../digest.ts'
 import { hasCode, PlaygroundError } from '../../errors.ts'
 import { fieldsOf } from '../../fields-of.ts'
 import { maybe } from '../../schemas.ts'
-import { hasEnded, hasLanded, type Outcome, shortfallOf } from '../../transactions/commit-record.ts'
+import {
+  hasEnded,
+  hasLanded,
+  type Outcome,
+  sentHashOf,
+  shortfallOf,
+  type Told,
+} from '../../transactions/commit-record.ts'
 import type { WalletRequests } from '../backend.ts'
+import { grantFreely } from '../grant-freely.ts'
 import type { Http } from '../http.ts'
 import { type Action, actionSchema, chainOf, readAction } from './read-action.ts'
 import { withChain } from './with-chain.ts'
@@ -15,27 +23,39 @@ const pageSchema = z.object({
   has_more: maybe(z.boolean()),
 })
 
-function resultOf(outcome: Outcome) {
+/** Whatever was mined goes in with its hash, for the backend to judge. It is never a rejection. */
+function toldOf({ steps, declined }: Outcome): Told[] {
+  if (steps.every(({ progress }) => progress.signature)) return steps.map(() => 'signed')
+  // Signatures go in all together or not at all.
+  if (!steps.some(sentHashOf)) return steps.map(() => 'rejected')
+  const stoppedAt = steps.findIndex((step) => !hasLanded(step))
+  return steps.map((step, index) => {
+    if (sentHashOf(step) || hasLanded(step)) return 'sent'
+    if (index > stoppedAt) return 'skipped'
+    if (step.progress.state === 'dismissed') return 'doubt'
+    return declined || ['rejected', 'disowned'].includes(step.progress.state)
+      ? 'rejected'
+      : 'failed'
+  })
+}
+
+function resultOf(outcome: Outcome, told: Told[]) {
   const { steps } = outcome
   const reason = shortfallOf(outcome)
-  if (steps.every(({ progress }) => progress.signature)) {
+  if (told[0] === 'rejected') return { status: 'rejected', reason }
+  if (told[0] === 'signed') {
     const outputs = steps.map(({ progress: { signature } }, index) => ({
       id: `payload_${index + 1}`,
       signature,
     }))
     return { status: 'signed', outputs }
   }
-  // Signatures go in all together or not at all.
-  if (!steps.some((step) => hasLanded(step) && step.progress.hash))
-    return { status: 'rejected', reason }
-
-  const stoppedAt = steps.findIndex((step) => !hasLanded(step))
   const legs = steps.map((step, index) => {
     const id = `leg_${index + 1}`
-    if (hasLanded(step)) return { id, status: 'submitted', transactionId: step.progress.hash }
-    if (index > stoppedAt) return { id, status: 'skipped' }
-    const wasRefused = outcome.declined || step.progress.state === 'rejected'
-    return { id, status: wasRefused ? 'rejected' : 'failed', reason }
+    const status = told[index]
+    if (status === 'sent') return { id, status: 'submitted', transactionId: step.progress.hash }
+    if (status === 'skipped') return { id, status }
+    return { id, status: status === 'rejected' ? status : 'failed', reason }
   })
   return { status: 'submitted', legs }
 }
@@ -78,20 +98,26 @@ export function createActions(http: Http, sessionId: string): WalletRequests {
       return readAction(action)[step.index] ?? { ...step, state: 'failed' }
     },
 
-    // There are no attempts, so only our journal stands between this and a second send.
-    openAttempt: async (step) => ({ id: undefined, payload: step.payload }),
+    openAttempt: grantFreely,
 
     async report(outcome) {
       if (!hasEnded(outcome)) return 'later'
       const { id, revision, state, result: answered } = await read(outcome.requestId)
-      const result = resultOf(outcome)
-      if (answered?.status === 'rejected' && result.status !== 'rejected') {
+      const told = toldOf(outcome)
+      const result = resultOf(outcome, told)
+      const isUnheard = (status: Told, index: number) =>
+        status === 'sent' && answered?.legs?.[index]?.status === 'rejected'
+      if (
+        (answered?.status === 'rejected' && result.status !== 'rejected') ||
+        told.some(isUnheard)
+      ) {
         throw new PlaygroundError('conflict', 'The backend holds this request as rejected.', {
           hint: 'Tell the App in the chat that it was carried out.',
         })
       }
       // What was sent is reported even for an Action that has expired meanwhile.
-      if (answered || (state !== 'pending' && result.status === 'rejected')) return 'told'
+      if (answered) return answered.status === result.status ? told : []
+      if (state !== 'pending' && result.status === 'rejected') return []
       const body = { revision, result }
       await http.text({
         method: 'POST',
@@ -99,7 +125,7 @@ export function createActions(http: Http, sessionId: string): WalletRequests {
         headers: { 'Idempotency-Key': digest([sessionId, id, body]) },
         body,
       })
-      return 'told'
+      return told
     },
   }
 }

@@ -1,10 +1,18 @@
 import * as z from 'zod/mini'
 import { hasCode, PlaygroundError } from '../../errors.ts'
-import { fellShort, type Outcome, type RecordStep } from '../../transactions/commit-record.ts'
-import { isSettled, type RequestStep } from '../../transactions/request.ts'
+import { fieldsOf } from '../../fields-of.ts'
+import {
+  fellShort,
+  hasEnded,
+  type Outcome,
+  type RecordStep,
+  sentHashOf,
+  type Told,
+} from '../../transactions/commit-record.ts'
+import { isSettled, type Payload, type RequestStep } from '../../transactions/request.ts'
 import type { WalletRequests } from '../backend.ts'
 import type { Http } from '../http.ts'
-import { readSignable } from '../read-payload.ts'
+import { readSignable, readTransaction } from '../read-payload.ts'
 import { commitViewSchema, readCommit } from './read-commit.ts'
 
 const attemptSchema = z.object({
@@ -12,6 +20,12 @@ const attemptSchema = z.object({
   request: z.optional(z.unknown()),
   may_invoke_wallet: z.boolean(),
 })
+
+function readCalls(wire: unknown): Payload[] {
+  const { kind, chain_id, signer, calls } = fieldsOf(wire)
+  if (kind !== 'wallet_calls' || !Array.isArray(calls)) return [readSignable(wire)]
+  return calls.map((call) => readTransaction({ ...fieldsOf(call), chain_id, from: signer }))
+}
 
 /** The thread-scoped Commit routes. */
 export function createCommits(http: Http): WalletRequests {
@@ -22,72 +36,113 @@ export function createCommits(http: Http): WalletRequests {
     return readCommit(await http.json({ path: pathOf(step) }, commitViewSchema))
   }
 
-  /** Reads before it writes, so a report whose answer was lost is not made a second time. */
-  async function reportStep({ request, progress }: RecordStep) {
-    const current = await readStep(request)
-    const attempt = `${pathOf(request)}/wallet-attempts/${encodeURIComponent(progress.attemptId ?? '')}`
-    // A cancel or another call took the nonce. Its receipt says success, so its hash is no proof.
-    const wasSent = progress.hash && progress.state !== 'cancelled' && progress.state !== 'replaced'
-    if (progress.signature) {
-      if (current.state === 'confirmed') return
-      const signed = {
-        payloads: [progress.signature],
-        version: current.version,
-        review_digest: current.handle,
-      }
-      await post(`${pathOf(request)}/manual`, { kind: 'signed', ...signed })
-    } else if (wasSent) {
-      if (current.hash === progress.hash) return
-      await post(`${attempt}/report`, { kind: 'transaction', transaction_id: progress.hash })
-    } else if (current.state === 'confirmed') {
+  const reportPathOf = ({ request, progress }: RecordStep) =>
+    progress.attemptId
+      ? `${pathOf(request)}/wallet-attempts/${encodeURIComponent(progress.attemptId)}/report`
+      : `${pathOf(request)}/manual`
+
+  /** The protocol has one word for all that was not sent, whoever or whatever stopped it. */
+  async function reportUnsent(step: RecordStep): Promise<Told | undefined> {
+    const current = await readStep(step.request)
+    if (current.state === 'confirmed') {
       throw new PlaygroundError('conflict', 'The backend holds this step as confirmed.', {
         hint: 'Tell the App in the chat that it was not carried out.',
       })
-    } else if (!isSettled(current)) {
-      await post(progress.attemptId ? `${attempt}/report` : `${pathOf(request)}/manual`, {
-        kind: 'rejected',
+    }
+    const { bundleId } = step.progress
+    const isDropped = bundleId && step.progress.state === 'failed'
+    const told = isDropped ? 'failed' : 'rejected'
+    if (isSettled(current)) return current.state === told ? told : undefined
+    await post(
+      reportPathOf(step),
+      isDropped ? { kind: 'calls_not_submitted', calls_id: bundleId } : { kind: 'rejected' },
+    )
+    return told
+  }
+
+  /** Reads before it writes, so a report whose answer was lost is not made a second time. */
+  async function reportStep(step: RecordStep): Promise<Told | undefined> {
+    const { request, progress } = step
+    const hash = sentHashOf(step)
+    if (progress.told === 'signed' || progress.told === (hash ? 'sent' : 'rejected'))
+      return progress.told
+    if (!hash && !progress.signature) return fellShort(step) ? reportUnsent(step) : undefined
+
+    const current = await readStep(request)
+    if (hash) {
+      if (current.hash !== hash)
+        await post(reportPathOf(step), { kind: 'transaction', transaction_id: hash })
+      return 'sent'
+    }
+    if (current.state !== 'confirmed') {
+      await post(`${pathOf(request)}/manual`, {
+        kind: 'signed',
+        payloads: [progress.signature],
+        version: current.version,
+        review_digest: current.handle,
       })
     }
+    return 'signed'
+  }
+
+  /** One report on the first member speaks for the whole batch. */
+  async function reportBundle(lead: RecordStep, { steps }: Outcome) {
+    const hashes = [...new Set(steps.flatMap((step) => sentHashOf(step) ?? []))]
+    if (hashes.length === 0) {
+      const told = fellShort(lead) ? await reportUnsent(lead) : undefined
+      return steps.map(() => told)
+    }
+    const last = steps.findLast(sentHashOf) ?? lead
+    const current = await readStep(last.request)
+    if (!isSettled(current) || current.hash !== sentHashOf(last))
+      await post(reportPathOf(lead), { kind: 'calls', transaction_ids: hashes })
+    return steps.map((step) => (sentHashOf(step) ? 'sent' : 'skipped'))
   }
 
   return {
     readStep,
 
-    async openAttempt(step, attemptKey) {
+    async openAttempt(step, attemptKey, rest) {
       // A message needs no attempt, since signing it twice does no harm.
       if (step.payload.kind !== 'call') return { id: undefined, payload: step.payload }
       const body = {
         version: step.version,
         review_digest: step.handle,
         client_request_id: attemptKey,
-        transport: 'browser_send',
+        transport: rest ? 'send_calls' : 'browser_send',
       }
       const path = `${pathOf(step)}/wallet-attempts`
       const attempt = await http.json({ method: 'POST', path, body }, attemptSchema)
       const isGranted = attempt.may_invoke_wallet && attempt.request
-      return {
-        id: attempt.attempt_id,
-        payload: isGranted ? readSignable(attempt.request) : undefined,
-      }
+      const [payload, ...others] = isGranted ? readCalls(attempt.request) : []
+      return { id: attempt.attempt_id, payload, rest: others.length > 0 ? others : undefined }
     },
 
     async report(outcome: Outcome) {
-      for (const step of outcome.steps) {
-        if (step.progress.hash || step.progress.signature || fellShort(step)) await reportStep(step)
-      }
-      if (!outcome.declined && !outcome.steps.some(fellShort)) return 'told'
+      const [lead] = outcome.steps
+      if (lead?.progress.sharesAttempt)
+        return hasEnded(outcome) ? reportBundle(lead, outcome) : 'later'
+
+      const told: (Told | undefined)[] = []
+      for (const step of outcome.steps) told.push(await reportStep(step))
+      if (!outcome.declined && !outcome.steps.some(fellShort)) return told
 
       // A backend may or may not end the rest of a stopped batch itself.
-      const unsent = outcome.steps.filter(({ progress }) => progress.state === 'untouched')
-      for (const [position, { request }] of unsent.entries()) {
-        if (isSettled(await readStep(request))) continue
-        await post(`${pathOf(request)}/manual`, { kind: 'rejected' }).catch((error) => {
+      const firstUnsent = outcome.steps.findIndex(({ progress }) => progress.state === 'untouched')
+      for (const [index, { request, progress }] of outcome.steps.entries()) {
+        if (progress.state !== 'untouched' || progress.told) continue
+        const isTheRejection = outcome.declined && index === firstUnsent
+        const current = await readStep(request)
+        try {
+          if (!isSettled(current)) await post(`${pathOf(request)}/manual`, { kind: 'rejected' })
+          if (!isSettled(current) || current.state === 'rejected')
+            told[index] = isTheRejection ? 'rejected' : 'skipped'
+        } catch (error) {
           // It may also refuse to hear about a member whose turn has not come.
-          const isTheRejection = outcome.declined && position === 0
           if (isTheRejection || !hasCode(error, 'conflict')) throw error
-        })
+        }
       }
-      return 'told'
+      return told
     },
   }
 }

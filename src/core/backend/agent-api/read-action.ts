@@ -98,6 +98,7 @@ export function readAction(action: Action): RequestStep[] {
       count,
       version: revision,
       handle: handlePrefix + request.type,
+      mayBundle: (count > 1 && payload.kind === 'call') || undefined,
       stageId: stage && `evm:${stage}`,
       label: typeof label === 'string' ? label : request.description,
       tag: typeof kind === 'string' ? kind : undefined,

@@ -157,6 +157,7 @@ export function readCommit(view: CommitView): RequestStep {
     version: view.version,
     handle: view.review?.digest ?? view.batch?.review_digest ?? '',
     stageId: view.stage_id,
+    mayBundle: (batch && view.supported_transports?.includes('send_calls')) || undefined,
     label: typeof label === 'string' ? label : view.review?.request.description,
     tag: typeof kind === 'string' ? kind : undefined,
     payload:

@@ -69,7 +69,7 @@ export function createSession(http: Http, sessionId: string, options: Options): 
       lastChainId ??= chainOf(step)
       return serving(step).readStep(step)
     },
-    openAttempt: (step, attemptKey) => serving(step).openAttempt(step, attemptKey),
+    openAttempt: (step, ...others) => serving(step).openAttempt(step, ...others),
     report: (outcome) =>
       serving(outcome.steps[0]?.request)
         .report(outcome)

@@ -1,9 +1,12 @@
 import {
   hasEnded,
   hasLanded,
+  mayHaveLanded,
   type Outcome,
   type RecordStep,
+  sentHashOf,
   shortfallOf,
+  type Told,
 } from '../../transactions/commit-record.ts'
 import { readStageId } from './wallet-ledger.ts'
 
@@ -19,10 +22,22 @@ function transactionCallback(steps: RecordStep[], result: object) {
   const payload = {
     ...result,
     pending_tx_ids: steps.map(numberOf),
-    ...sentOneByOne,
+    // A wallet does not say by which kind of account it ran a bundle.
+    ...(steps[0]?.progress.atomic ? { batched: true } : sentOneByOne),
     call_count: steps.length,
   }
   return { type: 'wallet:tx_complete', payload }
+}
+
+/** What the callbacks say of a step. A failure's kind is in its words alone. */
+export function toldOf(outcome: Outcome, step: RecordStep): Told | undefined {
+  const { state } = step.progress
+  if (state === 'signed') return 'signed'
+  if (hasLanded(step)) return state === 'confirmed' ? 'sent' : undefined
+  if (!hasEnded(outcome)) return undefined
+  if (mayHaveLanded(step)) return 'doubt'
+  if (state === 'untouched') return outcome.declined ? 'rejected' : 'skipped'
+  return state === 'rejected' || state === 'disowned' ? 'rejected' : 'failed'
 }
 
 /**
@@ -52,6 +67,13 @@ export function callbacksFor(outcome: Outcome, isUntold: (step: RecordStep) => b
     ...(landed.length > 0
       ? [transactionCallback(landed, { status: 'success', txHash: landed.at(-1)?.progress.hash })]
       : []),
-    ...(rest.length > 0 ? [transactionCallback(rest, { ...failure, txHash: '' })] : []),
+    ...(rest.length > 0
+      ? [
+          transactionCallback(rest, {
+            ...failure,
+            txHash: rest.map(sentHashOf).find(Boolean) ?? '',
+          }),
+        ]
+      : []),
   ]
 }

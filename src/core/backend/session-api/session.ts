@@ -4,8 +4,9 @@ import { hasEnded, hasLanded, type RecordStep } from '../../transactions/commit-
 import { isServiceFee } from '../../transactions/service-fee.ts'
 import type { AppTarget } from '../apps.ts'
 import type { BackendOptions, BackendSession } from '../backend.ts'
+import { grantFreely } from '../grant-freely.ts'
 import { readSimulation, simulationAnswerSchema, simulationRequest } from '../read-simulation.ts'
-import { callbacksFor } from './callbacks.ts'
+import { callbacksFor, toldOf } from './callbacks.ts'
 import type { Dialect } from './dialects.ts'
 import { follow } from './follow.ts'
 import { pollMs } from './poll-snapshots.ts'
@@ -160,32 +161,36 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
       return reader.ledger.current(step)
     },
 
-    // There are no attempts, so only our journal stands between this and a second send.
-    openAttempt: async (step) => ({ id: undefined, payload: step.payload }),
+    openAttempt: grantFreely,
 
     async report(outcome) {
-      if (outcome.steps.some(({ request }) => isServiceFee(request))) return 'told'
+      if (outcome.steps.some(({ request }) => isServiceFee(request))) return []
       // Each callback wakes the App, so it hears nothing while the batch is still going out.
       if (outcome.running && !hasEnded(outcome)) return 'later'
-      await queue.exclusively(async () => {
+      return queue.exclusively(async () => {
         await queue.readState()
         const { ledger } = reader
         const isOwed = ({ request }: RecordStep) => !ledger.wasTold(request)
         const isTellable = (step: RecordStep) => isOwed(step) && !ledger.holdsAnother(step.request)
+        const told = outcome.steps.map((step) =>
+          isOwed(step) && !isTellable(step) ? undefined : toldOf(outcome, step),
+        )
         for (const callback of callbacksFor(outcome, isTellable)) {
           const query = { message: JSON.stringify(callback), ...appQuery(app, dialect) }
           await http.text({ method: 'POST', path: '/api/system', query })
           // How soon the App wakes is unknown, so the next seconds are watched closely.
           busyUntil = Date.now() + 10_000
         }
-        if (outcome.steps.some((step) => hasLanded(step) && isOwed(step) && !isTellable(step))) {
+        const isUnheard = (step: RecordStep) =>
+          isOwed(step) ? !isTellable(step) : step.progress.told === 'rejected'
+        if (outcome.steps.some((step) => hasLanded(step) && isUnheard(step))) {
           throw notTaken(
             'The backend no longer has this request.',
             'Tell the App in the chat that it was carried out.',
           )
         }
+        return told
       })
-      return 'told'
     },
   }
 }

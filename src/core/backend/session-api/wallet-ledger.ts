@@ -33,6 +33,7 @@ export function toSteps(items: Requested[], turnId?: string): RequestStep[] {
     turnId,
     stageId: id,
     sameAs: id,
+    mayBundle: (items.length > 1 && !isSignature) || undefined,
     label,
     payload,
     state: 'open',

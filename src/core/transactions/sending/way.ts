@@ -12,5 +12,7 @@ export async function wayOf(steps: RequestStep[], wallet: Wallet): Promise<Way> 
   if (!first?.mayBundle || first.state !== 'open') return 'one-by-one'
   const isAlike = ({ payload }: RequestStep) =>
     payload.kind === 'call' && payload.chainId === signer.chainId && payload.from === signer.from
-  return steps.every(isAlike) && (await wallet.canBundle?.(signer)) ? 'atomic' : 'one-by-one'
+  return steps.every(isAlike) && (await wallet.bundles?.areSupported(signer))
+    ? 'atomic'
+    : 'one-by-one'
 }
