@@ -24,7 +24,7 @@ const pageSchema = z.object({
 })
 
 /** Whatever was mined goes in with its hash, for the backend to judge. It is never a rejection. */
-function toldOf({ steps, declined }: Outcome): Told[] {
+export function toldOf({ steps, declined }: Outcome): Told[] {
   if (steps.every(({ progress }) => progress.signature)) return steps.map(() => 'signed')
   // Signatures go in all together or not at all.
   if (!steps.some(sentHashOf)) return steps.map(() => 'rejected')

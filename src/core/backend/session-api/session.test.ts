@@ -85,6 +85,6 @@ test('a send whose number now stands for another transaction is not reported, an
   const report = (state) =>
     session.report({ steps: [{ request: { stageId: 'evm:1@0.earlier' }, progress: { state } }] })
   await expect(report('confirmed')).rejects.toThrow('The backend no longer has this request.')
-  await expect(report('rejected')).resolves.toBe('told')
+  await expect(report('rejected')).resolves.toEqual([undefined])
   expect(methods).toEqual(['GET', 'GET'])
 })

@@ -60,7 +60,14 @@ export async function carries({ chain, batch }: Search, hash: Hash) {
   return sent && { sent, isMatch: (await judgeMined(batch, sent, chain)).isMatch }
 }
 
-async function findRelayed(search: Search): Promise<Progress | undefined> {
+/** Candidates are held against one reading of the journal, so that the earliest free one is taken. */
+function withOneReading(search: Search): Search {
+  let reading: Promise<RecordStep[]> | undefined
+  return { ...search, others: () => (reading ??= search.others()) }
+}
+
+async function findRelayed(fresh: Search): Promise<Progress | undefined> {
+  const search = withOneReading(fresh)
   const { chain, batch, progress } = search
   // Many RPCs limit or refuse a search of logs. The hash can still be entered by hand.
   for (const hash of await chain.relayedSince(batch.from, progress.block ?? 0).catch(() => [])) {
@@ -72,7 +79,8 @@ async function findRelayed(search: Search): Promise<Progress | undefined> {
 }
 
 /** Looks for calls whose transaction the wallet has not named, and notes how far it has looked. */
-async function findUnnamed(search: Search): Promise<Progress | undefined> {
+async function findUnnamed(fresh: Search): Promise<Progress | undefined> {
+  const search = withOneReading(fresh)
   const { chain, batch, progress, others } = search
   const { state, nonce: first = 0, block = 0 } = progress
   const start = progress.searchedTo ?? first
@@ -93,7 +101,7 @@ async function findUnnamed(search: Search): Promise<Progress | undefined> {
     if (nonce === searchedTo && (isAnother || !isMatch)) searchedTo++
   }
   const isFurther = searchedTo > start || nonceSpent !== progress.nonceSpent
-  return (await findRelayed(search)) ?? (isFurther ? { state, searchedTo, nonceSpent } : undefined)
+  return (await findRelayed(fresh)) ?? (isFurther ? { state, searchedTo, nonceSpent } : undefined)
 }
 
 async function findReplacement(search: Search): Promise<Progress | undefined> {

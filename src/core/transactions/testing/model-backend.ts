@@ -1,4 +1,7 @@
+import { toldOf as toldInAction } from '../../backend/agent-api/actions.ts'
+import { toldOf as toldInCallback } from '../../backend/session-api/callbacks.ts'
 import { PlaygroundError } from '../../errors.ts'
+import { hasEnded } from '../commit-record.ts'
 import { account } from './model-chain.ts'
 
 const payee = '0x2222222222222222222222222222222222222222'
@@ -7,6 +10,7 @@ const stranger = '0x3333333333333333333333333333333333333333'
 function request(requestId, count) {
   return Array.from({ length: count }, (_, index) => ({
     ...{ id: `${requestId}${index}`, requestId, index, count, version: 1, handle: '' },
+    mayBundle: true,
     payload: {
       ...{ kind: 'call', chainId: 1, from: account },
       ...{ to: payee, value: BigInt(index + 1), data: '0x' },
@@ -21,6 +25,8 @@ function request(requestId, count) {
 export class ModelBackend {
   /** What the App was last told of each step. */
   learnt = new Map()
+  /** The steps that an adapter would have called rejected, other than on the user's word. */
+  calledRejected = new Set()
   /** The next attempt hands out another call than the one on show. */
   isTampering = false
   #attempts = new Map()
@@ -40,20 +46,30 @@ export class ModelBackend {
     return { ...step, state: this.#stateOf(step) }
   }
 
-  openAttempt(step, attemptKey) {
+  openAttempt(step, attemptKey, rest) {
     const earlier = this.grantsOnce && this.#attempts.get(step.id)
     if (earlier === attemptKey) return { id: step.id, payload: undefined }
     if (earlier) throw new PlaygroundError('conflict', 'An attempt exists.', { hint: '' })
     this.#attempts.set(step.id, attemptKey)
-    const { payload } = this.readStep(step)
-    return { id: step.id, payload: this.isTampering ? { ...payload, value: 99n } : payload }
+    const payloads = [step, ...(rest ?? [])].map((each) => this.readStep(each).payload)
+    if (this.isTampering) payloads.push({ ...payloads.pop(), value: 99n })
+    const [payload, ...others] = payloads
+    return { id: this.grantsOnce ? step.id : undefined, payload, rest: others }
   }
 
-  report({ steps, declined }) {
-    for (const { request, progress } of steps) {
+  report(outcome) {
+    const { steps, declined } = outcome
+    const inAction = hasEnded(outcome) ? toldInAction(outcome) : []
+    return steps.map((step, index) => {
+      const { request, progress } = step
       const isDeclined = declined && progress.state === 'untouched'
       this.learnt.set(request.id, isDeclined ? { state: 'rejected' } : progress)
-    }
+      const told = toldInCallback(outcome, step)
+      const isOwnWord = progress.state === 'disowned' || progress.state === 'dismissed'
+      if ([told, inAction[index]].includes('rejected') && !isOwnWord)
+        this.calledRejected.add(request.id)
+      return told
+    })
   }
 
   #stateOf({ id, requestId, index }) {

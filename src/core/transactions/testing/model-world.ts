@@ -19,14 +19,21 @@ const failure = (code) => new PlaygroundError(code, code, { hint: '' })
 const unreachable = failure('unreachable')
 const injected = new Error('An injected fault.')
 const walletErrors = { decline: failure('wallet-declined'), lock: failure('wallet-not-ready') }
-const revisable = ['untouched', 'opening', 'prompting', 'unknown', 'pending', 'dismissed']
+const revisable = [
+  'untouched',
+  'opening',
+  'prompting',
+  'unknown',
+  'pending',
+  'dismissed',
+  'disowned',
+]
 
 /**
  * Two tabs with a real committer and journal each. Whatever they ask of the outside waits in a
  * queue until `tick` serves it, so a schedule can put a crash or a fault at any await.
  */
 export class ModelWorld {
-  chain = new ModelChain()
   stored = new Map()
   /** The wallet's answers that a tab has heard, less those that died unsaved with their tab. */
   answers = new Map()
@@ -37,13 +44,19 @@ export class ModelWorld {
   /** What the wallet will do with its next prompts. After these, it sends. */
   walletPlan = []
   /** How many of the next requests of each kind fail. */
-  faults = { read: 0, write: 0, rpc: 0, request: 0, answer: 0, prepare: 0 }
+  faults = { read: 0, write: 0, rpc: 0, request: 0, answer: 0, prepare: 0, status: 0 }
+  /** How many requests of each kind were made. */
+  counts = { rpc: 0, request: 0 }
+  /** The block that each recheck was to wait for. */
+  rechecks = []
   now = 0
   #queue = []
   #locks = new Map()
   #prompted = new Set()
 
   constructor(setup, JournalClass = Journal) {
+    this.setup = { account: 'key', ...setup }
+    this.chain = new ModelChain(setup.account)
     this.backend = new ModelBackend(setup)
     this.JournalClass = JournalClass
     this.tabs = [this.#openTab(), this.#openTab()]
@@ -66,7 +79,7 @@ export class ModelWorld {
       if (holder !== tab) continue
       this.#locks.delete(key)
       for (const { progress } of this.stored.get(key)?.steps ?? [])
-        this.reached.add(`crash while ${progress.state}`)
+        this.reached.add(`crash while ${progress.atomic ? 'a bundle is ' : ''}${progress.state}`)
     }
     for (const [id, answer] of this.answers) if (answer.heardBy === tab) this.answers.delete(id)
     this.tabs[index] = this.#openTab()
@@ -83,36 +96,58 @@ export class ModelWorld {
   decide(index, method, requestId) {
     const tab = this.tabs[index]
     const reviewed = this.backend.requests[requestId].map((step) => this.backend.readStep(step))
-    let step = reviewed[0]
-    const recheck = async (at) => {
-      step = reviewed[at]
+    const { bundles } = this.setup
+    let next = 0
+    const recheck = async (at, notBefore) => {
+      next = at
+      this.rechecks.push(notBefore)
     }
     const wallet = {
       prepare: () => this.#wait(tab, () => this.#failIf('prepare', walletErrors.lock)),
-      send: (call) => this.#prompt(tab, step, call),
+      send: (call) => this.#prompt(tab, [reviewed[next]], [call]),
+      bundles: {
+        areSupported: () => this.#wait(tab, () => bundles !== undefined),
+        send: (calls) =>
+          bundles === 'atomic'
+            ? this.#prompt(tab, reviewed, calls)
+            : this.#wait(tab, () => Promise.reject(failure('unsupported'))),
+      },
     }
     this.call(index, method, origin, reviewed, { wallet, recheck })
   }
 
-  async #prompt(tab, step, call) {
-    const record = this.stored.get(keyOf(step.requestId))
-    const before = record?.steps[step.index - 1]?.request.payload
-    this.#require(!this.#prompted.has(step.id), 'a step was sent twice')
-    this.#require(payloadDifferences(step.payload, call).length === 0, 'a step was sent unreviewed')
+  async #prompt(tab, steps, calls) {
+    const [{ requestId, index }] = steps
+    const record = this.stored.get(keyOf(requestId))
+    const before = record?.steps[index - 1]?.request.payload
     this.#require(!before || this.chain.landed(before).length > 0, 'a step was sent out of turn')
     this.#require(!record?.declined, 'a step was sent after Reject')
-    this.#prompted.add(step.id)
+    this.#require(calls.length === steps.length, 'a step was sent unreviewed')
+    for (const [at, { id, payload }] of steps.entries()) {
+      this.#require(!this.#prompted.has(id), 'a step was sent twice')
+      const isReviewed = payloadDifferences(payload, calls[at]).length === 0
+      this.#require(isReviewed, 'a step was sent unreviewed')
+      this.#prompted.add(id)
+    }
 
+    const stepIds = steps.map(({ id }) => id)
+    const bundleId = steps.length > 1 ? `bundle of ${requestId}` : undefined
     const [choice, hash] = await this.#wait(undefined, () => {
       const choice = this.walletPlan.shift() ?? 'send'
       this.reached.add(`wallet: ${choice}`)
-      return [choice, choice.startsWith('send') && this.chain.broadcast(call)]
+      return [
+        choice,
+        choice.startsWith('send') && this.chain.broadcast({ calls, stepIds, bundleId }),
+      ]
     })
     return this.#wait(tab, () => {
       if (choice.endsWith('fail')) throw injected
-      this.answers.set(step.id, { choice, hash, heardBy: tab })
+      // Neither of a Safe's answers names a transaction.
+      if (hash && !bundleId && this.setup.account.startsWith('safe'))
+        return this.setup.account === 'safe' ? undefined : `${hash}ff`
+      for (const id of stepIds) this.answers.set(id, { choice, hash, heardBy: tab })
       if (!hash) throw walletErrors[choice]
-      return hash
+      return bundleId ?? hash
     })
   }
 
@@ -124,9 +159,12 @@ export class ModelWorld {
       this.#require(isKept, 'a saved outcome was overwritten')
       const answer = this.answers.get(request.id)
       if (answer?.heardBy && progress.state === 'unknown') answer.wasOvertaken = true
-      if (answer && !['prompting', 'unknown', 'dismissed'].includes(progress.state))
+      if (answer && !['prompting', 'unknown', 'dismissed', 'disowned'].includes(progress.state))
         answer.heardBy = undefined
       this.reached.add(progress.unseen ? 'unseen' : progress.state)
+      for (const flag of ['awaitsOwners', 'nonceSpent']) if (progress[flag]) this.reached.add(flag)
+      if (progress.atomic) this.reached.add(`bundle ${progress.state}`)
+      if (this.chain.isRelayed) this.reached.add(`relayed ${progress.state}`)
       if (was !== progress.state) this.reached.add(`${was} to ${progress.state}`)
     }
     this.stored.set(record.key, record)
@@ -153,7 +191,7 @@ export class ModelWorld {
     }
     const session = {
       readStep: (step) => overNetwork(() => this.backend.readStep(step)),
-      openAttempt: (step, key) => overNetwork(() => this.backend.openAttempt(step, key)),
+      openAttempt: (...args) => overNetwork(() => this.backend.openAttempt(...args)),
       report: (record) => {
         const isSaved = this.stored.get(record.key) === record
         this.#require(isSaved, 'an outcome was reported before it was saved')
@@ -172,6 +210,11 @@ export class ModelWorld {
       journal: new this.JournalClass(store, () => {}),
       session: () => session,
       chain: async () => reader,
+      bundleStatus: (id) =>
+        this.#wait(tab, () => {
+          if (this.faults.status === 0) return this.chain.bundleStatus(id)
+          this.faults.status--
+        }),
       // Time runs fast, so that every deadline passes within a few polls.
       clock: {
         now: () => ++this.now,
@@ -207,6 +250,7 @@ export class ModelWorld {
   }
 
   #failIf(kind, error) {
+    if (kind in this.counts) this.counts[kind]++
     if (this.faults[kind] === 0) return
     this.faults[kind]--
     this.reached.add(`failed ${kind}`)
