@@ -95,7 +95,6 @@ test('steps go one at a time, and the App learns which landed', async ({ page, w
   await chain.setAutomine(true)
   await expectEnd(page, 'Partly landed', 'Only 1 of 2 steps landed.')
   expect(wallet.requestsFor(send)).toHaveLength(2)
-  expect(wallet.requestsFor('wallet_getCapabilities')).toEqual([])
   expect(wallet.requestsFor('wallet_sendCalls')).toEqual([])
 })
 

@@ -78,7 +78,6 @@ const progressSchema = z.object({
   signature: z.optional(hexSchema),
   differences: z.optional(z.array(differenceSchema)),
   detail: z.optional(z.string()),
-  mined: z.optional(minedSchema),
   told: z.optional(toldSchema),
 })
 export type Progress = z.infer<typeof progressSchema>
