@@ -1,31 +1,14 @@
 import { useMutation } from '@tanstack/react-query'
 import { FlaskConical, Wallet } from 'lucide-react'
-import { type Config, type Connector, useConnection, useConnectors } from 'wagmi'
-import { connect, disconnect, getConnections } from 'wagmi/actions'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { type Connector, useConnection, useConnectors } from 'wagmi'
 import { useIsFork, usePlace, usePlayground } from '#state/use-playground.ts'
 import { sandboxConnectorId, watchConnectorId } from '#state/wallet/connectors.ts'
 import { Address } from '#ui/address.tsx'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
-import { ErrorNotice } from '#ui/notice.tsx'
+import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { WatchForm } from './watch-form.tsx'
-
-/** wagmi keeps earlier wallets connected and falls back to them, which would surprise a signer. */
-async function disconnectAll(config: Config) {
-  for (const { connector } of getConnections(config)) await disconnect(config, { connector })
-}
-
-async function connectOnly(config: Config, connector: Connector) {
-  await disconnectAll(config)
-  await connect(config, { connector }).catch((cause) => {
-    throw new PlaygroundError('wallet-not-ready', `${connector.name} did not connect.`, {
-      hint: 'Unlock it, approve its prompt, and try again.',
-      detail: messageOf(cause),
-    })
-  })
-}
 
 function WalletIcon({ connector }: { connector: Connector }) {
   // An icon from anywhere but the wallet's own announcement would be a request to a stranger.
@@ -48,7 +31,7 @@ export default function WalletDialog() {
   const connectors = useConnectors()
   const close = () => openDialog(undefined)
   const connection = useMutation({
-    mutationFn: (chosen: Connector) => connectOnly(wallet.config, chosen),
+    mutationFn: wallet.connectOnly,
     onSuccess: close,
   })
   const watcher = connectors.find(({ id }) => id === watchConnectorId)
@@ -75,7 +58,7 @@ export default function WalletDialog() {
               {chains.nameAt(place, chains.runningFork(place)?.id ?? current.chainId)}
             </Fact>
           </Facts>
-          <Button onClick={() => disconnectAll(wallet.config)}>Disconnect</Button>
+          <Button onClick={wallet.disconnect}>Disconnect</Button>
         </div>
       )}
       <ul className="space-y-2 empty:hidden">
@@ -103,6 +86,12 @@ export default function WalletDialog() {
       </ul>
       {connectors.every(({ type }) => type === 'local') && (
         <p className="text-muted">No wallet extension was found in this browser.</p>
+      )}
+      {connection.isPending && connection.variables.type !== 'local' && (
+        <Notice tone="accent" role="alert" title={`Waiting for ${connection.variables.name}`}>
+          Approve its prompt to connect. If you see none, open the wallet from the browser's
+          toolbar.{current.isConnected && ` ${current.connector?.name} stays connected until then.`}
+        </Notice>
       )}
       {connection.error && <ErrorNotice error={connection.error} />}
       <WatchForm isFork={isFork} onWatch={() => watcher && connection.mutate(watcher)} />

@@ -65,7 +65,9 @@ export function createConnectors(
         // wagmi types this by a `withCapabilities` option that we never pass.
         return { accounts: accounts as never, chainId: chainId() }
       },
-      disconnect: async () => connected.setState({ id: undefined }),
+      async disconnect() {
+        if (connected.getState().id === id) connected.setState({ id: undefined })
+      },
       isAuthorized: async () => connected.getState().id === id,
       getAccounts: async () => [await address()],
       getChainId: async () => chainId(),

@@ -8,6 +8,7 @@ import { knownChains } from '#core/known-chains.ts'
 import type { Base } from '../base.ts'
 import { createBrowserWallet } from './browser-wallet.ts'
 import type { Chains, Place } from './chains.ts'
+import { createConnecting } from './connect-wallet.ts'
 import { createConnectors, sandboxConnectorId, watchConnectorId } from './connectors.ts'
 import { createForkWallet } from './fork-wallet.ts'
 
@@ -81,6 +82,7 @@ export function createWallet({ environment: { page }, storage }: Base, chains: C
   return {
     ...browser,
     ...fork,
+    ...createConnecting(config),
     config,
     watched,
     isFramed,
