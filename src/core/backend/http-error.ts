@@ -24,7 +24,7 @@ const badCursor: Wording = [
 const badSignIn: Wording = [
   'refused',
   'The backend did not accept the sign-in.',
-  'Try again with an ordinary account. Contract wallets cannot sign in.',
+  'Some backends take no signature from a smart account. Sign in with an ordinary account, or go on as a guest.',
 ]
 const notAnApiWording: Wording = [
   'not-an-api',

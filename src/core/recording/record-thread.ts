@@ -10,7 +10,11 @@ const namedSignature =
   /(?<=(?:signature|signed_?transaction|raw_?transaction)\w{0,10}\\{0,3}"\s{0,2}:\s{0,2}\\{0,3}"(?:0x)?)[a-z\d+/=]{64,}/gi
 
 function signaturesIn(log: readonly LogChunk[]): string[] {
-  const signatures: string[] = []
+  // A smart account's signature has any length, so it is known only as what the wallet gave.
+  const signatures: string[] = log
+    .flatMap(({ events }) => events)
+    .flatMap((event) => (event.type === 'outcome' ? event.outcome.steps : []))
+    .flatMap(({ progress }) => progress.signature ?? [])
   mapText(log, (text) => {
     for (const [signature] of text.matchAll(wholeSignature)) signatures.push(signature)
     return text

@@ -20,7 +20,8 @@ const quoteLength = 12
 const maxRemembered = 200
 
 /** No calldata, hash or address is 65 bytes long. A contract's signature is known by its field. */
-const signatures = /(signature\\*":\s?\\*")0x[\da-f]{128,}|0x[\da-f]{130}(?![\da-f])/gi
+const signatures =
+  /(signature\\*":\s?\\*"|signature%22%3A%22|"payloads":\[")0x[\da-f]{128,}|0x[\da-f]{130}(?![\da-f])/gi
 const signatureStart = /0x[\da-f]{65,130}$/gi
 
 function spell([value, variable]: Sensitive): [string, Variable][] {

@@ -2,7 +2,7 @@ import { Hono } from 'hono'
 import { type Hash, type Hex, isHash, isHex } from 'viem'
 import * as z from 'zod/mini'
 import type { Batch } from '../engine/batch.ts'
-import { recoverSigner } from '../engine/signature-request.ts'
+import { verifySignature } from '../engine/signature-request.ts'
 import { isRejection } from '../engine/wallet-words.ts'
 import type { Action } from './action.ts'
 import { ApiError } from './api-error.ts'
@@ -64,7 +64,7 @@ export function actionRoutes(backend: Backend) {
   }
 
   /** Hands a result to the engine, and returns the Action's next state. */
-  function apply({ subject }: Action, result: z.infer<typeof resultSchema>, signer?: string) {
+  function apply({ subject }: Action, result: z.infer<typeof resultSchema>, isSigned: boolean) {
     if (result.status === 'rejected') {
       if (!('steps' in subject)) signatures.reject(subject)
       else {
@@ -79,8 +79,8 @@ export function actionRoutes(backend: Backend) {
       return 'submitted'
     }
     if ('steps' in subject) throw invalid('This Action asks for transactions.')
-    if (signer !== subject.signer) throw invalid("That is not the signer's signature.")
-    void signatures.accept(subject, result.outputs[0].signature)
+    if (!isSigned) throw invalid("That is not the signer's signature.")
+    signatures.accept(subject, result.outputs[0].signature)
     return 'completed'
   }
 
@@ -90,9 +90,9 @@ export function actionRoutes(backend: Backend) {
     const { revision, result } = body
     const id = c.req.param('actionId')
     const subject = actions?.find(id)?.subject
-    const signer =
+    const proof =
       subject && 'message' in subject && result.status === 'signed'
-        ? await recoverSigner(subject.message, result.outputs[0].signature)
+        ? await verifySignature(engine.chain, subject, result.outputs[0].signature)
         : undefined
 
     return idempotent(c, identities.userOf(c), body, () => {
@@ -102,7 +102,7 @@ export function actionRoutes(backend: Backend) {
       if (action.state !== 'pending' || action.revision !== revision) {
         throw conflict(`The Action is ${action.state}, at revision ${action.revision}.`)
       }
-      const { entry, sequence } = actions.resolve(action, apply(action, result, signer), result)
+      const { entry, sequence } = actions.resolve(action, apply(action, result, !!proof), result)
       return { action: wireEvent(entry, sequence, generation) }
     })
   })

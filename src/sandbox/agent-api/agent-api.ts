@@ -74,7 +74,7 @@ export function agentApi(options: {
     .use(requestId())
     .use(needsChain(engine.chain))
     .route('/api', catalogRoutes(backend))
-    .route('/api/auth', authRoutes(identities, guestSignInsPerHour))
+    .route('/api/auth', authRoutes(identities, engine.chain, guestSignInsPerHour))
     .route('/api/commits', generation.commits ? commitRoutes(backend) : new Hono())
     .route('/api/exec/simulate', simulateRoute(backend))
     .route('/v1/agent/chat', chatRoutes(backend))

@@ -3,6 +3,7 @@ import { type Context, Hono } from 'hono'
 import { type Address, type Hex, isAddressEqual, verifyMessage } from 'viem'
 import { parseSiweMessage } from 'viem/siwe'
 import * as z from 'zod/mini'
+import type { Chain } from '../chain/chain.ts'
 import { addressSchema } from '../http/address-schema.ts'
 import { ApiError } from './api-error.ts'
 import type { Identities } from './identities.ts'
@@ -29,7 +30,7 @@ async function readWallet(c: Context) {
   return { address, chainId: (await readBody(c, chainSchema, 'invalid_chain_id')).chain_id }
 }
 
-export function authRoutes(identities: Identities, guestSignInsPerHour: number) {
+export function authRoutes(identities: Identities, chain: Chain, guestSignInsPerHour: number) {
   const challenges = new Map<string, Challenge>()
   let guestSignIns: number[] = []
 
@@ -106,7 +107,9 @@ export function authRoutes(identities: Identities, guestSignInsPerHour: number) 
         fields.expirationTime?.getTime() === challenge.at + challengeMs
       if (!agrees) throw new ApiError(401, 'siwe_message_mismatch', 'The message was changed.')
       const proof = { address, message, signature: signature as Hex }
-      if (!(await verifyMessage(proof).catch(() => false))) {
+      // A smart account answers for itself, but only on its own chain.
+      const verify = chainId === chain.id ? chain.client.verifyMessage : verifyMessage
+      if (!(await verify(proof).catch(() => false))) {
         throw new ApiError(401, 'invalid_siwe_signature', 'That account did not sign this.')
       }
       if (challenge.used) throw new ApiError(409, 'nonce_already_used', 'Ask for a new nonce.')

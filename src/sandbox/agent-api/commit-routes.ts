@@ -2,7 +2,7 @@ import { type Context, Hono } from 'hono'
 import type { Hash, Hex } from 'viem'
 import * as z from 'zod/mini'
 import { blockingReason } from '../chain/review-calls.ts'
-import type { SignatureRequest } from '../engine/signature-request.ts'
+import { type SignatureRequest, verifySignature } from '../engine/signature-request.ts'
 import { json } from '../http/json.ts'
 import { ApiError } from './api-error.ts'
 import type { Backend } from './backend.ts'
@@ -74,7 +74,9 @@ export function commitRoutes({ engine, identities }: Backend) {
       if (body.review_digest !== reviewDigest(request)) {
         throw conflict('commit_review_digest_mismatch')
       }
-      if (await signatures.accept(request, signature)) return
+      if (await verifySignature(engine.chain, request, signature)) {
+        return signatures.accept(request, signature)
+      }
       throw new ApiError(400, 'commit_signature_invalid', "That is not the signer's signature.")
     }
     const { outcome } = request

@@ -6,15 +6,15 @@ import type { Host } from '../engine/host.ts'
 import {
   type EvmMessage,
   messageDigest,
-  recoverSigner,
   type SignatureRequest,
+  verifySignature,
 } from '../engine/signature-request.ts'
 import { tool } from '../engine/tool.ts'
 import { shortfall } from './kit/balances.ts'
-import { code, paragraphs } from './kit/markdown.ts'
+import { paragraphs } from './kit/markdown.ts'
 import { amountPattern, matchPrompt, parseQuantity } from './kit/prompts.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
-import { askSignature, reportSignature, struct } from './kit/signing.ts'
+import { askSignature, proofInWords, reportSignature, struct } from './kit/signing.ts'
 import { connectWallet } from './kit/staging.ts'
 
 type Side = { token: Token; amount: bigint }
@@ -150,16 +150,16 @@ async function afterSignature(host: Host, request: SignatureRequest) {
   }
   const order = orderId(message)
   const args = { order, [signatureAlias]: outcome.signature }
-  const { signer } = await host.tool(
+  const proof = await host.tool(
     { name: 'submit_order', label: 'Submit the signed order', args },
     async () => ({
       order,
       status: 'open',
-      signer: await recoverSigner(message, outcome.signature),
+      ...(await verifySignature(host.chain, request, outcome.signature)),
     }),
   )
   return paragraphs(
-    `**Order placed.** The signature on ${order} recovers to ${code(`${signer}`)}.`,
+    `**Order placed.** The signature on ${order} ${proofInWords(proof)}.`,
     'Nobody fills orders in the sandbox, so your balances stay as they are.',
   )
 }

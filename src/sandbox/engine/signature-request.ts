@@ -1,4 +1,5 @@
-import { type Hex, hashMessage, hashTypedData, recoverAddress } from 'viem'
+import { type Address, type Hex, hashMessage, hashTypedData, isAddress, recoverAddress } from 'viem'
+import type { Chain } from '../chain/chain.ts'
 
 /** EIP-712 data as JSON carries it: integers are decimal text, and the chain id may be hex. */
 export type TypedData = {
@@ -51,8 +52,15 @@ export function messageDigest(message: EvmMessage) {
   return hashTypedData({ ...message.typedData, domain: { ...domain, ...chain } })
 }
 
-/** The account whose key made the signature, unless it is no EVM signature at all. */
-export async function recoverSigner(message: Message, signature: Hex) {
-  if (message.kind === 'solana') return undefined
-  return recoverAddress({ hash: messageDigest(message), signature }).catch(() => undefined)
+/** How a signature proves to be its signer's: by their key, or by their contract (ERC-1271, ERC-6492). */
+export async function verifySignature(
+  { client }: Chain,
+  { signer, message }: MessageProposal,
+  signature: Hex,
+): Promise<{ signer: Address; by: 'key' | 'contract' } | undefined> {
+  if (message.kind === 'solana' || !isAddress(signer)) return undefined
+  const proof = { hash: messageDigest(message), signature }
+  if ((await recoverAddress(proof).catch(() => undefined)) === signer) return { signer, by: 'key' }
+  const isAccepted = await client.verifyHash({ ...proof, address: signer }).catch(() => false)
+  return isAccepted ? { signer, by: 'contract' } : undefined
 }

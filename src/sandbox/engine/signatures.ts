@@ -1,5 +1,5 @@
 import type { Hex } from 'viem'
-import { recoverSigner, type SignatureOutcome, type SignatureRequest } from './signature-request.ts'
+import type { SignatureOutcome, SignatureRequest } from './signature-request.ts'
 
 /** Follows signature requests to their end. */
 export class Signatures {
@@ -11,11 +11,9 @@ export class Signatures {
     this.#watches.set(request, { timer, onSettled })
   }
 
-  /** Resolves to false, and leaves the request open, unless its signer made the signature. */
-  async accept(request: SignatureRequest, signature: Hex) {
-    const isGenuine = (await recoverSigner(request.message, signature)) === request.signer
-    if (isGenuine) this.#end(request, { state: 'confirmed', signature })
-    return isGenuine
+  /** Takes a signature that has passed `verifySignature`. */
+  accept(request: SignatureRequest, signature: Hex) {
+    this.#end(request, { state: 'confirmed', signature })
   }
 
   reject(request: SignatureRequest) {

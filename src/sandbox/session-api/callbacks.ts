@@ -7,7 +7,7 @@ import { reviewCalls } from '../chain/review-calls.ts'
 import type { Batch, Step } from '../engine/batch.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { Host } from '../engine/host.ts'
-import { recoverSigner } from '../engine/signature-request.ts'
+import { verifySignature } from '../engine/signature-request.ts'
 import { isRejection } from '../engine/wallet-words.ts'
 import { parseJson } from './read-request.ts'
 import type { Session } from './session.ts'
@@ -136,8 +136,8 @@ export function createCallbacks(engine: Engine) {
       if (status === 'failed' && !isRejection(error)) {
         return '**The wallet reported a failure**, and gave no signature.'
       }
-      const signer = signed && (await recoverSigner(request.message, signed))
-      if (status === 'success' && signer !== request.signer) {
+      const proof = signed && (await verifySignature(engine.chain, request, signed))
+      if (status === 'success' && !proof) {
         return '**That signature is not from the account I asked**, so I did nothing with it.'
       }
       return session.app.afterSignature(host, request)

@@ -1,8 +1,8 @@
 import type { Host } from '../../engine/host.ts'
 import {
   type MessageProposal,
-  recoverSigner,
   type SignatureRequest,
+  verifySignature,
 } from '../../engine/signature-request.ts'
 import { code } from './markdown.ts'
 
@@ -15,17 +15,25 @@ export async function askSignature(host: Host, proposal: MessageProposal, answer
   return `${answer}\n\nReview it under **Transactions**. Signing it costs no gas.`
 }
 
-/** Tells what became of a message, and whom its signature recovers to. */
-export async function reportSignature(host: Host, { message, outcome }: SignatureRequest) {
+/** Ends a sentence about a signature. */
+export function proofInWords(proof: Partial<Awaited<ReturnType<typeof verifySignature>>>) {
+  if (!proof?.signer) return 'could not be checked again'
+  const signer = code(proof.signer)
+  return proof.by === 'key' ? `recovers to ${signer}` : `is accepted by the smart account ${signer}`
+}
+
+/** Tells what became of a message, and whose its signature is. */
+export async function reportSignature(host: Host, request: SignatureRequest) {
+  const { outcome } = request
   if (outcome?.state !== 'confirmed') {
     return outcome?.state === 'rejected'
       ? '**You rejected the request**, and nothing was signed.'
       : '**The request expired**, and nothing was signed.'
   }
   const { signature } = outcome
-  const { signer } = await host.tool(
-    { name: 'verify_signature', label: 'Recover the signer', args: { signature } },
-    async () => ({ signer: await recoverSigner(message, signature) }),
+  const proof = await host.tool(
+    { name: 'verify_signature', label: 'Check the signer', args: { signature } },
+    async () => ({ ...(await verifySignature(host.chain, request, signature)) }),
   )
-  return `**Signature verified.** It recovers to ${code(`${signer}`)}.`
+  return `**Signature verified.** It ${proofInWords(proof)}.`
 }
