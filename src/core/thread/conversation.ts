@@ -3,9 +3,10 @@ import type { BackendSession, Link, Page, PreparedTurn, TurnInput } from '../bac
 import { hasCode, isUncertain, PlaygroundError, toPlaygroundError } from '../errors.ts'
 import { backoffMs, sleep } from '../sleep.ts'
 import type { Card } from '../transactions/cards.ts'
-import { isSettled, type RequestStep } from '../transactions/request.ts'
+import type { RequestStep } from '../transactions/request.ts'
 import { acceptDraft, type Drafts, pruneDrafts } from './drafts.ts'
 import type { LogChunk } from './events.ts'
+import { StepPoller } from './step-poller.ts'
 import { activeTurn, promptOf, type Thread } from './thread.ts'
 import { ThreadLog } from './thread-log.ts'
 
@@ -13,7 +14,6 @@ const maxMessageLength = 32_000
 const sendAttempts = 3
 /** A backend that asks for a longer pause gets it from the user, who is told why. */
 const longestSendPauseMs = 10_000
-const stepPollMs = 1000
 
 /** A message from its Send until the backend has stored it. */
 export interface Outgoing {
@@ -57,6 +57,7 @@ export class Conversation {
   readonly store: StoreApi<ConversationState>
   readonly session: BackendSession
   #log = new ThreadLog()
+  #poller = new StepPoller()
   #storage: ConversationStorage | undefined
 
   constructor({ session, storage, saved }: Options) {
@@ -87,6 +88,7 @@ export class Conversation {
   /** Takes events from the backend, or local ones such as a simulation, and stores them. */
   append({ events, cursor = this.state.cursor }: Page): void {
     const news = this.#log.apply([{ receivedAt: Date.now(), events }])
+    this.#poller.note(events)
     // Stored first: a reload must never find the outgoing message gone and its turn not yet there.
     if (news.length > 0 || cursor !== this.state.cursor) this.#storage?.append(news, cursor)
     this.#publish(cursor)
@@ -94,7 +96,7 @@ export class Conversation {
 
   /** Takes events that are stored already, such as those of another tab. */
   absorb(chunks: LogChunk[]): void {
-    this.#log.apply(chunks)
+    for (const { events } of this.#log.apply(chunks)) this.#poller.note(events)
     this.#publish(this.state.cursor)
   }
 
@@ -213,22 +215,14 @@ export class Conversation {
     await this.#storage?.saveOutgoing(outgoing)
   }
 
-  /** A wallet request can change with no event to say so. */
-  async #pollSteps(signal: AbortSignal): Promise<void> {
-    while (!signal.aborted) {
-      let pause = stepPollMs
-      const isOursToRead = this.state.link.state !== 'shared'
-      for (const step of isOursToRead ? this.state.thread.steps.values() : []) {
-        if (signal.aborted || (isSettled(step) && step.followUp?.state !== 'due')) continue
-        try {
-          const current = await this.session.readStep(step)
-          this.append({ events: [{ type: 'step', step: current, direct: true }] })
-        } catch (error) {
-          // The link's state already tells the user when the backend is in trouble.
-          pause = Math.max(toPlaygroundError(error).retryAfterMs ?? 0, 5 * stepPollMs)
-        }
-      }
-      await sleep(pause, signal)
+  #pollSteps(signal: AbortSignal): Promise<void> {
+    const steps = () => (this.state.link.state === 'shared' ? [] : this.state.thread.steps.values())
+    const refresh = async (step: RequestStep) => {
+      const current = await this.session.readStep(step)
+      const before = this.state.thread.steps
+      this.append({ events: [{ type: 'step', step: current, direct: true }] })
+      return this.state.thread.steps !== before
     }
+    return this.#poller.run({ steps, refresh }, signal)
   }
 }

@@ -4,6 +4,7 @@ import { outcomeSchema } from '../transactions/commit-record.ts'
 import { contractFactsSchema } from '../transactions/decode/contract-facts.ts'
 import { callSchema, requestStepSchema } from '../transactions/request.ts'
 import { simulationSchema } from '../transactions/simulation.ts'
+import { foldedTextSchema } from './repeats.ts'
 
 const text = z.optional(z.string())
 
@@ -47,6 +48,8 @@ const toolSchema = z.object({
   /** Arguments and results stay as the text that was sent, so that no digit is lost. */
   args: text,
   result: text,
+  /** In the log only, in place of a result that repeats itself. */
+  foldedResult: z.optional(foldedTextSchema),
   status: z.enum(['running', 'done', 'failed']),
   error: text,
   role: z.optional(z.enum(['stage', 'simulate', 'commit', 'sign', 'discard', 'read', 'task'])),
@@ -142,6 +145,8 @@ export const threadEventSchema = z.discriminatedUnion('type', [
     step: requestStepSchema,
     /** Read from the request's own route, so it wins against a copy of the same version. */
     direct: z.optional(z.boolean()),
+    /** In the log only. The first step with this key holds the review, and the rest leave it out. */
+    reviewKey: text,
   }),
   z.object({
     type: z.literal('simulation'),

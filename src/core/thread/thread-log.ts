@@ -1,6 +1,7 @@
 import { stringifyJson } from '../json.ts'
 import type { RequestStep } from '../transactions/request.ts'
 import type { Entry, LogChunk, ThreadEvent } from './events.ts'
+import { LogPacker } from './log-packer.ts'
 import { emptyThread, isActive, simulationKey, type Thread, type Turn } from './thread.ts'
 
 type Table = Exclude<keyof Thread, 'title'>
@@ -11,6 +12,7 @@ export class ThreadLog {
   thread: Thread = emptyThread
   /** Everything that was news, in order. A recording is made of it. */
   readonly history: LogChunk[] = []
+  #packer = new LogPacker()
   #seenIds = new Set<string>()
   #turnOfEntry = new Map<string, string>()
   #removed = new Set<string>()
@@ -21,10 +23,14 @@ export class ThreadLog {
   /** Returns what was news, which is all that needs storing. */
   apply(chunks: readonly LogChunk[]): LogChunk[] {
     this.#copied.clear()
+    for (const { events } of chunks) this.#packer.learn(events)
     const news = chunks
       .map(({ receivedAt, events }) => ({
         receivedAt,
-        events: events.filter((event) => this.#applyOnce(event, receivedAt)),
+        events: events
+          .map((event) => this.#packer.unpack(event))
+          .filter((event) => this.#applyOnce(event, receivedAt))
+          .map((event) => this.#packer.pack(event)),
       }))
       .filter(({ events }) => events.length > 0)
     for (const chunk of news) this.history.push(chunk)
@@ -82,7 +88,7 @@ export class ThreadLog {
       case 'facts': {
         const known = this.thread.facts.get(`${event.chainId}`) ?? {}
         const merged = { ...known, ...event.facts }
-        const isNews = stringifyJson(merged) !== stringifyJson(known)
+        const isNews = !isEqual(merged, known)
         return isNews && this.#put('facts', `${event.chainId}`, merged)
       }
       case 'outcome': {
@@ -132,8 +138,8 @@ export class ThreadLog {
       turnId: known.turnId ?? step.turnId,
       followUp: followUps.toSorted((a, b) => b.revision - a.revision)[0],
     }
-    const unchanged = Object.entries(merged).every(
-      ([field, value]) => stringifyJson(value) === stringifyJson(known[field as keyof RequestStep]),
+    const unchanged = Object.entries(merged).every(([field, value]) =>
+      isEqual(value, known[field as keyof RequestStep]),
     )
     return !unchanged && this.#put('steps', step.id, merged)
   }
@@ -168,6 +174,8 @@ export class ThreadLog {
     return this.thread[name] as Map<string, RowOf<Name>>
   }
 }
+
+const isEqual = (a: unknown, b: unknown) => a === b || stringifyJson(a) === stringifyJson(b)
 
 /** A backend may stop describing a step once it is past signing. Its card must not fall apart. */
 function stillKnown(known: RequestStep, next: RequestStep): Partial<RequestStep> {

@@ -64,6 +64,8 @@ export const requestStepSchema = z.object({
   index: z.number(),
   count: z.number(),
   version: z.number(),
+  /** When it lapses, in milliseconds, where the backend says. */
+  expiresAt: z.optional(z.number()),
   /** The adapter's own note of how to answer this step. Nothing else reads it. */
   handle: z.string(),
   turnId: z.optional(z.string()),

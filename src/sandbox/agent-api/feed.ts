@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Thread } from '../engine/thread.ts'
 import { ActionLog, type WireEntry } from './action-log.ts'
 import { ApiError } from './api-error.ts'
-import { commitViews } from './commit-view.ts'
+import { commitView } from './commit-view.ts'
 import type { Generation } from './generations.ts'
 import { messageCommitView } from './message-commit-view.ts'
 import { wireEvent } from './wire-event.ts'
@@ -73,18 +73,32 @@ export class Feed {
     return entry.disruption
   }
 
-  /** Changes whenever a Commit does. Commits travel beside the events, outside their sequence. */
-  commitsStamp() {
-    if (!this.#generation.commits) return ''
+  /** A stamp for each Commit, which changes when it does. They travel outside the events' sequence. */
+  #commits() {
+    if (!this.#generation.commits) return []
     const { batches, signatureRequests } = this.thread
     return [
-      ...batches.map(({ steps, followUp }) => `${steps.map(({ version }) => version)} ${followUp}`),
-      ...signatureRequests.map(({ version, followUp }) => `${version} ${followUp}`),
-    ].join()
+      ...batches.flatMap((batch) =>
+        batch.steps.map((step) => ({
+          stamp: `${step.id} ${step.version} ${batch.followUp}`,
+          view: () => commitView(batch, step),
+        })),
+      ),
+      ...signatureRequests.map((request) => ({
+        stamp: `${request.id} ${request.version} ${request.followUp}`,
+        view: () => messageCommitView(request),
+      })),
+    ]
   }
 
-  read(position: number) {
-    const { id, batches, signatureRequests } = this.thread
+  commitsStamp() {
+    return `${this.#commits().map(({ stamp }) => stamp)}`
+  }
+
+  /** Leaves out the Commits that have not changed since the reader's `commitsStamp`. */
+  read(position: number, commitsStamp = '') {
+    const { id } = this.thread
+    const known = new Set(commitsStamp.split(','))
     const { log } = this
     const ahead = log.slice(position, position + pageSize)
     const stop = ahead.findIndex((each) => each.kind === 'disruption' && !this.#actedOut.has(each))
@@ -98,7 +112,7 @@ export class Feed {
       ),
       has_more: next < log.length,
       ...(this.#generation.commits && {
-        commits: [...batches.flatMap(commitViews), ...signatureRequests.map(messageCommitView)],
+        commits: this.#commits().flatMap(({ stamp, view }) => (known.has(stamp) ? [] : view())),
       }),
     }
     return { page, next }

@@ -36,7 +36,7 @@ export function streamFeed(c: Context, feed: Feed, isSignedIn: () => boolean) {
       }
 
       if (position < feed.log.length || sentCommits !== feed.commitsStamp()) {
-        const { page, next } = feed.read(position)
+        const { page, next } = feed.read(position, sentCommits)
         position = next
         sentCommits = feed.commitsStamp()
         await send('page', page)

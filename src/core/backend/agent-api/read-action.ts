@@ -69,15 +69,16 @@ function payloadsOf({ request }: Action): Payload[] {
 }
 
 /** A request to sign has an expiry of its own, as Unix seconds or as a date. */
-function hasExpired({ expires_at, request: { expiresAt } }: Action): boolean {
+function expiryOf({ expires_at, request: { expiresAt } }: Action): number | undefined {
   const own = /^\d+$/.test(`${expiresAt}`) ? Number(expiresAt) * 1000 : Date.parse(`${expiresAt}`)
-  return [expires_at ? expires_at * 1000 : Infinity, own].some((time) => time < Date.now())
+  const times = [expires_at ? expires_at * 1000 : NaN, own].filter(Number.isFinite)
+  return times.length > 0 ? Math.min(...times) : undefined
 }
 
 function stateOf(action: Action, leg: { status: string } | undefined): RequestStep['state'] {
   if (leg && leg.status !== 'submitted') return leg.status === 'rejected' ? 'rejected' : 'failed'
   const { state } = action
-  if (state === 'pending') return hasExpired(action) ? 'expired' : 'open'
+  if (state === 'pending') return (expiryOf(action) ?? Infinity) < Date.now() ? 'expired' : 'open'
   if (state === 'completed') return 'confirmed'
   return state === 'submitted' || state === 'rejected' || state === 'expired' ? state : 'failed'
 }
@@ -97,6 +98,7 @@ export function readAction(action: Action): RequestStep[] {
       index,
       count,
       version: revision,
+      expiresAt: expiryOf(action),
       handle: handlePrefix + request.type,
       mayBundle: (count > 1 && payload.kind === 'call') || undefined,
       stageId: stage && `evm:${stage}`,
