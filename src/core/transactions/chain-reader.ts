@@ -1,27 +1,41 @@
 import {
   type Address,
   type Client,
+  erc20Abi,
   type Hash,
   type Hex,
   isAddressEqual,
   type Transaction,
   TransactionNotFoundError,
   TransactionReceiptNotFoundError,
+  withRetry,
+  withTimeout,
   zeroAddress,
 } from 'viem'
 import {
+  getBalance,
   getBlock,
   getBlockNumber,
+  getBlockTransactionCount,
   getCode,
   getLogs,
   getTransaction,
   getTransactionCount,
   getTransactionReceipt,
+  readContract,
 } from 'viem/actions'
 import * as z from 'zod/mini'
 import { addressSchema, amountSchema, lenient } from '../schemas.ts'
+import { type Facts, readFacts } from './decode/contract-facts.ts'
 import type { Call } from './request.ts'
-import { entryPointEvents, entryPoints, safeEvents } from './sending/account-events.ts'
+import {
+  delegationEvents,
+  delegationManager,
+  entryPointEvents,
+  entryPoints,
+  safeEvents,
+} from './sending/account-events.ts'
+import type { Asset } from './simulate/chain-simulation.ts'
 
 export interface ChainTransaction extends Call {
   hash: Hash
@@ -42,6 +56,8 @@ export interface MinedTransaction extends ChainTransaction {
   /** What its sender paid, with a rollup's data fee. */
   fee: bigint
   logs: ChainLog[]
+  /** It has data, but its target had no code to run it. */
+  hasNoCode?: boolean
 }
 
 /** What following a sent transaction needs from a chain. */
@@ -50,14 +66,17 @@ export interface ChainReader {
   position(from: Address): Promise<{ nonce: number; block: number }>
   minedNonce(from: Address): Promise<number>
   transaction(hash: Hash): Promise<ChainTransaction | undefined>
-  receipt(hash: Hash): Promise<'success' | 'reverted' | undefined>
   mined(hash: Hash): Promise<MinedTransaction | undefined>
   /** The transaction that used a nonce, mined in a block after `since`. */
   minedAt(from: Address, nonce: number, since: number): Promise<ChainTransaction | undefined>
   /** Whether the account is a contract. One that only delegates its code (EIP-7702) is not. */
   isContract(account: Address): Promise<boolean>
-  /** Transactions after a block in which the account ran a user operation or a Safe's call. */
+  /** Transactions after a block in which the account acted through a relayer that we know. */
   relayedSince(account: Address, since: number): Promise<Hash[]>
+  /** What an account held before a block, and after it. */
+  balancesAround(account: Address, asset: Asset, block: number): Promise<[bigint, bigint]>
+  transactionsIn(block: number): Promise<number>
+  facts(chainId: number, addresses: Address[]): Promise<Facts>
 }
 
 function toChainTransaction({
@@ -87,6 +106,11 @@ function orNotFound(error: unknown): undefined {
   if (!isAbsent) throw error
 }
 
+/** The node may lag behind the receipt that it gave, but a verdict does not wait long for details. */
+function briefly<Value>(read: () => Promise<Value>): Promise<Value> {
+  return withTimeout(() => withRetry(read, { retryCount: 4, delay: 600 }), { timeout: 4000 })
+}
+
 export function createChainReader(client: Client): ChainReader {
   const head = () => getBlockNumber(client, { cacheTime: 0 })
   return {
@@ -96,7 +120,6 @@ export function createChainReader(client: Client): ChainReader {
     },
     minedNonce: (address) => getTransactionCount(client, { address }),
     transaction: (hash) => getTransaction(client, { hash }).then(toChainTransaction, orNotFound),
-    receipt: (hash) => getTransactionReceipt(client, { hash }).then((r) => r.status, orNotFound),
 
     async mined(hash) {
       const [sent, receipt] = await Promise.all([
@@ -105,8 +128,16 @@ export function createChainReader(client: Client): ChainReader {
       ])
       if (!sent || !receipt) return undefined
       const { l1Fee = 0n } = rollupFeeSchema.parse(receipt)
+      const transaction = toChainTransaction(sent)
+      const { to: address, data } = transaction
+      const isSilent = receipt.status === 'success' && data !== '0x' && receipt.logs.length === 0
+      const code = () =>
+        getCode(client, { address, blockNumber: receipt.blockNumber }).catch(() =>
+          getCode(client, { address }),
+        )
       return {
-        ...toChainTransaction(sent),
+        ...transaction,
+        hasNoCode: isSilent && !(await code()),
         status: receipt.status,
         block: Number(receipt.blockNumber),
         fee: receipt.gasUsed * (receipt.effectiveGasPrice ?? sent.gasPrice ?? 0n) + l1Fee,
@@ -130,9 +161,27 @@ export function createChainReader(client: Client): ChainReader {
       const found = await Promise.all([
         getLogs(client, { ...range, address: entryPoints, event, args: { sender: account } }),
         getLogs(client, { ...range, address: account, events: safeEvents }),
+        getLogs(client, {
+          ...range,
+          address: delegationManager,
+          event: delegationEvents[0],
+          args: { account },
+        }),
       ])
       return [...new Set(found.flat().map((log) => log.transactionHash))]
     },
+
+    balancesAround(account, asset, block) {
+      const query = { abi: erc20Abi, functionName: 'balanceOf', args: [account] } as const
+      const at = (blockNumber: bigint) =>
+        asset === 'native'
+          ? getBalance(client, { address: account, blockNumber })
+          : readContract(client, { address: asset, blockNumber, ...query })
+      return briefly(() => Promise.all([at(BigInt(block - 1)), at(BigInt(block))]))
+    },
+    transactionsIn: (block) =>
+      briefly(() => getBlockTransactionCount(client, { blockNumber: BigInt(block) })),
+    facts: (chainId, addresses) => briefly(() => readFacts(client, chainId, addresses)),
 
     async minedAt(address, nonce, since) {
       // No RPC method finds a transaction by nonce, so find the block in which the count passed it.

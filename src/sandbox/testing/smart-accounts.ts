@@ -2,13 +2,20 @@ import { createRequire } from 'node:module'
 import {
   concat,
   createTestClient,
+  encodeAbiParameters,
   encodeDeployData,
   encodeFunctionData,
   encodePacked,
+  getAbiItem,
   getAddress,
   http,
+  keccak256,
+  maxUint256,
+  pad,
+  parseAbiParameters,
   publicActions,
   size,
+  toHex,
   walletActions,
   zeroAddress,
 } from 'viem'
@@ -26,6 +33,11 @@ const safe = (name, folder = '.') =>
   load(
     `@safe-global/safe-smart-account/build/artifacts/contracts/${folder}/${name}.sol/${name}.json`,
   )
+const metaMask = (name) => ({
+  abi: load('@metamask/delegation-abis')[name],
+  bytecode: load('@metamask/delegation-abis/bytecode')[name],
+})
+const delegationManager = '0xdb9B1e94B5b69Df7e401DDbedE43491141047dB3'
 const encode = ({ abi }, functionName, ...args) => encodeFunctionData({ abi, functionName, args })
 const newKey = () => privateKeyToAccount(generatePrivateKey())
 
@@ -58,14 +70,17 @@ export async function deploySmartAccounts(rpcUrl) {
   const read = (address, { abi }, functionName, ...args) =>
     node.readContract({ address, abi, functionName, args })
 
-  // Accounts trust one address, so the constructor is run there: for its code, then for its effects.
-  const EntryPoint = erc4337('EntryPoint')
-  if (!(await node.getCode({ address: entryPoint }))) {
-    await node.setCode({ address: entryPoint, bytecode: EntryPoint.bytecode })
-    const { data: bytecode } = await node.call({ to: entryPoint })
-    await mine({ to: entryPoint })
-    await node.setCode({ address: entryPoint, bytecode })
+  /** For a contract known by its address. The constructor runs there, for its code and its effects. */
+  async function deployAt(address, { abi, bytecode }, ...args) {
+    if (await node.getCode({ address })) return
+    await node.setCode({ address, bytecode: encodeDeployData({ abi, bytecode, args }) })
+    const { data } = await node.call({ to: address })
+    await mine({ to: address })
+    await node.setCode({ address, bytecode: data })
   }
+
+  const EntryPoint = erc4337('EntryPoint')
+  await deployAt(entryPoint, EntryPoint)
 
   const [Account, Factory] = [erc4337('SimpleAccount'), erc4337('SimpleAccountFactory')]
   const [Safe, SafeFactory] = [safe('Safe'), safe('SafeProxyFactory', 'proxies')]
@@ -112,8 +127,17 @@ export async function deploySmartAccounts(rpcUrl) {
     return { address, owner, operation, send: async (calls) => bundle([await operation(calls)]) }
   }
 
+  async function keyDelegatingTo(address) {
+    const owner = newKey()
+    await fund(owner.address)
+    const authorization = await owner.signAuthorization({ address, chainId, nonce: 0 })
+    await mine({ to: owner.address, authorizationList: [authorization] })
+    return owner
+  }
+
   return {
     node,
+    relay,
     bundle,
 
     /** A SimpleAccount, which its first operation deploys. */
@@ -127,14 +151,60 @@ export async function deploySmartAccounts(rpcUrl) {
 
     /** A key that delegates to Simple7702Account. `send` is relayed, and `sendItself` is not. */
     async delegation() {
-      const owner = newKey()
+      const owner = await keyDelegatingTo(delegate)
       const { address } = owner
-      await fund(address)
-      const authorization = await owner.signAuthorization({ address: delegate, chainId, nonce: 0 })
-      await mine({ to: address, authorizationList: [authorization] })
       return {
         ...withOperations(address, owner),
         sendItself: (calls) => relay({ to: address, data: execute(calls) }, owner),
+      }
+    },
+
+    /** A key that delegates to MetaMask's account. `send` is relayed through its DelegationManager. */
+    async metaMask() {
+      const [Manager, DeleGator] = ['DelegationManager', 'EIP7702StatelessDeleGator'].map(metaMask)
+      await deployAt(delegationManager, Manager, relayer.address)
+      const owner = await keyDelegatingTo(await deploy(DeleGator, delegationManager, entryPoint))
+      const { address } = owner
+      const leave = {
+        delegate: relayer.address,
+        delegator: address,
+        authority: toHex(maxUint256),
+        caveats: [],
+        salt: 0n,
+      }
+      const structHash = await read(delegationManager, Manager, 'getDelegationHash', {
+        ...leave,
+        signature: '0x',
+      })
+      const domain = await read(delegationManager, Manager, 'getDomainHash')
+      const signature = await owner.sign({
+        hash: keccak256(concat(['0x1901', domain, structHash])),
+      })
+      const [type] = getAbiItem({ abi: Manager.abi, name: 'getDelegationHash' }).inputs
+      const context = encodeAbiParameters(
+        [{ ...type, type: 'tuple[]' }],
+        [[{ ...leave, signature }]],
+      )
+
+      const inMode = (calls, { isLenient = false } = {}) => [
+        pad(isLenient ? '0x0101' : '0x0100', { dir: 'right' }),
+        encodeAbiParameters(parseAbiParameters('(address to, uint256 value, bytes data)[]'), [
+          calls,
+        ]),
+      ]
+      return {
+        address,
+        owner,
+        send(calls, options) {
+          const [mode, batch] = inMode(calls, options)
+          const data = encode(Manager, 'redeemDelegations', [context], [mode], [batch])
+          return relay({ to: delegationManager, data })
+        },
+        sendItself: (calls, options) =>
+          relay(
+            { to: address, data: encode(DeleGator, 'execute', ...inMode(calls, options)) },
+            owner,
+          ),
       }
     },
 

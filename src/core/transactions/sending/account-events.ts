@@ -1,4 +1,5 @@
-import { type Address, parseAbi } from 'viem'
+import { type Abi, type Address, type Log, parseAbi, parseEventLogs } from 'viem'
+import type { ChainLog } from '../chain-reader.ts'
 
 /** ERC-4337 v0.6, v0.7 and v0.8. Any contract can emit their events, so only theirs count. */
 export const entryPoints: Address[] = [
@@ -9,7 +10,6 @@ export const entryPoints: Address[] = [
 
 export const entryPointEvents = parseAbi([
   'event UserOperationEvent(bytes32 indexed hash, address indexed sender, address indexed paymaster, uint256 nonce, bool success, uint256 gasCost, uint256 gasUsed)',
-  'event UserOperationRevertReason(bytes32 indexed hash, address indexed sender, uint256 nonce, bytes reason)',
   'event BeforeExecution()',
 ])
 
@@ -18,3 +18,14 @@ export const safeEvents = parseAbi([
   'event ExecutionSuccess(bytes32 hash, uint256 payment)',
   'event ExecutionFailure(bytes32 hash, uint256 payment)',
 ])
+
+/** MetaMask's, through which it relays for an EIP-7702 account. */
+export const delegationManager: Address = '0xdb9B1e94B5b69Df7e401DDbedE43491141047dB3'
+
+export const delegationEvents = parseAbi([
+  'event RedeemedDelegation(address indexed account, address indexed redeemer, (address, address, bytes32, (address, bytes, bytes)[], uint256, bytes) delegation)',
+])
+
+export function eventsIn<const Events extends Abi>(logs: ChainLog[], abi: Events) {
+  return parseEventLogs({ abi, logs: logs as Log[] })
+}

@@ -26,11 +26,11 @@ export interface Watchlist {
 }
 
 // ERC-20 and ERC-721 share their event signatures, and differ in what is indexed.
-const fungibleEvents = parseAbi([
+export const fungibleEvents = parseAbi([
   'event Transfer(address indexed from, address indexed to, uint256 value)',
   'event Approval(address indexed owner, address indexed spender, uint256 value)',
 ])
-const nftEvents = parseAbi([
+export const nftEvents = parseAbi([
   'event Transfer(address indexed from, address indexed to, uint256 indexed id)',
   'event Approval(address indexed owner, address indexed spender, uint256 indexed id)',
   'event ApprovalForAll(address indexed owner, address indexed spender, bool approved)',
