@@ -26,7 +26,7 @@ async function expectSwapMined(page, card, { chain, contracts }) {
   const balance = (address) =>
     chain.readContract({ address, abi: erc20Abi, functionName: 'balanceOf', args: [owner] })
   expect(await balance(contracts.usdc)).toBe(9_900_000_000n)
-  const moved = card.getByRole('region', { name: /What moved|Simulation/ })
+  const moved = card.getByRole('region', { name: /What moved/ })
   await expect(moved).toContainText('− 100 USDC')
   await expect(moved).toContainText(`+ ${formatUnits(await balance(contracts.weth), 18)} WETH`)
 }

@@ -24,7 +24,7 @@ import { revertReason } from './revert-reason.ts'
 import { revertInWords } from './revert-words.ts'
 import { reviewCard } from './review.ts'
 import { batchFingerprint } from './simulation.ts'
-import { unresolvedCalls } from './unresolved-calls.ts'
+import { unresolvedBeside } from './unresolved-calls.ts'
 
 const now = Date.UTC(2027, 0, 1)
 const hundred = 100_000_000n
@@ -142,10 +142,16 @@ describe('what moved', () => {
 })
 
 describe('paying twice', () => {
-  const warns = (second, first) =>
-    reviewOf(second, unresolvedCalls(first.outcome, now)).risks.some(
-      ({ rule }) => rule === 'mayPayTwice',
-    )
+  const warns = (second, first, sessionId = 'another') =>
+    reviewOf(
+      second,
+      unresolvedBeside(
+        second,
+        sessionId,
+        [{ ...first.outcome, origin: { sessionId: 'own' } }],
+        now,
+      ),
+    ).risks.some(({ rule }) => rule === 'mayPayTwice')
   const again = cardOf([approve(hundred), swap({ min: 5n })])
 
   // biome-ignore format: a table
@@ -167,8 +173,10 @@ describe('paying twice', () => {
 
   test('a card is no second try of itself, nor is a transfer to someone else', () => {
     const first = cardOf([transfer(stranger)], { progress: [{ state: 'prompting' }] })
-    const cards = [first, cardOf([transfer(mystery)]), cardOf([transfer(stranger, 1n)])]
-    expect(cards.map((card) => warns(card, first))).toEqual([false, false, true])
+    const asClicked = cardOf([transfer(stranger)])
+    expect([first, asClicked].map((card) => warns(card, first, 'own'))).toEqual([false, false])
+    const others = [cardOf([transfer(mystery)]), asClicked]
+    expect(others.map((card) => warns(card, first))).toEqual([false, true])
   })
 })
 

@@ -4,11 +4,9 @@ import { type DecodeContext, decodeCall } from './decode/decode-call.ts'
 import { addressesOf, type Intent } from './decode/intent.ts'
 import { Wording } from './decode/wording.ts'
 import { decodeMessage } from './messages/decode-message.ts'
-import { type CallPayload, isSameCall } from './request.ts'
 import { findRisks, type Risk } from './risks/find-risks.ts'
 import type { DecodedStep, RiskContext } from './risks/rule.ts'
 import type { Simulation } from './simulation.ts'
-import { unresolvedCalls } from './unresolved-calls.ts'
 
 /** All that a review depends on, apart from the card. */
 export interface Surroundings
@@ -29,16 +27,6 @@ export interface Review {
 
 export function firstUnsent(card: Card): number {
   return card.steps.findIndex(({ status }) => status !== 'Confirmed')
-}
-
-/** A card under way is among the unresolved calls itself, and is no second try of itself. */
-function withoutOwn(unresolved: CallPayload[], { outcome }: Card, now: number): CallPayload[] {
-  const others = [...unresolved]
-  for (const own of outcome ? unresolvedCalls(outcome, now) : []) {
-    const at = others.findIndex((call) => call.from === own.from && isSameCall(call, own))
-    if (at >= 0) others.splice(at, 1)
-  }
-  return others
 }
 
 /** Reads a card's bytes and judges the steps from `start` on, against a simulation of just those. */
@@ -75,7 +63,6 @@ export function reviewCard(
   const steps = decoded.filter(({ index }) => start >= 0 && index >= start)
   // Once a step has landed, the backend's review of the whole batch no longer describes what is left.
   const review = start === 0 ? card.review : undefined
-  const unresolved = withoutOwn(surroundings.unresolved, card, surroundings.now)
   return {
     words,
     intents: card.steps.map(

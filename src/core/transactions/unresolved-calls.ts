@@ -1,4 +1,5 @@
-import { hasEnded, type Outcome, type RecordStep } from './commit-record.ts'
+import type { Card } from './cards.ts'
+import { type CommitRecord, hasEnded, type Outcome, type RecordStep } from './commit-record.ts'
 import type { CallPayload } from './request.ts'
 
 /** A send that nobody is watching any more is worth a warning for this long. */
@@ -33,4 +34,20 @@ export function unresolvedCalls(outcome: Outcome, now = Date.now()): CallPayload
     const { payload } = step.request
     return payload.kind === 'call' && mayYetPay(step, isRunning, now) ? payload : []
   })
+}
+
+/**
+ * What a card could pay a second time. Its own record is left out, which for a card as it was
+ * clicked may have been made since.
+ */
+export function unresolvedBeside(
+  { request: [first], stageIds }: Card,
+  sessionId: string | undefined,
+  records: CommitRecord[],
+  now = Date.now(),
+): CallPayload[] {
+  const isOwn = ({ origin, requestId, steps }: CommitRecord) =>
+    origin.sessionId === sessionId &&
+    (first ? first.requestId === requestId : steps[0]?.request.stageId === stageIds[0])
+  return records.flatMap((record) => (isOwn(record) ? [] : unresolvedCalls(record, now)))
 }

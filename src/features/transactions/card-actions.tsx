@@ -29,11 +29,14 @@ function NoticeStatus({ card }: { card: Card }) {
 export function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) {
   const [hash, setHash] = useState<string>()
   if (useWorkspace().recording) return null
-  const isUnknown = card.steps.some(({ progress }) => progress?.state === 'unknown')
-  if (!isUnknown && !card.steps.some(({ progress }) => progress?.state === 'pending')) return null
+  const progress = card.steps.find(({ status }) => status !== 'Confirmed')?.progress
+  const isUnknown = progress?.state === 'unknown'
+  const isUnanswered = isUnknown || progress?.state === 'dismissed'
+  if (!isUnanswered && progress?.state !== 'pending') return null
+  const takesHash = isUnanswered || progress?.unseen
   return (
     <>
-      {isUnknown && hash !== undefined && (
+      {takesHash && hash !== undefined && (
         <form
           className="flex items-end gap-2"
           onSubmit={(event) => {
@@ -57,7 +60,15 @@ export function Recovery({ card, actions }: { card: Card; actions: CardActionRun
         <Button busy={actions.pending === 'check'} onClick={() => actions.run({ name: 'check' })}>
           Check again
         </Button>
-        {isUnknown && hash === undefined && <Button onClick={() => setHash('')}>Enter hash</Button>}
+        {takesHash && hash === undefined && <Button onClick={() => setHash('')}>Enter hash</Button>}
+        {isUnanswered && (
+          <Button
+            busy={actions.pending === 'disown'}
+            onClick={() => actions.run({ name: 'disown' })}
+          >
+            I rejected it
+          </Button>
+        )}
         {isUnknown && (
           <Button variant="ghost" onClick={() => actions.run({ name: 'dismiss' })}>
             Dismiss

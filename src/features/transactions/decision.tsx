@@ -1,6 +1,7 @@
 import { useId, useState } from 'react'
 import { activeTurn } from '#core/thread/thread.ts'
 import { type Card, isMessage } from '#core/transactions/cards.ts'
+import type { Way } from '#core/transactions/sending/way.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Checkbox } from '#ui/field.tsx'
@@ -8,8 +9,9 @@ import type { CardActionRunner } from './use-card-actions.ts'
 import { useCardPlace } from './use-card-place.ts'
 import { useCommitGate } from './use-commit-gate.tsx'
 import type { CardReview } from './use-review.ts'
+import { useWay } from './use-way.ts'
 
-function adviceFor(card: Card, isFork: boolean): string | undefined {
+function adviceFor(card: Card, isFork: boolean, way: Way | undefined): string | undefined {
   if (card.request.length === 0) {
     return card.batch
       ? 'The App has not asked for a signature yet.'
@@ -17,7 +19,12 @@ function adviceFor(card: Card, isFork: boolean): string | undefined {
   }
   if (isMessage(card)) return 'Signing costs no gas, but a signature can authorise payments.'
   if (isFork) return 'It is sent on the fork alone. No wallet is asked, and no real funds move.'
-  return card.steps.length > 1 ? 'The steps go to your wallet one at a time.' : undefined
+  if (!way) return 'Asking your wallet whether it can send the steps as one.'
+  if (way === 'atomic') return 'One prompt covers every step: all of them land, or none.'
+  const left = card.batch?.calls.length ?? card.steps.length
+  return left > 1
+    ? 'The steps go to your wallet one at a time, so some may land without the rest.'
+    : undefined
 }
 
 interface Props {
@@ -31,6 +38,7 @@ export function Decision({ card, review, actions, onCommit }: Props) {
   const reasonId = useId()
   const { fork } = useCardPlace()
   const { refusal, acknowledged, checkbox } = useCommitGate(card, review)
+  const way = useWay(card, actions.error)
   const isAppBusy = useConversation(
     ({ thread, link }) => !!activeTurn(thread) || link.state === 'ended',
   )
@@ -78,10 +86,10 @@ export function Decision({ card, review, actions, onCommit }: Props) {
                 refusal && (card.unsignable ? `${reasonId} ${reasonId}-why` : reasonId)
               }
               busy={actions.pending === 'commit'}
-              disabled={isBusy || refusal !== undefined}
+              disabled={isBusy || refusal !== undefined || !way}
               onClick={() => {
                 onCommit()
-                actions.run({ name: 'commit', acknowledged })
+                actions.run({ name: 'commit', acknowledged, way })
               }}
             >
               Commit
@@ -97,7 +105,7 @@ export function Decision({ card, review, actions, onCommit }: Props) {
       <p id={reasonId} className="text-muted text-xs empty:hidden">
         {card.unsignable
           ? 'It cannot be committed.'
-          : (!isStaged && refusal) || adviceFor(card, fork)}
+          : (!isStaged && refusal) || adviceFor(card, fork, way)}
       </p>
       {/* The card shows this reason at its top, which a screen reader on the button has left behind. */}
       <p id={`${reasonId}-why`} hidden>

@@ -3,14 +3,15 @@ import { PlaygroundError } from '#core/errors.ts'
 import { hashSchema } from '#core/schemas.ts'
 import type { Card } from '#core/transactions/cards.ts'
 import { recordKey } from '#core/transactions/commit-record.ts'
+import type { Way } from '#core/transactions/sending/way.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace, type Workspace } from '#state/workspace.ts'
 import { checkerFor } from './use-review.ts'
 
 type Action =
-  | { name: 'simulate' | 'reject' | 'ask' | 'check' | 'dismiss' }
-  | { name: 'commit'; acknowledged: ReadonlySet<string> }
+  | { name: 'simulate' | 'reject' | 'ask' | 'check' | 'dismiss' | 'disown' }
+  | { name: 'commit'; acknowledged: ReadonlySet<string>; way?: Way | undefined }
   | { name: 'enter-hash'; text: string }
 
 /** `card` is the one that was on screen at the click, which is what the user reviewed. */
@@ -29,7 +30,8 @@ async function perform(action: Action, card: Card, workspace: Workspace, playgro
       return commits.commit(
         origin,
         card.request.length > 0 ? card.request : conversation.requestStaged(card),
-        (index) => checker.recheck(card, index, action.acknowledged),
+        (index, notBefore) => checker.recheck(card, index, action.acknowledged, notBefore),
+        action.way,
       )
     case 'reject':
       return committer.reject(origin, card.request)
@@ -39,6 +41,8 @@ async function perform(action: Action, card: Card, workspace: Workspace, playgro
       return committer.resume(key)
     case 'dismiss':
       return committer.dismiss(key)
+    case 'disown':
+      return committer.disown(key)
     case 'enter-hash': {
       const hash = hashSchema.safeParse(action.text.trim()).data
       if (hash) return committer.enterHash(key, hash)

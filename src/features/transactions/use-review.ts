@@ -6,7 +6,7 @@ import type { Conversation } from '#core/thread/conversation.ts'
 import { CardChecker } from '#core/transactions/card-checker.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { reviewCard, type Surroundings } from '#core/transactions/review.ts'
-import { unresolvedCalls } from '#core/transactions/unresolved-calls.ts'
+import { unresolvedBeside } from '#core/transactions/unresolved-calls.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import type { Chains, Place } from '#state/wallet/chains.ts'
@@ -16,17 +16,19 @@ import { useCardPlace } from './use-card-place.ts'
 
 function surroundingsOf(
   { settings, storage, chains, wallet }: Playground,
-  place: Place,
+  place: Place & { sessionId?: string | undefined },
   conversation: Conversation | undefined,
-  { chainId = 0 }: Card,
+  card: Card,
 ): Surroundings {
+  const { chainId = 0 } = card
+  const records = [...storage.journal.getState().values()].filter(
+    ({ origin }) => !!origin.fork === chains.isFork(place),
+  )
   return {
     facts: conversation?.state.thread.facts.get(`${chainId}`) ?? {},
     abis: settings.getState().abis[chainId] ?? {},
     wallet: wallet.stateAt(place),
-    unresolved: [...storage.journal.getState().values()]
-      .filter(({ origin }) => !!origin.fork === chains.isFork(place))
-      .flatMap((record) => unresolvedCalls(record)),
+    unresolved: unresolvedBeside(card, place.sessionId, records),
     nativeSymbol: chains.at(place, chainId)?.nativeCurrency.symbol,
     chainName: (id) => (id === chainId ? chains.nameAt(place, id) : chains.nameOf(id)),
     now: Date.now(),
@@ -51,7 +53,7 @@ function asRecorded(
 
 export function checkerFor(
   playground: Playground,
-  place: Place,
+  place: Place & { sessionId?: string | undefined },
   conversation: Conversation,
   card: Card,
 ): CardChecker {
@@ -65,9 +67,9 @@ export function checkerFor(
 
 /** What a card's bytes do and what is risky about them, kept up to date. */
 export function useReview(card: Card) {
-  const { conversation, recording } = useWorkspace()
+  const { conversation, recording, info } = useWorkspace()
   const playground = usePlayground()
-  const place = useCardPlace()
+  const place = { ...useCardPlace(), sessionId: info?.sessionId }
   // The surroundings are read from these stores, so a change in any of them reviews the card again.
   useConversation(({ thread }) => thread.facts)
   useConnection()
