@@ -49,6 +49,15 @@ test('a signature is gone from results and from the calldata that carries it in 
   )
 })
 
+test("a smart account's long signature is gone from a tool's arguments", () => {
+  const signature = `0x${'ab'.repeat(320)}`
+  const recording = record([
+    { type: 'outcome', outcome: { steps: [{ progress: { signature } }] } },
+    { type: 'tool', key: 'a', status: 'done', args: JSON.stringify({ proof: signature }) },
+  ])
+  expect(JSON.stringify(recording)).not.toContain('abab')
+})
+
 test('no text becomes HTML, an image or a script link in the Markdown', () => {
   const pieces = [
     '<img src=x>',

@@ -79,6 +79,15 @@ test('a token is redacted in the answer that brings it, which its reader gets wh
   expect(kept()).not.toMatch(/fresh-token|abab/)
 })
 
+test("a smart account's long signature is redacted wherever it is handed in", async () => {
+  const { call, kept } = await setUp((response) => response.end('{}'))
+  const signature = `0x${'ab'.repeat(300)}`
+  await call('/api/commits/1/manual', post({ kind: 'signed', payloads: [signature] }))
+  await call(`/api/system?${new URLSearchParams({ message: JSON.stringify({ signature }) })}`)
+  expect(kept()).toContain('/api/system')
+  expect(kept()).not.toContain('abab')
+})
+
 test('a secret stays out when it is echoed later, in any spelling, and in a refusal', async () => {
   const secret = 'hush"é/ hush&'
   const echo = [secret, JSON.stringify(JSON.stringify(secret)), encodeURIComponent(secret)].join()

@@ -66,7 +66,7 @@ export function actionRoutes(backend: Backend) {
   /** Hands a result to the engine, and returns the Action's next state. */
   function apply({ subject }: Action, result: z.infer<typeof resultSchema>, isSigned: boolean) {
     if (result.status === 'rejected') {
-      if (!('steps' in subject)) signatures.reject(subject)
+      if (!('steps' in subject)) signatures.reject(subject, result.reason)
       else {
         const { reason } = result
         for (const step of subject.steps) settlement.end(subject, step, refusalOf(reason), reason)

@@ -16,8 +16,8 @@ export class Signatures {
     this.#end(request, { state: 'confirmed', signature })
   }
 
-  reject(request: SignatureRequest) {
-    this.#end(request, { state: 'rejected' })
+  reject(request: SignatureRequest, reason?: string) {
+    this.#end(request, { state: 'rejected', reason })
   }
 
   stop() {

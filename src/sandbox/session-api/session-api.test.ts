@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { createWalletClient, http, publicActions } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { describe, expect, test, vi } from 'vitest'
+import { deploySmartAccounts } from '../testing/smart-accounts.ts'
 import { origin, sandboxForFile } from '../testing/visitor.ts'
 
 const transfer = 'Transfer 0.25 ETH to 0x2222222222222222222222222222222222222222'
@@ -238,7 +239,23 @@ describe('in every dialect', () => {
   })
 
   test.each([
+    [false, /Done/],
+    [true, /failed inside/],
+  ])("a relayer's hash is judged by its inside, failing: %s", async (fails, answer) => {
+    const kit = await deploySmartAccounts(sandbox.info.chain.rpcUrl)
+    const { address, send } = await kit.safe()
+    const user = visit(sandbox, june)
+    await user.chat(transfer, { user_state: JSON.stringify(june.wallet(address)) })
+    const { to, value, data } = june.txs((await user.idle()).user_state)[1]
+    if (fails) await kit.node.setBalance({ address, value: 1n })
+    const txHash = await send([{ to, value: BigInt(value), data }])
+    await user.report({ txHash, status: 'success', pending_tx_ids: [1] })
+    expect((await user.idle(answer)).messages.at(-1).content).toContain(txHash)
+  })
+
+  test.each([
     [{ status: 'failed' }, /You rejected/],
+    [{ status: 'failed', error: 'Not rejected: it may have been sent' }, /reported a failure/],
     [{ status: 'failed', error: 'Out of gas' }, /reported a failure/],
     [{ status: 'success', txHash: `0x${'1'.repeat(64)}` }, /no successful transaction/],
   ])('the App tells the truth after %j', async (payload, answer) => {

@@ -1,6 +1,13 @@
-import { createWalletClient, http, verifyMessage } from 'viem'
+import {
+  createWalletClient,
+  hashMessage,
+  http,
+  serializeErc6492Signature,
+  verifyMessage,
+} from 'viem'
 import { describe, expect, test, vi } from 'vitest'
 import { contractAvailable, contractErrors } from '#sandbox/testing/contract.ts'
+import { deploySmartAccounts } from '#sandbox/testing/smart-accounts.ts'
 import { sandboxForFile } from '#sandbox/testing/visitor.ts'
 import { Conversation } from '../../thread/conversation.ts'
 import { orderTurns } from '../../thread/order-turns.ts'
@@ -32,6 +39,26 @@ describe('signing in', () => {
       expect(client.sent(/\/api\/auth\/guest/)).toHaveLength(1)
     },
   )
+
+  test.each([true, false])('a Safe signs in on its own chain, deployed: %s', async (isDeployed) => {
+    const { backend, wallet } = await connect(sandbox, inPage)
+    const kit = await deploySmartAccounts(sandbox.info.chain.rpcUrl)
+    const { address, sign, creation } = await kit.safe({ isDeployed })
+    async function signMessage(message) {
+      const signature = await sign({ hash: hashMessage(message) })
+      const { factory, factoryData: data } = creation
+      return isDeployed
+        ? signature
+        : serializeErc6492Signature({ address: factory, data, signature })
+    }
+    const signIn = (fields) => backend.signInWithWallet({ ...wallet, signMessage, ...fields })
+    expect(await signIn({ address })).toMatchObject({ address })
+    for (const wrong of [{ address, chainId: 8453 }, { address: (await kit.safe()).address }]) {
+      await expect(signIn(wrong)).rejects.toMatchObject({
+        hint: expect.stringContaining('smart account'),
+      })
+    }
+  })
 
   test('a wallet gets the same account each time, under its checksummed address', async () => {
     const { backend, wallet, account, sent } = await connect(sandbox, inPage)

@@ -4,6 +4,7 @@ import {
   type SignatureRequest,
   verifySignature,
 } from '../../engine/signature-request.ts'
+import { isRejection } from '../../engine/wallet-words.ts'
 import { code } from './markdown.ts'
 
 /** The fields of an EIP-712 struct, from their Solidity types by name. */
@@ -26,6 +27,7 @@ export function proofInWords(proof: Partial<Awaited<ReturnType<typeof verifySign
 export async function reportSignature(host: Host, request: SignatureRequest) {
   const { outcome } = request
   if (outcome?.state !== 'confirmed') {
+    if (!isRejection(outcome?.reason)) return '**The wallet reported a failure**, and gave no signature.'
     return outcome?.state === 'rejected'
       ? '**You rejected the request**, and nothing was signed.'
       : '**The request expired**, and nothing was signed.'
