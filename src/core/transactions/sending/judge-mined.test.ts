@@ -355,7 +355,7 @@ describe('a receipt', () => {
     ]
     expect(await run(from, transfer(refusing, payee, 100n))).toMatchObject({
       verdict: 'reverted',
-      detail: expect.stringContaining('the token moved nothing'),
+      detail: expect.stringContaining('The transfer moved nothing'),
       mined: { changes: [] },
     })
     for (const token of [refusing, quiet]) {

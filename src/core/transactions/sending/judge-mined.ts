@@ -74,7 +74,7 @@ async function judgeFailure(scene: Scene, isMatch: boolean): Promise<Finding> {
     if (isMatch)
       return {
         verdict: 'reverted',
-        detail: 'It was mined, but the call failed inside your account.',
+        detail: 'The call failed inside your account.',
         mined,
       }
     const detail = 'A call of your account failed in it, and nothing shows that it was this one.'
@@ -118,10 +118,10 @@ async function judgeMatch(reviewed: Batch, scene: Scene): Promise<Finding> {
     silent.flatMap(({ changes }) => changes),
   )
   if (silent.some(({ hasFailed }) => hasFailed)) {
-    const why = 'the token moved nothing. Some answer false when the balance is too low.'
+    const why = 'moved nothing. Some tokens answer false when the balance is too low.'
     return reviewed.calls.length === 1
-      ? { verdict: 'reverted', detail: `It was mined, but ${why}`, mined }
-      : { verdict: 'mismatched', detail: `The batch ran, but in one transfer ${why}`, mined }
+      ? { verdict: 'reverted', detail: `The transfer ${why}`, mined }
+      : { verdict: 'mismatched', detail: `The batch ran, but one transfer ${why}`, mined }
   }
   if (!silent.every(({ hasMoved }) => hasMoved)) {
     const detail =
@@ -165,7 +165,7 @@ async function judgeExecution(reviewed: Batch, scene: Scene, isMatch: boolean): 
     )
   if (isMatch) return judgeMatch(reviewed, scene)
   if (orders) return judgeOther(reviewed, orders.calls, scene)
-  return unproven('It was mined, but neither its data nor its logs show that your call ran.')
+  return unproven('Neither its data nor its logs show that your call ran.')
 }
 
 /** Says what became of the reviewed calls, all of which one transaction was to carry. */
