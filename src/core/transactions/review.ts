@@ -79,7 +79,6 @@ export function reviewCard(
             words,
             simulation,
             review,
-            unresolved,
           })
         : [],
   }
