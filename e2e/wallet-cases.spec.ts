@@ -98,6 +98,29 @@ test('steps go one at a time, and the App learns which landed', async ({ page, w
   expect(wallet.requestsFor('wallet_sendCalls')).toEqual([])
 })
 
+test('a swap is one bundle, which is found after a reload', async ({ page, wallet, chain }) => {
+  await wallet.upgrade()
+  const card = await stage(page, swap)
+  await chain.setAutomine(false)
+  await simulateAndCommit(card)
+  await expect.poll(() => wallet.requestsFor('wallet_getCallsStatus')).not.toEqual([])
+  await page.reload()
+  await expectState(card, 'Pending')
+
+  const reported = page.waitForRequest('**/report')
+  await chain.mine({ blocks: 1 })
+  await chain.setAutomine(true)
+  expect((await reported).postDataJSON()).toEqual({
+    kind: 'calls',
+    transaction_ids: [expect.stringMatching(/^0x\w{64}$/)],
+  })
+  await expectEnd(page, 'Confirmed', 'confirmed on the chain')
+  expect(wallet.requestsFor('wallet_sendCalls')).toMatchObject([
+    { params: [{ atomicRequired: true, calls: [{}, {}] }] },
+  ])
+  expect(wallet.requestsFor(send)).toEqual([])
+})
+
 test.describe('a wallet on another chain', () => {
   test.use({ walletOptions: { chainId: 1, chains: {} } })
 

@@ -56,6 +56,7 @@ export async function installWallet(context: BrowserContext, chains: WalletChain
     chainId: core.chainId,
     switchChain: core.switchChain,
     disconnect: core.disconnect,
+    upgrade: core.upgrade,
     onNext,
     approveNext: (method = send) => onNext(method, (_, proceed) => proceed()),
     rejectNext: (method = send) => onNext(method, () => Promise.reject(rejection())),

@@ -1,6 +1,21 @@
-import { createWalletClient, type Hex, http, isAddressEqual, isHex, numberToHex } from 'viem'
+import { createRequire } from 'node:module'
+import {
+  concat,
+  createWalletClient,
+  encodeFunctionData,
+  type Hex,
+  http,
+  isAddressEqual,
+  isHex,
+  numberToHex,
+} from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { isLoopback } from './is-loopback.ts'
+
+const delegate = createRequire(import.meta.url)(
+  '@account-abstraction/contracts/artifacts/Simple7702Account.json',
+)
+const delegateAddress = '0x7702770277027702770277027702770277027702'
 
 export type WalletChains = {
   /** The chain that the wallet starts on. */
@@ -22,6 +37,8 @@ export function createWalletCore(
   const chains = { [options.chainId]: null, ...options.chains }
   let { chainId } = options
   let connected = false
+  /** Each bundle's transaction, by id. Absent until the account has been upgraded. */
+  let bundles: Map<string, Hex> | undefined
 
   function client() {
     const url = chains[chainId]
@@ -59,6 +76,28 @@ export function createWalletCore(
   }
 
   const methods = {
+    // An account that could be upgraded is `ready`, as in MetaMask.
+    wallet_getCapabilities: () => ({
+      [numberToHex(chainId)]: { atomic: { status: bundles ? 'supported' : 'ready' } },
+    }),
+    async wallet_sendCalls({ from, chainId: named, calls }) {
+      if (!bundles) throw walletError(5750, 'The upgrade was declined.')
+      const batch = calls.map(({ to, value, data }) => ({ target: to, value: BigInt(value), data }))
+      const data = encodeFunctionData({ ...delegate, functionName: 'executeBatch', args: [batch] })
+      const id = numberToHex(bundles.size + 1)
+      bundles.set(id, await methods.eth_sendTransaction({ from, to: from, data, chainId: named }))
+      return { id }
+    },
+    async wallet_getCallsStatus(id) {
+      const hash = bundles?.get(id)
+      if (!hash) throw walletError(5730, 'Unknown bundle id.')
+      const receipt = await client().request({
+        method: 'eth_getTransactionReceipt',
+        params: [hash],
+      })
+      if (!receipt) return { id, status: 100 }
+      return { id, atomic: true, status: receipt.status === '0x1' ? 200 : 500, receipts: [receipt] }
+    },
     eth_chainId: () => numberToHex(chainId),
     eth_accounts: accounts,
     eth_requestAccounts: () => setConnected(true).then(accounts),
@@ -110,6 +149,13 @@ export function createWalletCore(
     chainId: () => chainId,
     requireKnownChain,
     switchChain,
+    /** Delegates the account to Simple7702Account (EIP-7702), after which it sends bundles. */
+    async upgrade() {
+      const setCode = (...params) => client().request({ method: 'anvil_setCode', params })
+      await setCode(delegateAddress, delegate.deployedBytecode)
+      await setCode(account.address, concat(['0xef0100', delegateAddress]))
+      bundles = new Map()
+    },
     disconnect: () => setConnected(false),
     async answer(method: string, params: unknown[]) {
       if (Object.hasOwn(methods, method)) return (await methods[method](...params)) ?? null
