@@ -10,6 +10,7 @@ import {
   numberToHex,
 } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
+import { gasLimitFor } from '#core/gas-limit.ts'
 import { isLoopback } from './is-loopback.ts'
 
 const delegate = createRequire(import.meta.url)(
@@ -128,14 +129,16 @@ export function createWalletCore(
       if (named !== undefined) typedData.domain.chainId = Number(named)
       return account.signTypedData(typedData)
     },
-    eth_sendTransaction({ from, to, data, chainId: named, nonce, ...rest }) {
+    async eth_sendTransaction({ from, to, data, chainId: named, nonce, ...rest }) {
       requireAccount(from)
       requireCurrentChain(named)
       const amounts = ['value', 'gas', 'gasPrice', 'maxFeePerGas', 'maxPriorityFeePerGas']
         .filter((name) => rest[name] !== undefined)
         .map((name) => [name, BigInt(rest[name])])
+      const call = { to, data, value: BigInt(rest.value ?? 0) }
       return client().sendTransaction({
         chain: null,
+        gas: rest.gas ? undefined : await gasLimitFor(client(), from, call),
         to,
         data,
         nonce: nonce === undefined ? undefined : Number(nonce),

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { createWalletClient, http } from 'viem'
+import { createWalletClient, encodeFunctionData, erc20Abi, http } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll, describe, test, vi } from 'vitest'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
+import { deploySmartAccounts } from '#sandbox/testing/smart-accounts.ts'
 import { createBackend } from './backend/create-backend.ts'
 import { PlaygroundError } from './errors.ts'
 import { gasLimitFor } from './gas-limit.ts'
@@ -22,9 +23,9 @@ const lacksArguments = ['april', 'june', 'late-june', 'early-thread']
 const until = (check) => vi.waitUntil(check, { timeout: 20_000, interval: 20 })
 
 /** A user with a wallet of their own, in a new thread of one App. */
-function visit({ backend, guest, info, chain }, name, { onTestFinished }) {
+function visit({ backend, guest, info, chain }, name, { onTestFinished }, smartAccount?) {
   const app = { name: Object.keys(info.apps).find((each) => each.endsWith(name)) }
-  const account = privateKeyToAccount(generatePrivateKey())
+  const account = smartAccount?.owner ?? privateKeyToAccount(generatePrivateKey())
   const client = createWalletClient({ account, transport: http(info.chain.rpcUrl) })
   const origin = { backendUrl: backend.url, sessionId: randomUUID(), userId: guest.userId }
   const open = () =>
@@ -47,6 +48,9 @@ function visit({ backend, guest, info, chain }, name, { onTestFinished }) {
     ),
     session: () => conversation.session,
     chain: async () => createChainReader(chain.client),
+    // The id of a bundle here is its hash.
+    bundleStatus: async (id) =>
+      id === 'dropped' ? { state: id } : { state: 'mined', hashes: [id] },
     clock: { now: Date.now, sleep: () => sleep(20) },
     withLock: (_, work) => work(),
   })
@@ -69,7 +73,7 @@ function visit({ backend, guest, info, chain }, name, { onTestFinished }) {
       await conversation.send({
         text,
         app,
-        wallet: { address: account.address, chainId: info.chain.id },
+        wallet: { address: (smartAccount ?? account).address, chainId: info.chain.id },
       })
       void conversation.follow(following.signal)
     },
@@ -81,7 +85,7 @@ function visit({ backend, guest, info, chain }, name, { onTestFinished }) {
       void conversation.follow(following.signal)
     },
     reject: (card) => committer.reject(origin, card.request),
-    commit(card, { approves = Infinity } = {}) {
+    commit(card, { approves = Infinity, ...overrides } = {}) {
       const wallet = {
         prepare: async () => {},
         async send({ to, value, data }) {
@@ -91,6 +95,7 @@ function visit({ backend, guest, info, chain }, name, { onTestFinished }) {
           return hashes.at(-1)
         },
         sign: ({ json }) => account.signTypedData(JSON.parse(json)),
+        ...overrides,
       }
       return committer.commit(origin, card.request, { wallet, recheck: async () => {} })
     },
@@ -164,5 +169,81 @@ describe.for(sandboxProtocols)('on %s', (protocol) => {
     await user.heard(user.account.address)
     await user.heard('recovers to')
     context.expect(user.cards()).toMatchObject([{ state: 'Confirmed' }])
+  })
+})
+
+describe.for(['g2', 'actions', 'june'])('smart accounts on %s', (protocol) => {
+  let bench: Awaited<ReturnType<typeof startBench>>
+  let accounts: Awaited<ReturnType<typeof deploySmartAccounts>>
+  beforeAll(async () => {
+    bench = await startBench(protocol)
+    accounts = await deploySmartAccounts(bench.info.chain.rpcUrl)
+  })
+  afterAll(() => bench.stop())
+
+  const bundling = (send) => ({ bundles: { areSupported: async () => true, send } })
+  const takesNone = () => Promise.reject(new PlaygroundError('unsupported', 'No.', {}))
+
+  async function swapWith(context, wallet, account?) {
+    const user = visit(bench, 'swap', context, account)
+    await user.say(swap)
+    await user.commit(await user.ready(), wallet)
+    const progress = user.cards()[0].outcome.steps.map((step) => step.progress)
+    return { ...user, progress }
+  }
+
+  test('a bundle is one prompt, and one hash for every step', async (context) => {
+    const account = await accounts.userOperation()
+    const send = vi.fn(account.send)
+    const user = await swapWith(context, bundling(send), account)
+    const sent = { state: 'confirmed', told: 'sent', hash: await send.mock.results[0].value }
+    context.expect(user.progress).toMatchObject([sent, sent])
+    context.expect(send).toHaveBeenCalledOnce()
+    await user.heard('It is confirmed on the chain.')
+  })
+
+  test("a Safe's steps go on, though its wallet gives no hash", async (context) => {
+    const safe = await accounts.safe()
+    const user = await swapWith(
+      context,
+      { send: async (call) => void (await safe.send([call])) },
+      safe,
+    )
+    const sent = { state: 'confirmed', told: 'sent', mined: { route: 'safe' } }
+    context.expect(user.progress).toMatchObject([sent, sent])
+    await user.heard('It is confirmed on the chain.')
+  })
+
+  test('a bundle that fails inside is reported with its hash', async (context) => {
+    const account = await accounts.userOperation()
+    const send = async (calls) => {
+      const [{ to }] = calls
+      const data = encodeFunctionData({
+        abi: erc20Abi,
+        functionName: 'transfer',
+        args: [to, 9_950_000_000n],
+      })
+      await account.send([{ to, value: 0n, data }])
+      return account.send(calls)
+    }
+    const user = await swapWith(context, bundling(send), account)
+    const reverted = { state: 'reverted', told: protocol === 'june' ? 'failed' : 'sent' }
+    context.expect(user.progress).toMatchObject([reverted, reverted])
+    await user.heard('did not go through')
+  })
+
+  test('a wallet that takes no bundle after all sends one by one', async (context) => {
+    const user = await swapWith(context, { ...bundling(takesNone), approves: 1 })
+    context.expect(user.progress.map(({ state }) => state)).toEqual(['confirmed', 'rejected'])
+    await user.heard('Only 1 of 2 steps landed.')
+  })
+
+  test('the App hears of a bundle that the wallet gave up', async (context) => {
+    const user = await swapWith(
+      context,
+      bundling(async () => 'dropped'),
+    )
+    context.expect(user.cards()).toMatchObject([{ state: 'Failed', outcome: { notice: 'sent' } }])
+    await user.heard('did not go through')
   })
 })

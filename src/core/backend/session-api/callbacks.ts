@@ -13,17 +13,15 @@ import { readStageId } from './wallet-ledger.ts'
 const numberOf = ({ request }: RecordStep) => readStageId(request.stageId).number
 
 function transactionCallback(steps: RecordStep[], result: object) {
-  const sentOneByOne = {
-    aa_requested_mode: 'none',
-    aa_resolved_mode: 'none',
-    execution_kind: 'eoa',
-    batched: false,
-  }
+  const byOwnKey = { aa_requested_mode: 'none', aa_resolved_mode: 'none', execution_kind: 'eoa' }
+  // The modes are left out for a smart account, whose kind a wallet does not name.
+  const isPlain = ({ progress: { atomic, mined } }: RecordStep) =>
+    !atomic && (mined?.route ?? 'direct') === 'direct'
   const payload = {
     ...result,
     pending_tx_ids: steps.map(numberOf),
-    // A wallet does not say by which kind of account it ran a bundle.
-    ...(steps[0]?.progress.atomic ? { batched: true } : sentOneByOne),
+    ...(steps.every(isPlain) && byOwnKey),
+    batched: steps.some(({ progress }) => progress.atomic),
     call_count: steps.length,
   }
   return { type: 'wallet:tx_complete', payload }

@@ -78,12 +78,13 @@ function callSubmission(calls: Calls, { chain, others, now }: Surroundings) {
       try {
         const hash = await wallet.send(call)
         if (hash) return { state: 'pending', hash }
-        if (await (await chain(chainId)).isContract(from))
-          return { state: 'unknown', awaitsOwners: true }
-        return { state: 'unknown', detail: 'The wallet answered with something other than a hash.' }
       } catch (error) {
         return refusal(error, 'unknown')
       }
+      const isContract = chain(chainId).then((reader) => reader.isContract(from))
+      return (await isContract.catch(() => false))
+        ? { state: 'unknown', awaitsOwners: true }
+        : { state: 'unknown', detail: 'The wallet answered with something other than a hash.' }
     },
 
     interrupted: { state: 'unknown', detail: closed },
