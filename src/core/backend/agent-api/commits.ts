@@ -92,7 +92,8 @@ export function createCommits(http: Http): WalletRequests {
       const told = fellShort(lead) ? await reportUnsent(lead) : undefined
       return steps.map(() => told)
     }
-    const last = steps.findLast(sentHashOf) ?? lead
+    // The backend may have found the first members by itself, and still be waiting for the last.
+    const last = steps.at(-1) ?? lead
     const current = await readStep(last.request)
     if (!isSettled(current) || current.hash !== sentHashOf(last))
       await post(reportPathOf(lead), { kind: 'calls', transaction_ids: hashes })
