@@ -168,3 +168,17 @@ test('ten times the steps cost at most twelve times the requests and the space',
   const growth = costs[1].map((cost, index) => cost / costs[0][index])
   expect(Math.max(...growth), `${growth}`).toBeLessThanOrEqual(12)
 })
+
+test('a dismissed step is confirmed by the hash that the backend found', async () => {
+  const world = newWorld(1, { account: 'relayed', grantsOnce: true })
+  world.chain.reader.relayedSince = () => []
+  world.reload(0)
+  await commit(world, 'batch', 'send and fail')
+  await act(world, 'dismiss')
+  world.chain.mine()
+  await act(world, 'resume')
+  expect(progressOf(world).state).toBe('dismissed')
+  world.backend.requests.batch[0].hash = world.chain.mined[0].hash
+  await act(world, 'resume')
+  expect(progressOf(world).state).toBe('confirmed')
+})

@@ -23,7 +23,8 @@ export type Message = EvmMessage | { kind: 'solana'; cluster: string; base64: st
 export type MessageProposal = { signer: string; description: string; message: Message }
 
 export type SignatureOutcome =
-  { state: 'confirmed'; signature: Hex } | { state: 'rejected' | 'expired'; reason?: string | undefined }
+  | { state: 'confirmed'; signature: Hex }
+  | { state: 'rejected' | 'expired'; reason?: string | undefined }
 
 /** A message that waits for the wallet. Plain data, so the log can keep a copy. */
 export type SignatureRequest = MessageProposal & {

@@ -27,7 +27,8 @@ export function proofInWords(proof: Partial<Awaited<ReturnType<typeof verifySign
 export async function reportSignature(host: Host, request: SignatureRequest) {
   const { outcome } = request
   if (outcome?.state !== 'confirmed') {
-    if (!isRejection(outcome?.reason)) return '**The wallet reported a failure**, and gave no signature.'
+    if (!isRejection(outcome?.reason))
+      return '**The wallet reported a failure**, and gave no signature.'
     return outcome?.state === 'rejected'
       ? '**You rejected the request**, and nothing was signed.'
       : '**The request expired**, and nothing was signed.'
