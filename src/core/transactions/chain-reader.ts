@@ -27,7 +27,7 @@ import {
 import * as z from 'zod/mini'
 import { addressSchema, amountSchema, lenient } from '../schemas.ts'
 import { type Facts, readFacts } from './decode/contract-facts.ts'
-import type { Call } from './request.ts'
+import type { Batch, Call } from './request.ts'
 import {
   delegationEvents,
   delegationManager,
@@ -35,6 +35,7 @@ import {
   entryPoints,
   safeEvents,
 } from './sending/account-events.ts'
+import { type Judgement, judgeMined } from './sending/judge-mined.ts'
 import type { Asset } from './simulate/chain-simulation.ts'
 
 export interface ChainTransaction extends Call {
@@ -67,6 +68,7 @@ export interface ChainReader {
   minedNonce(from: Address): Promise<number>
   transaction(hash: Hash): Promise<ChainTransaction | undefined>
   mined(hash: Hash): Promise<MinedTransaction | undefined>
+  judge(reviewed: Batch, sent: MinedTransaction): Promise<Judgement>
   /** The transaction that used a nonce, mined in a block after `since`. */
   minedAt(from: Address, nonce: number, since: number): Promise<ChainTransaction | undefined>
   /** Whether the account is a contract. One that only delegates its code (EIP-7702) is not. */
@@ -113,7 +115,8 @@ function briefly<Value>(read: () => Promise<Value>): Promise<Value> {
 
 export function createChainReader(client: Client): ChainReader {
   const head = () => getBlockNumber(client, { cacheTime: 0 })
-  return {
+  const reader: ChainReader = {
+    judge: (reviewed, sent) => judgeMined(reviewed, sent, reader),
     async position(address) {
       const block = Number(await head())
       return { block, nonce: await getTransactionCount(client, { address, blockTag: 'pending' }) }
@@ -200,4 +203,5 @@ export function createChainReader(client: Client): ChainReader {
       return found && toChainTransaction(found)
     },
   }
+  return reader
 }

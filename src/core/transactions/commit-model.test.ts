@@ -1,12 +1,10 @@
 import { setImmediate } from 'node:timers/promises'
 import fc from 'fast-check'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { Journal } from './journal.ts'
 import { isSameCall } from './request.ts'
 import { account } from './testing/model-chain.ts'
 import { keyOf, ModelWorld } from './testing/model-world.ts'
-
-vi.mock('./sending/judge-mined.ts', () => import('./testing/model-chain.ts'))
 
 const accounts = ['key', 'relayed', 'safe', 'safe with proposal ids']
 /** A wallet may offer bundles, and then answer that it takes none. */

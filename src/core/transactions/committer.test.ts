@@ -1,9 +1,7 @@
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { stringifyJson } from '../json.ts'
 import { account } from './testing/model-chain.ts'
 import { keyOf, ModelWorld, origin } from './testing/model-world.ts'
-
-vi.mock('./sending/judge-mined.ts', () => import('./testing/model-chain.ts'))
 
 const statesOf = (world, id) => world.stored.get(keyOf(id))?.steps.map((s) => s.progress.state)
 const newWorld = (size = 1, setup = {}) => new ModelWorld({ grantsOnce: false, size, ...setup })

@@ -1,6 +1,5 @@
 import type { WalletRequests } from '#core/backend/backend.ts'
 import { sleep } from '#core/sleep.ts'
-import { createChainReader } from '#core/transactions/chain-reader.ts'
 import {
   type CommitRecord,
   isInDoubt,
@@ -78,7 +77,11 @@ export function createCommits(
       (record) => storage.journal.share(record.key, record),
     ),
     session: requestsOf,
-    chain: async (chainId, origin) => createChainReader(rpcs.clientOfRecord(origin, chainId)),
+    async chain(chainId, origin) {
+      // Its decoders are heavy. A commit reads the chain before it prompts, so they are there in time.
+      const { createChainReader } = await import('#core/transactions/chain-reader.ts')
+      return createChainReader(rpcs.clientOfRecord(origin, chainId))
+    },
     bundleStatus: async (id, origin) => wallet.signerFor(origin).bundles?.status(id),
     clock: { now: Date.now, sleep },
     withLock: (key, work, options) =>

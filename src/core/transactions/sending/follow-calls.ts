@@ -2,7 +2,6 @@ import type { Hash } from 'viem'
 import type { ChainReader, ChainTransaction, MinedTransaction } from '../chain-reader.ts'
 import type { Progress, RecordStep } from '../commit-record.ts'
 import { type Batch, isSameCall, payloadDifferences } from '../request.ts'
-import { judgeMined } from './judge-mined.ts'
 
 /** How long the chain may not know a hash before we say so. */
 const unseenAfterMs = 30_000
@@ -57,7 +56,7 @@ export async function belongsToTwin(search: Search, sent: ChainTransaction): Pro
 /** Whether a mined transaction holds the calls, or nothing while its receipt cannot be read. */
 export async function carries({ chain, batch }: Search, hash: Hash) {
   const sent = await chain.mined(hash)
-  return sent && { sent, isMatch: (await judgeMined(batch, sent, chain)).isMatch }
+  return sent && { sent, isMatch: (await chain.judge(batch, sent)).isMatch }
 }
 
 /** Candidates are held against one reading of the journal, so that the earliest free one is taken. */
@@ -126,7 +125,7 @@ async function findReplacement(search: Search): Promise<Progress | undefined> {
 
 async function settle(search: Search, sent: MinedTransaction): Promise<Progress> {
   const { chain, batch } = search
-  const { verdict, detail, mined } = await judgeMined(batch, sent, chain)
+  const { verdict, detail, mined } = await chain.judge(batch, sent)
   // A dropped call that is signed again at the same fees has the same hash, and lands once.
   const twins = await twinsOf(search)
   if (twins.some(({ state, hash }) => state === 'confirmed' && hash === sent.hash)) {

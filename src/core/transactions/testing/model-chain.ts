@@ -4,7 +4,7 @@ export const account = '0x1111111111111111111111111111111111111111'
 const relayer = '0x4444444444444444444444444444444444444444'
 
 /** Stands in for `judgeMined`, which has its own tests on anvil. Here a transaction lists its calls. */
-export async function judgeMined({ calls }, sent) {
+async function judge({ calls }, sent) {
   const mined = { block: sent.block, route: sent.from === account ? 'direct' : 'unknown' }
   if (sent.isOpaque) return { verdict: 'unproven', isMatch: false, mined }
   const isMatch =
@@ -69,6 +69,7 @@ export class ModelChain {
   }
 
   reader = {
+    judge,
     position: () => ({ nonce: this.isRelayed ? 0 : this.#nextNonce(), block: this.mined.length }),
     minedNonce: () => (this.isRelayed ? 0 : this.mined.length),
     transaction: (hash) => [...this.mined, ...this.pool.values()].find((t) => t.hash === hash),
