@@ -16,6 +16,8 @@ import { cardsOf } from './transactions/cards.ts'
 import { createChainReader } from './transactions/chain-reader.ts'
 import { Committer } from './transactions/committer.ts'
 import { Journal } from './transactions/journal.ts'
+import { netChanges } from './transactions/simulate/chain-simulation.ts'
+import { transfer } from './transactions/simulate/testing/test-chain.ts'
 
 const swap = 'Swap 100 USDC for WETH'
 const needsToken = ['late-june', 'early-thread', 'thread']
@@ -245,5 +247,55 @@ describe.for(['g2', 'actions', 'june'])('smart accounts on %s', (protocol) => {
     )
     context.expect(user.cards()).toMatchObject([{ state: 'Failed', outcome: { notice: 'sent' } }])
     await user.heard('did not go through')
+  })
+})
+
+describe('a relayed swap, sent step by step', () => {
+  let bench: Awaited<ReturnType<typeof startBench>>
+  let accounts: Awaited<ReturnType<typeof deploySmartAccounts>>
+  beforeAll(async () => {
+    bench = await startBench('g2')
+    accounts = await deploySmartAccounts(bench.info.chain.rpcUrl)
+  })
+  afterAll(() => bench.stop())
+
+  describe.for(['userOperation', 'delegation', 'metaMask', 'safe'])('by %s', (kind) => {
+    test('is Confirmed with what arrived, unless it fails inside', async (context) => {
+      const { expect } = context
+      const { usdc, weth } = bench.contracts
+      const account = await accounts[kind]()
+      const user = visit(bench, 'swap', context, account)
+      const balanceOf = (address) =>
+        accounts.node.readContract({
+          address,
+          abi: erc20Abi,
+          functionName: 'balanceOf',
+          args: [account.address],
+        })
+      const moved = ({ steps }) => netChanges(steps.map(({ progress }) => progress.mined))
+
+      await user.say(swap)
+      await user.commit(await user.ready(), { send: (call) => account.send([call]) })
+      await user.heard('It is confirmed on the chain.')
+      expect(user.cards()).toMatchObject([{ state: 'Confirmed', outcome: { notice: 'sent' } }])
+      expect(moved(user.cards()[0])).toEqual([
+        { asset: usdc, direction: 'out', amount: 100_000_000n },
+        { asset: weth, direction: 'in', amount: await balanceOf(weth) },
+      ])
+
+      // The tokens leave while the swap's prompt is open.
+      async function send(call) {
+        if (call.to !== usdc) await account.send([transfer(usdc, weth, await balanceOf(usdc))])
+        return account.send([call])
+      }
+      await until(() => !activeTurn(user.thread()))
+      await user.say(swap)
+      await user.commit(await user.ready(), { send })
+      await user.heard('Only 1 of 2 steps landed.')
+      const failed = user.cards()[1]
+      expect(failed.state).toBe('Partly landed')
+      expect(failed.steps[1]).toMatchObject({ status: 'Reverted', progress: { told: 'sent' } })
+      expect(moved(failed)).toEqual([])
+    })
   })
 })
