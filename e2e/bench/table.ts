@@ -7,7 +7,7 @@ export const quantile = (values: number[], share: number) =>
 
 export const median = (values: number[]) => quantile(values, 0.5)
 
-export const figure = (value: number) => value.toFixed(value < 10 ? 1 : 0)
+export const figure = (value: number) => value.toFixed(value < 10 && !Number.isInteger(value) ? 1 : 0)
 
 export function report(measure: string, { value, atMost = undefined, unit, detail = '' }) {
   const shown = unit === 'times' ? value.toFixed(2) : figure(value)
@@ -20,5 +20,5 @@ export function printTable(browserVersion: string) {
   const machine = `${availableParallelism()} cores of ${cpus()[0].model}, load ${figure(loadavg()[0])}`
   const head = ['| Measure | Target | Result | Holds |', '| --- | --- | --- | --- |']
   const foot = `Chromium ${browserVersion}, Node ${process.versions.node}, ${machine}`
-  console.log(['', ...head, ...rows, '', foot].join('\n'))
+  console.log(['', ...head, ...rows.splice(0), '', foot].join('\n'))
 }
