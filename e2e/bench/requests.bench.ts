@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from '@playwright/test'
 import { transfer } from '#core/transactions/simulate/testing/test-chain.ts'
+import { startCostBench } from '#core/transactions/testing/batch-cost.ts'
 import { button, cards, connectWallet, expectState, stage } from '../support/drive.ts'
 import { openFeed } from '../support/feed.ts'
 import { test } from '../support/fixtures.ts'
@@ -13,11 +14,32 @@ const idleMs = 35_000
 
 test.afterAll(({ browser }) => printTable(browser.version()))
 
+test('a batch of 50 steps against one of 5', async () => {
+  const bench = await startCostBench()
+  try {
+    const [few, many] = [await bench.commitBatch(5), await bench.commitBatch(50)]
+    const measures = {
+      rpcCalls: 'RPC calls',
+      backendRequests: 'Backend requests',
+      logBytes: 'Bytes of stored log',
+      journalBytes: 'Bytes of journal',
+    }
+    for (const [key, name] of Object.entries(measures)) {
+      const detail = [many, few].map((cost) => cost[key].toLocaleString('en')).join(' against ')
+      const value = many[key] / few[key]
+      report(`${name}, 50 steps against 5`, { value, atMost: 12, unit: 'times', detail })
+    }
+  } finally {
+    await bench.stop()
+  }
+})
+
 test("a swap's review", async ({ page, playground, wallet: _ }) => {
   let [requests, answered, roundTrips] = [0, 0, 0]
   await page.route(`${playground.info.chain.rpcUrl}/**`, async (route) => {
     const trip = answered + 1
     requests++
+    console.log('RPC', trip, route.request().postData()?.slice(0, 90))
     roundTrips = Math.max(roundTrips, trip)
     await sleep(latencyMs)
     const response = await route.fetch()
@@ -29,6 +51,9 @@ test("a swap's review", async ({ page, playground, wallet: _ }) => {
   await expect(card).toHaveAccessibleName(/100 USDC/)
   await button(card, 'Simulate').click()
   await expect(button(card, 'Commit')).toBeEnabled()
+  // Whatever the review still asks for afterwards counts too.
+  await sleep(3 * latencyMs)
+  await page.unrouteAll({ behavior: 'wait' })
   report("Round trips to the RPC for a two-step swap's review", {
     value: roundTrips,
     atMost: 4,

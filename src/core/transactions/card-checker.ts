@@ -133,13 +133,14 @@ export class CardChecker {
       start: -1,
       simulation: undefined,
     }).intents.flat()
+    const lastMined = card.steps.findLast(({ progress }) => progress?.mined)?.progress?.mined
     const hints = {
       tokens: intents.flatMap(amountsOf).flatMap(({ asset }) => (asset === 'native' ? [] : asset)),
       allowances: intents.flatMap((intent) =>
         intent.kind === 'allow' && !intent.via ? intent : [],
       ),
       nowMs: at,
-      notBefore,
+      notBefore: notBefore ?? lastMined?.block,
       // Between steps, pricing all that is left would make the requests grow with the square of the batch.
       pricedSteps: needsBackend ? undefined : 1,
     }
