@@ -37,9 +37,10 @@ test('a batch of 50 steps against one of 5', async () => {
 test("a swap's review", async ({ page, playground, wallet: _ }) => {
   let [requests, answered, roundTrips] = [0, 0, 0]
   await page.route(`${playground.info.chain.rpcUrl}/**`, async (route) => {
+    // The page's check that the sandbox chain is alive runs on a timer, and no review waits for it.
+    if (route.request().postData()?.includes('eth_chainId')) return route.continue()
     const trip = answered + 1
     requests++
-    console.log('RPC', trip, route.request().postData()?.slice(0, 90))
     roundTrips = Math.max(roundTrips, trip)
     await sleep(latencyMs)
     const response = await route.fetch()
@@ -81,11 +82,21 @@ test('200 open cards', async ({ page, playground, startProxy, wallet }) => {
       request: { type: 'execute_evm', transactions: [transactionOf(index)] },
     })),
   )
-  await expect(cards(page).filter({ hasText: /Send \d+ USDC/ })).toHaveCount(200, { timeout: 60_000 })
+  await expect(cards(page).filter({ hasText: /Send \d+ USDC/ })).toHaveCount(200, {
+    timeout: 60_000,
+  })
   await sleep(2000)
   const before = counts()
   await sleep(idleMs)
   const [rpc, backend] = counts().map((count, index) => count - before[index])
-  report('RPC and wallet requests of 200 open cards, idle', { value: rpc, atMost: 0, unit: 'requests' })
-  report('Backend requests in the same time', { value: backend, unit: 'requests' })
+  report('RPC and wallet requests of 200 open cards, idle', {
+    value: rpc,
+    atMost: 0,
+    unit: 'requests',
+  })
+  const asked = proxy.requests
+    .slice(before[1])
+    .map(({ path }) => path.replace(/\/[\w-]{36}|\?.*/g, ''))
+  const detail = [...new Set(asked)].join(', ')
+  report('Backend requests in the same time', { value: backend, unit: 'requests', detail })
 })

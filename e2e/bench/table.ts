@@ -7,7 +7,8 @@ export const quantile = (values: number[], share: number) =>
 
 export const median = (values: number[]) => quantile(values, 0.5)
 
-export const figure = (value: number) => value.toFixed(value < 10 && !Number.isInteger(value) ? 1 : 0)
+export const figure = (value: number) =>
+  value.toFixed(value < 10 && !Number.isInteger(value) ? 1 : 0)
 
 export function report(measure: string, { value, atMost = undefined, unit, detail = '' }) {
   const shown = unit === 'times' ? value.toFixed(2) : figure(value)
