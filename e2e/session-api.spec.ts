@@ -122,7 +122,7 @@ test.describe('on the late June dialect', () => {
     expect(await stored()).not.toContain(playground.info.accountToken)
 
     await page.getByRole('button', { name: /^Connection/ }).click()
-    await page.getByLabel('Keep the key and the sign-in').check()
+    await page.getByLabel('Keep the key').check()
     await button(page, 'Connect').click()
     await page.close()
     const later = await context.newPage()
