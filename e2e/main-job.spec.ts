@@ -28,6 +28,8 @@ async function expectSwapMined(page, card, { chain, contracts }) {
   expect(await balance(contracts.usdc)).toBe(9_900_000_000n)
   const moved = card.getByRole('region', { name: /What moved/ })
   await expect(moved).toContainText('− 100 USDC')
+  await expect(moved).toContainText(/Network fee paid: 0\.0\d+ ETH/)
+  await expect(moved).toBeInViewport({ ratio: 1 })
   await expect(moved).toContainText(`+ ${formatUnits(await balance(contracts.weth), 18)} WETH`)
 }
 
@@ -188,7 +190,11 @@ test("the App's follow-up shows under the turn that asked", async ({ page }) => 
   const card = await stage(page, { ...transfer, wallet: 'Sandbox wallet' })
   await say(page, 'What are my balances?')
   await expect(transcript(page).getByRole('table').last()).toContainText('USDC')
+  await page.setViewportSize({ width: 1440, height: 420 })
   await simulateAndCommit(card)
+  await button(page, 'The App answered above').click()
+  await expect(transcript(page).getByText('It is confirmed on the chain.')).toBeInViewport()
+  await page.setViewportSize({ width: 1440, height: 1200 })
   await expect(transcript(page)).toContainText(/confirmed on the chain.*What are my balances\?/s)
 })
 
