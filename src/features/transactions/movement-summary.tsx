@@ -47,7 +47,7 @@ export function MovementSummary({ card, words }: { card: Card; words: Wording })
             <Change key={`${change.asset} ${change.tokenId}`} change={change} words={words} />
           ))}
           {changes.length === 0 && (
-            <li className="font-medium">{isFact ? 'No balance changed' : 'No change now'}</li>
+            <li className="font-medium">{isFact ? 'No change, fees aside' : 'No change now'}</li>
           )}
         </ul>
       )}

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { ChevronRight } from 'lucide-react'
 import { useState } from 'react'
-import { type Card, type CardStep, isLive } from '#core/transactions/cards.ts'
+import { type Card, type CardStep, isOpen as isCardOpen, isLive } from '#core/transactions/cards.ts'
 import { describeIntent } from '#core/transactions/decode/describe-intent.ts'
 import { type Intent, isOpaque } from '#core/transactions/decode/intent.ts'
 import type { Wording } from '#core/transactions/decode/wording.ts'
@@ -50,10 +50,11 @@ const verdicts = {
 interface StepProps extends BodyProps {
   /** Absent for a lone step, whose action and state are the card's own. */
   number: number | undefined
-  wasSkipped: boolean
+  /** Stands in for the verdict of its simulation, which after Commit would read as done. */
+  standing: 'Not sent' | 'Waiting' | undefined
 }
 
-function Step({ number, wasSkipped, ...body }: StepProps) {
+function Step({ number, standing, ...body }: StepProps) {
   const { step, intents, words, result } = body
   const [choice, setChoice] = useState<boolean>()
   // Where no sentence can say what is signed, the fields are the review.
@@ -75,8 +76,8 @@ function Step({ number, wasSkipped, ...body }: StepProps) {
           {sentences.join('\n') || 'Details'}{' '}
         </span>
         <span className="shrink-0 text-xs leading-5">
-          {wasSkipped ? (
-            <span className="text-muted">Not sent</span>
+          {standing ? (
+            <span className="text-muted">{standing}</span>
           ) : step.status === 'Waiting' ? (
             result && verdicts[result.status]
           ) : (
@@ -104,6 +105,10 @@ export function StepList({ card, review: { intents, words } }: { card: Card; rev
   // A simulation of the rest of a batch starts at the first step that has not landed.
   const offset = card.steps.length - results.length
   const stoppedAt = isLive(card) ? -1 : firstUnsent(card)
+  function standingOf({ hash, progress, status }: CardStep, index: number) {
+    if (stoppedAt >= 0 && index > stoppedAt && !hash && !progress?.atomic) return 'Not sent'
+    return status === 'Waiting' && isLive(card) && !isCardOpen(card) ? 'Waiting' : undefined
+  }
   return (
     <ol aria-label="Steps" className="divide-y rounded-lg border">
       {card.steps.map((step, index) => (
@@ -111,7 +116,7 @@ export function StepList({ card, review: { intents, words } }: { card: Card; rev
           // biome-ignore lint/suspicious/noArrayIndexKey: a step's place in its batch is its identity
           key={index}
           number={card.steps.length > 1 ? index + 1 : undefined}
-          wasSkipped={stoppedAt >= 0 && index > stoppedAt && !step.hash && !step.progress?.atomic}
+          standing={standingOf(step, index)}
           step={step}
           intents={intents[index] ?? []}
           words={words}
