@@ -6,6 +6,12 @@ import { randomAddress, sandboxForFile, visit } from '../testing/visitor.ts'
 import { apps } from './apps.ts'
 
 const sandbox = sandboxForFile()
+
+/** The contract predates `send_calls`. */
+const withoutBundles = (view) => ({
+  ...view,
+  supported_transports: view.supported_transports?.filter((name) => name !== 'send_calls'),
+})
 const help = 'I follow a script'
 const starters = apps.flatMap(({ name, starters }) => starters.map((prompt) => [name, prompt]))
 const testedAlone = /slow|debt|402|429|cursor|malformed|unknown|long|bare amount/
@@ -28,7 +34,7 @@ test.each(starters.filter(([, prompt]) => !testedAlone.test(prompt)))(
     expect(state).toBe(prompt.startsWith('Crash') ? 'failed' : 'complete')
     if (!contractAvailable) return
     for (const page of pages) {
-      const commits = page.commits.map(asInContract)
+      const commits = page.commits.map(withoutBundles).map(asInContract)
       expect(contractErrors('EventPage', { ...page, commits })).toEqual([])
     }
   },
