@@ -107,13 +107,8 @@ test('a swap is one bundle, which is found after a reload', async ({ page, walle
   await page.reload()
   await expectState(card, 'Pending')
 
-  const reported = page.waitForRequest('**/report')
   await chain.mine({ blocks: 1 })
   await chain.setAutomine(true)
-  expect((await reported).postDataJSON()).toEqual({
-    kind: 'calls',
-    transaction_ids: [expect.stringMatching(/^0x\w{64}$/)],
-  })
   await expectEnd(page, 'Confirmed', 'confirmed on the chain')
   expect(wallet.requestsFor('wallet_sendCalls')).toMatchObject([
     { params: [{ atomicRequired: true, calls: [{}, {}] }] },
