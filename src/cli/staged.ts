@@ -30,7 +30,7 @@ async function describeCard(card: Card, { wallet, chain }: Setting) {
     })
   const client = isOwnChain && createClient({ transport: http(chain.rpcUrl) })
   const { intents, words } = review(
-    client ? await readFacts(client, chain.id, review({}).addresses) : {},
+    client ? await readFacts(client, review({}).addresses) : {},
   )
   const isWhole = intents.every((own) => own.length > 0)
   return {

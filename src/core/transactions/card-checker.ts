@@ -4,9 +4,9 @@ import type { Conversation } from '../thread/conversation.ts'
 import { batchOf, type Card } from './cards.ts'
 import { changeForTheWorse } from './change-for-the-worse.ts'
 import { readFacts } from './decode/contract-facts.ts'
-import { amountsOf } from './decode/intent.ts'
+import { amountsOf } from './decode/roles.ts'
 import type { Batch } from './request.ts'
-import { firstUnsent, reviewCard, type Surroundings } from './review.ts'
+import { decodeCard, firstUnsent, reviewCard, type Surroundings } from './review.ts'
 import { patient } from './simulate/patient-client.ts'
 import type { Hints } from './simulate/run.ts'
 import { simulateOnChain } from './simulate/simulate-on-chain.ts'
@@ -48,7 +48,7 @@ export class CardChecker {
   /** Asks the chain about the card's contracts that are not yet known. A failed read leaves them so. */
   async learnFacts(card: Card, simulation = card.simulation): Promise<void> {
     const around = this.#options.surroundings()
-    const { addresses } = reviewCard(card, around, { start: -1, simulation })
+    const { addresses } = decodeCard(card, around, simulation)
     await this.#read(
       card,
       addresses.filter((address) => !around.facts[address]),
@@ -59,7 +59,7 @@ export class CardChecker {
     if (!card.batch) return
     const around = this.#options.surroundings()
     // A contract stays what it is, but an address with no code may have been given some since.
-    const unsettled = reviewCard(card, around).addresses.filter(
+    const unsettled = decodeCard(card, around).addresses.filter(
       (address) => around.facts[address]?.code !== 'contract',
     )
     const [simulation] = await Promise.all([
@@ -129,10 +129,7 @@ export class CardChecker {
   ): Promise<Simulation> {
     const { conversation, surroundings } = this.#options
     const at = surroundings().now
-    const intents = reviewCard(card, surroundings(), {
-      start: -1,
-      simulation: undefined,
-    }).intents.flat()
+    const intents = decodeCard(card, surroundings()).intents.flat()
     const lastMined = card.steps.findLast(({ progress }) => progress?.mined)?.progress?.mined
     const hints = {
       tokens: intents.flatMap(amountsOf).flatMap(({ asset }) => (asset === 'native' ? [] : asset)),
@@ -176,7 +173,7 @@ export class CardChecker {
     const keyOf = (address: Address) => `${chainId} ${address}`
     const unasked = addresses.filter((address) => !underWay.has(keyOf(address)))
     if (unasked.length > 0) {
-      const read = (async () => readFacts(patient(client(chainId)), chainId, unasked))()
+      const read = (async () => readFacts(patient(client(chainId)), unasked))()
         .catch(() => ({}))
         .then((facts) => {
           for (const address of unasked) underWay.delete(keyOf(address))

@@ -184,7 +184,7 @@ export function createChainReader(client: Client): ChainReader {
     },
     transactionsIn: (block) =>
       briefly(() => getBlockTransactionCount(client, { blockNumber: BigInt(block) })),
-    facts: (chainId, addresses) => briefly(() => readFacts(client, chainId, addresses)),
+    facts: (_chainId, addresses) => briefly(() => readFacts(client, addresses)),
 
     async minedAt(address, nonce, since) {
       // No RPC method finds a transaction by nonce, so find the block in which the count passed it.

@@ -1,7 +1,9 @@
 import type { Address } from 'viem'
 import type { Card } from './cards.ts'
 import { type DecodeContext, decodeCall } from './decode/decode-call.ts'
-import { addressesOf, type Intent } from './decode/intent.ts'
+import { knownName } from './decode/decoders.ts'
+import type { Intent } from './decode/intent.ts'
+import { addressesOf } from './decode/roles.ts'
 import { Wording } from './decode/wording.ts'
 import { decodeMessage } from './messages/decode-message.ts'
 import { findRisks, type Risk } from './risks/find-risks.ts'
@@ -16,35 +18,47 @@ export interface Surroundings
   now: number
 }
 
-export interface Review {
+/** What a card's bytes say, before any judgement. */
+export interface DecodedCard {
   words: Wording
+  /** The steps that have bytes to read. */
+  steps: DecodedStep[]
   /** For each of the card's steps. Empty where there are no bytes to read. */
   intents: Intent[][]
   /** Every address that the chain should be asked about. */
   addresses: Address[]
+}
+
+export interface Review extends DecodedCard {
   risks: Risk[]
+}
+
+/** The steps from `start` on, and a simulation of just those. */
+interface Remainder {
+  start: number
+  simulation: Simulation | undefined
 }
 
 export function firstUnsent(card: Card): number {
   return card.steps.findIndex(({ status }) => status !== 'Confirmed')
 }
 
-/** Reads a card's bytes and judges the steps from `start` on, against a simulation of just those. */
-export function reviewCard(
+export function decodeCard(
   card: Card,
   surroundings: Surroundings,
-  { start, simulation }: { start: number; simulation: Simulation | undefined } = {
-    start: firstUnsent(card),
-    simulation: card.simulation,
-  },
-): Review {
-  const words = new Wording({ ...surroundings, account: card.from })
+  simulation = card.simulation,
+): DecodedCard {
+  const words = new Wording({
+    ...surroundings,
+    account: card.from,
+    knownName: (address) => knownName(card.chainId, address),
+  })
   const decoded = card.steps.flatMap(({ payload, label, signature }, index): DecodedStep[] => {
     if (!payload || payload.kind === 'unsupported') return []
     const intents =
       payload.kind === 'call'
         ? decodeCall(payload, { ...surroundings, signature })
-        : decodeMessage(payload)
+        : decodeMessage(payload, surroundings)
     return [{ index, label, payload, intents }]
   })
   const receipts = card.steps.flatMap(({ progress }) => progress?.mined ?? [])
@@ -59,27 +73,36 @@ export function reviewCard(
     ...intents.flatMap(addressesOf),
   ])
 
-  const { from, chainId } = card
-  const steps = decoded.filter(({ index }) => start >= 0 && index >= start)
-  // Once a step has landed, the backend's review of the whole batch no longer describes what is left.
-  const review = start === 0 ? card.review : undefined
   return {
     words,
+    steps: decoded,
     intents: card.steps.map(
       (_, index) => decoded.find((step) => step.index === index)?.intents ?? [],
     ),
     addresses: [...new Set([...named, ...touched])],
-    risks:
-      from && chainId && steps.length > 0
-        ? findRisks({
-            ...surroundings,
-            steps,
-            from,
-            chainId,
-            words,
-            simulation,
-            review,
-          })
-        : [],
   }
+}
+
+function judgeCard(
+  card: Card,
+  { words, steps: all }: DecodedCard,
+  surroundings: Surroundings,
+  { start, simulation }: Remainder,
+): Risk[] {
+  const { from, chainId } = card
+  const steps = all.filter(({ index }) => start >= 0 && index >= start)
+  if (!from || !chainId || steps.length === 0) return []
+  // Once a step has landed, the backend's review of the whole batch no longer describes what is left.
+  const review = start === 0 ? card.review : undefined
+  return findRisks({ ...surroundings, steps, from, chainId, words, simulation, review })
+}
+
+/** Reads a card's bytes, and judges the steps that are still to be sent. */
+export function reviewCard(
+  card: Card,
+  surroundings: Surroundings,
+  remainder: Remainder = { start: firstUnsent(card), simulation: card.simulation },
+): Review {
+  const decoded = decodeCard(card, surroundings, remainder.simulation)
+  return { ...decoded, risks: judgeCard(card, decoded, surroundings, remainder) }
 }

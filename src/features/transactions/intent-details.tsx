@@ -1,6 +1,7 @@
 import type { Address as HexAddress } from 'viem'
 import { detailsOf } from '#core/transactions/decode/describe-intent.ts'
-import { amountsOf, type Intent } from '#core/transactions/decode/intent.ts'
+import type { Intent } from '#core/transactions/decode/intent.ts'
+import { amountsOf } from '#core/transactions/decode/roles.ts'
 import type { Wording } from '#core/transactions/decode/wording.ts'
 import { Address } from '#ui/address.tsx'
 import { Fact } from '#ui/facts.tsx'

@@ -26,7 +26,7 @@ test('names only what it can verify, and takes units from the chain', async () =
   for (const [address, bytecode] of Object.entries(codes))
     await setCode(client, { address, bytecode })
 
-  const facts = await readFacts(client, 31337, [me, router, steadyVault, ...Object.keys(codes)])
+  const facts = await readFacts(client, [me, router, steadyVault, ...Object.keys(codes)])
   expect(facts[me]).toEqual({ code: 'none' })
   expect(facts[stranger]).toEqual({ code: 'delegated' })
   expect(facts[router].name).toBe('Uniswap V2 Router')

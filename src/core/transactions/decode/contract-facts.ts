@@ -22,7 +22,7 @@ export const contractFactsSchema = z.object({
   isNft: z.optional(z.boolean()),
   /** The underlying token of an ERC-4626 vault. */
   asset: z.optional(addressSchema),
-  /** Set only where we recognise the contract ourselves. A contract's own name proves nothing. */
+  /** Set only where we recognise the contract by its code. A contract's own name proves nothing. */
   name: z.optional(z.string()),
 })
 export type ContractFacts = z.infer<typeof contractFactsSchema>
@@ -32,20 +32,6 @@ export type Facts = Readonly<Record<Address, ContractFacts | undefined>>
 
 export const permit2: Address = '0x000000000022D473030F116dDEE9F6B43aC78BA3'
 export const multicall3: Address = '0xcA11bde05977b3631167028862bE2a173976CA11'
-const router = 'Uniswap V2 Router'
-
-const everywhere: Record<Address, string> = {
-  [permit2]: 'Permit2',
-  [multicall3]: 'Multicall3',
-}
-
-const routers: Record<number, Address> = {
-  1: '0x7a250d5630B4cF539739dF2C5dAcb4c659F2488D',
-  10: '0x4A7b5Da61326A6379179b40d00F57E5bbDC962c2',
-  137: '0xedf6066a2b290C185783862C7F4776A2C8077AD1',
-  8453: '0x4752ba5DBc23f44D87826276BF6Fd6b1C372aD24',
-  42161: '0x4752ba5DBc23f44D87826276BF6Fd6b1C372aD24',
-}
 
 const abi = parseAbi([
   'struct Sheet { address at; uint256 codeSize; bytes3 codeStart; bytes symbol; bytes decimals; address asset; bool isNft; bool isRouter; }',
@@ -72,12 +58,11 @@ function symbolOf(answer: Hex): string | undefined {
   }
 }
 
-function factsOf(sheet: Sheet, chainId: number): ContractFacts {
-  const { at, codeSize, codeStart, asset, isNft, isRouter } = sheet
+function factsOf(sheet: Sheet): ContractFacts {
+  const { codeSize, codeStart, asset, isNft, isRouter } = sheet
   if (codeSize === 0n) return { code: 'none' }
   if (codeStart === '0xef0100' && codeSize === 23n) return { code: 'delegated' }
-  const name = isRouter || routers[chainId] === at ? router : everywhere[at]
-  if (name) return { code: 'contract', name }
+  if (isRouter) return { code: 'contract', name: 'Uniswap V2 Router' }
   const symbol = symbolOf(sheet.symbol)
   const decimals = size(sheet.decimals) === 32 ? Number(sheet.decimals) : Infinity
   if (decimals > 255) return { code: 'contract', symbol, isNft }
@@ -93,11 +78,7 @@ function factsOf(sheet: Sheet, chainId: number): ContractFacts {
  * Reads the addresses, and the underlying tokens of any vaults among them, with FactReader.sol.
  * It never rejects: an address is read in full or left out.
  */
-export async function readFacts(
-  client: Client,
-  chainId: number,
-  addresses: Address[],
-): Promise<Facts> {
+export async function readFacts(client: Client, addresses: Address[]): Promise<Facts> {
   const waiting = [...new Set(addresses)]
   const code: Hex = `0x${bytecode.FactReader}`
   const reads: Promise<readonly Sheet[]>[] = []
@@ -106,5 +87,5 @@ export async function readFacts(
     reads.push(readContract(client, { code, abi, functionName: 'read', args }).catch(() => []))
   }
   const sheets = (await Promise.all(reads)).flat()
-  return Object.fromEntries(sheets.map((sheet) => [sheet.at, factsOf(sheet, chainId)]))
+  return Object.fromEntries(sheets.map((sheet) => [sheet.at, factsOf(sheet)]))
 }

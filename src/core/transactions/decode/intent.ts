@@ -1,4 +1,4 @@
-import type { Address } from 'viem'
+import type { Address, Hex } from 'viem'
 import type { Asset } from '../simulate/chain-simulation.ts'
 
 interface Argument {
@@ -7,8 +7,32 @@ interface Argument {
   value: string
 }
 
+/** A cut that goes to someone else: an amount of an asset, or a share in hundredths of a percent. */
+export interface Fee {
+  to?: Address | undefined
+  asset?: Asset | undefined
+  amount?: bigint | undefined
+  bps?: bigint | undefined
+}
+
+/** The least that a bridge delivers. Its token is on another chain, which is not read. */
+export interface Arrival {
+  amount: bigint
+  token?: Hex | undefined
+  /** Given only where the decoder knows the token. */
+  units?: { symbol: string; decimals: number } | undefined
+}
+
 type Action =
-  | { kind: 'send'; asset: Asset; amount: bigint; to: Address; owner?: Address; deadline?: bigint }
+  | {
+      kind: 'send'
+      asset: Asset
+      amount: bigint
+      to: Address
+      owner?: Address
+      deadline?: bigint
+      note?: string
+    }
   | {
       kind: 'send-nft'
       token: Address
@@ -51,8 +75,60 @@ type Action =
       amountIn: bigint
       amountOut: bigint
       to: Address
-      deadline: bigint
+      deadline?: bigint | undefined
+      /** A signed offer, which someone else fills later. */
+      isOrder?: boolean
+      fees?: Fee[] | undefined
     }
+  | {
+      kind: 'lend'
+      action: 'supply' | 'withdraw' | 'borrow' | 'repay'
+      pool: Address
+      asset: Asset
+      amount: bigint | 'all'
+      /** The amount counts the pool's shares, and not the asset. */
+      inShares?: boolean
+      isCollateral?: boolean
+      /** Whose deposit or debt it is. */
+      onBehalfOf: Address
+      /** Who gets what is withdrawn or borrowed. */
+      to?: Address
+    }
+  | { kind: 'stake'; pool: Address; asset: Asset; amount: bigint; to: Address }
+  | {
+      kind: 'bridge'
+      router: Address
+      asset: Asset
+      amount: bigint
+      /** A chain id, or the name of a chain that has none. */
+      destinationChain: number | string
+      /** Who receives there: a checksummed address, or 32 bytes where addresses are longer. */
+      to: Hex
+      arrives?: Arrival | undefined
+      deadline?: bigint | undefined
+      fees?: Fee[] | undefined
+    }
+  | {
+      kind: 'outcome-order'
+      exchange: Address
+      side: 'buy' | 'sell'
+      /** The id of the outcome's token. */
+      outcome: bigint
+      /** Counted in the collateral's decimals. */
+      shares: bigint
+      /** Known only for a known exchange. */
+      collateral: Address | undefined
+      /** Of collateral: what a buyer pays, or the least that a seller gets. */
+      amount: bigint
+      to: Address
+      deadline?: bigint | undefined
+      fees?: Fee[] | undefined
+    }
+  | { kind: 'log-in'; service: string; account: Address }
+  /** Runs the target's code with all the powers of the caller. */
+  | { kind: 'delegatecall'; target: Address }
+  /** Changes who controls an account. `change` is a sentence that `party`, if any, completes. */
+  | { kind: 'control'; change: string; party?: Address | undefined }
   | {
       kind: 'liquidity'
       action: 'add' | 'remove'
@@ -77,6 +153,12 @@ type Action =
 export type Intent = Action & {
   /** The contract that makes this call, and so acts on its own tokens instead of the account's. */
   relay?: Address
+  /** The Safe that does this with its own funds, and so stands in for the account. */
+  safe?: Address
+  /** The contract whose allowance pays for this, where that is not the one that is called. */
+  pulledBy?: Address
+  /** The deadline of the multicall around this, where that comes before its own. */
+  callDeadline?: bigint
 }
 
 export type IntentOf<Kind extends Intent['kind']> = Extract<Intent, { kind: Kind }>
@@ -92,59 +174,6 @@ export function isApproval({ kind }: Intent): boolean {
 
 export function isOpaque({ kind }: Intent): boolean {
   return kind === 'call' || kind === 'unknown' || kind === 'sign'
-}
-
-/** Every address that an intent names. */
-export function addressesOf(intent: Intent): Address[] {
-  const values = [
-    ...Object.values(intent),
-    ...(intent.kind === 'liquidity' ? intent.legs.map(({ asset }) => asset) : []),
-  ]
-  return values.filter(
-    (value): value is Address => typeof value === 'string' && /^0x[0-9a-f]{40}$/i.test(value),
-  )
-}
-
-/** The tokens and amounts that an intent names. A bound is not the amount that will move. */
-export function amountsOf(intent: Intent): { asset: Asset; amount: bigint; isBound?: boolean }[] {
-  switch (intent.kind) {
-    case 'send':
-      return [intent]
-    case 'allow':
-    case 'unwrap':
-      return [{ asset: intent.token, amount: intent.amount }]
-    case 'wrap':
-      return [{ asset: 'native', amount: intent.amount }]
-    case 'vault': {
-      const isInShares = intent.action === 'mint' || intent.action === 'redeem'
-      const asset = isInShares ? intent.vault : intent.asset
-      return asset ? [{ asset, amount: intent.amount }] : []
-    }
-    case 'swap':
-      return [
-        { asset: intent.assetIn, amount: intent.amountIn, isBound: intent.exact !== 'in' },
-        { asset: intent.assetOut, amount: intent.amountOut, isBound: intent.exact !== 'out' },
-      ]
-    case 'liquidity':
-      return intent.legs.map((leg) => ({ ...leg, isBound: true }))
-    default:
-      return []
-  }
-}
-
-/** The most that an intent draws on an allowance, as far as its bytes say. */
-export function drawOn(
-  { token, spender }: { token: Address; spender: Address },
-  intent: Intent,
-): bigint {
-  if (intent.relay) return 0n
-  if (intent.kind === 'swap' && intent.router === spender)
-    return intent.assetIn === token ? intent.amountIn : 0n
-  if (intent.kind === 'vault' && intent.action === 'deposit' && intent.vault === spender)
-    return intent.asset === token ? intent.amount : 0n
-  if (intent.kind === 'liquidity' && intent.action === 'add' && intent.router === spender)
-    return intent.legs.find(({ asset }) => asset === token)?.amount ?? 0n
-  return 0n
 }
 
 /** Half as much again leaves room for slippage. */

@@ -11,18 +11,24 @@ export class Wording {
   readonly account: Address | undefined
   readonly facts: Facts
   readonly nowSeconds: bigint
+  readonly chainName: (id: number) => string
   #nativeSymbol: string
+  #knownName: (address: Address) => string | undefined
 
   constructor(options: {
     account: Address | undefined
     facts: Facts
     nativeSymbol: string | undefined
     now: number
+    chainName?: (id: number) => string
+    knownName?: (address: Address) => string | undefined
   }) {
     this.account = options.account
     this.facts = options.facts
     this.nowSeconds = BigInt(Math.floor(options.now / 1000))
     this.#nativeSymbol = options.nativeSymbol ?? 'native coin'
+    this.chainName = options.chainName ?? ((id) => `chain ${id}`)
+    this.#knownName = options.knownName ?? (() => undefined)
   }
 
   units(asset: Asset): { symbol?: string | undefined; decimals?: number | undefined } {
@@ -48,17 +54,26 @@ export class Wording {
     return this.amount(asset, amount - (amount % step))
   }
 
+  /** The name of a contract that we recognise, by its address or its code. */
+  contractName(address: Address): string | undefined {
+    const { code = 'contract', name } = this.facts[address] ?? {}
+    return code === 'contract' ? (this.#knownName(address) ?? name) : undefined
+  }
+
+  chain(chain: number | string): string {
+    return typeof chain === 'string' ? chain : this.chainName(chain)
+  }
+
   /** What we can call an address, if anything. */
   name(address: Address): string | undefined {
     if (address === this.account) return 'your account'
-    const { name, symbol, asset } = this.facts[address] ?? {}
-    return name ?? (symbol && `the ${symbol} ${asset ? 'vault' : 'contract'}`)
+    const { symbol, asset } = this.facts[address] ?? {}
+    return this.contractName(address) ?? (symbol && `the ${symbol} ${asset ? 'vault' : 'contract'}`)
   }
 
   /** The chain was asked about it, and it is no contract that we recognise. */
   isStranger(address: Address): boolean {
-    const facts = this.facts[address]
-    return facts !== undefined && facts.name === undefined
+    return this.facts[address] !== undefined && !this.contractName(address)
   }
 
   party(address: Address): string {

@@ -1,6 +1,7 @@
 import { zeroAddress } from 'viem'
 import { multicall3, permit2 } from '../decode/contract-facts.ts'
-import { drawOn, type Intent, isOpaque, isUnlimited, isWellAbove } from '../decode/intent.ts'
+import { type Intent, isOpaque, isUnlimited, isWellAbove } from '../decode/intent.ts'
+import { drawOn } from '../decode/roles.ts'
 import { type Grant, netChanges } from '../simulate/chain-simulation.ts'
 import { type Concern, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
 

@@ -1,6 +1,7 @@
 import { parseUnits } from 'viem'
 import { describeIntent } from '../decode/describe-intent.ts'
-import { addressesOf, amountsOf, type Intent, isApproval, isOpaque } from '../decode/intent.ts'
+import { type Intent, isApproval, isOpaque } from '../decode/intent.ts'
+import { addressesOf, amountsOf } from '../decode/roles.ts'
 import type { Wording } from '../decode/wording.ts'
 import { grantOf } from './approvals.ts'
 import { type Concern, type Rule, serious, unchecked } from './rule.ts'

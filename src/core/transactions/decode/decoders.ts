@@ -1,0 +1,35 @@
+import type { Address } from 'viem'
+import type { Decoder } from './decoder.ts'
+import { multicall } from './protocols/multicall.ts'
+import { permits } from './protocols/permits.ts'
+import { tokens } from './protocols/tokens.ts'
+import { uniswapV2 } from './protocols/uniswap-v2.ts'
+
+/** The first that reads a request wins, so the particular comes before the general. */
+export const decoders: Decoder[] = [
+  // Swaps
+  uniswapV2,
+
+  // Lending, staking and bridges
+
+  // Signed orders
+
+  // Standards
+  multicall,
+  tokens,
+  permits,
+]
+
+const names = new Map<string, string>()
+for (const [name, places] of decoders.flatMap(({ contracts = {} }) => Object.entries(contracts))) {
+  const byChain = typeof places === 'string' || Array.isArray(places) ? { any: places } : places
+  for (const [chain, addresses] of Object.entries(byChain)) {
+    for (const address of [addresses].flat()) names.set(`${chain} ${address.toLowerCase()}`, name)
+  }
+}
+
+/** A contract is named only from its address. What it calls itself proves nothing. */
+export function knownName(chainId: number | undefined, address: Address): string | undefined {
+  const at = address.toLowerCase()
+  return names.get(`${chainId} ${at}`) ?? names.get(`any ${at}`)
+}
