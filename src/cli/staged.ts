@@ -29,9 +29,7 @@ async function describeCard(card: Card, { wallet, chain }: Setting) {
       now: Date.now(),
     })
   const client = isOwnChain && createClient({ transport: http(chain.rpcUrl) })
-  const { intents, words } = review(
-    client ? await readFacts(client, review({}).addresses) : {},
-  )
+  const { intents, words } = review(client ? await readFacts(client, review({}).addresses) : {})
   const isWhole = intents.every((own) => own.length > 0)
   return {
     state: card.state,
