@@ -1,6 +1,9 @@
 import { defineConfig } from '@playwright/test'
 import { findBrowser } from './src/cli/checkout/find-browser.js'
 
+// No command that a test starts asks the public registry of descriptors.
+process.env.AOMI_DESCRIPTORS = 'off'
+
 export default defineConfig({
   testDir: 'e2e',
   outputDir: process.env.RESULTS_DIR ?? 'test-results',

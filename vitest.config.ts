@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts'],
+    // No test, and no command that one starts, asks the public registry of descriptors.
+    env: { AOMI_DESCRIPTORS: 'off' },
     // The default leaves a core idle, which on two cores runs one file at a time.
     maxWorkers: 2,
     // Each file imports afresh, and viem alone is hundreds of modules.

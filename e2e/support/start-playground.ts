@@ -22,7 +22,7 @@ export async function startPlayground(overrides?: SandboxOptions) {
   let sandbox = await startSandbox(options)
   let running = true
   const { info } = sandbox
-  const page = await servePage({ port: 0, sandbox: info, pageDir })
+  const page = await servePage({ port: 0, sandbox: info, pageDir, descriptors: 'off' })
 
   async function stopSandbox() {
     if (running) await sandbox.stop()

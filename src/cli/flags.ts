@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander'
 import { isAddress } from 'viem'
 import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
 import { addressSchema } from '#core/schemas.ts'
+import { parseRegistryChoice } from '#core/transactions/descriptors/registry-url.ts'
 import { providers } from '#sandbox/model/providers.ts'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
 
@@ -57,6 +58,13 @@ function forkOption() {
     .conflicts('backendUrl')
 }
 
+function descriptorsOption() {
+  const about = 'a registry of ERC-7730 descriptors, or off (default: the public one)'
+  return new Option('--descriptors <url>', about)
+    .env('AOMI_DESCRIPTORS')
+    .argParser(parseRegistryChoice)
+}
+
 function protocolOption(description: string) {
   return new Option('--protocol <name>', description).choices(sandboxProtocols)
 }
@@ -108,6 +116,7 @@ export function addStartFlags(command: Command): Command {
     .option('--no-open', 'do not open the browser')
     .addOption(protocolOption('what the sandbox speaks').default('g2'))
     .addOption(forkOption())
+    .addOption(descriptorsOption())
     .option('--proxy <url>', 'serve a backend whose CORS refuses the page', normaliseBackendUrl)
 }
 
@@ -136,6 +145,7 @@ export function addChatFlags(command: Command): Command {
     .option('--model <name>', "the model (default: the backend's)", someText('--model'))
     .addOption(forkOption())
     .option('--address <address>', 'the wallet that the App sees', parseAddress)
+    .addOption(descriptorsOption())
     .option(
       '--chain-id <number>',
       "that wallet's chain",
@@ -169,5 +179,6 @@ export function addTestFlags(command: Command): Command {
     .option('--html <file>', 'write an HTML report', someText('--html'))
     .option('--fork-url <url>', 'run staged transactions on a fork of this chain', parseForkUrl)
     .option('--allow-made-up-callbacks', 'let journeys report wallet outcomes that never happened')
+    .addOption(descriptorsOption())
     .addOption(accountToken.env('AOMI_ACCOUNT_TOKEN'))
 }

@@ -17,6 +17,7 @@ interface StartFlags extends OwnAppFlags {
   protocol: SandboxProtocol
   proxy?: string
   forkUrl?: string
+  descriptors?: string
 }
 
 /** Runs the page, its sandbox and any proxy until the process is told to stop. */
@@ -72,7 +73,7 @@ async function serve(
     const proxy = target
       ? (await keep(serveProxy({ port: portAt(3), target, pageUrl: () => pageUrl }))).info
       : undefined
-    const { url } = await keep(servePage({ port, sandbox, proxy }))
+    const { url } = await keep(servePage({ port, sandbox, proxy, descriptors: flags.descriptors }))
     pageUrl = url
     const lines = [
       `Playground: ${url}`,

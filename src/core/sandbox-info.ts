@@ -46,10 +46,12 @@ export function ownAppNames(sandbox: SandboxInfo | undefined): string[] {
   return Object.entries(sandbox?.apps ?? {}).flatMap(([name, { plugin }]) => (plugin ? name : []))
 }
 
-/** What the local server tells the page, in `playground.json`. A static host has neither part. */
+/** What the local server tells the page, in `playground.json`. A static host has none of it. */
 export const localServicesSchema = z.object({
   sandbox: z.optional(sandboxInfoSchema),
   /** `url` is on loopback, and passes everything on to `target`. */
   proxy: z.optional(z.object({ url: z.string(), target: z.string() })),
+  /** The registry of ERC-7730 descriptors that `--descriptors` chose, or `off`. */
+  descriptors: z.optional(z.string()),
 })
 export type LocalServices = z.infer<typeof localServicesSchema>

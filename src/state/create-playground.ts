@@ -1,6 +1,7 @@
 import { QueryClient } from '@tanstack/react-query'
 import { createCommits } from './commits/commits.ts'
 import { createConnections } from './connections/connections.ts'
+import { createDescriptors } from './descriptors.ts'
 import type { Environment } from './environment.ts'
 import { createJourneys } from './journeys.ts'
 import { createLayout } from './layout.ts'
@@ -39,7 +40,7 @@ export async function createPlayground(environment: Environment) {
   /** Features' own state, by the function that makes it. */
   const parts = new Map<unknown, unknown>()
   const owners = { connections, chains, wallet, rpcs, threads, commits, screen, journeys }
-  return { ...base, ...shell, ...owners, parts }
+  return { ...base, ...shell, ...owners, descriptors: createDescriptors(base), parts }
 }
 
 export type Playground = Awaited<ReturnType<typeof createPlayground>>

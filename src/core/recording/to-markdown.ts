@@ -4,6 +4,7 @@ import { orderTurns } from '../thread/order-turns.ts'
 import { toolTitle } from '../thread/thread.ts'
 import { type Card, cardsOf } from '../transactions/cards.ts'
 import { describeIntent } from '../transactions/decode/describe-intent.ts'
+import { creditsOf } from '../transactions/descriptors/description.ts'
 import { reviewCard } from '../transactions/review.ts'
 import { netChanges } from '../transactions/simulate/chain-simulation.ts'
 import { finalThread } from './contents.ts'
@@ -64,6 +65,7 @@ export function toMarkdown(recording: Recording): string {
     const facts = thread.facts.get(`${card.chainId}`) ?? {}
     const around = {
       facts,
+      descriptions: thread.descriptions,
       abis: {},
       wallet: undefined,
       unresolved: [],
@@ -76,6 +78,7 @@ export function toMarkdown(recording: Recording): string {
       const sentences = intents[index]?.map((intent) => describeIntent(intent, words)).join('; ')
       const parts = [
         sentences || 'Not decoded',
+        ...creditsOf(intents[index] ?? []).map((credit) => credit.slice(0, -1)),
         label && `The App says: “${label}”`,
         hash && `Hash ${hash}`,
       ]

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { addressSchema } from '../schemas.ts'
 import { outcomeSchema } from '../transactions/commit-record.ts'
 import { contractFactsSchema } from '../transactions/decode/contract-facts.ts'
+import { descriptionSchema } from '../transactions/descriptors/description.ts'
 import { callSchema, requestStepSchema } from '../transactions/request.ts'
 import { simulationSchema } from '../transactions/simulation.ts'
 import { foldedTextSchema } from './repeats.ts'
@@ -159,6 +160,12 @@ export const threadEventSchema = z.discriminatedUnion('type', [
     ...stamp,
     chainId: z.number(),
     facts: z.record(z.string(), z.optional(contractFactsSchema)),
+  }),
+  z.object({
+    type: z.literal('description'),
+    ...stamp,
+    key: z.string(),
+    description: descriptionSchema,
   }),
   z.object({ type: z.literal('outcome'), ...stamp, outcome: outcomeSchema }),
 ])

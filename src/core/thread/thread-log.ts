@@ -91,6 +91,10 @@ export class ThreadLog {
         const isNews = !isEqual(merged, known)
         return isNews && this.#put('facts', `${event.chainId}`, merged)
       }
+      case 'description': {
+        const isNews = !isEqual(event.description, this.thread.descriptions.get(event.key))
+        return isNews && this.#put('descriptions', event.key, event.description)
+      }
       case 'outcome': {
         const { requestId, revision } = event.outcome
         const known = this.thread.outcomes.get(requestId)?.revision ?? -1

@@ -1,5 +1,6 @@
 import type { Outcome } from '../transactions/commit-record.ts'
 import type { Facts } from '../transactions/decode/contract-facts.ts'
+import type { Descriptions } from '../transactions/descriptors/subject.ts'
 import type { RequestStep } from '../transactions/request.ts'
 import type { Simulation } from '../transactions/simulation.ts'
 import type { Entry, Message, Staged, ToolCall, TurnState } from './events.ts'
@@ -30,6 +31,8 @@ export interface Thread {
   simulations: ReadonlyMap<string, Simulation>
   /** By chain id. They are logged so that a card reads the same once its chain is out of reach. */
   facts: ReadonlyMap<string, Facts>
+  /** What ERC-7730 descriptors said. Logged for the same reason as the facts. */
+  descriptions: Descriptions
   /** By request id. */
   outcomes: ReadonlyMap<string, Outcome>
 }
@@ -41,6 +44,7 @@ export const emptyThread: Thread = {
   steps: new Map(),
   simulations: new Map(),
   facts: new Map(),
+  descriptions: new Map(),
   outcomes: new Map(),
 }
 

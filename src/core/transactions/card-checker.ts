@@ -5,6 +5,8 @@ import { batchOf, type Card } from './cards.ts'
 import { changeForTheWorse } from './change-for-the-worse.ts'
 import { readFacts } from './decode/contract-facts.ts'
 import { amountsOf } from './decode/roles.ts'
+import { type DescriptorSources, lookUpDescriptions } from './descriptors/look-up.ts'
+import { undescribed } from './descriptors/subject.ts'
 import type { Batch } from './request.ts'
 import { decodeCard, firstUnsent, reviewCard, type Surroundings } from './review.ts'
 import { patient } from './simulate/patient-client.ts'
@@ -25,6 +27,8 @@ interface Options {
   client(chainId: number): Client
   /** Another RPC that the user has agreed to, for when the first cannot simulate exactly. */
   spareClient?(chainId: number): Client | undefined
+  /** Where to look up what no decoder reads. */
+  descriptors?(): DescriptorSources
   /** Read anew at each use, so that it includes the facts that were just logged. */
   surroundings(): Surroundings
 }
@@ -43,6 +47,15 @@ export class CardChecker {
 
   constructor(options: Options) {
     this.#options = options
+  }
+
+  /** Asks ERC-7730 descriptors about what no decoder reads. A failure leaves the card as it is. */
+  async learnDescriptions(card: Card): Promise<void> {
+    const { conversation, descriptors, surroundings } = this.#options
+    if (!descriptors) return
+    const subjects = undescribed(decodeCard(card, surroundings()).steps)
+    const events = await lookUpDescriptions(subjects, descriptors())
+    if (events.length > 0) conversation.append({ events })
   }
 
   /** Asks the chain about the card's contracts that are not yet known. A failed read leaves them so. */

@@ -5,6 +5,8 @@ import { knownName } from './decode/decoders.ts'
 import type { Intent } from './decode/intent.ts'
 import { addressesOf } from './decode/roles.ts'
 import { Wording } from './decode/wording.ts'
+import { describedAddresses } from './descriptors/description.ts'
+import { type Descriptions, withDescription } from './descriptors/subject.ts'
 import { decodeMessage } from './messages/decode-message.ts'
 import { findRisks, type Risk } from './risks/find-risks.ts'
 import type { DecodedStep, RiskContext } from './risks/rule.ts'
@@ -14,6 +16,7 @@ import type { Simulation } from './simulation.ts'
 export interface Surroundings
   extends Pick<DecodeContext, 'facts' | 'abis'>,
     Pick<RiskContext, 'wallet' | 'chainName' | 'unresolved'> {
+  descriptions?: Descriptions | undefined
   nativeSymbol: string | undefined
   now: number
 }
@@ -55,10 +58,11 @@ export function decodeCard(
   })
   const decoded = card.steps.flatMap(({ payload, label, signature }, index): DecodedStep[] => {
     if (!payload || payload.kind === 'unsupported') return []
-    const intents =
+    const read =
       payload.kind === 'call'
         ? decodeCall(payload, { ...surroundings, signature })
         : decodeMessage(payload, surroundings)
+    const intents = read.map((one) => withDescription(one, payload, surroundings.descriptions))
     return [{ index, label, payload, intents }]
   })
   const receipts = card.steps.flatMap(({ progress }) => progress?.mined ?? [])
@@ -71,6 +75,7 @@ export function decodeCard(
   const named = decoded.flatMap(({ payload, intents }) => [
     ...(payload.kind === 'call' ? [payload.to] : []),
     ...intents.flatMap(addressesOf),
+    ...intents.flatMap(({ described }) => (described ? describedAddresses(described) : [])),
   ])
 
   return {

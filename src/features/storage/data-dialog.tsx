@@ -3,6 +3,7 @@ import { usePlayground } from '#state/use-playground.ts'
 import { Dialog } from '#ui/dialog.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { ClearForm } from './clear-form.tsx'
+import { DescriptorForm } from './descriptor-form.tsx'
 import { ExportButton } from './export-button.tsx'
 import { ImportForm } from './import-form.tsx'
 
@@ -38,6 +39,9 @@ export default function DataDialog() {
       </Section>
       <Section title="Import">
         <ImportForm />
+      </Section>
+      <Section title="Contract descriptors">
+        <DescriptorForm />
       </Section>
       <Section title="Clear">
         <ClearForm />

@@ -12,7 +12,7 @@ import { logSchema, savedRunSchema } from './saved-run-schema.ts'
 export const format = 'aomi-playground-data'
 export const maxFileMegabytes = 250
 
-const { theme, connections, abis } = settingsSchema.shape
+const { theme, connections, abis, descriptors } = settingsSchema.shape
 const { backendUrl, target, sessionId } = threadInfoSchema.shape
 const savedText = z.object({
   id: z.string(),
@@ -49,6 +49,9 @@ const dataFileSchema = z.extend(headSchema, {
     theme,
     connections,
     abis,
+    descriptors,
+    /** A registry's URL stays behind: a file must not choose whose words a card shows. */
+    descriptorRegistry: z.optional(z.literal('off')),
     chains: z.array(z.object({ id: z.number(), name: z.string(), symbol: z.string() })),
     watched: z.object({ address: z.optional(addressSchema), chainId: z.number() }),
   }),

@@ -30,7 +30,7 @@ export async function exportData(playground: Playground): Promise<DataFile> {
   const { storage, settings, wallet } = playground
   const drafts = playground.threads.drafts.all()
   const { threads, journal, ...others } = await readAll(storage)
-  const { theme, connections, abis, chains } = settings.getState()
+  const { theme, connections, abis, descriptors, descriptorRegistry, chains } = settings.getState()
   const unsent = threads.flatMap(({ info, outgoing }) => {
     const typed = drafts[info.id] ?? ''
     if (!outgoing || outgoing.state === 'accepted' || typed.includes(outgoing.text)) return []
@@ -66,6 +66,8 @@ export async function exportData(playground: Playground): Promise<DataFile> {
       theme,
       connections,
       abis,
+      descriptors,
+      descriptorRegistry: descriptorRegistry === 'off' ? 'off' : undefined,
       chains: chains.map(({ id, name, symbol }) => ({ id, name, symbol })),
       watched: wallet.watched.getState(),
     },

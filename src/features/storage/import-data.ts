@@ -12,6 +12,15 @@ export function newConnections({ settings }: Playground, data: DataFile): SavedC
   return [...byUrl.values()].filter(({ url }) => !held.has(url))
 }
 
+type ByContract<Value> = Record<string, Record<string, Value>>
+
+function mergeByContract<Value>(held: ByContract<Value> = {}, given: ByContract<Value> = {}) {
+  const added = Object.entries(given).map(
+    ([chainId, contracts]) => [chainId, { ...contracts, ...held[chainId] }] as const,
+  )
+  return { ...held, ...Object.fromEntries(added) }
+}
+
 /** What this browser holds wins. Returns the way back. */
 function mergeWebStorage(
   playground: Playground,
@@ -28,14 +37,12 @@ function mergeWebStorage(
     drafts: drafts.getState(),
     watched: watched.getState(),
   }
-  const { theme, abis, connections } = before.settings
-  const added = Object.entries(data.settings.abis).map(([chainId, contracts]) => [
-    chainId,
-    { ...contracts, ...abis[chainId] },
-  ])
+  const { theme, abis, descriptors, descriptorRegistry, connections } = before.settings
   settings.setState({
     theme: theme === 'system' ? data.settings.theme : theme,
-    abis: { ...abis, ...Object.fromEntries(added) },
+    abis: mergeByContract(abis, data.settings.abis),
+    descriptors: mergeByContract(descriptors, data.settings.descriptors),
+    descriptorRegistry: descriptorRegistry ?? data.settings.descriptorRegistry,
     connections: [...connections, ...trusted],
   })
   drafts.setState({ ...data.drafts, ...before.drafts })

@@ -5,23 +5,26 @@ import { PlaygroundError } from '#core/errors.ts'
 import { shortHex } from '#core/format.ts'
 import { decodeCall } from '#core/transactions/decode/decode-call.ts'
 import { parsePastedAbi } from '#core/transactions/decode/parse-pasted-abi.ts'
+import { readPastedDescriptor } from '#core/transactions/descriptors/parse-descriptor.ts'
+import { type Subject, subjectKey } from '#core/transactions/descriptors/subject.ts'
 import type { CallPayload } from '#core/transactions/request.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { usePlayground } from '#state/use-playground.ts'
+import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 
 interface Props {
-  call: CallPayload
-  /** The call's own target, or that of a call inside it. */
+  /** A step's own call or message, or a call inside it. */
+  subject: Subject
   contract: Address
   onClose(): void
 }
 
-function saveAbi({ settings }: Playground, { call, contract }: Props, pasted: string) {
+function saveAbi({ settings }: Playground, call: CallPayload, pasted: string) {
   const { abis } = settings.getState()
-  const forChain = { ...abis[call.chainId], [contract]: parsePastedAbi(pasted) }
+  const forChain = { ...abis[call.chainId], [call.to]: parsePastedAbi(pasted) }
   const intents = decodeCall(call, { facts: {}, abis: forChain })
   if (!intents.some((intent) => intent.kind === 'call' && intent.source === 'abi')) {
     throw new PlaygroundError('bad-input', 'No function in that ABI encodes to these bytes.', {
@@ -31,24 +34,52 @@ function saveAbi({ settings }: Playground, { call, contract }: Props, pasted: st
   settings.setState({ abis: { ...abis, [call.chainId]: forChain } })
 }
 
+/** Returns the event that puts its words on the card. */
+async function saveDescriptor(
+  { settings }: Playground,
+  { subject, contract }: Props,
+  text: string,
+) {
+  const { describeByPasted } = await import('#core/transactions/descriptors/describe.ts')
+  const description = await describeByPasted(subject, text)
+  const { descriptors } = settings.getState()
+  const forChain = { ...descriptors?.[subject.chainId], [contract]: text }
+  settings.setState({ descriptors: { ...descriptors, [subject.chainId]: forChain } })
+  return { type: 'description', key: subjectKey(subject), description } as const
+}
+
 export function AbiDialog(props: Props) {
+  const { subject } = props
+  const isCall = subject.kind === 'call'
   const playground = usePlayground()
+  const { conversation } = useWorkspace()
   const [text, setText] = useState('')
   const saving = useMutation({
-    mutationFn: async () => saveAbi(playground, props, text),
+    async mutationFn() {
+      const descriptor = readPastedDescriptor(text)
+      if (descriptor) {
+        const event = await saveDescriptor(playground, props, descriptor)
+        conversation?.append({ events: [event] })
+      } else if (isCall) saveAbi(playground, subject, text)
+      else {
+        throw new PlaygroundError('bad-input', 'That is not an ERC-7730 descriptor.', {
+          hint: 'A descriptor is JSON with display.formats in it.',
+        })
+      }
+    },
     onSuccess: props.onClose,
   })
   return (
     <Dialog
-      title="Paste an ABI"
+      title={isCall ? 'Paste an ABI or an ERC-7730 descriptor' : 'Paste an ERC-7730 descriptor'}
       description={`It is kept in this browser, for ${shortHex(props.contract)} on this chain.`}
       onClose={props.onClose}
     >
       <textarea
-        aria-label="ABI"
+        aria-label={isCall ? 'ABI or descriptor' : 'Descriptor'}
         rows={8}
         spellCheck={false}
-        placeholder="function stake(uint256 amount)"
+        placeholder={isCall ? 'function stake(uint256 amount)' : '{ "display": { "formats": … } }'}
         value={text}
         onChange={(event) => setText(event.target.value)}
         className="code-block block w-full placeholder:text-muted"

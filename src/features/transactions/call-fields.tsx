@@ -1,6 +1,5 @@
 import { clsx } from 'clsx'
 import { CircleCheck, CircleMinus, CircleX } from 'lucide-react'
-import { useState } from 'react'
 import type { Hash } from 'viem'
 import { formatAmount } from '#core/format.ts'
 import type { Intent } from '#core/transactions/decode/intent.ts'
@@ -10,9 +9,9 @@ import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
-import { AbiDialog } from './abi-dialog.tsx'
 import { HashLink } from './hash-link.tsx'
 import { IntentDetails } from './intent-details.tsx'
+import { PasteLink } from './paste-link.tsx'
 import { RawData } from './raw-data.tsx'
 
 function Simulated({ result: { status, gasUsed, reason } }: { result: StepResult }) {
@@ -43,7 +42,6 @@ interface Props {
 }
 
 export function CallFields({ call, intents, words, result, hash }: Props) {
-  const [isPasting, setPasting] = useState(false)
   const opaque = intents.find((intent) => intent.kind === 'unknown' || intent.kind === 'call')
   return (
     <>
@@ -70,22 +68,15 @@ export function CallFields({ call, intents, words, result, hash }: Props) {
         <RawData
           label="Data"
           text={call.data}
-          initiallyOpen={opaque?.kind === 'unknown' && call.data.length < 2000}
+          initiallyOpen={opaque?.kind === 'unknown' && !opaque.described && call.data.length < 2000}
         />
       )}
-      {opaque && (
+      {opaque?.kind === 'call' && opaque.source === 'trace' && (
         <p className="text-muted">
-          {opaque.kind === 'call' &&
-            opaque.source === 'trace' &&
-            "The function's name is from the App's trace, and it fits these bytes. "}
-          <button type="button" className="link" onClick={() => setPasting(true)}>
-            Paste an ABI
-          </button>
+          The function's name is from the App's trace, and it fits these bytes.
         </p>
       )}
-      {opaque && isPasting && (
-        <AbiDialog call={call} contract={opaque.target} onClose={() => setPasting(false)} />
-      )}
+      <PasteLink payload={call} intents={intents} />
     </>
   )
 }

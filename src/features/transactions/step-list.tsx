@@ -12,6 +12,7 @@ import { Facts } from '#ui/facts.tsx'
 import { CallFields } from './call-fields.tsx'
 import { IntentDetails } from './intent-details.tsx'
 import { MessageFields } from './message-fields.tsx'
+import { PasteLink } from './paste-link.tsx'
 import { RawData } from './raw-data.tsx'
 import { StateBadge } from './state-badge.tsx'
 
@@ -28,12 +29,13 @@ function StepBody({ step: { payload, hash, progress }, ...shared }: BodyProps) {
   if (payload.kind === 'call') return <CallFields call={payload} hash={hash} {...shared} />
   return (
     <>
-      {shared.intents[0]?.kind !== 'sign' && (
+      {shared.intents.some(({ kind, described }) => kind !== 'sign' || described) && (
         <Facts>
           <IntentDetails intents={shared.intents} words={shared.words} />
         </Facts>
       )}
       <MessageFields payload={payload} />
+      <PasteLink payload={payload} intents={shared.intents} />
       {progress?.signature && progress.signature !== '0x' && (
         <RawData label="Signature" text={progress.signature} />
       )}

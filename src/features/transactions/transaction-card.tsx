@@ -1,6 +1,7 @@
 import { useId, useRef } from 'react'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { headlineOf } from '#core/transactions/decode/describe-intent.ts'
+import { creditsOf } from '#core/transactions/descriptors/description.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Address } from '#ui/address.tsx'
 import { BackendReviewSection } from './backend-review.tsx'
@@ -53,6 +54,11 @@ export default function TransactionCard({ card }: { card: Card }) {
             )}
           </p>
         )}
+        {creditsOf(review.intents.flat()).map((credit) => (
+          <p key={credit} className="wrap-anywhere text-muted text-xs">
+            {credit}
+          </p>
+        ))}
       </header>
       <div className="space-y-3 px-4 pb-4">
         <CardNotices card={card} review={review} />

@@ -13,6 +13,7 @@ import type { Chains, Place } from '#state/wallet/chains.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { useNow } from '#ui/use-now.ts'
 import { useCardPlace } from './use-card-place.ts'
+import { useDescriptions } from './use-descriptions.ts'
 
 function surroundingsOf(
   { settings, storage, chains, wallet }: Playground,
@@ -26,6 +27,7 @@ function surroundingsOf(
   )
   return {
     facts: conversation?.state.thread.facts.get(`${chainId}`) ?? {},
+    descriptions: conversation?.state.thread.descriptions,
     abis: settings.getState().abis[chainId] ?? {},
     wallet: wallet.stateAt(place),
     unresolved: unresolvedBeside(card, place.sessionId, records),
@@ -61,6 +63,7 @@ export function checkerFor(
     conversation,
     client: (chainId) => playground.rpcs.client(place, chainId),
     spareClient: (chainId) => playground.rpcs.spareClient(place, chainId),
+    descriptors: playground.descriptors.sources,
     surroundings: () => surroundingsOf(playground, place, conversation, card),
   })
 }
@@ -72,6 +75,7 @@ export function useReview(card: Card) {
   const place = { ...useCardPlace(), sessionId: info?.sessionId }
   // The surroundings are read from these stores, so a change in any of them reviews the card again.
   useConversation(({ thread }) => thread.facts)
+  useConversation(({ thread }) => thread.descriptions)
   useConnection()
   useStore(playground.settings)
   useStore(playground.storage.journal)
@@ -98,7 +102,12 @@ export function useReview(card: Card) {
       isCurrent = false
     }
   }, [wanted])
-  const isReading = wanted !== '' && wanted !== read
+  const isDescribing = useDescriptions(
+    card,
+    review,
+    () => conversation && checkerFor(playground, place, conversation, card),
+  )
+  const isReading = isDescribing || (wanted !== '' && wanted !== read)
   return { ...review, chainName: surroundings.chainName, isReadable, isReading }
 }
 

@@ -64,6 +64,8 @@ export interface Schema extends DBSchema {
   journeys: { key: string; value: SavedText }
   recordings: { key: string; value: SavedText }
   runs: { key: string; value: SavedRun; indexes: { journey: string } }
+  /** Files of a registry of descriptors, by URL. */
+  descriptors: { key: string; value: string }
 }
 
 export type Database = IDBPDatabase<Schema>
@@ -75,7 +77,8 @@ export async function openDatabase(
   try {
     return await openDB<Schema>(name, storeVersion, {
       upgrade(db, from) {
-        // Version 2 adds only optional fields, so the rows of version 1 stay as they are.
+        if (from < 2) db.createObjectStore('descriptors')
+        // Otherwise version 2 adds only optional fields, so the rows of version 1 stay as they are.
         if (from > 0) return
         db.createObjectStore('threads', { keyPath: 'id' })
         db.createObjectStore('log', { autoIncrement: true }).createIndex('thread', 'threadId')

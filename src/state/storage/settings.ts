@@ -29,6 +29,10 @@ export const settingsSchema = z.object({
   publicRpcs: z.array(z.number()),
   /** ABIs that the user pasted, by chain id and then by contract. */
   abis: z.record(z.string(), z.record(z.string(), z.array(abiFunctionSchema))),
+  /** ERC-7730 descriptors that the user pasted, as JSON text, by chain id and then by contract. */
+  descriptors: z.optional(z.record(z.string(), z.record(z.string(), z.string()))),
+  /** The URL of a registry of descriptors, or `off`. */
+  descriptorRegistry: z.optional(z.string()),
 })
 
 export function initialSettings(): z.infer<typeof settingsSchema> {

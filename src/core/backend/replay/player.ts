@@ -6,7 +6,14 @@ import type { ThreadEvent } from '../../thread/events.ts'
 const longestPauseMs = 2500
 const sameMomentMs = 30
 const tickMs = 40
-const unseen: ThreadEvent['type'][] = ['facts', 'title', 'turn', 'unstaged', 'staged-only']
+const unseen: ThreadEvent['type'][] = [
+  'facts',
+  'description',
+  'title',
+  'turn',
+  'unstaged',
+  'staged-only',
+]
 
 /** What a press of Step shows. */
 export interface Scene {

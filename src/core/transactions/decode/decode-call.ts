@@ -64,9 +64,9 @@ function noteOf(data: Hex): string | undefined {
 function readIntents(call: Call, origin: Origin, context: DecodeContext, depth: number): Intent[] {
   const { to, value, data } = call
   const payment = { kind: 'send', asset: 'native', to, amount: value } as const
-  const unknown: Intent[] = [{ kind: 'unknown', target: to, value }]
+  const unknown: Intent = { kind: 'unknown', target: to, value }
   if (data === '0x') return [payment]
-  if (data.length > 2 * maxDecodedBytes || depth > maxDepth) return unknown
+  if (data.length > 2 * maxDecodedBytes || depth > maxDepth) return [unknown]
   const note = context.facts[to]?.code === 'none' ? noteOf(data) : undefined
   if (note) return [{ ...payment, note }]
 
@@ -79,15 +79,16 @@ function readIntents(call: Call, origin: Origin, context: DecodeContext, depth: 
   const known = firstReading(decoders, (decoder) => decoder.call?.(call, scope))
   if (known.length > 0) return known
 
+  const unread = { from: origin.from, data }
   const candidates = [
     [match(context.abis[to] ?? [], data), 'abi'],
     [match(standardAbi, data), 'standard'],
     [match(abiOfSignature(context.signature), data), 'trace'],
   ] as const
   for (const [found, source] of candidates) {
-    if (found?.trailing === 0) return [namedCall(found as Match<Abi>, call, source)]
+    if (found?.trailing === 0) return [{ ...namedCall(found as Match<Abi>, call, source), unread }]
   }
-  return unknown
+  return [{ ...unknown, unread }]
 }
 
 /** Value that the decoded calls do not account for still leaves the wallet, and must show. */

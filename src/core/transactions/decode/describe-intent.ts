@@ -1,5 +1,6 @@
 import { type Address, isAddress, zeroAddress } from 'viem'
 import { formatAmount, shorten, shortHex } from '../../format.ts'
+import { describedDetails, describedSentence } from '../descriptors/description.ts'
 import { visibleText } from '../messages/message-text.ts'
 import {
   type Fee,
@@ -109,6 +110,12 @@ function actionSentence(intent: Intent, words: Wording): string {
     words.isStranger(router) ? ` through ${words.party(router)}` : ''
   const withValue = (value: bigint) =>
     value > 0n ? `, sending ${words.amount('native', value)}` : ''
+  if (intent.described) {
+    const said = describedSentence(intent.described, words)
+    return 'value' in intent
+      ? `${said}, on ${words.party(intent.target)}${withValue(intent.value)}`
+      : `Sign: ${said}`
+  }
   switch (intent.kind) {
     case 'send': {
       const note = intent.note ? `, with the note “${shorten(intent.note, 60)}”` : ''
@@ -241,6 +248,7 @@ export function detailsOf(intent: Intent, words: Wording, target: Address | unde
       text: words.time(deadline),
     })
   }
+  if (intent.described) details.push(...describedDetails(intent.described, words))
   if (intent.kind === 'call') {
     for (const { name, type, value } of intent.args) {
       const label = `${name} (${type})`

@@ -1,4 +1,5 @@
 import type { Address, Hex } from 'viem'
+import type { Description } from '../descriptors/description.ts'
 import type { Asset } from '../simulate/chain-simulation.ts'
 
 interface Argument {
@@ -159,6 +160,10 @@ export type Intent = Action & {
   pulledBy?: Address
   /** The deadline of the multicall around this, where that comes before its own. */
   callDeadline?: bigint
+  /** What is sent to the target of a call that no decoder reads, and by whom. */
+  unread?: { from: Address; data: Hex }
+  /** What an ERC-7730 descriptor says of an opaque intent, which stays opaque. */
+  described?: Description
 }
 
 export type IntentOf<Kind extends Intent['kind']> = Extract<Intent, { kind: Kind }>

@@ -1,0 +1,67 @@
+import { useMutation } from '@tanstack/react-query'
+import { useState } from 'react'
+import { useStore } from 'zustand'
+import { parseRegistryChoice, publicRegistry } from '#core/transactions/descriptors/registry-url.ts'
+import { usePlayground } from '#state/use-playground.ts'
+import { Button } from '#ui/button.tsx'
+import { Checkbox, Field } from '#ui/field.tsx'
+import { ErrorNotice } from '#ui/notice.tsx'
+
+function UrlForm({ url, onSave }: { url: string; onSave(url: string): void }) {
+  const saved = url === publicRegistry ? '' : url
+  const [text, setText] = useState(saved)
+  const saving = useMutation({
+    mutationFn: async () => onSave(parseRegistryChoice(text.trim() || publicRegistry)),
+  })
+  return (
+    <form
+      className="space-y-2"
+      onSubmit={(event) => {
+        event.preventDefault()
+        saving.mutate()
+      }}
+    >
+      <div className="flex items-end gap-2">
+        <Field
+          label="Registry URL"
+          placeholder="The public registry, on GitHub"
+          className="flex-1"
+          value={text}
+          onChange={(event) => setText(event.target.value)}
+        />
+        <Button type="submit" disabled={text === saved}>
+          Save
+        </Button>
+      </div>
+      {saving.error && <ErrorNotice error={saving.error} />}
+    </form>
+  )
+}
+
+export function DescriptorForm() {
+  const { settings, descriptors, environment } = usePlayground()
+  const pasted = useStore(settings).descriptors ?? {}
+  const count = Object.values(pasted).flatMap(Object.keys).length
+  const { registry = publicRegistry } = descriptors.sources()
+  const choose = (choice: string | undefined) => settings.setState({ descriptorRegistry: choice })
+  // The public registry is stored as no choice where it can be, so that it follows the next pin.
+  const chooseUrl = (url: string) =>
+    choose(url === (environment.localServices.descriptors ?? publicRegistry) ? undefined : url)
+  return (
+    <>
+      <Checkbox
+        checked={registry !== 'off'}
+        onChange={({ target }) => (target.checked ? chooseUrl(publicRegistry) : choose('off'))}
+      >
+        Look up calls that the playground cannot read in an ERC-7730 registry. Its host sees your IP
+        address and which protocol's file is read, and never your account.
+      </Checkbox>
+      {registry !== 'off' && <UrlForm key={registry} url={registry} onSave={chooseUrl} />}
+      {count > 0 && (
+        <Button onClick={() => settings.setState({ descriptors: {} })}>
+          Forget {count} pasted {count === 1 ? 'descriptor' : 'descriptors'}
+        </Button>
+      )}
+    </>
+  )
+}

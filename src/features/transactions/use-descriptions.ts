@@ -1,0 +1,31 @@
+import { useEffect, useEffectEvent, useState } from 'react'
+import type { CardChecker } from '#core/transactions/card-checker.ts'
+import { type Card, isOpen } from '#core/transactions/cards.ts'
+import { canLookUp } from '#core/transactions/descriptors/look-up.ts'
+import { subjectKey, undescribed } from '#core/transactions/descriptors/subject.ts'
+import type { DecodedCard } from '#core/transactions/review.ts'
+import { usePlayground } from '#state/use-playground.ts'
+import { useWorkspace } from '#state/workspace.ts'
+
+/** Looks up what no decoder reads on a card that is still to be decided. True until it has an answer. */
+export function useDescriptions(
+  card: Card,
+  { steps }: DecodedCard,
+  checker: () => CardChecker | undefined,
+): boolean {
+  const { recording } = useWorkspace()
+  const sources = usePlayground().descriptors.sources()
+  const subjects = !recording && isOpen(card) ? undescribed(steps) : []
+  const keys = subjects.filter((subject) => canLookUp(subject, sources)).map(subjectKey)
+  const wanted = keys.length > 0 ? [sources.registry, ...keys].join() : ''
+  const [answered, setAnswered] = useState('')
+  const learn = useEffectEvent(async () => checker()?.learnDescriptions(card))
+  useEffect(() => {
+    let isCurrent = true
+    if (wanted) void learn().finally(() => isCurrent && setAnswered(wanted))
+    return () => {
+      isCurrent = false
+    }
+  }, [wanted])
+  return wanted !== '' && wanted !== answered
+}
