@@ -12,7 +12,7 @@ test('the built page loads under its policy and is told of the sandbox', async (
   await expect(page).toHaveTitle(/Aomi Playground/)
   await expect(page.locator('#root')).not.toBeEmpty()
   const config = await page.evaluate(async () => (await fetch('./playground.json')).json())
-  expect(config).toEqual({ sandbox: playground.info })
+  expect(config).toEqual({ sandbox: playground.info, descriptors: 'off' })
   expect(await chain.getChainId()).toBe(playground.info.chain.id)
 })
 

@@ -51,7 +51,7 @@ function hindranceOf(card: Card, situation: Situation): string | undefined {
   // The fee is a plain transfer, which is simulated at the click.
   if (card.batch && !card.simulation && !card.request.some(isServiceFee))
     return 'Simulate first, to see what it would do.'
-  return situation.isReading ? 'Reading its contracts from the chain.' : undefined
+  return situation.isReading ? 'Reading about its contracts.' : undefined
 }
 
 /** Whether an open card may be committed: it may when there is no `refusal`. */

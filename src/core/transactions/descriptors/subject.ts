@@ -1,5 +1,4 @@
 import type { Address } from 'viem'
-import { digest } from '../../digest.ts'
 import type { Intent } from '../decode/intent.ts'
 import type { Payload } from '../request.ts'
 import type { Description } from './description.ts'
@@ -19,9 +18,10 @@ export function subjectOf(intent: Intent, payload: Payload): Subject | undefined
   return { kind: 'call', chainId: payload.chainId, to, value, ...unread }
 }
 
+/** No digest, so that a recording which erases a signature from a request erases it here alike. */
 export function subjectKey(subject: Subject): string {
   const asked = subject.kind === 'call' ? [subject.to, subject.value, subject.data] : subject.json
-  return digest([subject.chainId, subject.from, asked])
+  return [subject.chainId, subject.from, asked].flat().join(' ')
 }
 
 export function contractOf(subject: Subject): Address | undefined {
