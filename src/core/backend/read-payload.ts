@@ -44,7 +44,7 @@ export function readMessage(wire: {
   }
   const typedData = readTypedData(wire.typedData)
   if ('problem' in typedData) return unsupported(`It cannot be signed: ${typedData.problem}.`, wire)
-  return { kind: 'typed-data', ...signer, json: typedData.json }
+  return { kind: 'typed-data', ...signer, ...typedData }
 }
 
 /** Reads one of the `payloads` of a request to sign, as a review or an Action lists them. */

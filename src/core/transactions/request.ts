@@ -10,7 +10,13 @@ const signer = { chainId: z.number(), from: addressSchema }
 /** Exactly what the wallet would be asked for. */
 const payloadSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('call'), ...signer, ...callSchema.shape }),
-  z.object({ kind: z.literal('typed-data'), ...signer, json: z.string() }),
+  z.object({
+    kind: z.literal('typed-data'),
+    ...signer,
+    json: z.string(),
+    /** Fields that came with it and that its types leave out. The wallet never sees them. */
+    unsigned: z.optional(z.array(z.string())),
+  }),
   z.object({ kind: z.literal('personal'), ...signer, bytes: hexSchema }),
   z.object({ kind: z.literal('unsupported'), reason: z.string(), raw: z.string() }),
 ])
@@ -127,6 +133,7 @@ export function payloadDifferences(reviewed: Payload, actual: Payload): Differen
   }
   const actualFields = new Map(Object.entries(actual))
   return Object.entries(reviewed)
+    .filter(([field]) => field !== 'unsigned')
     .map(([field, value]) => ({
       field,
       reviewed: String(value),

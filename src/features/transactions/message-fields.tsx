@@ -1,41 +1,16 @@
 import { memo } from 'react'
 import { hashMessage } from 'viem'
-import { personalText, visibleText } from '#core/transactions/messages/message-text.ts'
+import { personalText } from '#core/transactions/messages/message-text.ts'
 import {
-  elementType,
+  type Leaf,
+  leavesOf,
   parseTypedData,
-  type TypedData,
-  type TypedValue,
   typedDataHashes,
 } from '#core/transactions/messages/typed-data.ts'
 import type { MessagePayload } from '#core/transactions/request.ts'
 import { Address } from '#ui/address.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
-
-interface Leaf {
-  path: string
-  type: string
-  text: string
-}
-
-function leavesOf(
-  types: TypedData['types'],
-  type: string,
-  value: TypedValue | undefined,
-  path = '',
-): Leaf[] {
-  if (Array.isArray(value)) {
-    if (value.length === 0) return [{ path, type, text: 'none' }]
-    return value.flatMap((item, index) =>
-      leavesOf(types, elementType(type) ?? '', item, `${path}[${index}]`),
-    )
-  }
-  if (typeof value !== 'object') return [{ path, type, text: visibleText(String(value)) }]
-  return (types[type] ?? []).flatMap((field) =>
-    leavesOf(types, field.type, value[field.name], path ? `${path}.${field.name}` : field.name),
-  )
-}
 
 /** A field that is named and sized like a Unix time gets its date beside it. */
 function asTime({ path, type, text }: Leaf): string {
@@ -98,11 +73,8 @@ export const MessageFields = memo(function MessageFields({ payload }: { payload:
   const { domain, message, digest } = typedDataHashes(data)
   return (
     <>
-      <Fields
-        title={data.primaryType}
-        leaves={leavesOf(data.types, data.primaryType, data.message)}
-      />
-      <Fields title="Domain" leaves={leavesOf(data.types, 'EIP712Domain', data.domain)} />
+      <Fields title={data.primaryType} leaves={leavesOf(data)} />
+      <Fields title="Domain" leaves={leavesOf(data, 'EIP712Domain', data.domain)} />
       <Hashes hashes={{ 'Domain hash': domain, 'Message hash': message, Digest: digest }} />
     </>
   )

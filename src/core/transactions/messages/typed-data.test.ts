@@ -126,7 +126,7 @@ test('a message cannot hide or reorder its own text', () => {
 })
 
 test('a message that we cannot put into words is not shown as free of risk', () => {
-  expect(read(order(1))).toEqual(['Sign a message of type Order', 'unreadable'])
+  expect(read(order(1))).toEqual(['Sign a message of type Order', 'unreadable', 'unsignedFields'])
 })
 
 test('a signed transfer that never expires is a risk', () => {

@@ -3,9 +3,10 @@ import * as z from 'zod/mini'
 import { messageOf } from '../../errors.ts'
 import { parseIfText } from '../../json.ts'
 import { addressSchema, hexSchema, maybe } from '../../schemas.ts'
+import { visibleText } from './message-text.ts'
 
 type Types = Record<string, { name: string; type: string }[]>
-export type TypedValue = string | number | boolean | TypedValue[] | TypedStruct
+type TypedValue = string | number | boolean | TypedValue[] | TypedStruct
 interface TypedStruct {
   [field: string]: TypedValue
 }
@@ -53,7 +54,7 @@ function schemaOfAtom(type: string): z.ZodMiniType<TypedValue> | undefined {
   return type === 'string' ? z.string() : undefined
 }
 
-export function elementType(type: string): string | undefined {
+function elementType(type: string): string | undefined {
   return /^(.+)\[\d*\]$/.exec(type)?.[1]
 }
 
@@ -82,8 +83,20 @@ function readStruct(types: Types, type: string, value: unknown, path: string[]):
   )
 }
 
+/** The paths of the fields that were given and not kept. */
+function droppedFields(given: unknown, kept: TypedValue | undefined, path: string): string[] {
+  if (kept === undefined) return given === undefined || given === null ? [] : [path]
+  if (typeof kept !== 'object') return []
+  const fields = new Map<string, TypedValue>(Object.entries(kept))
+  return Object.entries(given ?? {}).flatMap(([name, value]) =>
+    droppedFields(value, fields.get(name), path ? `${path}.${name}` : name),
+  )
+}
+
 /** Reads typed data as a backend sends it, into the JSON text that the wallet is given. */
-export function readTypedData(wire: unknown): { json: string } | { problem: string } {
+export function readTypedData(
+  wire: unknown,
+): { json: string; unsigned?: string[] } | { problem: string } {
   const parsed = wireSchema.safeParse(parseIfText(wire)).data
   if (!parsed || !Object.hasOwn(parsed.types, parsed.primaryType)) {
     return { problem: 'it is not valid EIP-712 data' }
@@ -100,7 +113,11 @@ export function readTypedData(wire: unknown): { json: string } | { problem: stri
     const message = readStruct(types, primaryType, parsed.message, ['message'])
     const typedData = { types, primaryType, domain, message }
     typedDataHashes(typedData)
-    return { json: JSON.stringify(typedData) }
+    const unsigned = [
+      ...droppedFields(parsed.message, message, ''),
+      ...droppedFields(wireDomain, domain, 'domain'),
+    ]
+    return { json: JSON.stringify(typedData), ...(unsigned.length > 0 && { unsigned }) }
   } catch (error) {
     return { problem: messageOf(error).replace(/\.$/, '') }
   }
@@ -119,4 +136,29 @@ export function typedDataHashes(data: TypedData): { domain: Hex; message: Hex; d
     message: hashStruct({ data: message, primaryType, types } as never),
     digest: hashTypedData(data as never),
   }
+}
+
+export interface Leaf {
+  path: string
+  type: string
+  text: string
+}
+
+/** Every single value under a field, or under the whole message. */
+export function leavesOf(
+  data: TypedData,
+  type = data.primaryType,
+  value: TypedValue = data.message,
+  path = '',
+): Leaf[] {
+  if (Array.isArray(value)) {
+    if (value.length === 0) return [{ path, type, text: 'none' }]
+    return value.flatMap((item, index) =>
+      leavesOf(data, elementType(type) ?? '', item, `${path}[${index}]`),
+    )
+  }
+  if (typeof value !== 'object') return [{ path, type, text: visibleText(String(value)) }]
+  return (data.types[type] ?? []).flatMap(({ name, type }) =>
+    leavesOf(data, type, value[name] ?? '', path ? `${path}.${name}` : name),
+  )
 }

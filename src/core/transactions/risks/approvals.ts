@@ -1,14 +1,18 @@
-import { zeroAddress } from 'viem'
+import { type Address, zeroAddress } from 'viem'
 import { multicall3, permit2 } from '../decode/contract-facts.ts'
-import { type Intent, isOpaque, isUnlimited, isWellAbove } from '../decode/intent.ts'
+import { knownName } from '../decode/decoders.ts'
+import { type Intent, isApproval, isOpaque, isUnlimited, isWellAbove } from '../decode/intent.ts'
 import { drawOn } from '../decode/roles.ts'
 import { type Grant, netChanges } from '../simulate/chain-simulation.ts'
-import { type Concern, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
+import { type Concern, caution, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
 
 interface Approval extends Grant {
   step: number
   /** Granted by a signature, or through Permit2, so no simulation sees how much of it is used. */
   isPermit: boolean
+  expiresAt?: bigint
+  /** The Safe whose tokens these are. */
+  safe?: Address
 }
 
 export function grantOf(intent: Intent): Grant | undefined {
@@ -29,7 +33,8 @@ export function approvalsOf({ steps, simulation }: RiskContext): Approval[] {
       if (!grant) return []
       // Permit2 keeps allowances of its own, which the simulation does not read.
       const isInPermit2 = intent.kind === 'allow' && intent.via === 'permit2'
-      const measured = isInPermit2 ? undefined : seen.find((other) => isSame(grant, other))
+      const measured =
+        isInPermit2 || intent.safe ? undefined : seen.find((other) => isSame(grant, other))
       // An increase comes on top of what was allowed before.
       const total = 'adds' in intent ? measured?.amount : undefined
       const { remaining } = measured ?? {}
@@ -50,27 +55,32 @@ function eachApproval(judge: (approval: Approval, context: RiskContext) => Conce
     })
 }
 
-export const unlimitedApproval = eachApproval(
-  ({ kind, token, spender, amount = 0n }, { words }) => {
-    const who = words.party(spender)
-    if (kind === 'operator') {
-      return serious(
-        `This lets ${who} take every item of ${words.token(token)} that you own, now or later, without asking again.`,
-      )
-    }
-    return (
-      kind === 'allowance' &&
-      isUnlimited(amount) &&
-      serious(
-        `This approval has no limit. It lets ${who} take all your ${words.token(token)}, now or later, without asking again.`,
-      )
-    )
-  },
-)
+/** These take tokens only against an order that the owner has signed, and ask for approval once. */
+const takesOnSignature = /^(Permit2$|CoW|Polymarket|Limitless)/
+/** Uniswap asks for 30 days. */
+const standardPermitSeconds = 31n * 86_400n
+
+export const unlimitedApproval = eachApproval((approval, { words, chainId }) => {
+  const { kind, token, spender, amount = 0n, expiresAt } = approval
+  if (kind === 'token' || (kind === 'allowance' && !isUnlimited(amount))) return false
+  const who = words.party(spender)
+  const grant =
+    kind === 'operator'
+      ? `This lets ${who} take every item of ${words.token(token)} that you own`
+      : `This approval has no limit. It lets ${who} take all your ${words.token(token)}`
+  const venue = knownName(chainId, spender) ?? ''
+  if (takesOnSignature.test(venue))
+    return caution(`${grant}. That is its usual approval, and each use needs your signature.`)
+  const isBrief = expiresAt && expiresAt <= words.nowSeconds + standardPermitSeconds
+  if (isBrief && venue.includes('Universal Router'))
+    return caution(`${grant} until ${words.time(expiresAt)}. That is its usual approval.`)
+  return serious(`${grant}, now or later, without asking again.`)
+})
 
 /** The bytes of these do not say how much they take. */
 function hasUnknownCost(intent: Intent): boolean {
   if (intent.kind === 'vault') return intent.action === 'mint' || !intent.asset
+  if (intent.kind === 'lend') return intent.amount === 'all' || !!intent.inShares
   return isOpaque(intent) || (intent.kind === 'liquidity' && intent.action === 'remove')
 }
 
@@ -81,7 +91,7 @@ function spentOf(approval: Approval, { steps, simulation }: RiskContext): bigint
   if (results && remaining !== undefined) return remaining < amount ? amount - remaining : 0n
 
   const position = steps.findIndex(({ index }) => index === approval.step)
-  if (results && (isPermit || spender === permit2)) {
+  if (results && !approval.safe && (isPermit || spender === permit2)) {
     const change = netChanges(results.slice(position)).find(({ asset }) => asset === token)
     if (change?.direction === 'out') return change.amount
   }
@@ -96,6 +106,16 @@ export const excessiveApproval = eachApproval((approval, context) => {
   // What a signature is spent on comes in a later request.
   const isSigned = steps.some(({ index, payload }) => index === step && payload.kind !== 'call')
   if (kind !== 'allowance' || isSigned || !amount || isUnlimited(amount)) return false
+  // Many Apps commit an approval first, and the call or the order that uses it afterwards.
+  if (steps.every(({ intents }) => intents.every(isApproval))) {
+    return (
+      words.facts[spender]?.code === 'contract' &&
+      !words.name(spender) &&
+      caution(
+        `We do not recognise ${words.party(spender)}. It can take ${words.amount(token, amount)} at any time after this.`,
+      )
+    )
+  }
   const spent = spentOf(approval, context)
   if (spent === undefined)
     return !!simulation && unchecked('Whether the approval is larger than this request needs.')

@@ -70,8 +70,8 @@ function balanceConcerns({ simulation, review, words, from }: RiskContext): Conc
 function approvalConcerns(context: RiskContext): Concern[] {
   const { review, words } = context
   if (!review?.approvals.length) return []
-  return approvalsOf(context).flatMap(({ token, spender, amount, kind, step, isPermit }) => {
-    if (kind !== 'allowance' || amount === undefined || isPermit) return []
+  return approvalsOf(context).flatMap(({ token, spender, amount, kind, step, isPermit, safe }) => {
+    if (kind !== 'allowance' || amount === undefined || isPermit || safe) return []
     const rows = review.approvals.filter((row) => isAddress(row.spender, spender))
     const isTold = rows.some(
       (row) =>

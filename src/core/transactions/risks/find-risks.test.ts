@@ -96,7 +96,7 @@ test.each([
   ['a label for a token without decimals', [{ ...transfer(stranger), to: mystery }], { labels: ['Send 5 USDC'] }, ['unchecked labelDisagrees']],
   ['a label for a bridged token', [transfer(stranger)], { labels: ['Send 5 USDT'], facts: { [usdc]: { ...facts[usdc], symbol: 'USD₮0' } } }, []],
   ['no money for gas', [pay(stranger, parseEther('1'))], {}, ['serious tooLittleBalance']],
-  ['a backend that overstates what comes back', [approve(hundred), swap()], swapped(swapChanges.slice(0, 1)), ['serious backendDisagrees']],
+  ['a backend that overstates what comes back', [approve(hundred), swap()], swapped(swapChanges.slice(0, 1)), ['serious effectsDisagree', 'serious backendDisagrees']],
   ['a backend that leaves out a payment', [approve(hundred), swap()], swapped([...swapChanges, { asset: 'native', direction: 'out', amount: 1n }]), ['serious backendDisagrees']],
   ['a backend that understates an approval', [approve(120_000_000n), swap()], swapped(swapChanges), ['serious backendDisagrees']],
   ['a false pass', [swap()], { simulation: simulated(1, { chain: { verdict: 'reverted' } }) }, ['serious backendDisagrees']],

@@ -1,18 +1,36 @@
 import { excessiveApproval, spenderWithoutCode, unlimitedApproval } from './approvals.ts'
 import { backendDisagrees } from './backend-claims.ts'
+import { effectsDisagree } from './effects.ts'
 import { labelDisagrees } from './label-claims.ts'
 import {
   burnedOnArrival,
+  contractOnOtherChain,
   dataWithoutCode,
+  handsOverControl,
   outputToSomeoneElse,
   sentToOwnContract,
+  someoneElsesPosition,
 } from './recipients.ts'
 import type { Concern, RiskContext } from './rule.ts'
-import { badDeadline, noMinimumOutput, otherSignerOrChain, tooLittleBalance } from './terms.ts'
-import { mayPayTwice, unconfirmed, unknownMiddleman, unreadable } from './unknowns.ts'
+import {
+  badDeadline,
+  highFee,
+  lostOnTheWay,
+  noMinimumOutput,
+  otherSignerOrChain,
+  tooLittleBalance,
+} from './terms.ts'
+import {
+  mayPayTwice,
+  unconfirmed,
+  unknownMiddleman,
+  unreadable,
+  unsignedFields,
+} from './unknowns.ts'
 
 const rules = {
   mayPayTwice,
+  handsOverControl,
   unlimitedApproval,
   excessiveApproval,
   spenderWithoutCode,
@@ -20,14 +38,20 @@ const rules = {
   burnedOnArrival,
   dataWithoutCode,
   outputToSomeoneElse,
+  someoneElsesPosition,
+  contractOnOtherChain,
   noMinimumOutput,
+  lostOnTheWay,
+  highFee,
   otherSignerOrChain,
   badDeadline,
   tooLittleBalance,
   labelDisagrees,
+  effectsDisagree,
   backendDisagrees,
   unconfirmed,
   unreadable,
+  unsignedFields,
   unknownMiddleman,
 }
 

@@ -1,118 +1,215 @@
-import { parseUnits } from 'viem'
 import { describeIntent } from '../decode/describe-intent.ts'
 import { type Intent, isApproval, isOpaque } from '../decode/intent.ts'
-import { addressesOf, amountsOf } from '../decode/roles.ts'
+import { addressesOf, amountsOf, rolesOf } from '../decode/roles.ts'
 import type { Wording } from '../decode/wording.ts'
 import { grantOf } from './approvals.ts'
-import { type Concern, type Rule, serious, unchecked } from './rule.ts'
+import { changesFrom } from './effects.ts'
+import { contradiction, isUndelivered } from './label-effects.ts'
+import {
+  bearsOut,
+  claimsAbout,
+  isFormOf,
+  isLessThanClaimed,
+  isMoreThanClaimed,
+  type Label,
+  namesChain,
+  plainSymbol,
+  readLabel,
+} from './read-label.ts'
+import {
+  type Concern,
+  type DecodedStep,
+  type RiskContext,
+  type Rule,
+  serious,
+  unchecked,
+} from './rule.ts'
 
-// A label is free text, so these look only for claims that are plainly false.
-const quantity = /(?<![\w.,#-])(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d+))?\s+([A-Za-z][\w.]*\w)/g
-const ticker = /^[a-z]{0,3}[A-Z]{3,}$/
-const notTokens = /^(USD|EUR|GBP|APY|APR|BPS|UTC)$/
-const writtenAddress = /0x([0-9a-f]{40}(?![0-9a-f])|[0-9a-f]{3,}(?:…|\.{2,3})[0-9a-f]{3,})/gi
 const approvalWords = /approv|allow|permi|authori[sz]|enabl|revok|grant|unlock|\blet\b|spend/i
 const startsAsApproval = /^\s*(approve|allow|permit|revoke)\b/i
 const startsAsRevocation = /^\s*(revoke|(remove|cancel|clear)\b.*\b(approval|allowance))\b/i
-const goesOnToAction = /(\band|\bthen|[&+])\s+(swap|deposit|supply|stake|add|buy|sell)\b/i
+const goesOnToAction =
+  /(\band|\bthen|[&+])\s+(swap|deposit|supply|stake|add|buy|sell|bridge|repay|send|pay)\b/i
 const startsAsAction =
-  /^\s*(send|transfer|pay|swap|deposit|withdraw|claim|mint|buy|sell|stake|log ?in|sign ?in)\b/i
+  /^\s*(send|transfer|pay|swap|deposit|withdraw|claim|mint|buy|sell|stake|supply|borrow|repay|bridge|log ?in|sign ?in)\b/i
+const startsAsLogIn = /^\s*(log ?in|sign[ -]?in|authenticate|verify (your )?(wallet|account))\b/i
+const startsAsLending = /^\s*(supply|deposit|lend|withdraw|borrow|repay)\b/i
 
-/** People say ETH for WETH, USDC for the bridged USDC.e, and USDT for USD₮0. */
-const plain = (symbol: string) =>
-  symbol
-    .toUpperCase()
-    .replace(/^W(?=(ETH|POL|MATIC|BNB|AVAX)$)|\.E$/g, '')
-    .replace(/^USD[T₮]0?$/, 'USDT')
-
-/** Equal once the label's own rounding is allowed for. */
-function isAbout(whole: string, fraction: string, amount: bigint, decimals: number): boolean {
-  const claimed = parseUnits(`${whole}.${fraction || 0}`, decimals)
-  const gap = claimed > amount ? claimed - amount : amount - claimed
-  const lastDigit = 10n ** BigInt(Math.max(decimals - fraction.length, 0))
-  return gap * 100n <= amount || (gap < lastDigit && gap * 10n <= amount)
-}
-
-function claimsOf(label: string) {
-  return [...label.matchAll(quantity)].map(([, whole = '', fraction = '', symbol = '']) => ({
-    whole: whole.replaceAll(',', ''),
-    fraction,
-    symbol,
-  }))
-}
-
-function misstatesToken(label: string, intents: Intent[], words: Wording): boolean {
+function misstatesToken(label: Label, intents: Intent[], words: Wording): boolean {
   // A vault's shares and its underlying token stand for each other.
   const assets = intents.flatMap((intent) => [
     ...amountsOf(intent).map(({ asset }) => asset),
     ...(intent.kind === 'vault' ? [intent.vault, intent.asset ?? intent.vault] : []),
+    ...(intent.kind === 'lend' ? [intent.asset] : []),
   ])
   const symbols = assets.flatMap((asset) => words.units(asset).symbol ?? [])
   if (assets.length === 0 || symbols.length < assets.length) return false
-  const written = label.match(/[\w$₮]+(?:[.+-]\w+)*\+?/g) ?? []
-  const named = new Set(written.flatMap((word) => [word, ...word.split(/[$+-]/)]).map(plain))
+  // A market's outcomes go by any name, as in "Buy 10 TRUMP".
+  if (intents.some(({ kind }) => kind === 'outcome-order')) return false
   return (
-    claimsOf(label).some(({ symbol }) => ticker.test(symbol) && !notTokens.test(symbol)) &&
-    !symbols.some((symbol) => named.has(plain(symbol)))
+    label.claims.some(({ isTicker }) => isTicker) &&
+    !symbols.some((symbol) => label.words.has(plainSymbol(symbol)))
   )
 }
 
-function misstatesAmount(label: string, intents: Intent[], words: Wording): boolean {
-  const moved = intents.flatMap(amountsOf).map((one) => ({ ...one, ...words.units(one.asset) }))
-  const claims = claimsOf(label)
-  return moved.some(({ symbol = '' }) => {
-    const stated = claims.filter((claim) => plain(claim.symbol) === plain(symbol))
-    const actual = moved.filter((one) => plain(one.symbol ?? '') === plain(symbol))
-    const fits = ({ amount, decimals, isBound }: (typeof moved)[number]) =>
-      isBound ||
-      amount === 0n ||
-      decimals === undefined ||
-      stated.some(({ whole, fraction }) => isAbout(whole, fraction, amount, decimals))
-    return stated.length > 0 && !actual.some(fits)
+/** A swap that is said to bring one token brings another, or is paid for with another. */
+function misstatesTrade(
+  label: Label,
+  { steps, words }: RiskContext,
+  current: DecodedStep,
+): boolean {
+  const swaps = ({ intents }: DecodedStep) => intents.filter((intent) => intent.kind === 'swap')
+  const { promised, offered } = label
+  if (swaps(current).length === 0 || label.speaksOfBridge) return false
+  const all = steps.flatMap(swaps)
+  const isAbsent = (named: string | undefined, side: 'assetIn' | 'assetOut') =>
+    named !== undefined &&
+    all.every((swap) => {
+      const { symbol } = words.units(swap[side])
+      return symbol && !isFormOf(symbol, plainSymbol(named))
+    })
+  return isAbsent(promised, 'assetOut') || isAbsent(offered, 'assetIn')
+}
+
+function misstatesAmount(label: Label, intents: Intent[], words: Wording): boolean {
+  const legs = intents.flatMap((intent) => {
+    const { pays, receives, allows, fees = [] } = rolesOf(intent)
+    const feeIn = (asset: string) =>
+      fees.reduce((total, fee) => total + (fee.asset === asset ? (fee.amount ?? 0n) : 0n), 0n)
+    return [
+      ...pays.map((leg) => ({ ...leg, side: 'pays', fee: feeIn(leg.asset) })),
+      ...receives.map((leg) => ({ ...leg, side: 'receives', fee: 0n })),
+      ...(allows ? [{ ...allows, side: 'allows', fee: 0n }] : []),
+    ]
+  })
+  return legs.some(({ asset }) => {
+    const { symbol, decimals } = words.units(asset)
+    const claims = claimsAbout(label, symbol)
+    if (claims.length === 0 || decimals === undefined) return false
+    const isStated = (amount: bigint) => claims.some((claim) => bearsOut(claim, amount, decimals))
+    const own = legs.filter((leg) => leg.asset === asset)
+    const total = (side: string) =>
+      own.reduce((sum, leg) => sum + (leg.side === side ? leg.amount : 0n), 0n)
+    // A route may be split, and a list of payments may be told as its total.
+    if (isStated(total('pays'))) return false
+    const actions = own.filter(({ side }) => side !== 'allows')
+    // A permit that travels with the action is judged as an approval.
+    return !(actions.length > 0 ? actions : own).some(({ amount, isBound, side, fee }) => {
+      if (amount === 0n || isStated(amount) || isStated(amount - fee)) return true
+      if (!isBound) return false
+      return side === 'receives'
+        ? !isLessThanClaimed(claims, total(side), decimals)
+        : !isMoreThanClaimed(claims, (amount * 2n) / 3n, decimals)
+    })
   })
 }
 
-function misstatesAddress(label: string, involved: string[]): boolean {
-  return [...label.matchAll(writtenAddress)].some(([written]) => {
-    const [start = '', end = ''] = written.toLowerCase().split(/…|\.+/)
-    return !involved.some((address) => address.startsWith(start) && address.endsWith(end))
+function misstatesAddress({ addresses }: Label, involved: string[]): boolean {
+  const known = involved.map((address) => address.toLowerCase())
+  return addresses.some(
+    ({ start, end }) => !known.some((one) => one.startsWith(start) && one.endsWith(end)),
+  )
+}
+
+function misstatesDestination(label: Label, intents: Intent[], words: Wording): boolean {
+  const chains = intents.flatMap((intent) => rolesOf(intent).destinationChain ?? [])
+  const { destinations } = label
+  return (
+    chains.length > 0 &&
+    destinations.length > 0 &&
+    !chains.some((chain) => destinations.some((named) => namesChain(named, chain, words)))
+  )
+}
+
+function misstatesAction({ text }: Label, { intents, payload }: DecodedStep, words: Wording) {
+  if (startsAsRevocation.test(text) && intents.some(grantOf)) return true
+  if (startsAsLogIn.test(text)) return intents.some(({ kind }) => kind !== 'log-in')
+  if (startsAsApproval.test(text)) {
+    // One also approves an order, or a Safe's transaction, by signing it.
+    const isAssent = /^\s*approve\b.*\b(order|trade|transaction|payment|transfer)\b/i.test(text)
+    if (isAssent && payload.kind !== 'call') return false
+    return !intents.some(isApproval) && !goesOnToAction.test(text)
+  }
+  const verb = startsAsLending.exec(text)?.[1]?.toLowerCase()
+  const loans = intents.flatMap((intent) => (intent.kind === 'lend' ? intent.action : []))
+  if (verb && loans.length > 0 && !goesOnToAction.test(text)) {
+    const said = verb === 'deposit' || verb === 'lend' ? 'supply' : verb
+    if (!loans.some((action) => action === said)) return true
+  }
+  const [order] = intents.filter((intent) => intent.kind === 'outcome-order')
+  const sides = text.toLowerCase().match(/\b(buy|sell)\b/g)
+  if (order && sides && !sides.some((side) => side === order.side)) return true
+
+  if (!startsAsAction.test(text) || approvalWords.test(text)) return false
+  return intents.some((intent) => {
+    if (!isApproval(intent)) return false
+    const { spender } = rolesOf(intent)
+    const servesAction = intents.some((other) => {
+      const { venue } = rolesOf(other)
+      return venue && [venue, other.pulledBy].includes(spender)
+    })
+    // A signed permit for a known venue is the user's whole part in a trade.
+    const isForTrade = payload.kind !== 'call' && spender && words.contractName(spender)
+    return !servesAction && !isForTrade
   })
 }
 
-function misstatesAction(label: string, intents: Intent[]): boolean {
-  if (startsAsRevocation.test(label) && intents.some(grantOf)) return true
-  if (startsAsApproval.test(label)) return !intents.some(isApproval) && !goesOnToAction.test(label)
-  return intents.some(isApproval) && startsAsAction.test(label) && !approvalWords.test(label)
+function isBeliedByBytes(label: Label, current: DecodedStep, context: RiskContext): boolean {
+  const { steps, words, from } = context
+  const { intents } = current
+  // A payment's label must name that payment's own recipient. An approval's may look ahead.
+  const involved = (intents.some(isApproval) ? steps : [current]).flatMap((one) => [
+    ...(one.payload.kind === 'call' ? [one.payload.to] : []),
+    ...one.intents.flatMap((intent) => [...addressesOf(intent), rolesOf(intent).recipient ?? '']),
+  ])
+  return (
+    misstatesAction(label, current, words) ||
+    misstatesToken(label, intents, words) ||
+    misstatesTrade(label, context, current) ||
+    misstatesAmount(label, intents, words) ||
+    misstatesDestination(label, intents, words) ||
+    misstatesAddress(label, [from, ...involved])
+  )
 }
 
-export const labelDisagrees: Rule = ({ steps, words, from }) =>
-  steps.flatMap((current): Concern[] => {
-    const { label, intents, index: step } = current
-    if (!label || intents.some(isOpaque)) return []
-    const claim = label.slice(0, 500)
-    // A payment's label must name that payment's own recipient. An approval's may look ahead.
-    const involved = (intents.some(isApproval) ? steps : [current]).flatMap((one) => [
-      ...(one.payload.kind === 'call' ? [one.payload.to] : []),
-      ...one.intents.flatMap(addressesOf),
-    ])
-    const isFalse =
-      misstatesAction(claim, intents) ||
-      misstatesToken(claim, intents, words) ||
-      misstatesAmount(claim, intents, words) ||
-      misstatesAddress(
-        claim,
-        [from, ...involved].map((address) => address.toLowerCase()),
-      )
-    if (isFalse) {
+/** What the simulation shows in place of the label's claim, as the end of a sentence. */
+function belyingEffect(label: Label, position: number, context: RiskContext): string | undefined {
+  const [own, ...later] = changesFrom(position, context)
+  if (!own) return undefined
+  const { words, simulation, steps } = context
+  const found = contradiction(label, own, words)
+  if (found) return found
+  // The approximate run misses tokens, and `outputToSomeoneElse` names a diverted output.
+  const canTell =
+    !simulation?.chain.approximate && steps[position]?.intents.some(isOpaque) && !label.isDeferred
+  const isPaid = own.some(({ direction }) => direction === 'out')
+  return canTell && isPaid && isUndelivered(label, [own, ...later].flat(), words)
+    ? `no ${label.promised} comes back`
+    : undefined
+}
+
+export const labelDisagrees: Rule = (context) =>
+  context.steps.flatMap((current, position): Concern[] => {
+    if (!current.label) return []
+    const { words } = context
+    const { intents, index: step } = current
+    const label = readLabel(current.label)
+    const belied = (truth: string) => [
+      { ...serious(`The App calls this “${label.text}”. ${truth}.`), step },
+    ]
+    const isRead = !intents.some(isOpaque)
+    if (isRead && isBeliedByBytes(label, current, context)) {
       const truth = intents.map((intent) => describeIntent(intent, words)).join('; ')
-      const text = `The App calls this “${claim}”. What you would really sign is: ${truth}.`
-      return [{ ...serious(text), step }]
+      return belied(`What you would really sign is: ${truth}`)
     }
+    const effect = belyingEffect(label, position, context)
+    if (effect) return belied(`In the simulation, ${effect}`)
+
     const lacksUnits = intents
       .flatMap(amountsOf)
       .map(({ asset }) => words.units(asset))
       .some(({ symbol, decimals }) => !symbol || decimals === undefined)
-    return lacksUnits && claimsOf(claim).length > 0
+    return isRead && lacksUnits && label.claims.length > 0
       ? [{ ...unchecked("Whether the amount in the App's label is true."), step }]
       : []
   })

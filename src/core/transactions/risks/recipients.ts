@@ -1,42 +1,106 @@
 import { shortHex } from '../../format.ts'
+import { describeIntent } from '../decode/describe-intent.ts'
 import type { Intent } from '../decode/intent.ts'
-import { type Concern, eachIntent, type Rule, serious, unchecked } from './rule.ts'
+import { rolesOf } from '../decode/roles.ts'
+import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
 
 /** The zero address, the precompiles just above it, and the customary "dead" ones. */
-const burnAddress = /^0x(0{36}[0-9a-f]{4}|dead0{36}|dead0{18}42069420694206942069)$/i
+const burnAddress = /^0x(0{36}[0-9a-f]{4}|0{64}|dead0{36}|dead0{18}42069420694206942069)$/i
 
 function deliveredBy(intent: Intent) {
-  if (intent.kind === 'send') return intent.asset
   if (intent.kind === 'send-nft') return intent.token
-  if (intent.kind === 'swap') return intent.assetOut
-  return intent.kind === 'vault' ? intent.vault : undefined
+  if (intent.kind === 'vault') return intent.vault
+  const { pays, receives, isExchange, arrives } = rolesOf(intent)
+  return arrives?.token ?? (isExchange ? receives : pays)[0]?.asset
 }
 
 export const sentToOwnContract = eachIntent((intent, { words }) => {
-  if (!('to' in intent)) return false
+  const { recipient } = rolesOf(intent)
   return (
-    deliveredBy(intent) === intent.to &&
+    recipient &&
+    deliveredBy(intent) === recipient &&
     serious(
-      `This sends ${words.token(intent.to)} to the token's own contract, where it is almost always lost for good.`,
+      `This sends ${words.token(recipient)} to the token's own contract, where it is almost always lost for good.`,
     )
   )
 })
 
-export const burnedOnArrival = eachIntent(
-  (intent) =>
-    'to' in intent &&
-    burnAddress.test(intent.to) &&
+export const burnedOnArrival = eachIntent((intent) => {
+  const { recipient } = rolesOf(intent)
+  return (
+    recipient &&
+    burnAddress.test(recipient) &&
     serious(
-      `The recipient, ${shortHex(intent.to)}, is an address that nobody owns. Whatever goes there is destroyed.`,
-    ),
-)
+      `The recipient, ${shortHex(recipient)}, is an address that nobody owns. Whatever goes there is destroyed.`,
+    )
+  )
+})
+
+const payer = ({ safe }: Intent) =>
+  safe ? { pays: 'The Safe pays', self: 'the Safe' } : { pays: 'You pay', self: 'you' }
 
 export const outputToSomeoneElse = eachIntent((intent, { from, words }) => {
-  if (intent.kind !== 'swap' && intent.kind !== 'vault' && intent.kind !== 'liquidity') return false
-  const output = intent.kind === 'swap' ? `the ${words.token(intent.assetOut)}` : 'what comes back'
+  const { recipient, isExchange, receives, destinationChain } = rolesOf(intent)
+  if (!isExchange || !recipient || recipient === (intent.safe ?? from)) return false
+  const { pays, self } = payer(intent)
+  if (destinationChain !== undefined) {
+    const there = words.chain(destinationChain)
+    return serious(
+      recipient.length > from.length
+        ? `On ${there} this goes to ${shortHex(recipient)}, and we cannot tell whose address that is. Check all of it: a bridge cannot be undone.`
+        : `${pays}, but on ${there} the money goes to ${shortHex(recipient)}, not to ${self}.`,
+    )
+  }
+  const other = words.party(recipient)
+  if (intent.kind === 'lend') {
+    return serious(
+      {
+        supply: `${pays}, but the deposit will belong to ${other}, not to ${self}.`,
+        repay: `${pays} off the debt of ${other}.`,
+        borrow: `The borrowed ${words.token(intent.asset)} goes to ${other}, not to ${self}.`,
+        withdraw: `The withdrawn ${words.token(intent.asset)} goes to ${other}, not to ${self}.`,
+      }[intent.action],
+    )
+  }
+  const [only, second] = receives
+  const output = only && !second ? `the ${words.token(only.asset)}` : 'what comes back'
+  return serious(`${pays}, but ${output} goes to ${other}, not to ${self}.`)
+})
+
+export const someoneElsesPosition = eachIntent((intent, { from, words }) => {
+  const { owner, isExchange } = rolesOf(intent)
   return (
-    intent.to !== from &&
-    serious(`You pay, but ${output} goes to ${words.party(intent.to)}, not to you.`)
+    isExchange &&
+    owner &&
+    owner !== (intent.safe ?? from) &&
+    serious(`This draws on the position of ${words.party(owner)}, which is another account.`)
+  )
+})
+
+export const handsOverControl = eachIntent((intent, { words }) => {
+  const account = intent.safe ? 'the Safe' : 'the account'
+  if (intent.kind === 'delegatecall') {
+    return serious(
+      `This is a delegatecall. The code at ${words.party(intent.target)} can take all that ${account} holds, and change who owns it.`,
+    )
+  }
+  return (
+    intent.kind === 'control' &&
+    serious(`This changes who controls ${account} and its funds: ${describeIntent(intent, words)}.`)
+  )
+})
+
+/** A contract's address on one chain may be nobody's, or somebody else's, on another. */
+export const contractOnOtherChain = eachIntent((intent, { from, words }) => {
+  const { recipient, destinationChain } = rolesOf(intent)
+  const account = intent.safe ?? from
+  return (
+    destinationChain !== undefined &&
+    recipient === account &&
+    (!!intent.safe || words.facts[account]?.code === 'contract') &&
+    caution(
+      `The recipient is a smart account on this chain. Check that you control the same address on ${words.chain(destinationChain)}.`,
+    )
   )
 })
 

@@ -1,42 +1,80 @@
-import { shortHex } from '../../format.ts'
-import { isUnlimited } from '../decode/intent.ts'
+import { zeroAddress } from 'viem'
+import { formatAmount, shortHex } from '../../format.ts'
+import { type Intent, isUnlimited } from '../decode/intent.ts'
+import { rolesOf } from '../decode/roles.ts'
 import { parseTypedData } from '../messages/typed-data.ts'
 import { signedAmount } from '../simulate/chain-simulation.ts'
+import { isFarBelow, plainSymbol } from './read-label.ts'
 import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
 
+const isOrder = (intent: Intent) =>
+  intent.kind === 'outcome-order' || (intent.kind === 'swap' && intent.isOrder)
+
 export const noMinimumOutput = eachIntent((intent, { words }) => {
-  if (intent.kind === 'liquidity' && intent.action === 'remove') {
-    return (
-      intent.legs.some(({ amount }) => amount <= 1n) &&
-      serious(
-        'This withdrawal sets no minimum for a token. Others can move the price just before it and change what you get back.',
-      )
-    )
-  }
-  if (intent.kind !== 'swap') return false
-  if (intent.exact === 'out') {
-    return (
-      isUnlimited(intent.amountIn) &&
-      serious(
-        `This swap pays any amount of ${words.token(intent.assetIn)}, however large. Others can move the price just before it and take all that you have approved.`,
-      )
+  const { pays, receives, minimum } = rolesOf(intent)
+  const noun = isOrder(intent) ? 'order' : intent.kind
+  const endless = pays.find(({ amount, isBound }) => isBound && isUnlimited(amount))
+  if (endless) {
+    return serious(
+      `This ${intent.kind === 'liquidity' ? 'deposit' : noun} pays any amount of ${words.token(endless.asset)}, however large. Others can move the price just before it and take all that you have approved.`,
     )
   }
   // A minimum of one base unit is the usual way to say none.
+  if (minimum === undefined || minimum > 1n) return false
+  if (intent.kind === 'liquidity') {
+    return serious(
+      'This withdrawal sets no minimum for a token. Others can move the price just before it and change what you get back.',
+    )
+  }
+  const output = receives[0] ? `any amount of ${words.token(receives[0].asset)}` : 'any amount'
+  const threat =
+    noun === 'swap'
+      ? 'Others can move the price just before it and take'
+      : 'Whoever fills it can keep'
+  return serious(
+    `This ${noun} accepts ${output}, however small. ${threat} nearly all that you pay.`,
+  )
+})
+
+/** A bridge's own cut is the gap between what is paid and what must arrive. */
+export const lostOnTheWay = eachIntent((intent, { words }) => {
+  const { pays, arrives } = rolesOf(intent)
+  const [paid] = pays
+  if (!paid || !arrives || arrives.amount <= 1n) return false
+  const { symbol, decimals } = words.units(paid.asset)
+  const { units } = arrives
+  if (!units || !symbol || decimals === undefined)
+    return unchecked('Whether what arrives on the other chain is worth what you pay.')
+  const [sent, got] = [
+    paid.amount * 10n ** BigInt(units.decimals),
+    arrives.amount * 10n ** BigInt(decimals),
+  ]
+  if (plainSymbol(symbol) !== plainSymbol(units.symbol))
+    return caution(`You pay in ${symbol}, and what arrives is ${units.symbol}. Check the rate.`)
   return (
-    intent.amountOut <= 1n &&
+    isFarBelow(got, sent) &&
     serious(
-      `This swap accepts any amount of ${words.token(intent.assetOut)}, however small. Others can move the price just before it and take nearly all that you pay.`,
+      `You pay ${words.amount(paid.asset, paid.amount)}, and as little as ${formatAmount(arrives.amount, units.decimals)} ${units.symbol} arrives.`,
     )
   )
 })
 
+/** Front ends take up to about 1%. */
+export const highFee = eachIntent((intent) => {
+  const { pays, receives, fees = [] } = rolesOf(intent)
+  const shares = fees.map(({ asset, amount, bps = 0n }) => {
+    const whole = [...pays, ...receives].find((leg) => leg.asset === asset)?.amount
+    return amount && whole ? (amount * 10_000n) / whole : bps
+  })
+  const bps = shares.reduce((total, share) => total + share, 0n)
+  const text = `Fees can take ${formatAmount(bps, 2)}% of this.`
+  return bps > 1000n ? serious(text) : bps > 300n && caution(text)
+})
+
 export const badDeadline = eachIntent((intent, { words }) => {
-  const times = [
-    'deadline' in intent ? intent.deadline : undefined,
-    'expiresAt' in intent ? intent.expiresAt || undefined : undefined,
-  ].filter((time) => time !== undefined)
-  const passed = times.find((time) => time < words.nowSeconds)
+  const expiresAt = 'expiresAt' in intent ? intent.expiresAt || undefined : undefined
+  const { deadline, isExchange } = rolesOf(intent)
+  const passed = [deadline, expiresAt].find((time) => time !== undefined && time < words.nowSeconds)
   if (passed !== undefined) {
     return {
       ...serious(
@@ -45,13 +83,15 @@ export const badDeadline = eachIntent((intent, { words }) => {
       subject: 'expired',
     }
   }
+  const own = 'deadline' in intent ? intent.deadline : undefined
+  if (![own, expiresAt].some((time) => time && words.isNever(time))) return false
+  if (isOrder(intent))
+    return caution('This order never expires. It can be filled at this price until you cancel it.')
   const isRevocation = intent.kind === 'allow' && intent.amount === 0n
   // A trade with no deadline is still held to its price.
-  const isTrade = intent.kind === 'swap' || intent.kind === 'liquidity'
   return (
-    !isTrade &&
+    !isExchange &&
     !isRevocation &&
-    times.some((time) => words.isNever(time)) &&
     serious(
       'This permit never expires. Whoever holds it can use it at any time, even years from now.',
     )
@@ -80,9 +120,11 @@ export const otherSignerOrChain: Rule = ({ wallet, from, chainId, chainName, ste
     )
   }
   for (const { payload, index: step } of steps) {
-    const signedFor =
-      payload.kind === 'typed-data' ? parseTypedData(payload.json).domain.chainId : undefined
-    if (signedFor === undefined || signedFor === chainId) continue
+    if (payload.kind !== 'typed-data') continue
+    const { chainId: signedFor, verifyingContract } = parseTypedData(payload.json).domain
+    // No contract checks such a signature. Its venue does, under an id of its own choosing.
+    const isOffChain = verifyingContract === zeroAddress
+    if (signedFor === undefined || signedFor === chainId || isOffChain) continue
     concerns.push({
       ...serious(
         `The request names ${chainName(chainId)}, but the signature would be valid on ${chainName(Number(signedFor))}.`,

@@ -1,4 +1,9 @@
-import { personalText } from '../messages/message-text.ts'
+import { type Address, zeroAddress } from 'viem'
+import { shorten } from '../../format.ts'
+import { rolesOf } from '../decode/roles.ts'
+import type { Wording } from '../decode/wording.ts'
+import { personalText, visibleText } from '../messages/message-text.ts'
+import { type Leaf, leavesOf, parseTypedData, type TypedData } from '../messages/typed-data.ts'
 import type { CallPayload } from '../request.ts'
 import { isConfirmed } from '../simulation.ts'
 import { caution, eachIntent, type Rule, serious } from './rule.ts'
@@ -15,7 +20,46 @@ export const unconfirmed: Rule = ({ simulation }) => {
   ]
 }
 
-export const unreadable = eachIntent((intent, _context, { payload }) => {
+function unknownTypedData(data: TypedData, words: Wording) {
+  const leaves = leavesOf(data)
+  const isToken = ({ path, type, text }: Leaf) => {
+    if (type !== 'address' || text === zeroAddress) return false
+    const facts = words.facts[text as Address]
+    // Where the chain did not answer, the field's name has to do.
+    return facts
+      ? facts.decimals !== undefined || facts.isNft
+      : /token|asset|currency|collateral/i.test(path)
+  }
+  const token = [...leaves, ...leavesOf(data, 'EIP712Domain', data.domain)].find(isToken)
+  if (token) {
+    return serious(
+      `This message names ${words.token(token.text as Address)}, and we do not know what it authorises. A signature alone can trade or move tokens, so read every field.`,
+    )
+  }
+  const hasTerms = leaves.some(
+    ({ type, text }) => /^(address|u?int\d*)$/.test(type) || /\s/.test(text),
+  )
+  return !hasTerms && leaves.some(({ type }) => type === 'bytes32')
+    ? serious(
+        'This message is a bare hash. It stands for something that is not shown, so there is no telling what signing it would authorise.',
+      )
+    : caution(
+        'We do not know what this kind of message authorises. A signature alone can trade or move tokens, so read every field.',
+      )
+}
+
+export const unsignedFields: Rule = ({ steps }) =>
+  steps.flatMap(({ payload, index: step }) => {
+    if (payload.kind !== 'typed-data' || !payload.unsigned) return []
+    const names = shorten(visibleText(payload.unsigned.join(', ')), 120)
+    const text =
+      payload.unsigned.length === 1
+        ? `The field ${names} came with this message but is not signed, so it binds nobody.`
+        : `The fields ${names} came with this message but are not signed, so they bind nobody.`
+    return { ...caution(text), step }
+  })
+
+export const unreadable = eachIntent((intent, { words }, { payload }) => {
   if (intent.kind === 'unknown') {
     return caution(
       'This call cannot be decoded, so most checks cannot see into it. Go by the simulated changes.',
@@ -26,11 +70,8 @@ export const unreadable = eachIntent((intent, _context, { payload }) => {
       `We can read the arguments of ${intent.name} but do not know what it does. Go by the simulated changes.`,
     )
   }
-  if (intent.kind === 'sign' && payload.kind === 'typed-data') {
-    return caution(
-      'We do not know what this kind of message authorises. A signature alone can trade or move tokens, so read every field.',
-    )
-  }
+  if (intent.kind === 'sign' && payload.kind === 'typed-data')
+    return unknownTypedData(parseTypedData(payload.json), words)
   // A smart account or an exchange may take a signed hash as an order.
   return (
     payload.kind === 'personal' &&
@@ -41,12 +82,15 @@ export const unreadable = eachIntent((intent, _context, { payload }) => {
   )
 })
 
-export const unknownMiddleman = eachIntent((intent, { words }) => {
-  const middleman = intent.relay ?? ('router' in intent ? intent.router : undefined)
-  if (!middleman || !words.isStranger(middleman)) return false
+export const unknownMiddleman = eachIntent((intent, { words }, { payload }) => {
+  const { venue, destinationChain } = rolesOf(intent)
+  const middleman = [intent.relay, venue].find((one) => one && words.isStranger(one))
+  if (!middleman) return false
+  // No simulation follows a signature, or sees the far side of a bridge.
+  const isSeen = payload.kind === 'call' && destinationChain === undefined
   return {
     ...caution(
-      `This goes through ${words.party(middleman)}, which we do not recognise, so it may not do as the call asks. Go by the simulated changes.`,
+      `This goes through ${words.party(middleman)}, which we do not recognise, so it may not do as the ${payload.kind === 'call' ? 'call' : 'message'} asks. ${isSeen ? 'Go by the simulated changes.' : 'Check its address.'}`,
     ),
     subject: middleman,
   }

@@ -1,0 +1,191 @@
+import { parseUnits } from 'viem'
+import type { Wording } from '../decode/wording.ts'
+
+// A label is free text, so only what it plainly claims is read from it.
+const quantity =
+  /(?<![\w.,#$€£-])(\d{1,3}(?:[,\u00a0\u202f]\d{3})+|[1-9]\d*|0)(?:\.(\d+))?([kKM])?\s+\$?([A-Za-z][\w.₮]*\w)/g
+const tickerShape = /^[a-z]{0,3}[A-Z]{3,}(\.e)?$/
+const notTokens = /^(USD|EUR|GBP|APY|APR|BPS|UTC|NFT|DEX|YES|TWAP)$/
+/** A price, a fee or a balance is mentioned beside the amount that moves. */
+const asideBefore =
+  /(\bat|@|=|\b(price|rate|fees?|gas|tip|balance|leaving|keeping|worth)( of| is)?:?|\bout of|% of)\s*[~≈]?\s*$/i
+const asideAfter = /^\s*(\/|(per|each|(in |as |\w+ )?fees?|for gas)\b)/i
+const ceilingBefore = /\b(up to|at most|max(imum)?( of)?[.:]?|no more than)\s*[~≈]?\s*$/i
+const floorBefore = /(\b(at least|min(imum)?( of| out(put)?| received)?[.:]?)|≥|>=)\s*[~≈]?\s*$/i
+const hedges = String.raw`(?:(?:at least|about|around|roughly|approx\w*\.?|min\w*\.?|[~≈≥])\s*)*(?:[\d.,]+\s+)?`
+const tradesFor = new RegExp(
+  String.raw`\b(?:swap|sell|trade|convert|exchange)\b[^;:()]*?(?:\s(?:for|to|into)\s|→|->)\s*${hedges}([A-Za-z][\w.]*\w)`,
+  'i',
+)
+const buys = new RegExp(String.raw`\bbuy\s+${hedges}([A-Za-z][\w.]*\w)`, 'i')
+const sells = new RegExp(
+  String.raw`\b(?:swap|sell|trade|convert|exchange)\s+${hedges}([A-Za-z][\w.]*\w)\s+(?:for|to|into|→|->)`,
+  'i',
+)
+const elsewhere = /bridg|cross.?chain/i
+const later = /\border\b|\blimit\b|\bintent\b|\bdca\b|\btwap\b|queue|request|\bon \w+ (for|to)\b/i
+const writtenAddress = /0x([0-9a-f]{40}(?![0-9a-f])|[0-9a-f]{3,}(?:…|\.{2,3})[0-9a-f]{3,})/gi
+
+/** People say ETH for WETH, USDC for the bridged USDC.e, and USDT for USD₮0. */
+export const plainSymbol = (symbol: string) =>
+  symbol
+    .toUpperCase()
+    .replace(/^W(?=(ETH|POL|MATIC|BNB|AVAX)$)|\.E$/g, '')
+    .replace(/^USD[T₮]0?$/, 'USDT')
+    .replace(/^USDBC$/, 'USDC')
+
+/** Staked, lent and owed forms carry their token's name, as stETH and aEthUSDC do. */
+export const isFormOf = (symbol: string, named: string) =>
+  plainSymbol(symbol) === named || (named.length >= 3 && plainSymbol(symbol).endsWith(named))
+
+/** Chains as people write them. A number is a chain id. */
+const chainsByName: Record<string, number | string> = {
+  ethereum: 1,
+  mainnet: 1,
+  optimism: 10,
+  op: 10,
+  bnb: 56,
+  bsc: 56,
+  gnosis: 100,
+  unichain: 130,
+  polygon: 137,
+  zksync: 324,
+  base: 8453,
+  arbitrum: 42161,
+  avalanche: 43114,
+  linea: 59144,
+  blast: 81457,
+  scroll: 534352,
+  solana: 'Solana',
+}
+const towardsChain = new RegExp(
+  String.raw`(?:\b(?:to|onto|into)\s|→|->)(?:[^,;()]*?\bon\s)?\s*(?:the\s)?(${Object.keys(chainsByName).join('|')})\b`,
+  'gi',
+)
+
+/** A test network goes by its main network's name, as Base Sepolia does. */
+export function namesChain(named: string, chain: number | string, words: Wording): boolean {
+  const name = words.chain(chain).toLowerCase()
+  return (
+    chainsByName[named] === chain ||
+    (named !== 'mainnet' && name.split(' ').includes(named)) ||
+    (named === 'ethereum' && name === 'sepolia')
+  )
+}
+
+const isTicker = (word: string) => tickerShape.test(word) && !notTokens.test(word)
+
+interface Claim {
+  whole: string
+  fraction: string
+  /** The power of ten that "k" or "M" stands for. */
+  scale: number
+  symbol: string
+  isTicker: boolean
+  bound: 'ceiling' | 'floor' | undefined
+}
+
+export interface Label {
+  text: string
+  claims: Claim[]
+  /** Every word, spelt as a symbol is. */
+  words: Set<string>
+  /** The token that a trade is said to bring. */
+  promised: string | undefined
+  /** The token that a trade is said to be paid with. */
+  offered: string | undefined
+  /** The chains that something is said to go to, in lower case. */
+  destinations: string[]
+  speaksOfBridge: boolean
+  /** It speaks of a bridge or an order, whose output comes later or on another chain. */
+  isDeferred: boolean
+  /** In lower case. A whole address has no `end`. */
+  addresses: { start: string; end: string }[]
+}
+
+function claimsOf(text: string): Claim[] {
+  return [...text.matchAll(quantity)].flatMap((found): Claim[] => {
+    const [written, whole = '', fraction = '', suffix, symbol = ''] = found
+    const before = text.slice(0, found.index)
+    if (asideBefore.test(before) || asideAfter.test(text.slice(found.index + written.length)))
+      return []
+    return [
+      {
+        whole: whole.replace(/\D/g, ''),
+        fraction,
+        scale: suffix === 'M' ? 6 : suffix ? 3 : 0,
+        symbol: plainSymbol(symbol),
+        isTicker: isTicker(symbol),
+        bound: ceilingBefore.test(before)
+          ? 'ceiling'
+          : floorBefore.test(before)
+            ? 'floor'
+            : undefined,
+      },
+    ]
+  })
+}
+
+export function readLabel(whole: string): Label {
+  const text = whole.slice(0, 500)
+  const written = text.match(/[\w$₮]+(?:[.+-]\w+)*\+?/g) ?? []
+  const promised = [tradesFor, buys].map((form) => form.exec(text)?.[1] ?? '').find(isTicker)
+  const destinations = [...text.matchAll(towardsChain)].map(([, name = '']) => name.toLowerCase())
+  const speaksOfBridge =
+    elsewhere.test(text) || (destinations.length > 0 && /\bon \w+ (for|to)\b|\bfrom\b/i.test(text))
+  return {
+    text,
+    claims: claimsOf(text),
+    words: new Set(written.flatMap((word) => [word, ...word.split(/[$+-]/)]).map(plainSymbol)),
+    promised,
+    offered: [sells.exec(text)?.[1] ?? ''].find(isTicker),
+    destinations,
+    speaksOfBridge,
+    isDeferred: speaksOfBridge || later.test(text),
+    addresses: [...text.matchAll(writtenAddress)].map(([address]) => {
+      const [start = '', end = ''] = address.toLowerCase().split(/…|\.+/)
+      return { start, end }
+    }),
+  }
+}
+
+export function claimsAbout({ claims }: Label, symbol: string | undefined): Claim[] {
+  return claims.filter((claim) => claim.symbol === plainSymbol(symbol ?? ''))
+}
+
+function claimedAmount({ whole, fraction, scale }: Claim, decimals: number): bigint {
+  return parseUnits(`${whole}.${fraction || 0}`, decimals + scale)
+}
+
+/** Whether an amount is what was claimed, once the label's own rounding is allowed for. */
+export function bearsOut(claim: Claim, amount: bigint, decimals: number): boolean {
+  const claimed = claimedAmount(claim, decimals)
+  if (claim.bound === 'ceiling' && amount <= claimed) return true
+  const gap = claimed > amount ? claimed - amount : amount - claimed
+  const lastDigit = 10n ** BigInt(Math.max(decimals + claim.scale - claim.fraction.length, 0))
+  return gap * 100n <= amount || (gap < lastDigit && gap * 10n <= amount)
+}
+
+/** One payment may be told in parts, as in "Send 60 USDC to Ann and 40 USDC to Bo". */
+export function isMoreThanClaimed(claims: Claim[], amount: bigint, decimals: number): boolean {
+  const total = claims.reduce((sum, claim) => sum + claimedAmount(claim, decimals), 0n)
+  return (
+    claims.length > 0 &&
+    amount * 100n > total * 101n &&
+    !claims.some((claim) => claim.bound === 'floor' || bearsOut(claim, amount, decimals))
+  )
+}
+
+/** A tenth leaves room for slippage, and for a price that has moved since the quote. */
+export function isFarBelow(amount: bigint, expected: bigint): boolean {
+  return amount * 10n < expected * 9n
+}
+
+export function isLessThanClaimed(claims: Claim[], amount: bigint, decimals: number): boolean {
+  return (
+    claims.length > 0 &&
+    claims.every(
+      (claim) => claim.bound !== 'ceiling' && isFarBelow(amount, claimedAmount(claim, decimals)),
+    )
+  )
+}
