@@ -1,16 +1,24 @@
 import {
   type Abi,
   type AbiFunction,
+  type AbiParameter,
   type Address,
+  type DecodeAbiParametersReturnType,
   type DecodeFunctionDataReturnType,
+  decodeAbiParameters,
   decodeFunctionData,
   encodeAbiParameters,
+  ethAddress,
   type Hex,
+  type ParseAbiParameters,
+  parseAbiParameters,
   toFunctionSelector,
+  zeroAddress,
 } from 'viem'
 import type * as z from 'zod/mini'
 import type { TypedData } from '../messages/typed-data.ts'
 import type { Call } from '../request.ts'
+import type { Asset } from '../simulate/chain-simulation.ts'
 import type { Facts } from './contract-facts.ts'
 import type { Intent } from './intent.ts'
 
@@ -75,6 +83,22 @@ export function match<const Items extends readonly AbiFunction[]>(
   } catch {
     return undefined
   }
+}
+
+/** Like `match`, for arguments with no selector. Throws if they do not fit. */
+export function decodeExactly<const Types extends string>(types: Types, data: Hex) {
+  const parameters = parseAbiParameters(types as string) as readonly AbiParameter[]
+  const values = decodeAbiParameters(parameters, data)
+  if (!data.startsWith(encodeAbiParameters(parameters, values).toLowerCase()))
+    throw new Error(`Not encoded as ${types}`)
+  return values as DecodeAbiParametersReturnType<
+    Extract<ParseAbiParameters<Types>, readonly AbiParameter[]>
+  >
+}
+
+/** Aggregators write the native coin as the zero address, or as all `e`s. */
+export function assetAt(token: Address): Asset {
+  return token === zeroAddress || token.toLowerCase() === ethAddress ? 'native' : token
 }
 
 /** A message's signed fields, if they have this shape. */

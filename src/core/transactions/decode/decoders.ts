@@ -1,14 +1,24 @@
 import type { Address } from 'viem'
 import type { Decoder } from './decoder.ts'
+import { aerodrome } from './protocols/aerodrome.ts'
 import { multicall } from './protocols/multicall.ts'
+import { oneInch } from './protocols/one-inch.ts'
 import { permits } from './protocols/permits.ts'
 import { tokens } from './protocols/tokens.ts'
 import { uniswapV2 } from './protocols/uniswap-v2.ts'
+import { uniswapV3 } from './protocols/uniswap-v3.ts'
+import { universalRouter } from './protocols/universal-router.ts'
+import { zeroEx } from './protocols/zero-ex.ts'
 
 /** The first that reads a request wins, so the particular comes before the general. */
 export const decoders: Decoder[] = [
   // Swaps
   uniswapV2,
+  uniswapV3,
+  universalRouter,
+  aerodrome,
+  oneInch,
+  zeroEx,
 
   // Lending, staking and bridges
 
