@@ -8,7 +8,7 @@ import { Checkbox, Field } from '#ui/field.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 
 function UrlForm({ url, onSave }: { url: string; onSave(url: string): void }) {
-  const saved = url === publicRegistry ? '' : url
+  const saved = url === publicRegistry || url === 'off' ? '' : url
   const [text, setText] = useState(saved)
   const saving = useMutation({
     mutationFn: async () => onSave(parseRegistryChoice(text.trim() || publicRegistry)),
@@ -43,20 +43,23 @@ export function DescriptorForm() {
   const pasted = useStore(settings).descriptors ?? {}
   const count = Object.values(pasted).flatMap(Object.keys).length
   const { registry = publicRegistry } = descriptors.sources()
-  const choose = (choice: string | undefined) => settings.setState({ descriptorRegistry: choice })
-  // The public registry is stored as no choice where it can be, so that it follows the next pin.
-  const chooseUrl = (url: string) =>
-    choose(url === (environment.localServices.descriptors ?? publicRegistry) ? undefined : url)
+  const preset = environment.localServices.descriptors ?? publicRegistry
+  const whenOn = preset === 'off' ? publicRegistry : preset
+  // The preset URL is stored as no choice, so that it follows the next pin.
+  const choose = (choice: string) =>
+    settings.setState({
+      descriptorRegistry: choice === preset && choice !== 'off' ? undefined : choice,
+    })
   return (
     <>
       <Checkbox
         checked={registry !== 'off'}
-        onChange={({ target }) => (target.checked ? chooseUrl(publicRegistry) : choose('off'))}
+        onChange={({ target }) => choose(target.checked ? whenOn : 'off')}
       >
         Look up calls that the playground cannot read in an ERC-7730 registry. Its host sees your IP
         address and which protocol's file is read, and never your account.
       </Checkbox>
-      {registry !== 'off' && <UrlForm key={registry} url={registry} onSave={chooseUrl} />}
+      <UrlForm key={registry} url={registry} onSave={choose} />
       {count > 0 && (
         <Button onClick={() => settings.setState({ descriptors: {} })}>
           Forget {count} pasted {count === 1 ? 'descriptor' : 'descriptors'}

@@ -58,22 +58,19 @@ export function describedDetails({ fields }: Description, words: Wording) {
   })
 }
 
-/** Whose words they are, to follow "from". */
-function creditOf({ source, owner }: Description): string {
-  const where = {
-    registry: 'a descriptor in the ERC-7730 registry',
-    'other-registry': 'a descriptor in another ERC-7730 registry than the public one',
-    pasted: 'a pasted ERC-7730 descriptor',
-  }[source]
-  return owner ? `${where}, credited to “${visibleText(owner)}”` : where
+const sourceNames = {
+  registry: 'the public ERC-7730 registry',
+  'other-registry': 'an ERC-7730 registry other than the public one',
+  pasted: 'a pasted ERC-7730 descriptor',
 }
 
-/** A sentence for each source of words among these intents. */
+function creditOf({ source, owner }: Description): string {
+  return `Wording from ${sourceNames[source]}${owner ? `, credited to “${visibleText(owner)}”` : ''}.`
+}
+
+/** Whose words these intents are in, a sentence for each source. */
 export function creditsOf(intents: { described?: Description }[]): string[] {
-  const credits = new Set(
-    intents.flatMap(({ described }) => (described ? creditOf(described) : [])),
-  )
-  return [...credits].map((credit) => `Wording from ${credit}.`)
+  return [...new Set(intents.flatMap(({ described }) => (described ? creditOf(described) : [])))]
 }
 
 export function describedAddresses({ fields }: Description): Address[] {

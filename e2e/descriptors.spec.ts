@@ -1,0 +1,69 @@
+import { expect } from '@playwright/test'
+import { encode, stranger } from '#core/transactions/decode/testing/requests.ts'
+import {
+  lockerDescriptor,
+  lockerFiles,
+  lockSignature,
+} from '#core/transactions/descriptors/testing/locker.ts'
+import { serveRegistry } from '#core/transactions/descriptors/testing/serve-registry.ts'
+import { scriptedApp } from '#sandbox/apps/kit/scripted-app.ts'
+import { askWallet, stageAfresh } from '#sandbox/apps/kit/staging.ts'
+import { contracts } from '#sandbox/chain/contracts.ts'
+import { button, connectWallet, say, stageNext } from './support/drive.ts'
+import { test } from './support/fixtures.ts'
+
+// WETH accepts any call, so it stands in for a contract that no decoder knows.
+const { weth: locker, usdc } = contracts
+const lockerApp = scriptedApp({
+  name: 'locker',
+  label: 'Locker',
+  summary: 'Locks tokens.',
+  features: [],
+  tools: [],
+  starters: [],
+  async reply(host) {
+    const data = encode(lockSignature, usdc, 5_000_000n, stranger, 7n)
+    const trace = { label: 'Lock 5 USDC', kind: 'contract_call', signature: '', args: [] }
+    await stageAfresh(host, host.wallet, [{ to: locker, value: 0n, data, ...trace }])
+    return askWallet(host, host.wallet, 'It is ready.')
+  },
+})
+
+test("a card takes a registry's words once it is chosen, keeps them, and prefers the builder's", async ({
+  page,
+  servers,
+  startPlayground,
+}) => {
+  const files = lockerFiles(8453, locker)
+  const registry = await serveRegistry((path) => files[path])
+  servers.push(registry)
+  const { url } = await startPlayground({ chainId: 8453, own: [lockerApp] })
+  await page.goto(`${url}?app=locker`)
+  await connectWallet(page, 'Sandbox wallet')
+  await say(page, 'Lock')
+  const card = page.getByRole('article').filter({ has: button(page, 'Simulate') })
+  const headline = card.getByRole('heading').first()
+  await expect(headline).toContainText('cannot be decoded')
+
+  await button(page, 'More').click()
+  await page.getByRole('menuitem', { name: 'Stored data' }).click()
+  await page.getByLabel('Registry URL').fill(registry.url)
+  await button(page, 'Save').click()
+  await page.screenshot({ path: '/tmp/clear-setting.png' }) // SHOT
+  await page.keyboard.press('Escape')
+  await expect(headline).toContainText('Lock 5 USDC for 0x2222…2222')
+  await expect(card).toContainText('other than the public one, credited to “Acme”.')
+  await page.screenshot({ path: '/tmp/clear-card.png' }) // SHOT
+
+  await page.reload()
+  await stageNext(page, 'Lock')
+  await expect(headline).toContainText('Lock 5 USDC for 0x2222…2222')
+  expect(registry.requests.map(({ path }) => path)).toEqual(Object.keys(files))
+
+  const own = lockerDescriptor(8453, locker, { interpolatedIntent: 'Bequeath {amount}' })
+  await button(card, 'Paste an ABI or a descriptor').click()
+  await page.getByRole('textbox', { name: 'ABI or descriptor' }).fill(JSON.stringify(own))
+  await button(page, 'Decode').click()
+  await expect(headline).toContainText('Bequeath 5 USDC')
+  await expect(card).toContainText('Wording from a pasted ERC-7730 descriptor')
+})
