@@ -79,16 +79,16 @@ function readIntents(call: Call, origin: Origin, context: DecodeContext, depth: 
   const known = firstReading(decoders, (decoder) => decoder.call?.(call, scope))
   if (known.length > 0) return known
 
-  const unread = { from: origin.from, data }
+  const calldata = { from: origin.from, data }
   const candidates = [
     [match(context.abis[to] ?? [], data), 'abi'],
     [match(standardAbi, data), 'standard'],
     [match(abiOfSignature(context.signature), data), 'trace'],
   ] as const
   for (const [found, source] of candidates) {
-    if (found?.trailing === 0) return [{ ...namedCall(found as Match<Abi>, call, source), unread }]
+    if (found?.trailing === 0) return [{ ...namedCall(found as Match<Abi>, call, source), calldata }]
   }
-  return [{ ...unknown, unread }]
+  return [{ ...unknown, calldata }]
 }
 
 /** Value that the decoded calls do not account for still leaves the wallet, and must show. */

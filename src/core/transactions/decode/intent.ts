@@ -161,7 +161,7 @@ export type Intent = Action & {
   /** The deadline of the multicall around this, where that comes before its own. */
   callDeadline?: bigint
   /** What is sent to the target of a call that no decoder reads, and by whom. */
-  unread?: { from: Address; data: Hex }
+  calldata?: { from: Address; data: Hex }
   /** What an ERC-7730 descriptor says of an opaque intent, which stays opaque. */
   described?: Description
 }

@@ -13,9 +13,9 @@ export type Descriptions = ReadonlyMap<string, Description>
 export function subjectOf(intent: Intent, payload: Payload): Subject | undefined {
   if (payload.kind === 'unsupported') return undefined
   if (intent.kind === 'sign') return payload.kind === 'typed-data' ? payload : undefined
-  if ((intent.kind !== 'call' && intent.kind !== 'unknown') || !intent.unread) return undefined
-  const { target: to, value, unread } = intent
-  return { kind: 'call', chainId: payload.chainId, to, value, ...unread }
+  if ((intent.kind !== 'call' && intent.kind !== 'unknown') || !intent.calldata) return undefined
+  const { target: to, value, calldata } = intent
+  return { kind: 'call', chainId: payload.chainId, to, value, ...calldata }
 }
 
 /** No digest, so that a recording which erases a signature from a request erases it here alike. */
