@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { encode, stranger } from '#core/transactions/decode/testing/requests.ts'
+import { encode, mystery as locker, stranger } from '#core/transactions/decode/testing/requests.ts'
 import {
   lockerDescriptor,
   lockerFiles,
@@ -9,11 +9,9 @@ import { serveRegistry } from '#core/transactions/descriptors/testing/serve-regi
 import { scriptedApp } from '#sandbox/apps/kit/scripted-app.ts'
 import { askWallet, stageAfresh } from '#sandbox/apps/kit/staging.ts'
 import { contracts } from '#sandbox/chain/contracts.ts'
-import { button, connectWallet, say, stageNext } from './support/drive.ts'
+import { button, cards, connectWallet, say, stageNext } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
-// WETH accepts any call, so it stands in for a contract that no decoder knows.
-const { weth: locker, usdc } = contracts
 const lockerApp = scriptedApp({
   name: 'locker',
   label: 'Locker',
@@ -22,7 +20,7 @@ const lockerApp = scriptedApp({
   tools: [],
   starters: [],
   async reply(host) {
-    const data = encode(lockSignature, usdc, 5_000_000n, stranger, 7n)
+    const data = encode(lockSignature, contracts.usdc, 5_000_000n, stranger, 7n)
     const trace = { label: 'Lock 5 USDC', kind: 'contract_call', signature: '', args: [] }
     await stageAfresh(host, host.wallet, [{ to: locker, value: 0n, data, ...trace }])
     return askWallet(host, host.wallet, 'It is ready.')
@@ -37,11 +35,12 @@ test("a card takes a registry's words once it is chosen, keeps them, and prefers
   const files = lockerFiles(8453, locker)
   const registry = await serveRegistry((path) => files[path])
   servers.push(registry)
-  const { url } = await startPlayground({ chainId: 8453, own: [lockerApp] })
+  const { url, chain } = await startPlayground({ chainId: 8453, own: [lockerApp] })
+  await chain.setCode({ address: locker, bytecode: '0x00' })
   await page.goto(`${url}?app=locker`)
   await connectWallet(page, 'Sandbox wallet')
   await say(page, 'Lock')
-  const card = page.getByRole('article').filter({ has: button(page, 'Simulate') })
+  const card = cards(page).first()
   const headline = card.getByRole('heading').first()
   await expect(headline).toContainText('cannot be decoded')
 
