@@ -48,11 +48,9 @@ test("a card takes a registry's words once it is chosen, keeps them, and prefers
   await page.getByRole('menuitem', { name: 'Stored data' }).click()
   await page.getByLabel('Registry URL').fill(registry.url)
   await button(page, 'Save').click()
-  await page.screenshot({ path: '/tmp/clear-setting.png' }) // SHOT
   await page.keyboard.press('Escape')
   await expect(headline).toContainText('Lock 5 USDC for 0x2222…2222')
   await expect(card).toContainText('other than the public one, credited to “Acme”.')
-  await page.screenshot({ path: '/tmp/clear-card.png' }) // SHOT
 
   await page.reload()
   await stageNext(page, 'Lock')
