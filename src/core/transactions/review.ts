@@ -2,12 +2,13 @@ import type { Address } from 'viem'
 import type { Card } from './cards.ts'
 import { type DecodeContext, decodeCall } from './decode/decode-call.ts'
 import { knownName } from './decode/decoders.ts'
-import type { Intent } from './decode/intent.ts'
+import { type Intent, isOpaque } from './decode/intent.ts'
 import { addressesOf } from './decode/roles.ts'
 import { Wording } from './decode/wording.ts'
 import { describedAddresses } from './descriptors/description.ts'
 import { type Descriptions, withDescription } from './descriptors/subject.ts'
 import { decodeMessage } from './messages/decode-message.ts'
+import { addressLeaves, parseTypedData } from './messages/typed-data.ts'
 import { findRisks, type Risk } from './risks/find-risks.ts'
 import type { DecodedStep, RiskContext } from './risks/rule.ts'
 import type { Simulation } from './simulation.ts'
@@ -42,6 +43,9 @@ interface Remainder {
   simulation: Simulation | undefined
 }
 
+/** An unknown message is searched for tokens, which takes a read for every 16 addresses. */
+const maxMessageAddresses = 64
+
 export function firstUnsent(card: Card): number {
   return card.steps.findIndex(({ status }) => status !== 'Confirmed')
 }
@@ -74,6 +78,11 @@ export function decodeCard(
   )
   const named = decoded.flatMap(({ payload, intents }) => [
     ...(payload.kind === 'call' ? [payload.to] : []),
+    ...(payload.kind === 'typed-data' && intents.some(isOpaque)
+      ? addressLeaves(parseTypedData(payload.json))
+          .slice(0, maxMessageAddresses)
+          .map(({ text }) => text)
+      : []),
     ...intents.flatMap(addressesOf),
     ...intents.flatMap(({ described }) => (described ? describedAddresses(described) : [])),
   ])

@@ -1,4 +1,13 @@
-import { type Hex, hashDomain, hashStruct, hashTypedData, type TypedDataDefinition } from 'viem'
+import {
+  type Address,
+  type Hex,
+  hashDomain,
+  hashStruct,
+  hashTypedData,
+  isAddress,
+  type TypedDataDefinition,
+  zeroAddress,
+} from 'viem'
 import * as z from 'zod/mini'
 import { messageOf } from '../../errors.ts'
 import { parseIfText } from '../../json.ts'
@@ -160,5 +169,13 @@ export function leavesOf(
   if (typeof value !== 'object') return [{ path, type, text: visibleText(String(value)) }]
   return (data.types[type] ?? []).flatMap(({ name, type }) =>
     leavesOf(data, type, value[name] ?? '', path ? `${path}.${name}` : name),
+  )
+}
+
+/** The addresses in a message and its domain. */
+export function addressLeaves(data: TypedData): (Leaf & { text: Address })[] {
+  return [...leavesOf(data), ...leavesOf(data, 'EIP712Domain', data.domain)].filter(
+    (leaf): leaf is Leaf & { text: Address } =>
+      leaf.type === 'address' && isAddress(leaf.text) && leaf.text !== zeroAddress,
   )
 }

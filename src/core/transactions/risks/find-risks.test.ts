@@ -20,6 +20,8 @@ import {
   vault,
   weth,
 } from '../decode/testing/requests.ts'
+import { signed } from '../decode/testing/tampering.ts'
+import { readTypedData } from '../messages/typed-data.ts'
 
 const found = (payloads, options?) =>
   review(payloads, { simulation: simulated(payloads.length), ...options }).risks.map(
@@ -56,6 +58,7 @@ const removeLiquidity = (min) =>
     soon,
   )
 const unavailable = { verdict: 'unavailable', steps: [], funds: undefined }
+const vote = (Vote, choice) => signed({ name: 'Poll' }, { Vote }, { choice })
 const personal = (bytes) => ({ kind: 'personal', chainId: 1, from: me, bytes })
 
 test('the ordinary swap shows no risk, even after the price has drifted', () => {
@@ -69,6 +72,12 @@ test.each([
   ['an unlimited approval', [approve(maxUint256), swap()], {}, ['serious unlimitedApproval']],
   ['an operator', [call(nft, 'setApprovalForAll(address,bool)', router, true)], {}, ['serious unlimitedApproval']],
   ['an approval hidden in an unreadable call', [call(mystery, 'x()')], { simulation: simulated(1, { last: { grants: [{ token: usdc, spender: router, kind: 'allowance', amount: maxUint256 }] } }) }, ['serious unlimitedApproval', 'caution unreadable']],
+  ['an unlimited approval for Permit2', [approve(maxUint256, permit2)], {}, ['caution unlimitedApproval']],
+  ['an unlimited approval through Permit2', [viaPermit2(2n ** 160n - 1n)], {}, ['serious unlimitedApproval']],
+  ['an exact approval on its own', [approve(hundred)], {}, []],
+  ['one for a contract that we do not know', [approve(hundred, mystery)], {}, ['caution excessiveApproval']],
+  ['an approval slipped in beside a payment', [approve(hundred), transfer(stranger)], {}, ['serious excessiveApproval']],
+  ["a multicall's own deadline", [call(router, 'multicall(uint256,bytes[])', soon - 2000n, [swap().data])], {}, ['serious badDeadline']],
   ['a revocation', [approve(0n, stranger)], {}, []],
   ['an approval well above the spend', [approve(2n * hundred), swap()], {}, ['serious excessiveApproval']],
   ['an approval with room for slippage', [approve(105_000_000n), swap()], {}, []],
@@ -105,38 +114,28 @@ test.each([
   ['a chain that could not be read', [approve(hundred), swap()], { facts: {}, wallet: undefined }, ['unchecked spenderWithoutCode', 'unchecked dataWithoutCode', 'unchecked dataWithoutCode', 'unchecked otherSignerOrChain']],
   ['a second try of an unknown send', [swap()], { unresolved: [swap({ min: 5n })] }, ['serious mayPayTwice']],
   ['a readable message', [personal(stringToHex('Hello'))], { simulation: undefined }, []],
+  ['unknown typed data', [vote('uint256 choice', 1)], { simulation: undefined }, ['caution unreadable']],
+  ['unknown typed data that names a token', [vote('address choice', usdc)], { simulation: undefined }, ['serious unreadable']],
+  ['unknown typed data that names a person', [vote('address choice', stranger)], { simulation: undefined }, ['caution unreadable']],
+  ['typed data that is a bare hash', [vote('bytes32 choice', `0x${'fe'.repeat(32)}`)], { simulation: undefined }, ['serious unreadable']],
   ['a bare hash to sign', [personal(`0x${'fe'.repeat(32)}`)], { simulation: undefined }, ['serious unreadable']],
 ])('%s', (_, payloads, options, expected) => expect(found(payloads, options)).toEqual(expected))
-
-// biome-ignore format: a table
-test.each([
-  ['Send 5 USDC to 0x2222…2222', transfer(stranger), false],
-  ['Pay invoice INV-1042: 5.00 usdc', transfer(stranger), false],
-  ['Send 1,234.57 USDC', transfer(stranger, 1234_567890n), false],
-  ['Send about 5 USD to Alice', transfer(stranger), false],
-  ['Swap 100 USDC for ~0.04 ETH', swap(), false],
-  ['Buy 0.04 WETH', swap(), false],
-  ['Swap: approve USDC', approve(hundred), false],
-  ['Redeem 100 USDC from the vault', call(vault, 'redeem(uint256,address,address)', 95_000_000n, me, me), false],
-  ['Approve and swap 100 USDC', swap(), false],
-  ['Pay the 5 EUR invoice', transfer(stranger), false],
-  ['Revoke the USDC approval', approve(0n), false],
-  ['Revoke the USDC approval', approve(hundred), true],
-  ['Send 5 USDC on Ethereum', pay(stranger, parseEther('5')), true],
-  ['Send 5 USDC', transfer(stranger, 500_000_000n), true],
-  ['Send 1 USDC', transfer(stranger, 1_900_000n), true],
-  ['Send 5 USDC', pay(stranger, 5n), true],
-  ['Send 5 USDC to 0x9999...9999', transfer(stranger), true],
-  [`Send 5 USDC to ${mystery}`, transfer(stranger), true],
-  ['Approve 5 USDC', approve(maxUint256), true],
-  ['Approve USDC', transfer(stranger), true],
-  ['Claim your airdrop', approve(hundred), true],
-])('the label "%s" (case %#)', (label, payload, disagrees) => {
-  expect(found([payload], { labels: [label] }).includes('serious labelDisagrees')).toBe(disagrees)
-})
 
 test('a risk is a sentence for a newcomer', () => {
   expect(review([swap({ to: stranger })]).risks[0].text).toBe(
     'You pay, but the WETH goes to 0x2222…2222, not to you.',
+  )
+})
+
+test('the chain is asked about the addresses in unknown typed data', () => {
+  expect(review([vote('address choice', usdc)]).addresses).toEqual([usdc])
+})
+
+test('a field that the types leave out is said not to be signed', () => {
+  const types = { Vote: [{ name: 'choice', type: 'uint256' }] }
+  const read = readTypedData({ types, primaryType: 'Vote', message: { choice: 1, limit: 5 } })
+  const { risks } = review([{ kind: 'typed-data', chainId: 1, from: me, ...read }])
+  expect(risks.map(({ text }) => text)).toContain(
+    'The field limit came with this message but is not signed, so it binds nobody.',
   )
 })

@@ -4,7 +4,7 @@ import { addressesOf, amountsOf, rolesOf } from '../decode/roles.ts'
 import type { Wording } from '../decode/wording.ts'
 import { grantOf } from './approvals.ts'
 import { changesFrom } from './effects.ts'
-import { contradiction, isUndelivered } from './label-effects.ts'
+import { contradiction, missingReturn } from './label-effects.ts'
 import {
   bearsOut,
   claimsAbout,
@@ -33,6 +33,8 @@ const goesOnToAction =
 const startsAsAction =
   /^\s*(send|transfer|pay|swap|deposit|withdraw|claim|mint|buy|sell|stake|supply|borrow|repay|bridge|log ?in|sign ?in)\b/i
 const startsAsLogIn = /^\s*(log ?in|sign[ -]?in|authenticate|verify (your )?(wallet|account))\b/i
+const startsAsMoreThanPayment = /^\s*(swap|supply|borrow|claim|collect|harvest|receive)\b/i
+const leavesRoom = /buffer|slippage|interest|plus fees/i
 const startsAsLending = /^\s*(supply|deposit|lend|withdraw|borrow|repay)\b/i
 
 function misstatesToken(label: Label, intents: Intent[], words: Wording): boolean {
@@ -46,8 +48,10 @@ function misstatesToken(label: Label, intents: Intent[], words: Wording): boolea
   if (assets.length === 0 || symbols.length < assets.length) return false
   // A market's outcomes go by any name, as in "Buy 10 TRUMP".
   if (intents.some(({ kind }) => kind === 'outcome-order')) return false
+  // An approval's label may look ahead to what will be bought.
+  const looksAhead = intents.every(isApproval)
   return (
-    label.claims.some(({ isTicker }) => isTicker) &&
+    label.claims.some(({ isTicker, isOutput }) => isTicker && !(looksAhead && isOutput)) &&
     !symbols.some((symbol) => label.words.has(plainSymbol(symbol)))
   )
 }
@@ -96,7 +100,7 @@ function misstatesAmount(label: Label, intents: Intent[], words: Wording): boole
     // A permit that travels with the action is judged as an approval.
     return !(actions.length > 0 ? actions : own).some(({ amount, isBound, side, fee }) => {
       if (amount === 0n || isStated(amount) || isStated(amount - fee)) return true
-      if (!isBound) return false
+      if (!isBound && !(side === 'allows' && leavesRoom.test(label.text))) return false
       return side === 'receives'
         ? !isLessThanClaimed(claims, total(side), decimals)
         : !isMoreThanClaimed(claims, (amount * 2n) / 3n, decimals)
@@ -121,7 +125,13 @@ function misstatesDestination(label: Label, intents: Intent[], words: Wording): 
   )
 }
 
-function misstatesAction({ text }: Label, { intents, payload }: DecodedStep, words: Wording) {
+function misstatesAction(label: Label, { intents, payload }: DecodedStep, words: Wording) {
+  const { text } = label
+  // Some bridges and order books are paid by a plain transfer to a deposit address.
+  const onlyPays = intents.every(
+    (one) => one.kind === 'send' && !one.safe && !one.relay && one.to !== words.account,
+  )
+  if (onlyPays && startsAsMoreThanPayment.test(text) && !label.isDeferred) return true
   if (startsAsRevocation.test(text) && intents.some(grantOf)) return true
   if (startsAsLogIn.test(text)) return intents.some(({ kind }) => kind !== 'log-in')
   if (startsAsApproval.test(text)) {
@@ -179,13 +189,10 @@ function belyingEffect(label: Label, position: number, context: RiskContext): st
   const { words, simulation, steps } = context
   const found = contradiction(label, own, words)
   if (found) return found
-  // The approximate run misses tokens, and `outputToSomeoneElse` names a diverted output.
-  const canTell =
-    !simulation?.chain.approximate && steps[position]?.intents.some(isOpaque) && !label.isDeferred
-  const isPaid = own.some(({ direction }) => direction === 'out')
-  return canTell && isPaid && isUndelivered(label, [own, ...later].flat(), words)
-    ? `no ${label.promised} comes back`
-    : undefined
+  // The approximate run misses tokens, and a call that was read answers to `effectsDisagree`.
+  const canTell = !simulation?.chain.approximate && steps[position]?.intents.some(isOpaque)
+  const arriving = later.flat().filter(({ direction }) => direction === 'in')
+  return canTell ? missingReturn(label, [...own, ...arriving], words) : undefined
 }
 
 export const labelDisagrees: Rule = (context) =>
@@ -193,7 +200,7 @@ export const labelDisagrees: Rule = (context) =>
     if (!current.label) return []
     const { words } = context
     const { intents, index: step } = current
-    const label = readLabel(current.label)
+    const label = readLabel(current.label, context.chainId, words)
     const belied = (truth: string) => [
       { ...serious(`The App calls this “${label.text}”. ${truth}.`), step },
     ]

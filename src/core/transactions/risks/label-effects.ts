@@ -32,8 +32,10 @@ export function contradiction(
 
   const tickers = label.claims.filter((claim) => claim.isTicker)
   // "Buy 1 WETH" and "Withdraw 5 USDC" leave open what is given for it.
-  const namesOnlyOutput = tickers.every((claim) =>
-    moved.some(({ direction, symbol }) => direction === 'in' && isFormOf(symbol, claim.symbol)),
+  const namesOnlyOutput = tickers.every(
+    (claim) =>
+      claim.isOutput ||
+      moved.some(({ direction, symbol }) => direction === 'in' && isFormOf(symbol, claim.symbol)),
   )
   const taken = moved.filter(({ direction }) => direction === 'out')
   const unnamed = taken.find(
@@ -48,17 +50,21 @@ export function contradiction(
     : undefined
 }
 
-/** Whether it is plain that the token which a trade's label promises does not arrive. */
-export function isUndelivered(
-  { promised }: Label,
+/** What the label says will come back and does not, for changes that are known to be complete. */
+export function missingReturn(
+  label: Label,
   changes: BalanceChange[],
   words: Wording,
-): boolean {
-  return (
-    promised !== undefined &&
-    changes.every(({ asset, direction }) => {
-      const { symbol } = words.units(asset)
-      return direction === 'out' || (symbol && !isFormOf(symbol, plainSymbol(promised)))
-    })
+): string | undefined {
+  const paid = changes.find(({ direction }) => direction === 'out')
+  if (!paid || label.isDeferred || label.addresses.length > 0) return undefined
+  const arrived = changes.flatMap(({ asset, direction }) =>
+    direction === 'in' ? [words.units(asset).symbol] : [],
   )
+  if (label.promisesIncome && arrived.length === 0 && paid.tokenId === undefined)
+    return `it takes ${words.roughly(paid.asset, paid.amount)}, and nothing comes back`
+  const { promised } = label
+  return promised && arrived.every((symbol) => symbol && !isFormOf(symbol, plainSymbol(promised)))
+    ? `no ${promised} comes back`
+    : undefined
 }

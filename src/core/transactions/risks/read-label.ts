@@ -3,13 +3,20 @@ import type { Wording } from '../decode/wording.ts'
 
 // A label is free text, so only what it plainly claims is read from it.
 const quantity =
-  /(?<![\w.,#$€£-])(\d{1,3}(?:[,\u00a0\u202f]\d{3})+|[1-9]\d*|0)(?:\.(\d+))?([kKM])?\s+\$?([A-Za-z][\w.₮]*\w)/g
+  /(?<![\w.,#€£-])(\d{1,3}(?:[,\u00a0\u202f]\d{3})+|[1-9]\d*|0|(?=\.\d))(?:\.(\d+))?(?:([kKM])?\s+\$?|(?=[A-Z]{3}))([A-Za-z][\w.₮]*\w)/g
 const tickerShape = /^[a-z]{0,3}[A-Z]{3,}(\.e)?$/
 const notTokens = /^(USD|EUR|GBP|APY|APR|BPS|UTC|NFT|DEX|YES|TWAP)$/
+const surelyToken = /USD|ETH|BTC|DAI/
+/** In "3 GPU hours" the capitals only qualify a noun. */
+const endsPhrase =
+  /^\s*($|[^\w\s]|(to|for|from|into|in|on|at|as|via|with|using|through|and|of|tokens?)\b)/i
 /** A price, a fee or a balance is mentioned beside the amount that moves. */
 const asideBefore =
-  /(\bat|@|=|\b(price|rate|fees?|gas|tip|balance|leaving|keeping|worth)( of| is)?:?|\bout of|% of)\s*[~≈]?\s*$/i
-const asideAfter = /^\s*(\/|(per|each|(in |as |\w+ )?fees?|for gas)\b)/i
+  /(\bat|@|=|\d \w+ ≈|\b(price|rate|fees?|gas|tip|balance|leaving|keeping|worth)( of| is)?:?|(\bout|\bhalf|\bpart|\brest|%) of( my| your| the)?)\s*[~≈]?\s*$/i
+const asideAfter =
+  /^\s*(\/|=|≈\s*[\d.,]+ (?!USD\b)\w|\(?(per|each|(in |as |\w+ )?fees?|for gas|(in )?(base|raw|atomic) units)\b)/i
+const outputBefore =
+  /\b(buy|get|receive|mint|withdraw|redeem|unstake|(withdrawal|redemption) of)\s+[~≈]?$/i
 const ceilingBefore = /\b(up to|at most|max(imum)?( of)?[.:]?|no more than)\s*[~≈]?\s*$/i
 const floorBefore = /(\b(at least|min(imum)?( of| out(put)?| received)?[.:]?)|≥|>=)\s*[~≈]?\s*$/i
 const hedges = String.raw`(?:(?:at least|about|around|roughly|approx\w*\.?|min\w*\.?|[~≈≥])\s*)*(?:[\d.,]+\s+)?`
@@ -19,9 +26,10 @@ const tradesFor = new RegExp(
 )
 const buys = new RegExp(String.raw`\bbuy\s+${hedges}([A-Za-z][\w.]*\w)`, 'i')
 const sells = new RegExp(
-  String.raw`\b(?:swap|sell|trade|convert|exchange)\s+${hedges}([A-Za-z][\w.]*\w)\s+(?:for|to|into|→|->)`,
+  String.raw`\b(?:swap|sell|trade|convert|exchange)\s+${hedges}([A-Za-z][\w.]*\w)(?=\s+(?:for|to|into|→|->))`,
   'i',
 )
+const startsAsIncome = /^\s*(claim|collect|harvest|receive|withdraw|borrow)\b/i
 const elsewhere = /bridg|cross.?chain/i
 const later = /\border\b|\blimit\b|\bintent\b|\bdca\b|\btwap\b|queue|request|\bon \w+ (for|to)\b/i
 const writtenAddress = /0x([0-9a-f]{40}(?![0-9a-f])|[0-9a-f]{3,}(?:…|\.{2,3})[0-9a-f]{3,})/gi
@@ -58,10 +66,12 @@ const chainsByName: Record<string, number | string> = {
   scroll: 534352,
   solana: 'Solana',
 }
+const chainNames = Object.keys(chainsByName).join('|')
 const towardsChain = new RegExp(
-  String.raw`(?:\b(?:to|onto|into)\s|→|->)(?:[^,;()]*?\bon\s)?\s*(?:the\s)?(${Object.keys(chainsByName).join('|')})\b`,
+  String.raw`(?:\b(?:to|onto|into)\s|→|->)(?:[^,;()]*?\bon\s)??\s*(?:the\s)?(${chainNames})\b`,
   'gi',
 )
+const anyChain = new RegExp(String.raw`(?:\b(?:on|to|onto|into)\s|→|->)\s*(${chainNames})\b`, 'gi')
 
 /** A test network goes by its main network's name, as Base Sepolia does. */
 export function namesChain(named: string, chain: number | string, words: Wording): boolean {
@@ -73,7 +83,16 @@ export function namesChain(named: string, chain: number | string, words: Wording
   )
 }
 
-const isTicker = (word: string) => tickerShape.test(word) && !notTokens.test(word)
+const isTicker = (word: string, after: string) =>
+  tickerShape.test(word) &&
+  !notTokens.test(word) &&
+  (surelyToken.test(word) || endsPhrase.test(after))
+
+function tickerIn(text: string, form: RegExp): string | undefined {
+  const found = form.exec(text)
+  const word = found?.[1]
+  return word && isTicker(word, text.slice(found.index + found[0].length)) ? word : undefined
+}
 
 interface Claim {
   whole: string
@@ -82,6 +101,8 @@ interface Claim {
   scale: number
   symbol: string
   isTicker: boolean
+  /** It is said to be bought or received. */
+  isOutput: boolean
   bound: 'ceiling' | 'floor' | undefined
 }
 
@@ -94,6 +115,7 @@ export interface Label {
   promised: string | undefined
   /** The token that a trade is said to be paid with. */
   offered: string | undefined
+  promisesIncome: boolean
   /** The chains that something is said to go to, in lower case. */
   destinations: string[]
   speaksOfBridge: boolean
@@ -107,15 +129,16 @@ function claimsOf(text: string): Claim[] {
   return [...text.matchAll(quantity)].flatMap((found): Claim[] => {
     const [written, whole = '', fraction = '', suffix, symbol = ''] = found
     const before = text.slice(0, found.index)
-    if (asideBefore.test(before) || asideAfter.test(text.slice(found.index + written.length)))
-      return []
+    const after = text.slice(found.index + written.length)
+    if (asideBefore.test(before) || asideAfter.test(after)) return []
     return [
       {
-        whole: whole.replace(/\D/g, ''),
+        whole: whole.replace(/\D/g, '') || '0',
         fraction,
         scale: suffix === 'M' ? 6 : suffix ? 3 : 0,
         symbol: plainSymbol(symbol),
-        isTicker: isTicker(symbol),
+        isTicker: isTicker(symbol, after),
+        isOutput: outputBefore.test(before),
         bound: ceilingBefore.test(before)
           ? 'ceiling'
           : floorBefore.test(before)
@@ -126,20 +149,26 @@ function claimsOf(text: string): Claim[] {
   })
 }
 
-export function readLabel(whole: string): Label {
-  const text = whole.slice(0, 500)
+export function readLabel(whole: string, chainId: number, words: Wording): Label {
+  const shown = whole.slice(0, 500)
+  const text = shown.replace(/[*`]/g, '')
   const written = text.match(/[\w$₮]+(?:[.+-]\w+)*\+?/g) ?? []
-  const promised = [tradesFor, buys].map((form) => form.exec(text)?.[1] ?? '').find(isTicker)
-  const destinations = [...text.matchAll(towardsChain)].map(([, name = '']) => name.toLowerCase())
+  const chainsIn = (form: RegExp) =>
+    [...text.matchAll(form)].map(([, name = '']) => name.toLowerCase())
   const speaksOfBridge =
-    elsewhere.test(text) || (destinations.length > 0 && /\bon \w+ (for|to)\b|\bfrom\b/i.test(text))
+    elsewhere.test(text) || chainsIn(anyChain).some((named) => !namesChain(named, chainId, words))
+  const claims = claimsOf(text)
   return {
-    text,
-    claims: claimsOf(text),
-    words: new Set(written.flatMap((word) => [word, ...word.split(/[$+-]/)]).map(plainSymbol)),
-    promised,
-    offered: [sells.exec(text)?.[1] ?? ''].find(isTicker),
-    destinations,
+    text: shown,
+    claims,
+    words: new Set([
+      ...written.flatMap((word) => [word, ...word.split(/[$+-]/)]).map(plainSymbol),
+      ...claims.map(({ symbol }) => symbol),
+    ]),
+    promised: tickerIn(text, tradesFor) ?? tickerIn(text, buys),
+    offered: tickerIn(text, sells),
+    promisesIncome: startsAsIncome.test(text),
+    destinations: chainsIn(towardsChain),
     speaksOfBridge,
     isDeferred: speaksOfBridge || later.test(text),
     addresses: [...text.matchAll(writtenAddress)].map(([address]) => {

@@ -1,9 +1,8 @@
-import { type Address, zeroAddress } from 'viem'
 import { shorten } from '../../format.ts'
 import { rolesOf } from '../decode/roles.ts'
 import type { Wording } from '../decode/wording.ts'
 import { personalText, visibleText } from '../messages/message-text.ts'
-import { type Leaf, leavesOf, parseTypedData, type TypedData } from '../messages/typed-data.ts'
+import { addressLeaves, leavesOf, parseTypedData, type TypedData } from '../messages/typed-data.ts'
 import type { CallPayload } from '../request.ts'
 import { isConfirmed } from '../simulation.ts'
 import { caution, eachIntent, type Rule, serious } from './rule.ts'
@@ -22,18 +21,16 @@ export const unconfirmed: Rule = ({ simulation }) => {
 
 function unknownTypedData(data: TypedData, words: Wording) {
   const leaves = leavesOf(data)
-  const isToken = ({ path, type, text }: Leaf) => {
-    if (type !== 'address' || text === zeroAddress) return false
-    const facts = words.facts[text as Address]
+  const token = addressLeaves(data).find(({ path, text }) => {
+    const facts = words.facts[text]
     // Where the chain did not answer, the field's name has to do.
     return facts
       ? facts.decimals !== undefined || facts.isNft
       : /token|asset|currency|collateral/i.test(path)
-  }
-  const token = [...leaves, ...leavesOf(data, 'EIP712Domain', data.domain)].find(isToken)
+  })
   if (token) {
     return serious(
-      `This message names ${words.token(token.text as Address)}, and we do not know what it authorises. A signature alone can trade or move tokens, so read every field.`,
+      `This message names ${words.token(token.text)}, and we do not know what it authorises. A signature alone can trade or move tokens, so read every field.`,
     )
   }
   const hasTerms = leaves.some(
