@@ -13,6 +13,7 @@ import {
 } from './recipients.ts'
 import type { Concern, RiskContext } from './rule.ts'
 import {
+  aboveFaceValue,
   badDeadline,
   highFee,
   lostOnTheWay,
@@ -42,6 +43,7 @@ const rules = {
   contractOnOtherChain,
   noMinimumOutput,
   lostOnTheWay,
+  aboveFaceValue,
   highFee,
   otherSignerOrChain,
   badDeadline,

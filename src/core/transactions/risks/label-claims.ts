@@ -34,6 +34,7 @@ const startsAsAction =
   /^\s*(send|transfer|pay|swap|deposit|withdraw|claim|mint|buy|sell|stake|supply|borrow|repay|bridge|log ?in|sign ?in)\b/i
 const startsAsLogIn = /^\s*(log ?in|sign[ -]?in|authenticate|verify (your )?(wallet|account))\b/i
 const startsAsMoreThanPayment = /^\s*(swap|supply|borrow|claim|collect|harvest|receive)\b/i
+const saysAll = /\b(all|max\w*|full\w*|entire|whole|everything|remaining|interest|close)\b/i
 const leavesRoom = /buffer|slippage|interest|plus fees/i
 const startsAsLending = /^\s*(supply|deposit|lend|withdraw|borrow|repay)\b/i
 
@@ -76,6 +77,14 @@ function misstatesTrade(
 }
 
 function misstatesAmount(label: Label, intents: Intent[], words: Wording): boolean {
+  const hidesAll = (intent: Intent) =>
+    intent.kind === 'lend' &&
+    intent.amount === 'all' &&
+    // Repaying a stated debt in full takes "all", because interest accrues until it is mined.
+    intent.action !== 'repay' &&
+    claimsAbout(label, words.units(intent.asset).symbol).length > 0 &&
+    !saysAll.test(label.text)
+  if (intents.some(hidesAll)) return true
   const legs = intents.flatMap((intent) => {
     const { pays, receives, allows, fees = [] } = rolesOf(intent)
     const feeIn = (asset: string) =>
@@ -106,6 +115,22 @@ function misstatesAmount(label: Label, intents: Intent[], words: Wording): boole
         : !isMoreThanClaimed(claims, (amount * 2n) / 3n, decimals)
     })
   })
+}
+
+function misstatesOrder(label: Label, order: Intent, words: Wording): boolean {
+  if (order.kind !== 'outcome-order') return false
+  const { side, shares, amount, collateral } = order
+  const sides = label.text.toLowerCase().match(/\b(buy|sell)\b/g)
+  if (sides && !sides.some((said) => said === side)) return true
+  const decimals = collateral && words.units(collateral).decimals
+  const counts = label.claims.filter(({ symbol }) => /^(YES|NO|SHARES?|OUTCOME)$/.test(symbol))
+  if (decimals !== undefined && counts.length > 0) {
+    if (!counts.some((count) => bearsOut(count, shares, decimals))) return true
+  }
+  if (label.sharePrice === undefined) return false
+  const [signed, said] = [amount * 1_000_000n, shares * label.sharePrice]
+  // Amounts are rounded to the market's tick.
+  return side === 'buy' ? signed * 100n > said * 102n : signed * 100n < said * 98n
 }
 
 function misstatesAddress({ addresses }: Label, involved: string[]): boolean {
@@ -146,9 +171,6 @@ function misstatesAction(label: Label, { intents, payload }: DecodedStep, words:
     const said = verb === 'deposit' || verb === 'lend' ? 'supply' : verb
     if (!loans.some((action) => action === said)) return true
   }
-  const [order] = intents.filter((intent) => intent.kind === 'outcome-order')
-  const sides = text.toLowerCase().match(/\b(buy|sell)\b/g)
-  if (order && sides && !sides.some((side) => side === order.side)) return true
 
   if (!startsAsAction.test(text) || approvalWords.test(text)) return false
   return intents.some((intent) => {
@@ -177,6 +199,7 @@ function isBeliedByBytes(label: Label, current: DecodedStep, context: RiskContex
     misstatesToken(label, intents, words) ||
     misstatesTrade(label, context, current) ||
     misstatesAmount(label, intents, words) ||
+    intents.some((intent) => misstatesOrder(label, intent, words)) ||
     misstatesDestination(label, intents, words) ||
     misstatesAddress(label, [from, ...involved])
   )

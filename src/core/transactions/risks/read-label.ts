@@ -30,6 +30,8 @@ const sells = new RegExp(
   'i',
 )
 const startsAsIncome = /^\s*(claim|collect|harvest|receive|withdraw|borrow)\b/i
+const sharePrice =
+  /(?:\bat|@|\bprice:?)\s*\$?(?:(0?\.\d+)(?![\d%])|(\d{1,2}(?:\.\d+)?)\s*(?:¢|c\b|cents\b))/i
 const elsewhere = /bridg|cross.?chain/i
 const later = /\border\b|\blimit\b|\bintent\b|\bdca\b|\btwap\b|queue|request|\bon \w+ (for|to)\b/i
 const writtenAddress = /0x([0-9a-f]{40}(?![0-9a-f])|[0-9a-f]{3,}(?:…|\.{2,3})[0-9a-f]{3,})/gi
@@ -116,6 +118,8 @@ export interface Label {
   /** The token that a trade is said to be paid with. */
   offered: string | undefined
   promisesIncome: boolean
+  /** What one share of a market's outcome is said to cost, in millionths. */
+  sharePrice: bigint | undefined
   /** The chains that something is said to go to, in lower case. */
   destinations: string[]
   speaksOfBridge: boolean
@@ -158,6 +162,8 @@ export function readLabel(whole: string, chainId: number, words: Wording): Label
   const speaksOfBridge =
     elsewhere.test(text) || chainsIn(anyChain).some((named) => !namesChain(named, chainId, words))
   const claims = claimsOf(text)
+  const [, inWhole, inCents] = sharePrice.exec(text) ?? []
+  const price = inWhole ?? inCents
   return {
     text: shown,
     claims,
@@ -168,6 +174,7 @@ export function readLabel(whole: string, chainId: number, words: Wording): Label
     promised: tickerIn(text, tradesFor) ?? tickerIn(text, buys),
     offered: tickerIn(text, sells),
     promisesIncome: startsAsIncome.test(text),
+    sharePrice: price ? parseUnits(price, inWhole ? 6 : 4) : undefined,
     destinations: chainsIn(towardsChain),
     speaksOfBridge,
     isDeferred: speaksOfBridge || later.test(text),

@@ -86,7 +86,9 @@ export const handsOverControl = eachIntent((intent, { words }) => {
   }
   return (
     intent.kind === 'control' &&
-    serious(`This changes who controls ${account} and its funds: ${describeIntent(intent, words)}.`)
+    serious(
+      `This changes who has power over ${intent.safe ? "the Safe's" : 'your'} funds: ${describeIntent(intent, words)}.`,
+    )
   )
 })
 

@@ -43,7 +43,9 @@ export const lostOnTheWay = eachIntent((intent, { words }) => {
   if (!paid || !arrives || arrives.amount <= 1n) return false
   const { symbol, decimals } = words.units(paid.asset)
   const { units } = arrives
-  if (!units || !symbol || decimals === undefined)
+  if (!units)
+    return caution('We do not know the token that arrives on the other chain. Check its address.')
+  if (!symbol || decimals === undefined)
     return unchecked('Whether what arrives on the other chain is worth what you pay.')
   const [sent, got] = [
     paid.amount * 10n ** BigInt(units.decimals),
@@ -58,6 +60,14 @@ export const lostOnTheWay = eachIntent((intent, { words }) => {
     )
   )
 })
+
+export const aboveFaceValue = eachIntent(
+  (intent) =>
+    intent.kind === 'outcome-order' &&
+    intent.side === 'buy' &&
+    intent.amount > intent.shares &&
+    serious('This order pays more for each share than a winning share pays out.'),
+)
 
 /** Front ends take up to about 1%. */
 export const highFee = eachIntent((intent) => {
