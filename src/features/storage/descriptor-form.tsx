@@ -56,8 +56,8 @@ export function DescriptorForm() {
         checked={registry !== 'off'}
         onChange={({ target }) => choose(target.checked ? whenOn : 'off')}
       >
-        Look up calls that the playground cannot read in an ERC-7730 registry. Its host sees your IP
-        address and which protocol's file is read, and never your account.
+        Ask an ERC-7730 registry about requests that the playground cannot read. Its host sees your
+        IP address and which protocol's file is read, never your account.
       </Checkbox>
       <UrlForm key={registry} url={registry} onSave={choose} />
       {count > 0 && (

@@ -66,6 +66,8 @@ export function CallFields({ call, intents, words, result, hash }: Props) {
       </Facts>
       {call.data !== '0x' && (
         <RawData
+          // It closes once a descriptor has put it into words.
+          key={opaque?.described?.source}
           label="Data"
           text={call.data}
           initiallyOpen={opaque?.kind === 'unknown' && !opaque.described && call.data.length < 2000}

@@ -86,7 +86,8 @@ function readIntents(call: Call, origin: Origin, context: DecodeContext, depth: 
     [match(abiOfSignature(context.signature), data), 'trace'],
   ] as const
   for (const [found, source] of candidates) {
-    if (found?.trailing === 0) return [{ ...namedCall(found as Match<Abi>, call, source), calldata }]
+    if (found?.trailing === 0)
+      return [{ ...namedCall(found as Match<Abi>, call, source), calldata }]
   }
   return [{ ...unknown, calldata }]
 }

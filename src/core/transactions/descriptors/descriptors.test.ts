@@ -94,9 +94,13 @@ describe('a registry', () => {
     ['http://localhost:8000/index.calldata.json', 'http://localhost:8000/'],
   ])('is chosen as %j', (typed, choice) => expect(parseRegistryChoice(typed)).toBe(choice))
 
-  test.each(['example.org', 'http://example.org', 'https://a:b@example.org', 'https://a.org?key=1'])(
-    'is not chosen as %j',
-    (typed) => expect(() => parseRegistryChoice(typed)).toThrow('not the URL'),
+  test.each([
+    'example.org',
+    'http://example.org',
+    'https://a:b@example.org',
+    'https://a.org?key=1',
+  ])('is not chosen as %j', (typed) =>
+    expect(() => parseRegistryChoice(typed)).toThrow('not the URL'),
   )
 })
 
@@ -110,6 +114,14 @@ describe("a descriptor's words", () => {
     expect(headline(card)).toBe('Claim a free gift, on 0x8888…8888, sending 1 ETH')
     expect(risksOf(card)).not.toEqual([])
     expect(risksOf(card)).toEqual(risksOf(review(paying)))
+  })
+
+  test.each([
+    ['Lock 5 USDC', []],
+    ['Lock 0.5 USDC', ['The App calls this “Lock 0.5 USDC”. Its descriptor reads 5 USDC.']],
+  ])('are held against the label %j', async (label, expected) => {
+    const { risks } = await describedReview([lock], await serve(), { labels: [label] })
+    expect(risks.flatMap(({ level, text }) => (level === 'serious' ? text : []))).toEqual(expected)
   })
 
   test('show no invisible characters', async () => {

@@ -26,8 +26,8 @@ export function parseDescriptor(text: string): Descriptor {
   let json: unknown
   try {
     json = JSON.parse(text, withoutOwnUnits)
-  } catch {
-    throw refuse('That descriptor is not valid JSON.')
+  } catch (error) {
+    throw refuse('That descriptor is not valid JSON.', (error as Error).message.slice(0, 200))
   }
   const { data, error } = descriptorSchema.safeParse(json)
   if (data) return data as Descriptor

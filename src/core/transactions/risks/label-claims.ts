@@ -2,6 +2,7 @@ import { describeIntent } from '../decode/describe-intent.ts'
 import { type Intent, isApproval, isOpaque } from '../decode/intent.ts'
 import { addressesOf, amountsOf, rolesOf } from '../decode/roles.ts'
 import type { Wording } from '../decode/wording.ts'
+import { describedAmounts } from '../descriptors/description.ts'
 import { grantOf } from './approvals.ts'
 import { changesFrom } from './effects.ts'
 import { contradiction, missingReturn } from './label-effects.ts'
@@ -218,6 +219,18 @@ function belyingEffect(label: Label, position: number, context: RiskContext): st
   return canTell ? missingReturn(label, [...own, ...arriving], words) : undefined
 }
 
+/** A descriptor gives no roles, so only an amount well above the label's is sure to belie it. */
+function understatedAmount(label: Label, intents: Intent[], words: Wording): string | undefined {
+  const found = intents
+    .flatMap(({ described }) => (described ? describedAmounts(described) : []))
+    .find(({ asset, amount, isBound }) => {
+      const { symbol, decimals } = words.units(asset)
+      if (isBound || decimals === undefined) return false
+      return isMoreThanClaimed(claimsAbout(label, symbol), (amount * 2n) / 3n, decimals)
+    })
+  return found && words.amount(found.asset, found.amount)
+}
+
 export const labelDisagrees: Rule = (context) =>
   context.steps.flatMap((current, position): Concern[] => {
     if (!current.label) return []
@@ -234,6 +247,8 @@ export const labelDisagrees: Rule = (context) =>
     }
     const effect = belyingEffect(label, position, context)
     if (effect) return belied(`In the simulation, ${effect}`)
+    const described = understatedAmount(label, intents, words)
+    if (described) return belied(`Its descriptor reads ${described}`)
 
     const lacksUnits = intents
       .flatMap(amountsOf)

@@ -57,6 +57,11 @@ export const unsignedFields: Rule = ({ steps }) =>
   })
 
 export const unreadable = eachIntent((intent, { words }, { payload }) => {
+  if (intent.described && intent.kind !== 'sign') {
+    return caution(
+      'Only a descriptor says what this call does, so most checks cannot see into it. Go by the simulated changes.',
+    )
+  }
   if (intent.kind === 'unknown') {
     return caution(
       'This call cannot be decoded, so most checks cannot see into it. Go by the simulated changes.',
