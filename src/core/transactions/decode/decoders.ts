@@ -1,14 +1,28 @@
 import type { Address } from 'viem'
 import type { Decoder } from './decoder.ts'
+import { aave } from './protocols/aave.ts'
+import { across } from './protocols/across.ts'
 import { aerodrome } from './protocols/aerodrome.ts'
+import { cctp } from './protocols/cctp.ts'
+import { cow } from './protocols/cow.ts'
+import { hyperliquid } from './protocols/hyperliquid.ts'
+import { lido } from './protocols/lido.ts'
+import { morpho } from './protocols/morpho.ts'
 import { multicall } from './protocols/multicall.ts'
 import { oneInch } from './protocols/one-inch.ts'
+import { outcomeMarkets } from './protocols/outcome-markets.ts'
+
 import { permits } from './protocols/permits.ts'
+import { sandboxOrders } from './protocols/sandbox-orders.ts'
+import { settlersOn } from './protocols/settlers.ts'
 import { tokens } from './protocols/tokens.ts'
 import { uniswapV2 } from './protocols/uniswap-v2.ts'
+
 import { uniswapV3 } from './protocols/uniswap-v3.ts'
+import { uniswapX } from './protocols/uniswap-x.ts'
 import { universalRouter } from './protocols/universal-router.ts'
 import { zeroEx } from './protocols/zero-ex.ts'
+import { zeroExOrder } from './protocols/zero-ex-order.ts'
 
 /** The first that reads a request wins, so the particular comes before the general. */
 export const decoders: Decoder[] = [
@@ -21,8 +35,19 @@ export const decoders: Decoder[] = [
   zeroEx,
 
   // Lending, staking and bridges
+  aave,
+  morpho,
+  lido,
+  across,
+  cctp,
 
   // Signed orders
+  cow,
+  zeroExOrder,
+  uniswapX,
+  outcomeMarkets,
+  hyperliquid,
+  sandboxOrders,
 
   // Standards
   multicall,
@@ -41,5 +66,6 @@ for (const [name, places] of decoders.flatMap(({ contracts = {} }) => Object.ent
 /** A contract is named only from its address. What it calls itself proves nothing. */
 export function knownName(chainId: number | undefined, address: Address): string | undefined {
   const at = address.toLowerCase()
-  return names.get(`${chainId} ${at}`) ?? names.get(`any ${at}`)
+  const name = names.get(`${chainId} ${at}`) ?? names.get(`any ${at}`)
+  return name ?? (chainId && settlersOn(chainId).has(address) ? '0x Settler' : undefined)
 }

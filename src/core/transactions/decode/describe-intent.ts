@@ -90,7 +90,8 @@ function outcomeSentence(intent: IntentOf<'outcome-order'>, words: Wording): str
   const decimals = collateral && words.units(collateral).decimals
   const shares = `${formatAmount(intent.shares, decimals)} ${decimals === undefined ? 'base units of ' : ''}outcome shares`
   const price = collateral ? words.amount(collateral, amount) : `${formatAmount(amount)} base units`
-  const where = `on ${words.party(intent.exchange)}`
+  const proxy = intent.proxy ? `, with your wallet there, ${shortHex(intent.proxy)}` : ''
+  const where = `on ${words.party(intent.exchange)}${proxy}`
   return side === 'buy'
     ? `Buy at least ${shares} for ${price} ${where}`
     : `Sell ${shares} for at least ${price} ${where}`
@@ -106,8 +107,8 @@ function actionSentence(intent: Intent, words: Wording): string {
   const paidTo = (to: Address) => (to === account ? '' : `, paid to ${words.party(to)}`)
   const from = (owner?: Address) =>
     owner && owner !== account ? ` from ${words.party(owner)}` : ''
-  const through = (router: Address) =>
-    words.isStranger(router) ? ` through ${words.party(router)}` : ''
+  const through = (router: Address | undefined) =>
+    router && words.isStranger(router) ? ` through ${words.party(router)}` : ''
   const withValue = (value: bigint) =>
     value > 0n ? `, sending ${words.amount('native', value)}` : ''
   if (intent.described) {
@@ -144,7 +145,12 @@ function actionSentence(intent: Intent, words: Wording): string {
     case 'vault':
       return vaultSentence(intent, words) + paidTo(intent.to)
     case 'swap':
-      return swapSentence(intent, words) + through(intent.router) + paidTo(intent.to)
+      return (
+        swapSentence(intent, words) +
+        (intent.inParts ? ' (or a part, at that price)' : '') +
+        through(intent.router) +
+        paidTo(intent.to)
+      )
     case 'liquidity': {
       const legs = intent.legs.map(({ asset, amount }) => words.amount(asset, amount)).join(' and ')
       const action =
@@ -184,7 +190,7 @@ function actionSentence(intent: Intent, words: Wording): string {
 export function describeIntent(intent: Intent, words: Wording): string {
   const fees = (rolesOf(intent).fees ?? []).map(
     (fee) =>
-      `, with a fee of ${feeAmount(fee, words)}${fee.to ? ` to ${words.party(fee.to)}` : ''}`,
+      `, with a fee of ${fee.isCap ? 'up to ' : ''}${feeAmount(fee, words)}${fee.to ? ` to ${words.party(fee.to)}` : ''}`,
   )
   const sentence = actionSentence(intent, words) + fees.join('')
   const actor = intent.relay
@@ -225,6 +231,7 @@ export function detailsOf(intent: Intent, words: Wording, target: Address | unde
   if (intent.kind === 'liquidity') for (const { asset } of intent.legs) add('Token', asset)
   if (intent.kind === 'outcome-order') {
     add('Token', intent.collateral)
+    add('Your wallet there', intent.proxy)
     details.push({ name: 'Outcome', text: `${intent.outcome}` })
   }
   if (intent.kind === 'control') add('Address', intent.party)

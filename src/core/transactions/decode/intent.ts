@@ -14,6 +14,8 @@ export interface Fee {
   asset?: Asset | undefined
   amount?: bigint | undefined
   bps?: bigint | undefined
+  /** The most that may be charged. */
+  isCap?: boolean
 }
 
 /** The least that a bridge delivers. Its token is on another chain, which is not read. */
@@ -68,7 +70,8 @@ type Action =
     }
   | {
       kind: 'swap'
-      router: Address
+      /** An order may name no contract. */
+      router: Address | undefined
       assetIn: Asset
       assetOut: Asset
       /** The exact side is as given. The other is a maximum in, or a minimum out. */
@@ -79,6 +82,7 @@ type Action =
       deadline?: bigint | undefined
       /** A signed offer, which someone else fills later. */
       isOrder?: boolean
+      inParts?: boolean
       fees?: Fee[] | undefined
     }
   | {
@@ -113,6 +117,8 @@ type Action =
       kind: 'outcome-order'
       exchange: Address
       side: 'buy' | 'sell'
+      /** The account's own wallet at the exchange, which pays and receives. */
+      proxy?: Address
       /** The id of the outcome's token. */
       outcome: bigint
       /** Counted in the collateral's decimals. */
@@ -160,6 +166,8 @@ export type Intent = Action & {
   pulledBy?: Address
   /** The deadline of the multicall around this, where that comes before its own. */
   callDeadline?: bigint
+  /** A part of the request that its decoder does not read, worded as a thing not checked. */
+  leavesOut?: string | undefined
   /** What is sent to the target of a call that no decoder reads, and by whom. */
   calldata?: { from: Address; data: Hex }
   /** What an ERC-7730 descriptor says of an opaque intent, which stays opaque. */

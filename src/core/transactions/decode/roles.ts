@@ -41,7 +41,7 @@ type Parts = Partial<Roles>
 const leg = (asset: Asset | undefined, amount: bigint | 'all', isBound = false): Leg[] =>
   asset && amount !== 'all' ? [{ asset, amount, isBound }] : []
 
-const exchange = (venue: Address, recipient: Hex, parts: Parts): Parts => ({
+const exchange = (venue: Address | undefined, recipient: Hex, parts: Parts): Parts => ({
   venue,
   recipient,
   isExchange: true,

@@ -63,7 +63,7 @@ function schemaOfAtom(type: string): z.ZodMiniType<TypedValue> | undefined {
   return type === 'string' ? z.string() : undefined
 }
 
-function elementType(type: string): string | undefined {
+export function elementType(type: string): string | undefined {
   return /^(.+)\[\d*\]$/.exec(type)?.[1]
 }
 

@@ -23,6 +23,7 @@ import {
 } from './terms.ts'
 import {
   mayPayTwice,
+  partlyRead,
   unconfirmed,
   unknownMiddleman,
   unreadable,
@@ -53,6 +54,7 @@ const rules = {
   backendDisagrees,
   unconfirmed,
   unreadable,
+  partlyRead,
   unsignedFields,
   unknownMiddleman,
 }

@@ -5,7 +5,7 @@ import { personalText, visibleText } from '../messages/message-text.ts'
 import { addressLeaves, leavesOf, parseTypedData, type TypedData } from '../messages/typed-data.ts'
 import type { CallPayload } from '../request.ts'
 import { isConfirmed } from '../simulation.ts'
-import { caution, eachIntent, type Rule, serious } from './rule.ts'
+import { caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
 
 export const unconfirmed: Rule = ({ simulation }) => {
   if (simulation?.chain.verdict !== 'unavailable' || simulation.backend.verdict === 'reverted')
@@ -115,3 +115,11 @@ export const mayPayTwice: Rule = ({ steps, unresolved }) => {
     return { ...serious(text), step }
   })
 }
+
+export const partlyRead = eachIntent(({ kind, leavesOut }) => {
+  if (!leavesOut) return false
+  // An order is held to its price whatever else it carries. Nothing holds what runs on another chain.
+  return kind === 'bridge'
+    ? caution(`Part of this cannot be read. ${leavesOut.replace(/\.$/, '')} is unknown.`)
+    : unchecked(leavesOut)
+})

@@ -23,8 +23,7 @@ export const zeroEx: Decoder = {
     const assetIn = assetAt(token)
     return {
       kind: 'swap',
-      // The holder hands the tokens to any contract, so the trust is in the Settler. That is
-      // replaced with each release, and has no address that we could know it by.
+      // The holder hands the tokens to any contract, so the trust is in the Settler.
       router: to === allowanceHolder ? settler : to,
       pulledBy: to,
       exact: 'in',

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { getAddress } from 'viem'
 import { expect } from 'vitest'
 import { readTypedData } from '../../messages/typed-data.ts'
+import { describeIntent } from '../describe-intent.ts'
 import { isOpaque } from '../intent.ts'
 import { me, review } from './requests.ts'
 
@@ -52,4 +53,13 @@ export function expectTamperingCaught({ build, honest, label, ...options }) {
     }
     fc.assert(fc.property<[unknown]>(values, isCaught), { seed: 12, numRuns: 12 })
   }
+}
+
+/** A request's sentences, and then the level and rule of each warning. */
+export function reading(payload, options = {}) {
+  const { intents, words, risks } = review([payload], options)
+  return [
+    ...intents.flat().map((intent) => describeIntent(intent, words)),
+    ...risks.flatMap(({ level, rule }) => (level === 'unchecked' ? [] : `${level} ${rule}`)),
+  ]
 }
