@@ -1,4 +1,4 @@
-import type { Address } from 'viem'
+import { type Address, createClient, http } from 'viem'
 import type { TurnInput, WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { fundOnFork } from '#core/fund-on-fork.ts'
@@ -61,7 +61,11 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
     const { thread } = conversation.state
     throwIfModelFailed(thread)
     const entries = [...thread.turns.values()].flatMap(({ entries }) => entries)
-    const staged = await describeStaged(thread, { wallet, chain: sandbox?.chain })
+    const chain = sandbox && {
+      id: sandbox.chain.id,
+      client: createClient({ transport: http(sandbox.chain.rpcUrl), ccipRead: false }),
+    }
+    const staged = await untilAborted(describeStaged(thread, { session, wallet, chain }), signal)
     const { status, problems } = judge(ending, entries, staged)
     if (flags.json) {
       const tools = entries

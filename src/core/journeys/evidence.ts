@@ -27,7 +27,7 @@ export function since(
   mark: Mark,
   thread: Thread,
   cards: Card[],
-): Omit<Evidence, 'account' | 'onChain'> {
+): Omit<Evidence, 'account' | 'onChain' | 'reviews'> {
   return {
     thread,
     cards,

@@ -7,8 +7,10 @@ import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
 import { activeTurn, emptyThread, toolTitle } from '../thread/thread.ts'
 import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
+import { inspectCard } from '../transactions/inspect-card.ts'
 import { answerRequests, isMadeUp } from './answer-requests.ts'
 import { awaitEnding, awaitFollowUp, hasFinished } from './await-app.ts'
+import { CardReviews } from './card-reviews.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
 import { type Mark, markOf, problemsOf, since } from './evidence.ts'
 import type { JourneyChain } from './journey-chain.ts'
@@ -43,6 +45,7 @@ class Run {
   #scorecard: Scorecard
   #conversation: Conversation
   #wallet: JourneyWallet
+  #reviews = new CardReviews((card) => this.#inspect(card))
   #turns: TurnRecord[] = []
   #log: LogChunk[] = []
   #startedAt = Date.now()
@@ -111,6 +114,7 @@ class Run {
     for (const [index, turn] of this.#journey.turns.entries()) {
       const number = index + 1
       scorecard.settle(`${number}.finish`, await this.#takeTurn(turn, mark))
+      await this.#reviews.update(this.#cards())
       if (scorecard.hasFailed) return
       const evidence = this.#evidence(mark)
       await scorecard.judge(number, evidence)
@@ -120,6 +124,7 @@ class Run {
       if (!turn.callback_after) continue
       const answer = await this.#callBack(turn, turn.callback_after)
       scorecard.settle(`${number}.callback`, answer)
+      await this.#reviews.update(this.#cards())
       // All that follows assumes the answer, and would blame the App for its absence.
       if (!answer.holds) return
     }
@@ -199,10 +204,22 @@ class Run {
     for (const card of pending) await this.#wallet.reject(card).catch(() => undefined)
   }
 
+  #inspect(card: Card) {
+    const { chain, signal } = this.#options
+    const { chainId: id } = this.#wallet
+    signal.throwIfAborted()
+    return inspectCard(card, {
+      session: this.#conversation.session,
+      wallet: this.#seedWallet(),
+      chain: chain && id !== undefined ? { id, client: chain.client } : undefined,
+    })
+  }
+
   #evidence(mark: Mark): Evidence {
     const cards = this.#cards()
     return {
       ...since(mark, this.#conversation.state.thread, cards),
+      reviews: this.#reviews.of(cards),
       account: this.#journey.wallet_seed?.address,
       onChain: this.#wallet.evidenceFor(cards),
     }
@@ -230,7 +247,7 @@ class Run {
 
   #snapshot(isOver: boolean): JourneyRun {
     const { backend, app, model } = this.#options
-    const { thread, cards, tools } = this.#evidence(start)
+    const { thread, cards, tools, reviews } = this.#evidence(start)
     const checks = this.#scorecard.results(isOver)
     const problems = [...problemsOf(thread, cards), ...this.#wallet.failures]
     return {
@@ -241,7 +258,7 @@ class Run {
       startedAt: this.#startedAt,
       durationMs: Date.now() - this.#startedAt,
       verdict: isOver ? verdictOf(checks) : 'running',
-      ...this.#redact({ checks, turns: this.#turns, problems }),
+      ...this.#redact({ checks, turns: this.#turns, problems, reviews }),
       toolCalls: tools.length,
       log: [...this.#log],
     }

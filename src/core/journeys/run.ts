@@ -1,6 +1,7 @@
 import type { Protocol } from '../backend/protocols.ts'
 import type { ErrorCode } from '../errors.ts'
 import type { LogChunk } from '../thread/events.ts'
+import type { CardSummary } from '../transactions/card-summary.ts'
 
 export interface CheckResult {
   /** The same in every run of one journey. */
@@ -41,6 +42,8 @@ export interface JourneyRun {
   turns: TurnRecord[]
   /** Tool errors and reverts. They show beside the verdict, whatever the journey checks. */
   problems: string[]
+  /** Each card's words and risks, from before the wallet answered. Absent where none was taken. */
+  reviews?: CardSummary[]
   toolCalls: number
   log: LogChunk[]
 }

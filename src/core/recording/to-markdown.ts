@@ -1,9 +1,10 @@
 import { indentJson } from '../indent-json.ts'
+import { knownChains } from '../known-chains.ts'
 import type { Entry } from '../thread/events.ts'
 import { orderTurns } from '../thread/order-turns.ts'
 import { toolTitle } from '../thread/thread.ts'
+import { summariseCard } from '../transactions/card-summary.ts'
 import { type Card, cardsOf } from '../transactions/cards.ts'
-import { describeIntent } from '../transactions/decode/describe-intent.ts'
 import { creditsOf } from '../transactions/descriptors/description.ts'
 import { reviewCard } from '../transactions/review.ts'
 import { netChanges } from '../transactions/simulate/chain-simulation.ts'
@@ -69,13 +70,16 @@ export function toMarkdown(recording: Recording): string {
       abis: {},
       wallet: undefined,
       unresolved: [],
-      chainName: String,
+      chainName: (id: number) =>
+        [...recording.chains, ...knownChains].find((one) => one.id === id)?.name ?? `Chain ${id}`,
       nativeSymbol: chain?.symbol,
       now: recording.recordedAt,
     }
-    const { intents, words } = reviewCard(card, around)
+    const review = reviewCard(card, around)
+    const { words } = review
+    const summary = summariseCard(card, review)
     const steps = card.steps.map(({ label, hash }, index) => {
-      const sentences = intents[index]?.map((intent) => describeIntent(intent, words)).join('; ')
+      const sentences = summary.steps[index]?.does.join('; ')
       const parts = [
         sentences || 'Not decoded',
         ...creditsOf(intents[index] ?? []).map((credit) => credit.slice(0, -1)),

@@ -68,8 +68,8 @@ export class CardChecker {
     )
   }
 
-  async simulate(card: Card): Promise<void> {
-    if (!card.batch) return
+  async simulate(card: Card): Promise<Simulation | undefined> {
+    if (!card.batch) return undefined
     const around = this.#options.surroundings()
     // A contract stays what it is, but an address with no code may have been given some since.
     const unsettled = decodeCard(card, around).addresses.filter(
@@ -83,7 +83,9 @@ export class CardChecker {
     const earlier = card.simulation?.chain
     const keepsRevert =
       earlier?.verdict === 'reverted' && simulation.chain.verdict === 'unavailable'
-    this.#log(card, keepsRevert ? { ...simulation, chain: earlier } : simulation)
+    const result = keepsRevert ? { ...simulation, chain: earlier } : simulation
+    this.#log(card, result)
+    return result
   }
 
   /**

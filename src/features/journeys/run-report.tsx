@@ -2,6 +2,7 @@ import { clsx } from 'clsx'
 import type { ComponentType } from 'react'
 import { plural } from '#core/format.ts'
 import type { TurnRecord } from '#core/journeys/run.ts'
+import { riskLines } from '#core/transactions/risk-lines.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { Badge, tones } from '#ui/badge.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
@@ -18,6 +19,12 @@ function Elapsed({ since }: { since: number }) {
 
 function Verdict({ saved }: { saved: SavedRun }) {
   const { checks, app, model, toolCalls, durationMs, startedAt, error, problems } = saved.run
+  const risky = (saved.run.reviews ?? [])
+    .map((review) => ({
+      ...review,
+      risks: review.risks.filter(({ level }) => level === 'serious'),
+    }))
+    .filter(({ risks }) => risks.length > 0)
   const status = statusOf(saved)
   const { Icon, tone, word } = looks[status]
   const passed = checks.filter((check) => check.status === 'passed').length
@@ -58,6 +65,14 @@ function Verdict({ saved }: { saved: SavedRun }) {
       {status === 'unjudged' && (
         <Notice tone="warn">Nothing failed, but a required check could not be evaluated.</Notice>
       )}
+      {risky.map((review, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a request may be made twice
+        <Notice key={index} tone="warn" title={review.headline}>
+          {[...new Set(riskLines(review))].map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+        </Notice>
+      ))}
       {problems.length > 0 && (
         <Notice tone="warn" title="Tool errors and reverts">
           {[...new Set(problems)].map((problem) => (

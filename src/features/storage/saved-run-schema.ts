@@ -1,7 +1,9 @@
 import * as z from 'zod/mini'
 import { protocols } from '#core/backend/protocols.ts'
 import type { ErrorCode } from '#core/errors.ts'
+import { addressSchema } from '#core/schemas.ts'
 import { threadEventSchema } from '#core/thread/events.ts'
+import type { CardState } from '#core/transactions/cards.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 
 /** JSON drops a field that is `undefined`, and this puts it back. */
@@ -32,6 +34,23 @@ const turnSchema = z.object({
   answer: z.string(),
 })
 
+const reviewSchema = z.object({
+  state: z.custom<CardState>((state) => typeof state === 'string'),
+  headline: z.string(),
+  chainId: z.optional(z.number()),
+  from: z.optional(addressSchema),
+  blockedBy: z.optional(z.string()),
+  steps: z.array(z.object({ does: z.array(z.string()), claimedLabel: z.optional(z.string()) })),
+  risks: z.array(
+    z.object({
+      level: z.enum(['serious', 'caution', 'unchecked']),
+      rule: z.string(),
+      text: z.string(),
+      step: z.optional(z.number()),
+    }),
+  ),
+})
+
 const errorSchema = z.object({
   code: z.exactOptional(z.custom<ErrorCode>((code) => typeof code === 'string')),
   message: z.string(),
@@ -59,6 +78,7 @@ export const savedRunSchema: z.ZodMiniType<SavedRun> = z.object({
     checks: z.array(checkSchema),
     turns: z.array(turnSchema),
     problems: z.array(z.string()),
+    reviews: z.exactOptional(z.array(reviewSchema)),
     toolCalls: z.number(),
     log: logSchema,
   }),

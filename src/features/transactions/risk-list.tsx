@@ -1,5 +1,6 @@
 import { ShieldCheck } from 'lucide-react'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
+import { riskTitles } from '#core/transactions/risk-lines.ts'
 import type { Risk } from '#core/transactions/risks/find-risks.ts'
 import { Notice } from '#ui/notice.tsx'
 import type { CardReview } from './use-review.ts'
@@ -18,9 +19,9 @@ function Sentences({ risks, isBatch }: { risks: Risk[]; isBatch: boolean }) {
 }
 
 const groups = [
-  { level: 'serious', tone: 'bad', title: 'Serious risk' },
-  { level: 'caution', tone: 'warn', title: 'Take care' },
-  { level: 'unchecked', tone: 'neutral', title: 'Could not be checked' },
+  { level: 'serious', tone: 'bad' },
+  { level: 'caution', tone: 'warn' },
+  { level: 'unchecked', tone: 'neutral' },
 ] as const
 
 export function RiskList({
@@ -44,14 +45,18 @@ export function RiskList({
       )
     )
   }
-  return groups.map(({ level, tone, title }) => {
+  return groups.map(({ level, tone }) => {
     const found = risks.filter((risk) => risk.level === level)
     if (found.length === 0 || (level === 'unchecked' && isReading)) return null
     return (
       <Notice
         key={level}
         tone={tone}
-        title={level === 'serious' && found.length > 1 ? `${found.length} serious risks` : title}
+        title={
+          level === 'serious' && found.length > 1
+            ? `${found.length} serious risks`
+            : riskTitles[level]
+        }
       >
         <Sentences risks={found} isBatch={card.steps.length > 1} />
       </Notice>

@@ -1,6 +1,6 @@
 import { useId, useRef } from 'react'
+import { headlineOfCard } from '#core/transactions/card-summary.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
-import { headlineOf } from '#core/transactions/decode/describe-intent.ts'
 import { creditsOf } from '#core/transactions/descriptors/description.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Address } from '#ui/address.tsx'
@@ -22,8 +22,6 @@ export default function TransactionCard({ card }: { card: Card }) {
   const review = useReview(card)
   const { recording } = useWorkspace()
   const isWhole = review.intents.every((intents) => intents.length > 0)
-  const fallback =
-    card.request.length > 0 ? 'A request that cannot be signed here' : 'A staged transaction'
   const hashes = new Set(card.steps.flatMap((step) => step.hash ?? []))
   const hash = [...hashes].at(-1)
   const isGoing = card.state === 'In wallet' || card.state === 'Pending'
@@ -40,7 +38,7 @@ export default function TransactionCard({ card }: { card: Card }) {
       <header className="-top-3 z-10 space-y-1 rounded-t-xl bg-surface p-4 pb-3 lg:sticky">
         <div className="flex items-start justify-between gap-3">
           <h3 id={titleId} className="wrap-anywhere font-semibold text-base leading-snug">
-            {(isWhole && headlineOf(review.intents.flat(), review.words)) || fallback}
+            {headlineOfCard(card, review)}
           </h3>
           <StateBadge role="status" state={card.state} />
         </div>

@@ -25,7 +25,7 @@ async function perform(action: Action, card: Card, workspace: Workspace, playgro
   const checker = checkerFor(playground, origin, conversation, card)
   switch (action.name) {
     case 'simulate':
-      return checker.simulate(card)
+      return void (await checker.simulate(card))
     case 'commit':
       return commits.commit(
         origin,

@@ -1,6 +1,7 @@
 import type { Address } from 'viem'
 import type { ToolCall } from '../../thread/events.ts'
 import type { Thread } from '../../thread/thread.ts'
+import type { CardSummary } from '../../transactions/card-summary.ts'
 import type { Card } from '../../transactions/cards.ts'
 import type { Execution, JourneyChain } from '../journey-chain.ts'
 import type { CheckResult } from '../run.ts'
@@ -11,6 +12,8 @@ export interface Evidence {
   thread: Thread
   /** Every card of the thread as it stands. */
   cards: Card[]
+  /** The words and risks of each of those, from before the wallet answered. */
+  reviews: CardSummary[]
   /** The App's own calls. Those of its sub-agents do not show on every protocol. */
   tools: ToolCall[]
   stagedCount: number

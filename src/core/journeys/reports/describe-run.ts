@@ -1,3 +1,4 @@
+import { riskLines } from '../../transactions/risk-lines.ts'
 import type { JourneyRun } from '../run.ts'
 import { checkTitle, statusWords } from './wording.ts'
 
@@ -5,8 +6,9 @@ import { checkTitle, statusWords } from './wording.ts'
 const labelled = (label: string, text: string) =>
   `${label} ${text.replace(/\r\n?|\n/g, '\n    | ')}`
 
-/** What a reader needs beside a run's verdict, as plain text. Empty for a clean pass. */
-export function describeRun({ verdict, error, checks, problems, turns }: JourneyRun): string {
+/** What a reader needs beside a run's verdict, as plain text. Empty for a clean pass that staged nothing. */
+export function describeRun(run: JourneyRun): string {
+  const { verdict, error, checks, problems, reviews = [], turns } = run
   const lines: string[] = []
   if (error) lines.push(labelled('Error:', `${error.message} ${error.hint}`))
   if (error?.detail) lines.push(labelled('  Detail:', error.detail))
@@ -22,6 +24,12 @@ export function describeRun({ verdict, error, checks, problems, turns }: Journey
     )
   }
   for (const problem of problems) lines.push(labelled('Problem:', problem))
+  for (const review of reviews) {
+    lines.push(
+      labelled(`Request (${review.state}):`, review.headline),
+      ...riskLines(review).map((line) => labelled('  -', line)),
+    )
+  }
   for (const [index, { prompt, tools, answer }] of isCutShort ? turns.entries() : []) {
     lines.push(
       `Turn ${index + 1}`,

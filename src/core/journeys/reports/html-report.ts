@@ -1,3 +1,5 @@
+import type { CardSummary } from '../../transactions/card-summary.ts'
+import { riskLines } from '../../transactions/risk-lines.ts'
 import type { CheckResult, JourneyRun, TurnRecord } from '../run.ts'
 import { type JourneyResult, overallVerdict } from './journey-result.ts'
 import { markup } from './markup.ts'
@@ -36,19 +38,27 @@ function turnPart({ prompt, tools, answer }: TurnRecord, index: number) {
 </dl></div>\n`
 }
 
+function reviewPart(review: CardSummary) {
+  const lines = riskLines(review).map((line) => markup`<li class="text">${line}</li>`)
+  return markup`<div class="part"><h3>Request (${review.state})</h3><p class="text">${review.headline}</p>${lines.length > 0 && markup`<ul>${lines}</ul>`}</div>\n`
+}
+
 function runCard(run: JourneyRun, _index: number, runs: JourneyRun[]) {
-  const { verdict, story, error, problems, checks, turns } = run
+  const { verdict, story, error, problems, checks, turns, reviews = [] } = run
   const notices = [
     ...(error ? [[error.message, error.hint, error.detail].filter(Boolean).join(' ')] : []),
     ...problems,
   ]
-  const isClean = notices.length === 0 && checks.every(({ status }) => status === 'passed')
+  const isClean =
+    notices.length === 0 &&
+    !reviews.some(({ risks }) => risks.some(({ level }) => level === 'serious')) &&
+    checks.every(({ status }) => status === 'passed')
   const facts = [runVariant(run, runs), runFacts(run)].filter(Boolean).join(' · ')
   return markup`<details class="card"${!isClean && markup` open`}>
 <summary>${badge(verdict, verdictWords[verdict])} <strong>${story}</strong> <span class="muted">${facts}</span></summary>
 ${notices.map((notice) => markup`<div class="part text warning">${notice}</div>`)}
 ${checks.length > 0 && table(['Result', 'Check', 'Expected', 'Observed'], checks.map(checkRow))}
-${turns.map(turnPart)}</details>\n`
+${reviews.map(reviewPart)}${turns.map(turnPart)}</details>\n`
 }
 
 function journeySection({ file, runs, notRun }: JourneyResult) {

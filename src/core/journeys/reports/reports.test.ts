@@ -24,6 +24,7 @@ function run(verdict, text = 'text') {
     ],
     turns: [{ prompt: text, tools: [text], answer: text }],
     problems: [text],
+    reviews: [{ state: 'Ready', headline: text, steps: [], risks: [{ level: 'serious', text }] }],
     toolCalls: 2,
     log: [],
   }

@@ -2,7 +2,8 @@ import fc from 'fast-check'
 import { maxUint256, parseEther, toHex } from 'viem'
 import { expect, test } from 'vitest'
 import { permit2 } from './contract-facts.ts'
-import { describeIntent, detailsOf, headlineOf } from './describe-intent.ts'
+import { describeIntent, detailsOf } from './describe-intent.ts'
+import { headlineOf } from './headline.ts'
 import { parsePastedAbi } from './parse-pasted-abi.ts'
 import {
   approve,
@@ -101,6 +102,10 @@ test.each([
   JSON.stringify({ status: '1', result: JSON.stringify(stakeAbi) }),
   '["function stake(uint256 amount)"]',
   'function stake(uint256 amount) external;\r\n\r\nexit()',
+  `The ABI:\r\n\`\`\`json\r\n${JSON.stringify(stakeAbi)}\r\n\`\`\`\r\nThat is all.`,
+  `// From https://example.com\n/* Staking */ ${JSON.stringify(stakeAbi)} // v2`,
+  '```solidity\n/// @notice Stakes\nfunction stake(uint256 amount) external; // payable soon\n```',
+  '# Staking\nstake(uint256 amount)',
 ])('decodes with an ABI pasted as %j', (text) => {
   const { intents, words } = review([call(mystery, 'stake(uint256)', maxUint256)], {
     abis: { [mystery]: parsePastedAbi(text) },
@@ -119,21 +124,38 @@ test.each([
   expect(() => parsePastedAbi(text)).toThrow(message),
 )
 
-test('a headline leaves out only the approval that serves its action', () => {
-  const headline = (...payloads) => {
-    const { intents, words } = review(payloads)
-    return headlineOf(intents.flat(), words)
-  }
-  expect(headline(approve(100_000_000n), swap())).toBe('Swap 100 USDC for at least 0.0396798 WETH')
-  expect(headline(approve(1n, stranger), swap())).toMatch(
-    /^Allow 0x2222…2222 .*, and 1 more action$/,
-  )
-  for (const action of [transfer(router), swap(), call(router, 'x()')])
-    expect(headline(approve(9_000_000_000n), action)).toMatch(/^Allow .* 9,000 USDC, and 1 more/)
-  expect(headline({ ...approve(1n), to: weth }, swap())).toMatch(/^Allow .* WETH, and 1 more/)
-  expect(headline(approve(maxUint256), swap())).toMatch(
-    /^Allow .* all your USDC, and 1 more action$/,
-  )
+const swapped = 'Swap 100 USDC for at least 0.0396798 WETH'
+
+test.for([
+  [swapped, approve(100_000_000n), swap()],
+  [swapped, approve(0n), approve(100_000_000n), swap()],
+  [`${swapped}, with an approval of 1 USDC`, approve(1_000_000n, stranger), swap()],
+  [`${swapped}, with an approval of 9,000 USDC`, approve(9_000_000_000n), swap()],
+  [`${swapped}, with an unlimited approval of USDC`, approve(maxUint256), swap()],
+  [`${swapped}, with 2 approvals`, approve(1n, stranger), { ...approve(1n), to: weth }, swap()],
+  [`${swapped}, and 1 more action`, approve(0n, stranger), swap()],
+  [
+    'Send 1,010,000 USDC to 0x2222…2222, with an approval of 100 USDC',
+    approve(100_000_000n),
+    transfer(stranger, 1_010_000_000_000n),
+  ],
+  [
+    'Allow 0x2222…2222 to spend 1 USDC, and 1 more action',
+    approve(0n),
+    approve(1_000_000n, stranger),
+  ],
+])('a headline names the action, and what is no part of it: %s', ([headline, ...payloads]) => {
+  const { intents, words } = review(payloads)
+  expect(headlineOf(intents.flat(), words)).toBe(headline)
+})
+
+test("a multicall's own deadline is checked, where the call inside has a later one", () => {
+  const rulesAt = (deadline) =>
+    review([call(router, 'multicall(uint256,bytes[])', deadline, [swap().data])])
+      .risks.filter(({ level }) => level === 'serious')
+      .map(({ rule }) => rule)
+  expect(rulesAt(soon - 60n)).toEqual([])
+  expect(rulesAt(soon - 3600n)).toEqual(['badDeadline'])
 })
 
 test('damaged calldata never throws, and never hides the value that goes with it', () => {

@@ -13,8 +13,15 @@ import { oneInch } from './protocols/one-inch.ts'
 import { outcomeMarkets } from './protocols/outcome-markets.ts'
 
 import { permits } from './protocols/permits.ts'
+
+
 import { sandboxOrders } from './protocols/sandbox-orders.ts'
 import { settlersOn } from './protocols/settlers.ts'
+
+
+import { safe } from './protocols/safe.ts'
+
+
 import { tokens } from './protocols/tokens.ts'
 import { uniswapV2 } from './protocols/uniswap-v2.ts'
 
@@ -50,6 +57,7 @@ export const decoders: Decoder[] = [
   sandboxOrders,
 
   // Standards
+  safe,
   multicall,
   tokens,
   permits,

@@ -2,15 +2,8 @@ import { type Address, isAddress, zeroAddress } from 'viem'
 import { formatAmount, shorten, shortHex } from '../../format.ts'
 import { describedDetails, describedSentence } from '../descriptors/description.ts'
 import { visibleText } from '../messages/message-text.ts'
-import {
-  type Fee,
-  type Intent,
-  type IntentOf,
-  isApproval,
-  isUnlimited,
-  isWellAbove,
-} from './intent.ts'
-import { drawOn, rolesOf } from './roles.ts'
+import { type Fee, type Intent, type IntentOf, isApproval, isUnlimited } from './intent.ts'
+import { rolesOf } from './roles.ts'
 import type { Wording } from './wording.ts'
 
 export type Detail = { name: string } & ({ address: Address } | { text: string })
@@ -173,6 +166,8 @@ function actionSentence(intent: Intent, words: Wording): string {
       return outcomeSentence(intent, words) + paidTo(intent.to)
     case 'log-in':
       return `Log in to ${intent.service}${intent.account === account ? '' : ` as ${words.party(intent.account)}`}`
+    case 'refund':
+      return `Pay up to ${words.amount(intent.asset, intent.amount)} to ${intent.receiver ? words.party(intent.receiver) : 'whoever submits this'} as a gas refund`
     case 'delegatecall':
       return `Run the code of ${words.party(intent.target)} as its own (a delegatecall)`
     case 'control':
@@ -267,20 +262,4 @@ export function detailsOf(intent: Intent, words: Wording, target: Address | unde
     }
   }
   return details
-}
-
-/** A request in one line. An approval that only serves the main action is left to its own step. */
-export function headlineOf(intents: Intent[], words: Wording): string | undefined {
-  const servesAnAction = (intent: Intent) => {
-    if (intent.kind !== 'allow' || intent.relay || isUnlimited(intent.amount)) return false
-    const drawn = intents.reduce((total, action) => total + drawOn(intent, action), 0n)
-    return drawn > 0n && !isWellAbove(intent.amount, drawn)
-  }
-  const [first, ...others] = intents.filter((intent) => !servesAnAction(intent))
-  if (!first) return undefined
-  const more =
-    others.length === 0
-      ? ''
-      : `, and ${others.length} more ${others.length === 1 ? 'action' : 'actions'}`
-  return describeIntent(first, words) + more
 }

@@ -132,6 +132,8 @@ type Action =
       fees?: Fee[] | undefined
     }
   | { kind: 'log-in'; service: string; account: Address }
+  /** The most that a Safe pays for its gas. With no receiver, it goes to whoever submits the transaction. */
+  | { kind: 'refund'; asset: Asset; amount: bigint; receiver: Address | undefined }
   /** Runs the target's code with all the powers of the caller. */
   | { kind: 'delegatecall'; target: Address }
   /** Changes who controls an account. `change` is a sentence that `party`, if any, completes. */

@@ -1,3 +1,4 @@
+import { stripComments } from 'jsonc-parser'
 import { type AbiFunction, type AbiParameter, parseAbi } from 'viem'
 import * as z from 'zod/mini'
 import { messageOf, PlaygroundError } from '../../errors.ts'
@@ -35,12 +36,18 @@ function refuse(message: string, detail?: string): PlaygroundError {
   return new PlaygroundError('bad-input', message, { hint, detail })
 }
 
+/** An ABI that was copied from a README or a chat comes in a fence, with prose around it. */
+function withoutWrapping(pasted: string): string {
+  const [, fenced = pasted] = pasted.split(/^[ \t]*(?:```|~~~).*$/m)
+  return stripComments(fenced).trim()
+}
+
 function itemsOf(text: string): unknown[] {
   if (!/^[[{]/.test(text)) {
     const lines = text
       .split('\n')
       .map((line) => line.trim().replace(/;$/, ''))
-      .filter(Boolean)
+      .filter((line) => line && !line.startsWith('#'))
     return lines.map((line) => (/^\w+\(/.test(line) ? `function ${line}` : line))
   }
   const json = tryParseJson(text)
@@ -53,7 +60,7 @@ function itemsOf(text: string): unknown[] {
 /** The functions of an ABI, in any of the forms that people copy. */
 export function parsePastedAbi(pasted: string): AbiFunction[] {
   if (pasted.length > maxLength) throw refuse('That ABI is longer than 1 MB.')
-  let items = itemsOf(pasted.trim())
+  let items = itemsOf(withoutWrapping(pasted))
   if (items.every((item) => typeof item === 'string')) {
     try {
       items = [...parseAbi(items)]

@@ -108,6 +108,8 @@ function partsOf(intent: Intent): Parts {
         fees: intent.fees,
       })
     }
+    case 'refund':
+      return { pays: leg(intent.asset, intent.amount, true), recipient: intent.receiver }
     case 'call':
     case 'unknown':
       return { pays: intent.value > 0n ? leg('native', intent.value) : [] }

@@ -12,6 +12,7 @@ import {
   someoneElsesPosition,
 } from './recipients.ts'
 import type { Concern, RiskContext } from './rule.ts'
+import { safeRefund, unseenSafe } from './safe.ts'
 import {
   aboveFaceValue,
   badDeadline,
@@ -33,6 +34,8 @@ import {
 const rules = {
   mayPayTwice,
   handsOverControl,
+  safeRefund,
+  unseenSafe,
   unlimitedApproval,
   excessiveApproval,
   spenderWithoutCode,

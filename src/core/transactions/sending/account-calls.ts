@@ -30,7 +30,7 @@ const abi = parseAbi([
   'function executeUserOp(address to, uint256 value, bytes data, uint8 operation)',
   'function executeUserOpWithErrorString(address to, uint256 value, bytes data, uint8 operation)',
 ])
-const multiSendAbi = parseAbi(['function multiSend(bytes transactions)'])
+export const multiSendAbi = parseAbi(['function multiSend(bytes transactions)'])
 const batchParameters = parseAbiParameters('(address to, uint256 value, bytes data)[]')
 /** ERC-4337 lets an account put this selector before its own calldata. */
 const executeUserOpPrefix = /^0x8dd7712f/
@@ -62,19 +62,26 @@ export function ordersInMode(account: Address, mode: Hex, data: Hex): Orders | u
   return { calls: named, isLenient }
 }
 
+/** The calls in MultiSend's argument. It throws where the last is cut short. */
+export function unpackMultiSend(packed: Hex): (Call & { operation: number })[] {
+  const calls = []
+  for (let at = 0; at < size(packed); ) {
+    const head = slice(packed, at, at + 85, { strict: true })
+    const end = at + 85 + Number(slice(head, 53))
+    if (end > size(packed)) throw new RangeError('A call runs past the end of the batch.')
+    const call = packedCall(slice(head, 1), bytesOf(packed, at + 85, end))
+    calls.push({ ...call, operation: Number(slice(head, 0, 1)) })
+    at = end
+  }
+  return calls
+}
+
 /** A Safe's call, or the calls that it runs through MultiSend. */
 export function ordersOfSafe(call: Call, operation: number): Orders | undefined {
   if (operation === 0) return { calls: [call] }
-  const [packed] = decodeFunctionData({ abi: multiSendAbi, data: call.data }).args
-  const calls: Call[] = []
-  for (let at = 0; at < size(packed); ) {
-    const head = slice(packed, at, at + 85, { strict: true })
-    if (slice(head, 0, 1) !== '0x00') return undefined
-    const end = at + 85 + Number(slice(head, 53))
-    calls.push(packedCall(slice(head, 1), bytesOf(packed, at + 85, end)))
-    at = end
-  }
-  return { calls }
+  const calls = unpackMultiSend(decodeFunctionData({ abi: multiSendAbi, data: call.data }).args[0])
+  if (calls.some(({ operation }) => operation !== 0)) return undefined
+  return { calls: calls.map(({ to, value, data }) => ({ to, value, data })) }
 }
 
 /** Reads a smart account's own calldata, in the forms that the common accounts use. */

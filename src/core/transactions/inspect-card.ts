@@ -1,0 +1,59 @@
+import type { Client } from 'viem'
+import type { WalletState } from '../backend/backend.ts'
+import { knownChains } from '../known-chains.ts'
+import { Conversation } from '../thread/conversation.ts'
+import { CardChecker } from './card-checker.ts'
+import { type CardSummary, summariseCard } from './card-summary.ts'
+import { type Card, isOpen } from './cards.ts'
+import { reviewCard, type Surroundings } from './review.ts'
+import type { Risk } from './risks/find-risks.ts'
+import { revertOf, type Simulation } from './simulation.ts'
+
+export interface Setting {
+  session: Conversation['session']
+  wallet: WalletState | undefined
+  /** The only chain that is read. Elsewhere, tokens are named by address and counted in base units. */
+  chain: { id: number; client: Client } | undefined
+}
+
+/** What the page says outside its list of risks. Without it, an empty list would pass for a clean one. */
+function standing(card: Card, simulation: Simulation | undefined): Risk[] {
+  const risk = (level: Risk['level'], rule: string, text: string) => [
+    { level, rule, text, id: rule },
+  ]
+  const revert = simulation && revertOf(simulation)
+  if (revert) return risk('serious', 'wouldFail', revert)
+  if (card.steps.some(({ payload }) => !payload || payload.kind === 'unsupported'))
+    return risk('unchecked', 'notRead', 'What it does, since its exact bytes are not known.')
+  return card.batch && !simulation
+    ? risk('unchecked', 'notSimulated', 'What it would change, since it was not simulated.')
+    : []
+}
+
+/** The review that the page shows after Simulate. The card's own thread is left as it is. */
+export async function inspectCard(
+  card: Card,
+  { session, wallet, chain }: Setting,
+): Promise<CardSummary> {
+  const known = (id: number | undefined) => knownChains.find((chain) => chain.id === id)
+  const client = chain && chain.id === card.chainId ? chain.client : undefined
+  const scratch = new Conversation({ session })
+  const surroundings = (): Surroundings => ({
+    facts: scratch.state.thread.facts.get(`${card.chainId}`) ?? {},
+    abis: {},
+    wallet,
+    unresolved: [],
+    nativeSymbol: known(card.chainId)?.nativeCurrency.symbol ?? (client && 'ETH'),
+    chainName: (id) => known(id)?.name ?? `Chain ${id}`,
+    now: Date.now(),
+  })
+
+  let { simulation } = card
+  if (client) {
+    const checker = new CardChecker({ conversation: scratch, client: () => client, surroundings })
+    if (card.batch && isOpen(card)) simulation = await checker.simulate(card)
+    else await checker.learnFacts(card)
+  }
+  const review = reviewCard({ ...card, simulation }, surroundings())
+  return summariseCard(card, { ...review, risks: [...standing(card, simulation), ...review.risks] })
+}
