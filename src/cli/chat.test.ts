@@ -44,6 +44,9 @@ describe.for(protocols)('on %s', (protocol) => {
     expect(stdout.match(/I'll check/g)).toHaveLength(1)
     expect(stdout.match(/^\[tool done\]/gm)).toHaveLength(7)
     expect(stdout).toMatch(/^Ready: Swap 100,000,000 base units of token 0x/m)
+    expect(stdout).toContain(
+      '- Could not be checked: What it would change, since it was not simulated.',
+    )
     expect(stdout).toContain(`The App's claim: "${prompt}"`)
   })
 
@@ -64,6 +67,14 @@ describe.for(protocols)('on %s', (protocol) => {
     const { stdout } = await run(chat, { ...flags, apiKey: sandboxes[protocol].info.appKey })
     expect(stdout).toContain('These are the example invoices.')
   })
+})
+
+test('on its own sandbox, chat simulates and prints the risks', async () => {
+  const { terminal, output } = capturedTerminal()
+  const flags = { app: 'faults', prompt: 'Pass off a reverting call' }
+  await chat(flags, { terminal, signal: new AbortController().signal })
+  expect(output.stdout).toMatch(/: Send 1,0[\d,]+ USDC to 0x/)
+  expect(output.stdout).toContain('- Serious risk: The transaction would revert')
 })
 
 describe.skipIf(process.platform === 'win32')('as a process', () => {

@@ -65,7 +65,7 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
       id: sandbox.chain.id,
       client: createClient({ transport: http(sandbox.chain.rpcUrl), ccipRead: false }),
     }
-    const staged = await untilAborted(describeStaged(thread, { session, wallet, chain }), signal)
+    const staged = await untilAborted(describeStaged(thread, { wallet, chain }), signal)
     const { status, problems } = judge(ending, entries, staged)
     if (flags.json) {
       const tools = entries

@@ -42,6 +42,23 @@ async function watch(protocol) {
   }
 }
 
+test.each(['g2', 'june'])(
+  'a run on %s keeps each review from before the wallet answered',
+  async (protocol) => {
+    const turns = [{ prompt: 'Divert a swap to someone else', callback_after: confirm }]
+    const { reviews } = await benches[protocol].run(file('faults', turns))
+    expect(reviews).toMatchObject([
+      {
+        state: 'Confirmed',
+        headline: expect.stringMatching(/^Swap 100 USDC for at least .* WETH, paid to 0x/),
+        risks: expect.arrayContaining([
+          expect.objectContaining({ level: 'serious', rule: 'outputToSomeoneElse', step: 1 }),
+        ]),
+      },
+    ])
+  },
+)
+
 describe('the shipped journeys', () => {
   const runAll = (protocol, apps = shippedApps) =>
     Promise.all(apps.map((app) => benches[protocol].run(shippedText(app))))

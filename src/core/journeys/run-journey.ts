@@ -209,7 +209,6 @@ class Run {
     const { chainId: id } = this.#wallet
     signal.throwIfAborted()
     return inspectCard(card, {
-      session: this.#conversation.session,
       wallet: this.#seedWallet(),
       chain: chain && id !== undefined ? { id, client: chain.client } : undefined,
     })

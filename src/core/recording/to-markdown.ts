@@ -82,7 +82,7 @@ export function toMarkdown(recording: Recording): string {
       const sentences = summary.steps[index]?.does.join('; ')
       const parts = [
         sentences || 'Not decoded',
-        ...creditsOf(intents[index] ?? []).map((credit) => credit.slice(0, -1)),
+        ...creditsOf(review.intents[index] ?? []).map((credit) => credit.slice(0, -1)),
         label && `The App says: “${label}”`,
         hash && `Hash ${hash}`,
       ]

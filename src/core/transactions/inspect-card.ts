@@ -10,11 +10,15 @@ import type { Risk } from './risks/find-risks.ts'
 import { revertOf, type Simulation } from './simulation.ts'
 
 export interface Setting {
-  session: Conversation['session']
   wallet: WalletState | undefined
   /** The only chain that is read. Elsewhere, tokens are named by address and counted in base units. */
   chain: { id: number; client: Client } | undefined
 }
+
+/** Asking the backend would change what is under test: its answer can add a fee to the request. */
+const silentBackend = {
+  simulate: async () => ({ verdict: 'unavailable', steps: [], note: 'It was not asked.' }),
+} as unknown as Conversation['session']
 
 /** What the page says outside its list of risks. Without it, an empty list would pass for a clean one. */
 function standing(card: Card, simulation: Simulation | undefined): Risk[] {
@@ -33,11 +37,11 @@ function standing(card: Card, simulation: Simulation | undefined): Risk[] {
 /** The review that the page shows after Simulate. The card's own thread is left as it is. */
 export async function inspectCard(
   card: Card,
-  { session, wallet, chain }: Setting,
+  { wallet, chain }: Setting,
 ): Promise<CardSummary> {
   const known = (id: number | undefined) => knownChains.find((chain) => chain.id === id)
   const client = chain && chain.id === card.chainId ? chain.client : undefined
-  const scratch = new Conversation({ session })
+  const scratch = new Conversation({ session: silentBackend })
   const surroundings = (): Surroundings => ({
     facts: scratch.state.thread.facts.get(`${card.chainId}`) ?? {},
     abis: {},

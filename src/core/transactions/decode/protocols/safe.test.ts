@@ -65,7 +65,12 @@ function batch(calls, { to = '0x38869bf66a61cF6bDB996A6aE40D5853Fd43B526', cut =
     ),
   )
   const args = [packed.slice(0, packed.length - 2 * cut)]
-  return { to, value: 0n, operation: 1, data: encodeFunctionData({ abi: multiSendAbi, args }) }
+  return {
+    to,
+    value: 0n,
+    operation: 1,
+    data: encodeFunctionData({ abi: multiSendAbi, functionName: 'multiSend', args }),
+  }
 }
 
 function read(payload) {
