@@ -22,7 +22,9 @@ import {
 const freshForMs = 30_000
 
 interface Options {
-  conversation: Pick<Conversation, 'append' | 'session'>
+  conversation: Pick<Conversation, 'append'> & {
+    session: Pick<Conversation['session'], 'simulate'>
+  }
   /** Throws when there is no way to read the chain. */
   client(chainId: number): Client
   /** Another RPC that the user has agreed to, for when the first cannot simulate exactly. */

@@ -1,7 +1,8 @@
 import type { Client } from 'viem'
 import type { WalletState } from '../backend/backend.ts'
 import { knownChains } from '../known-chains.ts'
-import { Conversation } from '../thread/conversation.ts'
+import type { ThreadEvent } from '../thread/events.ts'
+import { ThreadLog } from '../thread/thread-log.ts'
 import { CardChecker } from './card-checker.ts'
 import { type CardSummary, summariseCard } from './card-summary.ts'
 import { type Card, isOpen } from './cards.ts'
@@ -14,11 +15,6 @@ export interface Setting {
   /** The only chain that is read. Elsewhere, tokens are named by address and counted in base units. */
   chain: { id: number; client: Client } | undefined
 }
-
-/** Asking the backend would change what is under test: its answer can add a fee to the request. */
-const silentBackend = {
-  simulate: async () => ({ verdict: 'unavailable', steps: [], note: 'It was not asked.' }),
-} as unknown as Conversation['session']
 
 /** What the page says outside its list of risks. Without it, an empty list would pass for a clean one. */
 function standing(card: Card, simulation: Simulation | undefined): Risk[] {
@@ -35,15 +31,24 @@ function standing(card: Card, simulation: Simulation | undefined): Risk[] {
 }
 
 /** The review that the page shows after Simulate. The card's own thread is left as it is. */
-export async function inspectCard(
-  card: Card,
-  { wallet, chain }: Setting,
-): Promise<CardSummary> {
+export async function inspectCard(card: Card, { wallet, chain }: Setting): Promise<CardSummary> {
   const known = (id: number | undefined) => knownChains.find((chain) => chain.id === id)
   const client = chain && chain.id === card.chainId ? chain.client : undefined
-  const scratch = new Conversation({ session: silentBackend })
+  const log = new ThreadLog()
+  const scratch = {
+    append: ({ events }: { events: ThreadEvent[] }) =>
+      log.apply([{ receivedAt: Date.now(), events }]),
+    // The backend is what is under test, so a review sends it nothing.
+    session: {
+      simulate: async () => ({
+        verdict: 'unavailable' as const,
+        steps: [],
+        note: 'It was not asked.',
+      }),
+    },
+  }
   const surroundings = (): Surroundings => ({
-    facts: scratch.state.thread.facts.get(`${card.chainId}`) ?? {},
+    facts: log.thread.facts.get(`${card.chainId}`) ?? {},
     abis: {},
     wallet,
     unresolved: [],

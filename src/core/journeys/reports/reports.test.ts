@@ -83,6 +83,8 @@ test.for([
 })
 
 test("a pass shows its problems, and an App's text cannot begin a line", () => {
-  expect(describeRun(run('passed', 'Reverted'))).toBe('Problem: Reverted\nRequest (Ready): Reverted\n  - Serious risk: Reverted')
+  expect(describeRun(run('passed', 'Reverted'))).toBe(
+    'Problem: Reverted\nRequest (Ready): Reverted\n  - Serious risk: Reverted',
+  )
   expect(describeRun(run('failed', 'a\n::error::b\r::error::c'))).not.toMatch(/^\s*::/m)
 })

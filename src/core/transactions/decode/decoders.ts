@@ -11,20 +11,12 @@ import { morpho } from './protocols/morpho.ts'
 import { multicall } from './protocols/multicall.ts'
 import { oneInch } from './protocols/one-inch.ts'
 import { outcomeMarkets } from './protocols/outcome-markets.ts'
-
 import { permits } from './protocols/permits.ts'
-
-
+import { safe } from './protocols/safe.ts'
 import { sandboxOrders } from './protocols/sandbox-orders.ts'
 import { settlersOn } from './protocols/settlers.ts'
-
-
-import { safe } from './protocols/safe.ts'
-
-
 import { tokens } from './protocols/tokens.ts'
 import { uniswapV2 } from './protocols/uniswap-v2.ts'
-
 import { uniswapV3 } from './protocols/uniswap-v3.ts'
 import { uniswapX } from './protocols/uniswap-x.ts'
 import { universalRouter } from './protocols/universal-router.ts'
