@@ -8,6 +8,7 @@ import { cow } from './protocols/cow.ts'
 import { hyperliquid } from './protocols/hyperliquid.ts'
 import { lido } from './protocols/lido.ts'
 import { morpho } from './protocols/morpho.ts'
+import { lifi } from './protocols/lifi.ts'
 import { multicall } from './protocols/multicall.ts'
 import { oneInch } from './protocols/one-inch.ts'
 import { outcomeMarkets } from './protocols/outcome-markets.ts'
@@ -32,6 +33,7 @@ export const decoders: Decoder[] = [
   aerodrome,
   oneInch,
   zeroEx,
+  lifi,
 
   // Lending, staking and bridges
   aave,

@@ -89,6 +89,13 @@ export class RouterLedger {
     this.#payouts.set(key, { asset, to, least: least + (this.#payouts.get(key)?.least ?? 0n) })
   }
 
+  /** The last payout was one hop of a route. The minimum of the next hop is what protects it. */
+  countAsPaidToPool(asset: Asset) {
+    const [key, last] = [...this.#payouts].at(-1) ?? []
+    const isHop = last?.asset === asset && last.to !== this.account && !this.#held.has(asset)
+    if (key && isHop) this.#payouts.delete(key)
+  }
+
   noteSide(exact: 'in' | 'out') {
     this.#sides.add(exact)
   }

@@ -1,7 +1,17 @@
 import { pad, zeroAddress, zeroHash } from 'viem'
 import { expect, it } from 'vitest'
 import { decodeCall } from '../decode-call.ts'
-import { call, encode, facts, me, mystery, soon, stranger, usdc, weth } from '../testing/requests.ts'
+import {
+  call,
+  encode,
+  facts,
+  me,
+  mystery,
+  soon,
+  stranger,
+  usdc,
+  weth,
+} from '../testing/requests.ts'
 import { expectTamperingCaught } from '../testing/tampering.ts'
 
 const diamond = '0x1231DEB6f5749EF6cE6943a275A1D3E7486F4EaE'

@@ -201,6 +201,25 @@ describe('the Universal Router', () => {
     expect(read(payload)).toMatchObject([{ amountIn: 5n * amount, amountOut: minimum }])
   })
 
+  it('reads V4 as later versions lay it out', () => {
+    const types = '(address,(address,uint24,int24,address,bytes)[],uint256[],uint128,uint128)'
+    const sell = pack(types, [usdc, [[weth, 500, 10, zeroAddress, '0x']], [1n], amount, minimum])
+    const payload = execute(v4([7, sell], withAmount(12, usdc, all), withAmount(15, weth, 0n)))
+    const to = '0x4C82D1fBFe28C977cBB58D8C7FF8FCF9F70a2cCA'
+    expect(read({ ...payload, to })).toMatchObject([{ ...sold, amountOut: minimum }])
+  })
+
+  it('names whoever takes a fixed amount from V4 as the recipient', () => {
+    const take = move(14, zeroAddress, stranger, minimum)
+    const payload = execute(v4(v4Sell(amount, minimum), withAmount(12, usdc, all), take))
+    expect(read(payload)).toMatchObject([{ to: stranger, amountOut: minimum }])
+  })
+
+  it('follows a route that pays a V2 pool directly', () => {
+    const payload = execute(v3(0, mystery, amount, 0n), v2(me, 0n, 7n, [weth, mystery], false))
+    expect(read(payload)).toMatchObject([{ ...sold, assetOut: mystery, amountOut: 7n }])
+  })
+
   it('leaves V4 unread on a version that lays it out differently', () => {
     const payload = execute(
       v4(v4Sell(amount, minimum), withAmount(12, usdc, all), withAmount(15, zeroAddress, 0n)),
@@ -222,6 +241,7 @@ describe('the Universal Router', () => {
 
   it.each([
     ['a share', move(6, weth, stranger, 9000n)],
+    ['a finer share', move(7, weth, stranger, 9n * 10n ** 17n)],
     ['an amount', move(5, weth, stranger, (minimum * 9n) / 10n)],
   ])('warns of a fee that takes most of the output, as %s', (_name, fee) => {
     const payload = execute(v3(0, toRouter, amount, minimum), fee, move(4, weth, me, 0n))

@@ -1,7 +1,7 @@
 import { type Address, type Hex, hexToBytes, zeroAddress } from 'viem'
 import type { Asset } from '../../simulate/chain-simulation.ts'
 import { decodeExactly } from '../decoder.ts'
-import { larger, type RouterLedger } from '../router-ledger.ts'
+import { larger, type RouterLedger, type Trade } from '../router-ledger.ts'
 import { recipientOf, sidesOf } from './uniswap-v3.ts'
 
 /** As an amount, whatever the router holds. */
@@ -21,29 +21,32 @@ const action = {
   takePortion: 0x10,
 }
 
-/** A path starts from the token whose amount is exact. */
-function swapOf(code: number, input: Hex) {
-  const exact = code <= action.exactIn ? 'in' : 'out'
-  if (code === action.exactInSingle || code === action.exactOutSingle) {
-    const [[[token0, token1], zeroForOne, amount, limit]] = decodeExactly(
-      '((address, address, uint24, int24, address), bool, uint128, uint128, bytes)',
-      input,
-    )
-    const [from, to] = zeroForOne ? [token0, token1] : [token1, token0]
-    return { from, to, ...sidesOf(exact, amount, limit) }
-  }
-  const [[token, path, amount, limit]] = decodeExactly(
-    '(address, (address, uint24, int24, address, bytes)[], uint128, uint128)',
-    input,
-  )
+const pool = '(address, address, uint24, int24, address)'
+const hops = '(address, uint24, int24, address, bytes)[]'
+
+function singleSwapOf(input: Hex, hasHopLimits: boolean) {
+  const [[[token0, token1], zeroForOne, amount, limit]] = hasHopLimits
+    ? decodeExactly(`(${pool}, bool, uint128, uint128, uint256, bytes)`, input)
+    : decodeExactly(`(${pool}, bool, uint128, uint128, bytes)`, input)
+  const [from, to] = zeroForOne ? [token0, token1] : [token1, token0]
+  return { from, to, amount, limit }
+}
+
+/** The token whose amount is exact stands apart from the path. */
+function pathSwapOf(input: Hex, hasHopLimits: boolean, exact: Trade['exact']) {
+  const [swap] = hasHopLimits
+    ? decodeExactly(`(address, ${hops}, uint256[], uint128, uint128)`, input)
+    : decodeExactly(`(address, ${hops}, uint128, uint128)`, input)
+  const [token, path] = swap
+  const [amount, limit] = swap.length === 5 ? [swap[3], swap[4]] : [swap[2], swap[3]]
   const other = path.at(exact === 'in' ? -1 : 0)?.[0]
   if (!other) throw new Error('Not a path')
   const [from, to] = exact === 'in' ? [token, other] : [other, token]
-  return { from, to, ...sidesOf(exact, amount, limit) }
+  return { from, to, amount, limit }
 }
 
 /** Follows the Universal Router's V4 command. Throws at an action that it cannot follow. */
-export function followV4(input: Hex, ledger: RouterLedger) {
+export function followV4(input: Hex, ledger: RouterLedger, hasHopLimits: boolean) {
   const [actions, inputs] = decodeExactly('bytes, bytes[]', input)
   // The least that the pools owe the router, by token. Below zero, the most that it owes them.
   const credits = new Map<Address, bigint>()
@@ -61,15 +64,22 @@ export function followV4(input: Hex, ledger: RouterLedger) {
     ledger.charge(token, amount)
     return add(token, amount)
   }
-  const take = (token: Address, to: Address, minimum: bigint) => {
-    ledger.deliver(assetOf(token), to, larger(creditOf(token), minimum))
-    credits.delete(token)
+  const take = (token: Address, to: Address, amount: bigint) => {
+    ledger.deliver(assetOf(token), to, amount)
+    add(token, -amount)
   }
 
   for (const [index, code] of hexToBytes(actions).entries()) {
     const input = inputs[index] ?? '0x'
     if (code >= action.exactInSingle && code <= action.exactOut) {
-      const { from, to, exact, amountIn, amountOut } = swapOf(code, input)
+      const exact = code <= action.exactIn ? 'in' : 'out'
+      const isSingle = code === action.exactInSingle || code === action.exactOutSingle
+      const { from, to, amount, limit } = (isSingle ? singleSwapOf : pathSwapOf)(
+        input,
+        hasHopLimits,
+        exact,
+      )
+      const { amountIn, amountOut } = sidesOf(exact, amount, limit)
       if (exact === 'out' && amountOut === 0n) throw new Error('No amount to buy')
       add(from, -(amountIn || creditOf(from)))
       add(to, amountOut)
@@ -80,17 +90,16 @@ export function followV4(input: Hex, ledger: RouterLedger) {
       settle(decodeExactly('address, uint256', input)[0], 0n, true)
     } else if (code === action.takeAll) {
       const [token, minimum] = decodeExactly('address, uint256', input)
-      take(token, ledger.account, minimum)
-    } else if (code === action.take || code === action.takePortion) {
-      const [token, recipient, given] = decodeExactly('address, address, uint256', input)
-      const to = recipientOf(recipient, ledger)
-      const bps = code === action.takePortion ? given : undefined
-      const amount = bps === undefined ? given : (larger(creditOf(token), 0n) * bps) / 10_000n
-      if (code === action.take && given === 0n) take(token, to, 0n)
-      else {
-        add(token, -amount)
-        ledger.payPart(assetOf(token), to, amount, bps)
-      }
+      take(token, ledger.account, larger(creditOf(token), minimum))
+      credits.delete(token)
+    } else if (code === action.take) {
+      const [token, recipient, amount] = decodeExactly('address, address, uint256', input)
+      take(token, recipientOf(recipient, ledger), amount || larger(creditOf(token), 0n))
+    } else if (code === action.takePortion) {
+      const [token, recipient, bps] = decodeExactly('address, address, uint256', input)
+      const amount = (larger(creditOf(token), 0n) * bps) / 10_000n
+      add(token, -amount)
+      ledger.payPart(assetOf(token), recipientOf(recipient, ledger), amount, bps)
     } else throw new Error('Not an action of a swap')
   }
 }

@@ -1,4 +1,4 @@
-import { type Address, type Hex, hexToBytes, isAddressEqual, parseAbi } from 'viem'
+import { type Address, type Hex, hexToBytes, parseAbi } from 'viem'
 import { type Decoder, decodeExactly, match } from '../decoder.ts'
 import { RouterLedger, type Trade } from '../router-ledger.ts'
 import { endsOf, recipientOf, sidesOf } from './uniswap-v3.ts'
@@ -9,48 +9,49 @@ const abi = parseAbi([
   'function execute(bytes commands, bytes[] inputs, uint256 deadline)',
 ])
 
-/** By chain: version 2.0 first, whose V4 command we read, and then 1.2 and those after 2.0. */
+/** By chain: version 1.2, then 2.0, then those that followed. */
 const routers: Record<number, Address[]> = {
   1: [
-    '0x66a9893cC07D91D95644AEDD05D03f95e1dBA8Af',
     '0x3fC91A3afd70395Cd496C647d5a6CC9D4B2b7FAD',
+    '0x66a9893cC07D91D95644AEDD05D03f95e1dBA8Af',
     '0x4C82D1fBFe28C977cBB58D8C7FF8FCF9F70a2cCA',
     '0x23617e59A5925b2A4Bf75d73ff6711cD0b29De85',
     '0xab863E752Bf67D8DCDD929EaAe9Be9dc83Fb3BbB',
   ],
   10: [
-    '0x851116D9223fabED8E56C0E6b8Ad0c31d98B3507',
     '0xCb1355ff08Ab38bBCE60111F1bb2B784bE25D7e8',
+    '0x851116D9223fabED8E56C0E6b8Ad0c31d98B3507',
     '0x8B844f885672f333Bc0042cB669255f93a4C1E6b',
     '0xC09255D86DB563cBc11C2fCf4a0C512e160111B4',
   ],
   137: [
-    '0x1095692A6237d83C6a72F3F5eFEdb9A670C49223',
     '0xec7BE89e9d109e7e3Fec59c222CF297125FEFda2',
+    '0x1095692A6237d83C6a72F3F5eFEdb9A670C49223',
     '0x8B844f885672f333Bc0042cB669255f93a4C1E6b',
     '0xDc264714F68d84CF29BC605589405E78bDBE7C9f',
   ],
   8453: [
-    '0x6fF5693b99212Da76ad316178A184AB56D299b43',
     '0x3fC91A3afd70395Cd496C647d5a6CC9D4B2b7FAD',
+    '0x6fF5693b99212Da76ad316178A184AB56D299b43',
     '0xFdf682F51FE81Aa4898F0AE2163d8A55c127fbC7',
     '0xd6145b2D3F379919E8CdEda7B97e37c4b2Ca9c40',
     '0xBE2257d1aAfBE6B73F67A9ac971C2F0B344Bb3c5',
   ],
   42161: [
-    '0xA51afAFe0263b40EdaEf0Df8781eA9aa03E381a3',
     '0x5E325eDA8064b456f4781070C0738d849c824258',
+    '0xA51afAFe0263b40EdaEf0Df8781eA9aa03E381a3',
     '0x8B844f885672f333Bc0042cB669255f93a4C1E6b',
     '0x2d01411773c8C24805306E89A41F7855C3c4Fe65',
   ],
   84532: [
     '0x492E6456D9528771018DeB9E87ef7750EF184104',
+    '0x492E6456D9528771018DeB9E87ef7750EF184104',
     '0x8B844f885672f333Bc0042cB669255f93a4C1E6b',
     '0x8702463e73f74d0b6765aBceb314Ef07aCb92650',
   ],
   11155111: [
-    '0x3A9D48AB9751398BbFa63ad67599Bb04e4BdF98b',
     '0x3fC91A3afd70395Cd496C647d5a6CC9D4B2b7FAD',
+    '0x3A9D48AB9751398BbFa63ad67599Bb04e4BdF98b',
     '0x7DfD4F31be6814D2906BDE155c3e1B146EAc1468',
     '0x7E4f6c5e954Da5c61B3423D81E2277431Ac043f3',
     '0x5093f1CDED83d99FfEd6602dA6260672ae16787c',
@@ -70,11 +71,14 @@ const swap =
       `address, uint256, uint256, ${path}, bool${hasHopLimits ? ', uint256[]' : ''}` as string,
       input,
     ) as [Address, bigint, bigint, Hex | Address[], boolean]
-    // Zero means that an earlier step paid the pool, which we cannot tell from any other address.
-    if (exact === 'in' && amount === 0n) throw new Error('Paid in advance')
+    const ends = endsOf(tokens, exact)
+    // A V2 pool trades what it was sent, so the step before can pay it directly.
+    const addsNothing = amount === 0n || (amount === contractBalance && !isAccountPaying)
+    if (path === 'address[]' && exact === 'in' && addsNothing)
+      ledger.countAsPaidToPool(ends.assetIn)
     const sides = sidesOf(exact, amount, limit)
     ledger.trade({
-      ...endsOf(tokens, exact),
+      ...ends,
       ...sides,
       amountIn: exact === 'in' ? allOr(amount) : limit,
       payer: isAccountPaying ? 'account' : 'router',
@@ -126,6 +130,10 @@ const commands: Record<number, Command> = {
     else ledger.payPart(asset, to, ledger.spend(asset, amount))
   }),
   6: payment((ledger, token, to, bps) => ledger.payShare(assetOf(token), to, bps)),
+  7: payment((ledger, token, to, share) => {
+    // Here the whole is 10^18. Rounding up keeps the minimum true.
+    ledger.payShare(assetOf(token), to, (share + 10n ** 14n - 1n) / 10n ** 14n)
+  }),
   8: swap('address[]', 'in'),
   9: swap('address[]', 'out'),
   10(input, ledger) {
@@ -141,7 +149,6 @@ const commands: Record<number, Command> = {
   },
   // A check of a balance moves nothing.
   14() {},
-  [v4Swap]: followV4,
 }
 
 export const universalRouter: Decoder = {
@@ -150,13 +157,14 @@ export const universalRouter: Decoder = {
     const args = match(abi, call.data)?.args
     if (!args) return undefined
     const [codes, inputs, deadline] = args
-    const isOtherVersion = routers[scope.chainId]
-      ?.slice(1)
-      .some((at) => isAddressEqual(at, call.to))
+    // A router that we do not know is read as version 2.0.
+    const version = routers[scope.chainId]?.lastIndexOf(call.to) ?? -1
+    const v4: Command | undefined =
+      version === 0 ? undefined : (input, ledger) => followV4(input, ledger, version > 1)
     const ledger = new RouterLedger(call, scope)
     for (const [index, byte] of hexToBytes(codes).entries()) {
       const code = byte & commandMask
-      const follow = code === v4Swap && isOtherVersion ? undefined : commands[code]
+      const follow = code === v4Swap ? v4 : commands[code]
       try {
         if (follow) follow(inputs[index] ?? '0x', ledger)
         else ledger.skip()
