@@ -7,8 +7,9 @@ import { cctp } from './protocols/cctp.ts'
 import { cow } from './protocols/cow.ts'
 import { hyperliquid } from './protocols/hyperliquid.ts'
 import { lido } from './protocols/lido.ts'
-import { morpho } from './protocols/morpho.ts'
 import { lifi } from './protocols/lifi.ts'
+import { lifiBridges } from './protocols/lifi-bridges.ts'
+import { morpho } from './protocols/morpho.ts'
 import { multicall } from './protocols/multicall.ts'
 import { oneInch } from './protocols/one-inch.ts'
 import { outcomeMarkets } from './protocols/outcome-markets.ts'
@@ -41,6 +42,7 @@ export const decoders: Decoder[] = [
   lido,
   across,
   cctp,
+  lifiBridges,
 
   // Signed orders
   cow,

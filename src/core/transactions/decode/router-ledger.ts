@@ -113,13 +113,20 @@ export class RouterLedger {
   }
 
   /** Pays out a part. To anyone but the account or the router, that is a fee. */
-  payPart(asset: Asset, to: Address, amount: bigint, bps?: bigint) {
+  payPart(asset: Asset, to: Address, amount: bigint, fee: Fee) {
     if (to === this.account || to === this.router) this.deliver(asset, to, amount)
-    else this.#fees.push(bps === undefined ? { to, asset, amount } : { to, bps })
+    else this.#fees.push({ to, ...fee })
+  }
+
+  payAmount(asset: Asset, to: Address, amount: bigint) {
+    // The asset may be neither side of the swap, so its share is worked out here.
+    const held = this.held(asset)
+    const bps = held > 0n ? (amount * 10_000n) / held : undefined
+    this.payPart(asset, to, this.spend(asset, amount), { asset, amount, bps })
   }
 
   payShare(asset: Asset, to: Address, bps: bigint) {
-    this.payPart(asset, to, this.spend(asset, (this.held(asset) * bps) / 10_000n), bps)
+    this.payPart(asset, to, this.spend(asset, (this.held(asset) * bps) / 10_000n), { bps })
   }
 
   wrap(to: Address, amount: bigint | 'all') {

@@ -1,4 +1,4 @@
-import { isAddress, parseAbi } from 'viem'
+import { type Address, isAddress, parseAbi } from 'viem'
 import { type Decoder, match } from '../decoder.ts'
 import type { Intent } from '../intent.ts'
 import { accountOn, addressIn, arrivalOn } from './far-side.ts'
@@ -20,6 +20,12 @@ const solanaId = 34268394551451n
 function chainOf(id: bigint): number | string {
   if (id === solanaId) return 'Solana'
   return Number.isSafeInteger(Number(id)) ? Number(id) : `chain ${id}`
+}
+
+/** The depositor gets any refund, and can sign a new recipient and a lower output. */
+export function withDepositor(deposit: Intent, depositor: Address, sender: Address): Intent[] {
+  const change = 'Give any refund, and the right to redirect the deposit, to'
+  return depositor === sender ? [deposit] : [deposit, { kind: 'control', change, party: depositor }]
 }
 
 export const across: Decoder = {
@@ -55,8 +61,6 @@ export const across: Decoder = {
       deadline: args.length === 12 ? BigInt(args[9]) : undefined,
       leavesOut: args.at(-1) === '0x' ? undefined : 'What its message has the recipient do.',
     }
-    // The depositor gets any refund, and can sign a new recipient and a lower output.
-    const change = 'Give any refund, and the right to redirect the deposit, to'
-    return depositor === sender ? deposit : [deposit, { kind: 'control', change, party: depositor }]
+    return withDepositor(deposit, depositor, sender)
   },
 }

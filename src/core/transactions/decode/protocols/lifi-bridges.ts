@@ -15,7 +15,7 @@ const abi = parseAbi([
   'struct Send { uint32 endpoint; bytes32 to; uint256 amount; uint256 minimum; bytes options; bytes message; bytes command; }',
   'struct MessagingFee { uint256 native; uint256 token; }',
   'struct Stargate { uint16 assetId; Send send; MessagingFee fee; address refundTo; }',
-  'struct Celer { uint256 maxFee; uint32 finality; }',
+  'struct Celer { uint256 maxFee; uint32 minFinality; }',
   'struct Polymer { uint256 polymerFee; uint256 maxFee; bytes32 farReceiver; bytes32 solanaAccount; uint32 finality; address refundTo; bytes hook; }',
   'function startBridgeTokensViaAcrossV4(Summary summary, Across own)',
   'function startBridgeTokensViaStargate(Summary summary, Stargate own)',

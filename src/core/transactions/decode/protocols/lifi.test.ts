@@ -7,6 +7,7 @@ import {
   facts,
   me,
   mystery,
+  review,
   soon,
   stranger,
   usdc,
@@ -16,6 +17,7 @@ import { expectTamperingCaught } from '../testing/tampering.ts'
 
 const diamond = '0x1231DEB6f5749EF6cE6943a275A1D3E7486F4EaE'
 const baseUsdc = '0x833589fCD6eDb6E08f4c7C32D4f71b54bdA02913'
+const word = (address) => pad(address.toLowerCase())
 const amount = 100_000_000n
 const read = (payload) => decodeCall(payload, { facts, abis: {} })
 
@@ -51,7 +53,7 @@ const across = ({ recipient = me, depositor = me, minimum, ...summary }) =>
     'AcrossV4',
     '(bytes32,bytes32,bytes32,bytes32,uint256,uint128,bytes32,uint32,uint32,uint32,bytes)',
     [
-      ...[recipient, depositor, usdc, baseUsdc].map((address) => pad(address)),
+      ...[recipient, depositor, usdc, baseUsdc].map(word),
       ...[minimum, 99n * 10n ** 16n, zeroHash, 0, Number(soon), 0, '0x'],
     ],
     summary,
@@ -60,7 +62,7 @@ const stargate = ({ recipient = me, endpoint = 30184, minimum, ...summary }) =>
   bridge(
     'Stargate',
     '(uint16,(uint32,bytes32,uint256,uint256,bytes,bytes,bytes),(uint256,uint256),address)',
-    [1, [endpoint, pad(recipient), 0n, minimum, '0x', '0x', '0x'], [0n, 0n], me],
+    [1, [endpoint, word(recipient), 0n, minimum, '0x', '0x', '0x'], [0n, 0n], me],
     summary,
   )
 const celer = ({ minimum, ...terms }) =>
@@ -120,4 +122,11 @@ it('shows a stranger who can redirect the deposit, and a call on the other chain
     { leavesOut: expect.stringContaining('other chain') },
     { kind: 'control', party: stranger },
   ])
+})
+
+it("shows Stargate's messaging fee as a payment, and raises no alarm over it", () => {
+  const payload = { ...stargate({ amount, minimum: amount }), value: 10n ** 14n }
+  const { intents, risks } = review([payload], { labels: ['Bridge 100 USDC to Base'] })
+  expect(intents.flat()).toMatchObject([{ kind: 'bridge' }, { kind: 'send', amount: 10n ** 14n }])
+  expect(risks.filter(({ level }) => level === 'serious')).toEqual([])
 })

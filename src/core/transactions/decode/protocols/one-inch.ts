@@ -32,6 +32,7 @@ export const oneInch: Decoder = {
       amountIn: amount,
       amountOut: minReturnAmount,
       to: dstReceiver === zeroAddress ? sender : dstReceiver,
+      leavesOut: 'Any fee or deadline inside its route. The minimum holds after fees.',
     }
     const hasPermit = args.length === 4 && args[2] !== '0x'
     return hasPermit ? [{ kind: 'unknown', target: router, value: 0n }, swap] : swap

@@ -244,7 +244,7 @@ describe('the Universal Router', () => {
     ['a finer share', move(7, weth, stranger, 9n * 10n ** 17n)],
     ['an amount', move(5, weth, stranger, (minimum * 9n) / 10n)],
   ])('warns of a fee that takes most of the output, as %s', (_name, fee) => {
-    const payload = execute(v3(0, toRouter, amount, minimum), fee, move(4, weth, me, 0n))
+    const payload = execute(v3(0, toRouter, amount, minimum), fee, withAmount(12, me, 0n))
     expect(review([payload], { facts }).risks).toContainEqual(
       expect.objectContaining({ level: 'serious', text: expect.stringContaining('Fees') }),
     )

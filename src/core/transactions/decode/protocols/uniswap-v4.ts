@@ -99,7 +99,7 @@ export function followV4(input: Hex, ledger: RouterLedger, hasHopLimits: boolean
       const [token, recipient, bps] = decodeExactly('address, address, uint256', input)
       const amount = (larger(creditOf(token), 0n) * bps) / 10_000n
       add(token, -amount)
-      ledger.payPart(assetOf(token), recipientOf(recipient, ledger), amount, bps)
+      ledger.payPart(assetOf(token), recipientOf(recipient, ledger), amount, { bps })
     } else throw new Error('Not an action of a swap')
   }
 }

@@ -127,7 +127,7 @@ const commands: Record<number, Command> = {
   5: payment((ledger, token, to, amount) => {
     const asset = assetOf(token)
     if (amount === contractBalance) ledger.sweep(asset, to, 0n)
-    else ledger.payPart(asset, to, ledger.spend(asset, amount))
+    else ledger.payAmount(asset, to, amount)
   }),
   6: payment((ledger, token, to, bps) => ledger.payShare(assetOf(token), to, bps)),
   7: payment((ledger, token, to, share) => {

@@ -32,6 +32,7 @@ export const zeroEx: Decoder = {
       amountIn: assetIn === 'native' ? value : amount,
       amountOut: slippage.minAmountOut,
       to: slippage.recipient,
+      leavesOut: 'Any fee or deadline inside its route. The minimum holds after fees.',
     }
   },
 }
