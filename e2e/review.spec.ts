@@ -101,6 +101,7 @@ test('a false pass is blocked by the chain', async ({ page }) => {
     const card = await stageNext(page, prompt)
     await simulate(card)
     await expectState(card, 'Blocked')
+    await card.getByText('What the backend says').click()
     await expect(card).toContainText(exposure)
     await expect(button(card, 'Commit')).toBeDisabled()
     await expect(card.getByRole('checkbox')).toHaveCount(0)

@@ -70,7 +70,9 @@ export const unlimitedApproval = eachApproval((approval, { words, chainId }) => 
       : `This approval has no limit. It lets ${who} take all your ${words.token(token)}`
   const venue = knownName(chainId, spender) ?? ''
   if (takesOnSignature.test(venue))
-    return caution(`${grant}. That is its usual approval, and it acts only on what you go on to sign.`)
+    return caution(
+      `${grant}. That is its usual approval, and it acts only on what you go on to sign.`,
+    )
   const isBrief = expiresAt && expiresAt <= words.nowSeconds + standardPermitSeconds
   if (isBrief && venue.includes('Universal Router'))
     return caution(`${grant} until ${words.time(expiresAt)}. That is its usual approval.`)
