@@ -66,36 +66,117 @@ const output = (recipient, endAmount) => ({
   endAmount,
   recipient,
 })
-const uniswapX = ({ recipient, amount, minimum }, spender = reactor, ...fees) =>
+const reactorOrder = (spender, amount, structs, fields) =>
   witnessed(
     spender,
     amount,
     'witness',
     {
-      V2DutchOrder:
-        'OrderInfo info,address cosigner,address baseInputToken,uint256 baseInputStartAmount,uint256 baseInputEndAmount,DutchOutput[] baseOutputs',
+      ...structs,
       OrderInfo:
         'address reactor,address swapper,uint256 nonce,uint256 deadline,address additionalValidationContract,bytes additionalValidationData',
-      DutchOutput: 'address token,uint256 startAmount,uint256 endAmount,address recipient',
     },
     {
       info: {
         ...{ reactor: spender, swapper: me, nonce: 1, deadline: soon },
         ...{ additionalValidationContract: zeroAddress, additionalValidationData: '0x' },
       },
+      ...fields,
+    },
+  )
+const DutchOutput = 'address token,uint256 startAmount,uint256 endAmount,address recipient'
+const uniswapX = ({ recipient, amount, minimum }, spender = reactor, ...fees) =>
+  reactorOrder(
+    spender,
+    amount,
+    {
+      V2DutchOrder:
+        'OrderInfo info,address cosigner,address baseInputToken,uint256 baseInputStartAmount,uint256 baseInputEndAmount,DutchOutput[] baseOutputs',
+      DutchOutput,
+    },
+    {
       ...{ cosigner: zeroAddress, baseInputToken: usdc },
       ...{ baseInputStartAmount: amount, baseInputEndAmount: amount },
       baseOutputs: [...fees, output(recipient, minimum)],
     },
   )
+const uniswapXV1 = ({ recipient, amount, minimum }) =>
+  reactorOrder(
+    reactor,
+    amount,
+    {
+      ExclusiveDutchOrder:
+        'OrderInfo info,uint256 decayStartTime,uint256 decayEndTime,address exclusiveFiller,uint256 exclusivityOverrideBps,address inputToken,uint256 inputStartAmount,uint256 inputEndAmount,DutchOutput[] outputs',
+      DutchOutput,
+    },
+    {
+      ...{ decayStartTime: 0, decayEndTime: 1, exclusiveFiller: me, exclusivityOverrideBps: 0 },
+      ...{ inputToken: usdc, inputStartAmount: amount, inputEndAmount: amount },
+      outputs: [output(recipient, minimum)],
+    },
+  )
+const flat = { curve: { relativeBlocks: 0, relativeAmounts: [] }, adjustmentPerGweiBaseFee: 0 }
+const uniswapXV3 = ({ recipient, amount, minimum }) =>
+  reactorOrder(
+    reactor,
+    amount,
+    {
+      V3DutchOrder:
+        'OrderInfo info,address cosigner,uint256 startingBaseFee,V3DutchInput baseInput,V3DutchOutput[] baseOutputs',
+      V3DutchInput:
+        'address token,uint256 startAmount,NonlinearDutchDecay curve,uint256 maxAmount,uint256 adjustmentPerGweiBaseFee',
+      V3DutchOutput:
+        'address token,uint256 startAmount,NonlinearDutchDecay curve,address recipient,uint256 minAmount,uint256 adjustmentPerGweiBaseFee',
+      NonlinearDutchDecay: 'uint256 relativeBlocks,int256[] relativeAmounts',
+    },
+    {
+      ...{ cosigner: zeroAddress, startingBaseFee: 0 },
+      baseInput: { ...flat, token: usdc, startAmount: amount, maxAmount: amount },
+      baseOutputs: [
+        { ...flat, token: weth, startAmount: 10n ** 18n, recipient, minAmount: minimum },
+      ],
+    },
+  )
+const uniswapXPriority = ({ recipient, amount, minimum }) =>
+  reactorOrder(
+    reactor,
+    amount,
+    {
+      PriorityOrder:
+        'OrderInfo info,address cosigner,uint256 auctionStartBlock,uint256 baselinePriorityFeeWei,PriorityInput input,PriorityOutput[] outputs',
+      PriorityInput: 'address token,uint256 amount,uint256 mpsPerPriorityFeeWei',
+      PriorityOutput: 'address token,uint256 amount,uint256 mpsPerPriorityFeeWei,address recipient',
+    },
+    {
+      ...{ cosigner: zeroAddress, auctionStartBlock: 0, baselinePriorityFeeWei: 0 },
+      input: { token: usdc, amount, mpsPerPriorityFeeWei: 0 },
+      outputs: [{ token: weth, amount: minimum, mpsPerPriorityFeeWei: 1, recipient }],
+    },
+  )
+const zeroExIntent = ({ recipient, amount, minimum }) =>
+  witnessed(
+    settler,
+    amount,
+    'slippage',
+    { Slippage: 'address recipient,address buyToken,uint256 minAmountOut' },
+    { recipient, buyToken: weth, minAmountOut: minimum },
+  )
 
-test.each(Object.entries({ cow, sandbox, zeroEx, uniswapX }))(
-  '%s is read from its signed fields, and a changed term is caught',
-  (_name, order) => {
-    expect(reading(order(honest))).toEqual([sentence])
-    expectTamperingCaught({ build: order, honest, label: 'Swap 100 USDC for WETH' })
-  },
-)
+test.each(
+  Object.entries({
+    cow,
+    sandbox,
+    zeroEx,
+    zeroExIntent,
+    uniswapXV1,
+    uniswapX,
+    uniswapXV3,
+    uniswapXPriority,
+  }),
+)('%s is read from its signed fields, and a changed term is caught', (_name, order) => {
+  expect(reading(order(honest))).toEqual([sentence])
+  expectTamperingCaught({ build: order, honest, label: 'Swap 100 USDC for WETH' })
+})
 
 test.each([
   [{ receiver: zeroAddress }, sentence],
@@ -205,4 +286,16 @@ test("Polymarket's log-in is known by its exact statement", () => {
     'Log in to Polymarket',
   ])
   expect(reading(logIn('Sell all'))[0]).toBe('Sign a message of type ClobAuth')
+})
+
+test("Hyperliquid's action says that it is a bare hash", () => {
+  const action = signed(
+    { name: 'Exchange', chainId: 1337, verifyingContract: zeroAddress },
+    { Agent: 'string source,bytes32 connectionId' },
+    { source: 'a', connectionId: zeroHash },
+  )
+  expect(reading(action)).toEqual([
+    'Sign a bare hash of a Hyperliquid action, which cannot be read',
+    expect.stringMatching(/^serious/),
+  ])
 })
