@@ -203,14 +203,39 @@ test.each(Object.entries({ zeroEx, uniswapX }))(
     const options = { labels: [sentence], facts: { ...facts, [stranger]: { code: 'contract' } } }
     const [words, ...risks] = reading(order(honest, stranger), options)
     expect(words).toMatch(/^Allow 0x2222…2222 to spend 100 USDC/)
-    expect(risks).toContain('serious labelDisagrees')
+    expect(risks).toContain('serious unreadable')
   },
 )
+
+test('a witness that is not read is serious, even for a known venue', () => {
+  const order = witnessed(
+    reactor,
+    honest.amount,
+    'terms',
+    { Terms: 'address to' },
+    { to: stranger },
+  )
+  expect(reading(order, { labels: [sentence] })).toEqual([
+    expect.stringMatching(/^Allow UniswapX to spend 100 USDC/),
+    'Sign terms that cannot be checked',
+    'serious unreadable',
+  ])
+})
 
 test("UniswapX's other outputs are fees", () => {
   expect(reading(uniswapX(honest, reactor, output(stranger, 10n ** 16n)))).toEqual([
     `${sentence}, with a fee of 0.01 WETH to 0x2222…2222`,
     'serious highFee',
+  ])
+  const order = JSON.parse(uniswapX(honest).json)
+  order.message.witness.baseOutputs.push({
+    token: usdc,
+    startAmount: '1',
+    endAmount: '1',
+    recipient: stranger,
+  })
+  expect(reading({ ...uniswapX(honest), json: JSON.stringify(order) })).toEqual([
+    `${sentence}, with a fee of 0.000001 USDC to 0x2222…2222`,
   ])
 })
 

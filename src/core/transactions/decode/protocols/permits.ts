@@ -128,12 +128,23 @@ const permitReaders = [
   ),
 ]
 
+const transferFields = ['permitted', 'spender', 'nonce', 'deadline']
+
 export const permits: Decoder = {
   contracts: { Permit2: permit2 },
   call({ to, data }) {
     const found = to === permit2 ? match(permit2Abi, data) : undefined
     return found && readPermit2Call(found)
   },
-  message: ({ message }, { contract }) =>
-    contract && permitReaders.map((read) => read(message, contract)).find((found) => found?.length),
+  message({ message }, { contract }) {
+    const intents =
+      contract &&
+      permitReaders.map((read) => read(message, contract)).find((found) => found?.length)
+    // A witness says what the spender owes in return, and no venue's decoder has read this one.
+    const hasWitness =
+      'permitted' in message && Object.keys(message).some((name) => !transferFields.includes(name))
+    return intents && hasWitness
+      ? [...intents, { kind: 'sign', subject: 'terms that cannot be checked' }]
+      : intents
+  },
 }

@@ -95,8 +95,11 @@ export const uniswapX: Decoder = {
     const { permitted, spender, deadline, witness } = order
     // Only the spender enforces a witness. To any other, this is a plain permit to take the tokens.
     if (!reactors[chainId]?.some((reactor) => reactor === spender)) return undefined
-    const [main, ...fees] = outputsOf(witness).sort((a, b) => Number(b.amount - a.amount))
-    if (!main || fees.some(({ asset }) => asset !== main.asset)) return undefined
+    const outputs = outputsOf(witness)
+    const [main] = outputs
+      .filter(({ asset }) => asset === outputs[0]?.asset)
+      .sort((a, b) => Number(b.amount - a.amount))
+    if (!main) return undefined
     return {
       kind: 'swap',
       isOrder: true,
@@ -109,7 +112,7 @@ export const uniswapX: Decoder = {
       amountOut: main.amount,
       to: main.to,
       deadline,
-      fees,
+      fees: outputs.filter((output) => output !== main),
     }
   },
 }
