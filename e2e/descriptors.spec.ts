@@ -1,31 +1,9 @@
 import { expect } from '@playwright/test'
-import { encode, mystery as locker, stranger } from '#core/transactions/decode/testing/requests.ts'
-import {
-  lockerDescriptor,
-  lockerFiles,
-  lockSignature,
-} from '#core/transactions/descriptors/testing/locker.ts'
+import { lockerDescriptor, lockerFiles } from '#core/transactions/descriptors/testing/locker.ts'
 import { serveRegistry } from '#core/transactions/descriptors/testing/serve-registry.ts'
-import { scriptedApp } from '#sandbox/apps/kit/scripted-app.ts'
-import { askWallet, stageAfresh } from '#sandbox/apps/kit/staging.ts'
-import { contracts } from '#sandbox/chain/contracts.ts'
+import { locker, lockerApp } from '#sandbox/testing/locker-app.ts'
 import { button, cards, connectWallet, say, stageNext } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
-
-const lockerApp = scriptedApp({
-  name: 'locker',
-  label: 'Locker',
-  summary: 'Locks tokens.',
-  features: [],
-  tools: [],
-  starters: [],
-  async reply(host) {
-    const data = encode(lockSignature, contracts.usdc, 5_000_000n, stranger, 7n)
-    const trace = { label: 'Lock 5 USDC', kind: 'contract_call', signature: '', args: [] }
-    await stageAfresh(host, host.wallet, [{ to: locker, value: 0n, data, ...trace }])
-    return askWallet(host, host.wallet, 'It is ready.')
-  },
-})
 
 test("a card takes a registry's words once it is chosen, keeps them, and prefers the builder's", async ({
   page,

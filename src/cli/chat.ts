@@ -8,6 +8,7 @@ import { awaitTurn, type TurnEnd } from '#core/thread/await-turn.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
 import { answerOf, toolTitle } from '#core/thread/thread.ts'
+import { descriptorSources } from './descriptor-sources.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { defaultApp, findApp, knownApps } from './find-app.ts'
 import {
@@ -26,6 +27,7 @@ interface ChatFlags extends BackendFlags {
   model?: string
   address?: Address
   chainId?: number
+  descriptors?: string
   json?: boolean
 }
 
@@ -65,7 +67,11 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
       id: sandbox.chain.id,
       client: createClient({ transport: http(sandbox.chain.rpcUrl), ccipRead: false }),
     }
-    const staged = await untilAborted(describeStaged(thread, { wallet, chain }), signal)
+    const descriptors = descriptorSources(flags.descriptors)
+    const staged = await untilAborted(
+      describeStaged(thread, { wallet, chain, descriptors }),
+      signal,
+    )
     const { status, problems } = judge(ending, entries, staged)
     if (flags.json) {
       const tools = entries

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander'
 import { isAddress } from 'viem'
 import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
 import { addressSchema } from '#core/schemas.ts'
-import { parseRegistryChoice } from '#core/transactions/descriptors/registry-url.ts'
+import { parseRegistryChoice, publicRegistry } from '#core/transactions/descriptors/registry-url.ts'
 import { providers } from '#sandbox/model/providers.ts'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
 
@@ -59,8 +59,9 @@ function forkOption() {
 }
 
 function descriptorsOption() {
-  const about = 'a registry of ERC-7730 descriptors, or off (default: the public one)'
+  const about = 'a registry of ERC-7730 descriptors, or off'
   return new Option('--descriptors <url>', about)
+    .default(publicRegistry, 'the public one')
     .env('AOMI_DESCRIPTORS')
     .argParser(parseRegistryChoice)
 }

@@ -5,6 +5,7 @@ import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import { runJourney } from '#core/journeys/run-journey.ts'
 import { sleep } from '#core/sleep.ts'
+import { descriptorSources } from '../descriptor-sources.ts'
 import { adviceFor } from '../explain-error.ts'
 import { findApp, knownApps } from '../find-app.ts'
 import type { CommandContext, OpenBackend } from '../open-backend.ts'
@@ -20,6 +21,7 @@ export interface RunFlags {
   concurrency?: number
   allowMadeUpCallbacks?: boolean
   forkUrl?: string | undefined
+  descriptors?: string
 }
 
 type NamedFile = RunnableFile & { app: string }
@@ -30,7 +32,14 @@ const cleanUpMs = 5000
 /** Runs every file on every model, as often as asked. Results keep that order. */
 export async function runFiles(
   files: NamedFile[],
-  { repeat = 1, model: models, concurrency = 1, allowMadeUpCallbacks, forkUrl }: RunFlags,
+  {
+    repeat = 1,
+    model: models,
+    concurrency = 1,
+    allowMadeUpCallbacks,
+    forkUrl,
+    descriptors,
+  }: RunFlags,
   {
     opened,
     printer,
@@ -55,6 +64,7 @@ export async function runFiles(
         app: findApp(app, listed),
         model,
         chain,
+        descriptors: descriptorSources(descriptors),
         // Nothing outside the command's own sandbox can act on what that sandbox is told.
         allowMadeUpCallbacks: allowMadeUpCallbacks || sandbox !== undefined,
         signal,

@@ -7,6 +7,7 @@ import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
 import { activeTurn, emptyThread, toolTitle } from '../thread/thread.ts'
 import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
+import type { DescriptorSources } from '../transactions/descriptors/look-up.ts'
 import { inspectCard } from '../transactions/inspect-card.ts'
 import { answerRequests, isMadeUp } from './answer-requests.ts'
 import { awaitEnding, awaitFollowUp, hasFinished } from './await-app.ts'
@@ -30,6 +31,7 @@ export interface RunOptions {
   model?: string | undefined
   /** Where transactions really run. A fork serves one run. */
   chain?: JourneyChain | undefined
+  descriptors?: DescriptorSources | undefined
   /** A made-up callback has real effects on a hosted backend. */
   allowMadeUpCallbacks?: boolean | undefined
   signal: AbortSignal
@@ -205,10 +207,11 @@ class Run {
   }
 
   #inspect(card: Card) {
-    const { chain, signal } = this.#options
+    const { chain, descriptors, signal } = this.#options
     const { chainId: id } = this.#wallet
     signal.throwIfAborted()
     return inspectCard(card, {
+      descriptors,
       wallet: this.#seedWallet(),
       chain: chain && id !== undefined ? { id, client: chain.client } : undefined,
     })

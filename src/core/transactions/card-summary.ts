@@ -2,6 +2,7 @@ import type { Address } from 'viem'
 import type { Card, CardState } from './cards.ts'
 import { describeIntent } from './decode/describe-intent.ts'
 import { headlineOf } from './decode/headline.ts'
+import { creditsOf } from './descriptors/description.ts'
 import type { DecodedCard, Review } from './review.ts'
 import type { Risk } from './risks/find-risks.ts'
 
@@ -13,6 +14,8 @@ export interface CardSummary {
   from?: Address | undefined
   blockedBy?: string | undefined
   steps: { does: string[]; claimedLabel?: string | undefined }[]
+  /** Whose words they are, where they come from a descriptor. */
+  credits?: string[] | undefined
   /** The most serious first. `step` counts from 0. */
   risks: (Pick<Risk, 'level' | 'rule' | 'text'> & { step?: number | undefined })[]
 }
@@ -28,12 +31,14 @@ const levels: Risk['level'][] = ['serious', 'caution', 'unchecked']
 
 export function summariseCard(card: Card, review: Review): CardSummary {
   const { state, chainId, from, blockedBy } = card
+  const credits = creditsOf(review.intents.flat())
   return {
     state,
     headline: headlineOfCard(card, review),
     chainId,
     from,
     blockedBy,
+    ...(credits.length > 0 && { credits }),
     steps: card.steps.map(({ label }, index) => ({
       does: (review.intents[index] ?? []).map((intent) => describeIntent(intent, review.words)),
       claimedLabel: label,

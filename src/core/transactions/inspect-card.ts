@@ -6,7 +6,9 @@ import { ThreadLog } from '../thread/thread-log.ts'
 import { CardChecker } from './card-checker.ts'
 import { type CardSummary, summariseCard } from './card-summary.ts'
 import { type Card, isOpen } from './cards.ts'
-import { reviewCard, type Surroundings } from './review.ts'
+import { type DescriptorSources, lookUpDescriptions } from './descriptors/look-up.ts'
+import { undescribed } from './descriptors/subject.ts'
+import { decodeCard, reviewCard, type Surroundings } from './review.ts'
 import type { Risk } from './risks/find-risks.ts'
 import { revertOf, type Simulation } from './simulation.ts'
 
@@ -14,6 +16,8 @@ export interface Setting {
   wallet: WalletState | undefined
   /** The only chain that is read. Elsewhere, tokens are named by address and counted in base units. */
   chain: { id: number; client: Client } | undefined
+  /** Without these, nothing is looked up. */
+  descriptors?: DescriptorSources | undefined
 }
 
 /** What the page says outside its list of risks. Without it, an empty list would pass for a clean one. */
@@ -31,7 +35,10 @@ function standing(card: Card, simulation: Simulation | undefined): Risk[] {
 }
 
 /** The review that the page shows after Simulate. The card's own thread is left as it is. */
-export async function inspectCard(card: Card, { wallet, chain }: Setting): Promise<CardSummary> {
+export async function inspectCard(
+  card: Card,
+  { wallet, chain, descriptors }: Setting,
+): Promise<CardSummary> {
   const known = (id: number | undefined) => knownChains.find((chain) => chain.id === id)
   const client = chain && chain.id === card.chainId ? chain.client : undefined
   const log = new ThreadLog()
@@ -49,6 +56,7 @@ export async function inspectCard(card: Card, { wallet, chain }: Setting): Promi
   }
   const surroundings = (): Surroundings => ({
     facts: log.thread.facts.get(`${card.chainId}`) ?? {},
+    descriptions: log.thread.descriptions,
     abis: {},
     wallet,
     unresolved: [],
@@ -58,8 +66,15 @@ export async function inspectCard(card: Card, { wallet, chain }: Setting): Promi
   })
 
   let { simulation } = card
-  if (client) {
-    const checker = new CardChecker({ conversation: scratch, client: () => client, surroundings })
+  const checker =
+    client && new CardChecker({ conversation: scratch, client: () => client, surroundings })
+  if (descriptors) {
+    // What a decoder can read depends on the facts, and what a descriptor names needs more of them.
+    await checker?.learnFacts(card)
+    const subjects = undescribed(decodeCard(card, surroundings()).steps)
+    scratch.append({ events: await lookUpDescriptions(subjects, descriptors) })
+  }
+  if (checker) {
     if (card.batch && isOpen(card)) simulation = await checker.simulate(card)
     else await checker.learnFacts(card)
   }

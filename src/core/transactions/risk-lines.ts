@@ -6,10 +6,11 @@ export const riskTitles = {
   unchecked: 'Could not be checked',
 } as const
 
-/** Each risk as one line of text, under the title that the page gives it. */
-export function riskLines({ risks, steps }: CardSummary): string[] {
-  return risks.map(({ level, step, text }) => {
+/** Each risk as one line of text, under the title that the page gives it, after any credit. */
+export function riskLines({ risks, steps, credits = [] }: CardSummary): string[] {
+  const lines = risks.map(({ level, step, text }) => {
     const place = steps.length > 1 && step !== undefined ? ` in step ${step + 1}` : ''
     return `${riskTitles[level]}${place}: ${text}`
   })
+  return [...credits, ...lines]
 }

@@ -51,7 +51,7 @@ async function backendForRuns(connection: Connection, streams: () => boolean): P
 }
 
 /** It lives above React, so that runs go on while the chat is on screen. */
-export function createRunQueue({ journeys, connections, storage, tabs }: Playground) {
+export function createRunQueue({ journeys, connections, storage, tabs, descriptors }: Playground) {
   /** The latest press of Run. */
   const batch = createStore<Batch>(() => ({ batchAt: 0, total: 0, waiting: [] }))
   let stopping = new AbortController()
@@ -94,6 +94,7 @@ export function createRunQueue({ journeys, connections, storage, tabs }: Playgro
           app: await Promise.race([connection.resolve(job.app), stopped]),
           model,
           chain,
+          descriptors: descriptors.sources(),
           allowMadeUpCallbacks,
           signal,
           onProgress: (progress) => batch.setState({ live: record(progress) }),

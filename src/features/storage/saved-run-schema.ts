@@ -40,6 +40,7 @@ const reviewSchema = z.object({
   chainId: z.optional(z.number()),
   from: z.optional(addressSchema),
   blockedBy: z.optional(z.string()),
+  credits: z.optional(z.array(z.string())),
   steps: z.array(z.object({ does: z.array(z.string()), claimedLabel: z.optional(z.string()) })),
   risks: z.array(
     z.object({
