@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { lockerFiles } from '#core/transactions/descriptors/testing/locker.ts'
 import { serveRegistry } from '#core/transactions/descriptors/testing/serve-registry.ts'
+import { apps } from '#sandbox/apps/apps.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { locker, lockerApp } from '#sandbox/testing/locker-app.ts'
 import { chat } from './chat.ts'
@@ -12,7 +13,9 @@ test("chat and test show a descriptor's words, and say whose they are", async ()
   const files = lockerFiles(8453, locker)
   const registry = await serveRegistry((path) => files[path])
   onTestFinished(registry.stop)
-  const sandbox = await startSandbox({ chainId: 8453, own: [lockerApp], paceMs: 1 })
+  // As a builder's own App, it would answer only the command that started the sandbox.
+  apps.push(lockerApp)
+  const sandbox = await startSandbox({ chainId: 8453, paceMs: 1 })
   onTestFinished(sandbox.stop)
   const address = `0x${'4'.repeat(40)}`
   const journey = {

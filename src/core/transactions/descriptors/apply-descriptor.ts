@@ -16,6 +16,7 @@ import {
   keccak256,
   parseAbiItem,
   stringToHex,
+  zeroAddress,
 } from 'viem'
 import { shortHex } from '../../format.ts'
 import { knownChains } from '../../known-chains.ts'
@@ -59,7 +60,8 @@ function createMarks(ownChain: number) {
     let end = 0
     for (const { 0: whole, 1: digits, 2: isParty, 3: hex = '', index } of text.matchAll(marked)) {
       const address = getAddress(hex)
-      const asset = hex === nativeStandIn ? 'native' : address
+      // No token is at either address, and protocols use both for the native coin.
+      const asset = hex === nativeStandIn || hex === zeroAddress ? 'native' : address
       parts.push(
         { text: clip(text.slice(end, index) + (isParty && digits ? `${digits} ` : '')) },
         isParty ? { address } : { asset, ...(digits && { amount: BigInt(digits) }) },
