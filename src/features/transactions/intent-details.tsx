@@ -1,4 +1,4 @@
-import type { Address as HexAddress } from 'viem'
+import { type Address as HexAddress, isHex } from 'viem'
 import { detailsOf } from '#core/transactions/decode/describe-intent.ts'
 import type { Intent } from '#core/transactions/decode/intent.ts'
 import { amountsOf } from '#core/transactions/decode/roles.ts'
@@ -26,7 +26,8 @@ export function IntentDetails({ intents, words, target }: Props) {
         <Fact key={key} name={detail.name}>
           {'address' in detail ? (
             <Address value={detail.address} name={words.name(detail.address)} />
-          ) : (
+          ) : isHex(detail.text) ? (
+<code className="text-xs">{detail.text}</code>) : (
             detail.text
           )}
         </Fact>

@@ -3,6 +3,7 @@ import { type Card, isOpen } from '#core/transactions/cards.ts'
 import { riskTitles } from '#core/transactions/risk-lines.ts'
 import type { Risk } from '#core/transactions/risks/find-risks.ts'
 import { Notice } from '#ui/notice.tsx'
+import { Sentence } from './sentence.tsx'
 import type { CardReview } from './use-review.ts'
 
 function Sentences({ risks, isBatch }: { risks: Risk[]; isBatch: boolean }) {
@@ -11,7 +12,7 @@ function Sentences({ risks, isBatch }: { risks: Risk[]; isBatch: boolean }) {
       {risks.map(({ id, step, text }) => (
         <li key={id}>
           {isBatch && step !== undefined && `Step ${step + 1}: `}
-          {text}
+          <Sentence text={text} />
         </li>
       ))}
     </ul>

@@ -14,6 +14,7 @@ import { IntentDetails } from './intent-details.tsx'
 import { MessageFields } from './message-fields.tsx'
 import { PasteLink } from './paste-link.tsx'
 import { RawData } from './raw-data.tsx'
+import { Sentence } from './sentence.tsx'
 import { StateBadge } from './state-badge.tsx'
 
 interface BodyProps {
@@ -75,7 +76,7 @@ function Step({ number, standing, ...body }: StepProps) {
         {number && <span className="text-muted tabular-nums">{number}. </span>}
         {/* A sentence wraps rather than being cut, since its end names the amount or the recipient. */}
         <span className="wrap-anywhere min-w-0 flex-1 whitespace-pre-line">
-          {sentences.join('\n') || 'Details'}{' '}
+          <Sentence text={sentences.join('\n') || 'Details'} />{' '}
         </span>
         <span className="shrink-0 text-xs leading-5">
           {standing ? (
@@ -88,7 +89,7 @@ function Step({ number, standing, ...body }: StepProps) {
         </span>
       </button>
       {isOpen && (
-        <div className="space-y-2 px-3 pb-3">
+        <div className="space-y-2 px-3 pt-1 pb-3">
           <p className="wrap-anywhere text-muted">
             {step.label
               ? `The App says: “${visibleText(step.label.slice(0, 500))}”`

@@ -12,6 +12,7 @@ import { HashLink } from './hash-link.tsx'
 import { MovementSummary } from './movement-summary.tsx'
 import { RiskList } from './risk-list.tsx'
 import { RpcOffer } from './rpc-offer.tsx'
+import { Sentence } from './sentence.tsx'
 import { StateBadge } from './state-badge.tsx'
 import { StepList } from './step-list.tsx'
 import { TokenNotice } from './token-notice.tsx'
@@ -38,7 +39,7 @@ export default function TransactionCard({ card }: { card: Card }) {
       <header className="-top-3 z-10 space-y-1 rounded-t-xl bg-surface p-4 pb-3 lg:sticky">
         <div className="flex items-start justify-between gap-3">
           <h3 id={titleId} className="wrap-anywhere font-semibold text-base leading-snug">
-            {headlineOfCard(card, review)}
+            <Sentence text={headlineOfCard(card, review)} />
           </h3>
           <StateBadge role="status" state={card.state} />
         </div>
