@@ -196,6 +196,8 @@ test("an order's signature recovers to the wallet's address", async ({ page, wal
     prompt: 'Place an order to sell 100 USDC for 0.04 WETH',
   })
   await expect(card.getByRole('heading').first()).toHaveText('Sell 100 USDC for at least 0.04 WETH')
+  await card.getByText('Signed fields').click()
+  await expect(card).toContainText('sellAmount100000000')
   await card.getByText('Hashes, as a hardware wallet shows them').click()
   await expect(card).toContainText(/Domain hash0x[0-9a-f]{64}Message hash0x[0-9a-f]{64}/)
   await button(card, 'Commit').click()

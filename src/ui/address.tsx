@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import { useState } from 'react'
 import { shortHex } from '#core/format.ts'
 import { CopyButton } from './copy-button.tsx'
@@ -15,7 +16,9 @@ export function Address({ value, name }: { value: string; name?: string | undefi
         className="wrap-anywhere min-w-0 rounded text-left decoration-dotted underline-offset-2 hover:underline"
       >
         {name && <span className="mr-1.5">{name}</span>}
-        <span className={name ? 'font-mono text-muted text-xs' : 'font-mono text-xs'}>
+        <span
+          className={clsx('font-mono text-xs', name && 'text-muted', !isWhole && 'inline-block')}
+        >
           {isWhole ? value : shortHex(value)}
         </span>
       </button>

@@ -28,7 +28,7 @@ function standing(card: Card, simulation: Simulation | undefined): Risk[] {
   const revert = simulation && revertOf(simulation)
   if (revert) return risk('serious', 'wouldFail', revert)
   if (card.steps.some(({ payload }) => !payload || payload.kind === 'unsupported'))
-    return risk('unchecked', 'notRead', 'What it does, since its exact bytes are not known.')
+    return risk('unchecked', 'notRead', 'What it does, since not all of it can be read.')
   return card.batch && !simulation
     ? risk('unchecked', 'notSimulated', 'What it would change, since it was not simulated.')
     : []

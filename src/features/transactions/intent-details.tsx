@@ -27,7 +27,8 @@ export function IntentDetails({ intents, words, target }: Props) {
           {'address' in detail ? (
             <Address value={detail.address} name={words.name(detail.address)} />
           ) : isHex(detail.text) ? (
-<code className="text-xs">{detail.text}</code>) : (
+            <code className="text-xs">{detail.text}</code>
+          ) : (
             detail.text
           )}
         </Fact>

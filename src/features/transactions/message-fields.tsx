@@ -59,8 +59,14 @@ function Hashes({ hashes }: { hashes: Record<string, string> }) {
   )
 }
 
+interface Props {
+  payload: MessagePayload
+  /** Its fields are in words already, so their raw form can wait behind a click. */
+  isRead: boolean
+}
+
 /** Everything that a signature covers. */
-export const MessageFields = memo(function MessageFields({ payload }: { payload: MessagePayload }) {
+export const MessageFields = memo(function MessageFields({ payload, isRead }: Props) {
   if (payload.kind === 'personal') {
     return (
       <>
@@ -75,6 +81,11 @@ export const MessageFields = memo(function MessageFields({ payload }: { payload:
     <>
       <Fields title={data.primaryType} leaves={leavesOf(data)} />
       <Fields title="Domain" leaves={leavesOf(data, 'EIP712Domain', data.domain)} />
+    </>
+  )
+  return (
+    <>
+      {isRead ? <Disclosure summary="Signed fields">{fields}</Disclosure> : fields}
       <Hashes hashes={{ 'Domain hash': domain, 'Message hash': message, Digest: digest }} />
     </>
   )

@@ -35,7 +35,7 @@ function StepBody({ step: { payload, hash, progress }, ...shared }: BodyProps) {
           <IntentDetails intents={shared.intents} words={shared.words} />
         </Facts>
       )}
-      <MessageFields payload={payload} />
+      <MessageFields payload={payload} isRead={!shared.intents.some(isOpaque)} />
       <PasteLink payload={payload} intents={shared.intents} />
       {progress?.signature && progress.signature !== '0x' && (
         <RawData label="Signature" text={progress.signature} />

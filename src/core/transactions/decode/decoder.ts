@@ -31,12 +31,12 @@ export interface Scope {
   read(call: Call, sender?: Address): Intent[]
 }
 
-export interface CallScope extends Scope {
+interface CallScope extends Scope {
   /** Reads a call that the contract makes to itself, whose value is the outer call's. */
   readOwn(data: Hex, value?: bigint): Intent[]
 }
 
-export interface MessageScope extends Scope {
+interface MessageScope extends Scope {
   /** The domain's `verifyingContract`. */
   contract: Address | undefined
 }

@@ -15,7 +15,7 @@ const abi = parseAbi([
 ])
 
 /** A multicall's deadline holds for every call inside it. */
-export function withDeadline(intents: Intent[], deadline: bigint): Intent[] {
+function withDeadline(intents: Intent[], deadline: bigint): Intent[] {
   return intents.map((intent) => {
     const own = rolesOf(intent).deadline
     // A permit's deadline says how long its signature lives, whichever call carries it.
