@@ -41,7 +41,9 @@ function mergeWebStorage(
   settings.setState({
     theme: theme === 'system' ? data.settings.theme : theme,
     abis: mergeByContract(abis, data.settings.abis),
-    descriptors: mergeByContract(descriptors, data.settings.descriptors),
+    descriptors: data.settings.descriptors
+      ? mergeByContract(descriptors, data.settings.descriptors)
+      : descriptors,
     descriptorRegistry: descriptorRegistry ?? data.settings.descriptorRegistry,
     connections: [...connections, ...trusted],
   })
