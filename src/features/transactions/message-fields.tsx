@@ -77,7 +77,7 @@ export const MessageFields = memo(function MessageFields({ payload, isRead }: Pr
   }
   const data = parseTypedData(payload.json)
   const { domain, message, digest } = typedDataHashes(data)
-  return (
+  const fields = (
     <>
       <Fields title={data.primaryType} leaves={leavesOf(data)} />
       <Fields title="Domain" leaves={leavesOf(data, 'EIP712Domain', data.domain)} />
