@@ -58,8 +58,6 @@ const leftOut = [
   [/MorphoBlue(?!.*Collateral)/, /^(Collateral Token|Oracle|Irm)$/],
   // The calls inside Safe's own MultiSend are shown in its place.
   [/Safe.*MultiSend batch/, /^(To|Transaction to)$/],
-  // These samples name a spender that is not the order's reactor, so each is a plain permit.
-  [/UniswapX.*Order/, /^(Min(imum)? amounts? to receive|On Addr)/i],
 ]
 
 /** What a descriptor shows that our own reading does not bear out. */
