@@ -227,6 +227,11 @@ test('a send that was under way arrives at rest, and Clear warns', async ({ page
   const data = JSON.parse(await fixture('export', playground))
   Object.assign(data.journal[0], { running: true, notice: 'due' })
   data.journal[0].steps[1].progress = { state: 'prompting' }
+  // A backend that had seen the step land would settle it.
+  for (const chunk of data.threads[0].log)
+    chunk.events = chunk.events.filter(
+      ({ step }) => step?.index !== 1 || step.state !== 'confirmed',
+    )
   await page.goto('/')
   await importText(page, JSON.stringify(data))
   await threadLinks(page).click()
