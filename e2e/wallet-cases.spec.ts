@@ -51,7 +51,7 @@ for (const [name, change, state, words] of [
     })
     await chain.mine({ blocks: 3 })
     await chain.setAutomine(true)
-    await expectEnd(page, state, state === 'Confirmed' ? hash : 'no step landed')
+    await expectEnd(page, state, state === 'Confirmed' ? hash : 'withdrew the request after')
     await expect(card).toContainText(words)
     expect(wallet.requestsFor(send)).toHaveLength(1)
   })
