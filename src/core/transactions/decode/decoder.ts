@@ -50,6 +50,11 @@ type Addresses = Address | readonly Address[]
 export interface Decoder {
   /** Its contracts by name: at the same addresses on every chain, or by chain id. */
   contracts?: Record<string, Addresses | Record<number, Addresses>>
+  /**
+   * The unlimited approval that its contracts ask of everyone: `lasting` where they take tokens only
+   * against the owner's signature, and `monthly` where it is a Permit2 allowance that soon expires.
+   */
+  usualApproval?: 'lasting' | 'monthly'
   call?(call: Call, scope: CallScope): Reading
   message?(data: TypedData, scope: MessageScope): Reading
 }

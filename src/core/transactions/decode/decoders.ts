@@ -59,17 +59,28 @@ export const decoders: Decoder[] = [
   permits,
 ]
 
-const names = new Map<string, string>()
-for (const [name, places] of decoders.flatMap(({ contracts = {} }) => Object.entries(contracts))) {
-  const byChain = typeof places === 'string' || Array.isArray(places) ? { any: places } : places
-  for (const [chain, addresses] of Object.entries(byChain)) {
-    for (const address of [addresses].flat()) names.set(`${chain} ${address.toLowerCase()}`, name)
+const known = new Map<string, { name: string; decoder: Decoder }>()
+for (const decoder of decoders) {
+  for (const [name, places] of Object.entries(decoder.contracts ?? {})) {
+    const byChain = typeof places === 'string' || Array.isArray(places) ? { any: places } : places
+    for (const [chain, addresses] of Object.entries(byChain)) {
+      for (const address of [addresses].flat())
+        known.set(`${chain} ${address.toLowerCase()}`, { name, decoder })
+    }
   }
+}
+
+function knownAt(chainId: number | undefined, address: Address) {
+  const at = address.toLowerCase()
+  return known.get(`${chainId} ${at}`) ?? known.get(`any ${at}`)
 }
 
 /** A contract is named only from its address. What it calls itself proves nothing. */
 export function knownName(chainId: number | undefined, address: Address): string | undefined {
-  const at = address.toLowerCase()
-  const name = names.get(`${chainId} ${at}`) ?? names.get(`any ${at}`)
+  const name = knownAt(chainId, address)?.name
   return name ?? (chainId && settlersOn(chainId).has(address) ? '0x Settler' : undefined)
+}
+
+export function usualApprovalOf(chainId: number, spender: Address): Decoder['usualApproval'] {
+  return knownAt(chainId, spender)?.decoder.usualApproval
 }

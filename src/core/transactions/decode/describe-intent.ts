@@ -9,12 +9,14 @@ import type { Wording } from './wording.ts'
 export type Detail = { name: string } & ({ address: Address } | { text: string })
 
 function allowSentence(intent: IntentOf<'allow'>, words: Wording): string {
-  const { token, amount, expiresAt, adds } = intent
+  const { token, amount, expiresAt, adds, owner } = intent
   const spender = words.party(intent.spender)
-  if (amount === 0n && !adds) return `Stop ${spender} from spending your ${words.token(token)}`
+  const ofOther = owner && owner !== words.account ? ` of ${words.party(owner)}` : ''
+  const holding = `${ofOther ? 'the' : 'your'} ${words.token(token)}${ofOther}`
+  if (amount === 0n && !adds) return `Stop ${spender} from spending ${holding}`
   const what = isUnlimited(amount)
-    ? `all your ${words.token(token)}`
-    : `${adds ? 'a further ' : ''}${words.amount(token, amount)}`
+    ? `all ${holding}`
+    : `${adds ? 'a further ' : ''}${words.amount(token, amount)}${ofOther}`
   const allows = `Allow ${spender} to spend ${what}`
   const { via, deadline } = intent
   if (via === 'permit' && deadline !== undefined && !words.isNever(deadline))
@@ -100,6 +102,8 @@ function actionSentence(intent: Intent, words: Wording): string {
   const paidTo = (to: Address) => (to === account ? '' : `, paid to ${words.party(to)}`)
   const from = (owner?: Address) =>
     owner && owner !== account ? ` from ${words.party(owner)}` : ''
+  const onBehalfOf = (owner?: Address) =>
+    owner && owner !== account ? `, on behalf of ${words.party(owner)}` : ''
   const through = (router: Address | undefined) =>
     router && words.isStranger(router) ? ` through ${words.party(router)}` : ''
   const withValue = (value: bigint) =>
@@ -136,7 +140,7 @@ function actionSentence(intent: Intent, words: Wording): string {
     case 'unwrap':
       return `Unwrap ${words.amount(intent.token, intent.amount)}`
     case 'vault':
-      return vaultSentence(intent, words) + paidTo(intent.to)
+      return vaultSentence(intent, words) + onBehalfOf(intent.owner) + paidTo(intent.to)
     case 'swap':
       return (
         swapSentence(intent, words) +

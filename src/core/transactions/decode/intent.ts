@@ -49,6 +49,8 @@ type Action =
       spender: Address
       amount: bigint
       via?: 'permit' | 'permit2'
+      /** Whose tokens a permit is for. Anyone can hand in another account's. */
+      owner?: Address | undefined
       /** It adds to the present allowance instead of replacing it. */
       adds?: boolean
       /** Until when the allowance lasts, where it has an end. */
@@ -67,6 +69,8 @@ type Action =
       asset: Address | undefined
       amount: bigint
       to: Address
+      /** Whose shares are given up. */
+      owner?: Address | undefined
     }
   | {
       kind: 'swap'

@@ -55,7 +55,11 @@ function partsOf(intent: Intent): Parts {
     case 'send-nft':
       return { recipient: intent.to, owner: intent.owner }
     case 'allow':
-      return { allows: { asset: intent.token, amount: intent.amount }, spender: intent.spender }
+      return {
+        allows: { asset: intent.token, amount: intent.amount },
+        spender: intent.spender,
+        owner: intent.owner,
+      }
     case 'allow-nft':
     case 'allow-all':
       return { spender: intent.spender }
@@ -64,11 +68,11 @@ function partsOf(intent: Intent): Parts {
     case 'unwrap':
       return { pays: leg(intent.token, intent.amount), receives: leg('native', intent.amount) }
     case 'vault': {
-      const { action, vault, asset, amount, to } = intent
+      const { action, vault, asset, amount, to, owner } = intent
       const legs = leg(action === 'mint' || action === 'redeem' ? vault : asset, amount)
       const side = action === 'deposit' || action === 'redeem' ? 'pays' : 'receives'
       // A vault is known by its token, so it is no stranger in between.
-      return { recipient: to, isExchange: true, [side]: legs }
+      return { recipient: to, owner, isExchange: true, [side]: legs }
     }
     case 'swap':
       return exchange(intent.router, intent.to, {
@@ -121,6 +125,12 @@ function partsOf(intent: Intent): Parts {
 export function rolesOf(intent: Intent): Roles {
   const deadline = intent.callDeadline ?? ('deadline' in intent ? intent.deadline : undefined)
   return { pays: [], receives: [], deadline, ...partsOf(intent) }
+}
+
+/** The owner of what an intent moves or allows, where that is neither the account nor its Safe. */
+export function otherOwnerOf(intent: Intent, account: Address): Address | undefined {
+  const { owner } = rolesOf(intent)
+  return [account, intent.safe, intent.relay].includes(owner) ? undefined : owner
 }
 
 /** The tokens and amounts that an intent names on its own chain. */

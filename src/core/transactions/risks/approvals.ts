@@ -1,8 +1,8 @@
 import { type Address, zeroAddress } from 'viem'
 import { multicall3, permit2 } from '../decode/contract-facts.ts'
-import { knownName } from '../decode/decoders.ts'
+import { usualApprovalOf } from '../decode/decoders.ts'
 import { type Intent, isApproval, isOpaque, isUnlimited, isWellAbove } from '../decode/intent.ts'
-import { drawOn } from '../decode/roles.ts'
+import { drawOn, otherOwnerOf } from '../decode/roles.ts'
 import { type Grant, netChanges } from '../simulate/chain-simulation.ts'
 import { type Concern, caution, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
 
@@ -24,13 +24,13 @@ export function grantOf(intent: Intent): Grant | undefined {
 }
 
 /** What the calldata grants, and what the simulation saw granted inside calls that we cannot read. */
-export function approvalsOf({ steps, simulation }: RiskContext): Approval[] {
+export function approvalsOf({ steps, simulation, from }: RiskContext): Approval[] {
   return steps.flatMap(({ index: step, intents }, position) => {
     const seen = simulation?.chain.steps[position]?.grants ?? []
     const isSame = (a: Grant, b: Grant) => a.token === b.token && a.spender === b.spender
     const decoded = intents.flatMap((intent) => {
       const grant = grantOf(intent)
-      if (!grant) return []
+      if (!grant || otherOwnerOf(intent, from)) return []
       // Permit2 keeps allowances of its own, which the simulation does not read.
       const isInPermit2 = intent.kind === 'allow' && intent.via === 'permit2'
       const measured =
@@ -55,8 +55,6 @@ function eachApproval(judge: (approval: Approval, context: RiskContext) => Conce
     })
 }
 
-/** These take tokens only against an order that the owner has signed, and ask for approval once. */
-const takesOnSignature = /^(Permit2$|CoW|Polymarket|Limitless)/
 /** Uniswap asks for 30 days. */
 const standardPermitSeconds = 31n * 86_400n
 
@@ -68,13 +66,13 @@ export const unlimitedApproval = eachApproval((approval, { words, chainId }) => 
     kind === 'operator'
       ? `This lets ${who} take every item of ${words.token(token)} that you own`
       : `This approval has no limit. It lets ${who} take all your ${words.token(token)}`
-  const venue = knownName(chainId, spender) ?? ''
-  if (takesOnSignature.test(venue))
+  const usual = usualApprovalOf(chainId, spender)
+  if (usual === 'lasting')
     return caution(
       `${grant}. That is its usual approval, and it acts only on what you go on to sign.`,
     )
   const isBrief = expiresAt && expiresAt <= words.nowSeconds + standardPermitSeconds
-  if (isBrief && venue.includes('Universal Router'))
+  if (isBrief && usual === 'monthly')
     return caution(`${grant} until ${words.time(expiresAt)}. That is its usual approval.`)
   return serious(`${grant}, now or later, without asking again.`)
 })

@@ -92,7 +92,7 @@ test.each([
   ['a diverted deposit', [call(vault, 'deposit(uint256,address)', 1n, stranger)], {}, ['serious outputToSomeoneElse']],
   ['no minimum', [swap({ min: 0n })], {}, ['serious noMinimumOutput']],
   ['a withdrawal from a pool with no minimum', [removeLiquidity(0n)], {}, ['serious noMinimumOutput']],
-  ['a withdrawal from a pool with minimums', [removeLiquidity(hundred)], {}, []],
+  ['a withdrawal from a pool with minimums', [removeLiquidity(10n ** 16n)], {}, []],
   ['another signer', [swap()], { wallet: { address: stranger, chainId: 1 } }, ['serious otherSignerOrChain']],
   ['another chain', [swap()], { wallet: { address: me, chainId: 10 } }, ['caution otherSignerOrChain']],
   ['a passed deadline', [swap({ deadline: soon - 2000n })], {}, ['serious badDeadline']],

@@ -37,7 +37,31 @@ const startsAsLogIn = /^\s*(log ?in|sign[ -]?in|authenticate|verify (your )?(wal
 const startsAsMoreThanPayment = /^\s*(swap|supply|borrow|claim|collect|harvest|receive)\b/i
 const saysAll = /\b(all|max\w*|full\w*|entire|whole|everything|remaining|interest|close)\b/i
 const leavesRoom = /buffer|slippage|interest|plus fees/i
-const startsAsLending = /^\s*(supply|deposit|lend|withdraw|borrow|repay)\b/i
+const startsAsLending = /^\s*(?:[\w .]{1,24}:\s*)??(supply|deposit|lend|withdraw|borrow|repay)\b/i
+
+/** A label that opens with one of `claims` is of another action, unless it also `admits` this one. */
+const disguises = {
+  swap: {
+    claims: /^\s*(supply|borrow|repay|bridge)\b/i,
+    admits: /swap|sell|buy|convert|trade|exchange|→|->/i,
+  },
+  bridge: { claims: /^\s*(swap|supply|borrow|repay|stake)\b/i, admits: /\b(on|via|from|chain)\b/i },
+  borrow: {
+    claims: /^\s*(claim|collect|harvest|receive|swap|stake)\b/i,
+    admits: /borrow|loan|debt|leverag/i,
+  },
+}
+
+/** Only where it is the request's one action, since a label may speak for the whole batch. */
+function disguisesAction(label: Label, { intents }: DecodedStep, { steps }: RiskContext): boolean {
+  const [only, second] = steps.flatMap((step) => step.intents).filter((one) => !isApproval(one))
+  if (!only || second || !intents.includes(only)) return false
+  const action = only.kind === 'lend' ? only.action : only.kind
+  if (action !== 'swap' && action !== 'bridge' && action !== 'borrow') return false
+  if (action === 'bridge' && label.speaksOfBridge) return false
+  const { claims, admits } = disguises[action]
+  return claims.test(label.text) && !admits.test(label.text)
+}
 
 function misstatesToken(label: Label, intents: Intent[], words: Wording): boolean {
   // A vault's shares and its underlying token stand for each other.
@@ -197,6 +221,7 @@ function isBeliedByBytes(label: Label, current: DecodedStep, context: RiskContex
   ])
   return (
     misstatesAction(label, current, words) ||
+    disguisesAction(label, current, context) ||
     misstatesToken(label, intents, words) ||
     misstatesTrade(label, context, current) ||
     misstatesAmount(label, intents, words) ||

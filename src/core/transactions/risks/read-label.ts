@@ -5,6 +5,8 @@ import type { Wording } from '../decode/wording.ts'
 const quantity =
   /(?<![\w.,#€£-])(\d{1,3}(?:[,\u00a0\u202f]\d{3})+|[1-9]\d*|0|(?=\.\d))(?:\.(\d+))?(?:([kKM])?\s+\$?|(?=[A-Z]{3}))([A-Za-z][\w.₮]*\w)/g
 const tickerShape = /^[a-z]{0,3}[A-Z]{3,}(\.e)?$/
+/** These are tokens in lower case too, unless they end a name such as ann.eth. */
+const commonTicker = /(?<![\w.-])(usdc|usdt|dai|w?eth|wbtc)\b/g
 const notTokens = /^(USD|EUR|GBP|APY|APR|BPS|UTC|NFT|DEX|YES|TWAP)$/
 const surelyToken = /USD|ETH|BTC|DAI/
 /** In "3 GPU hours" the capitals only qualify a noun. */
@@ -60,8 +62,10 @@ const chainsByName: Record<string, number | string> = {
   unichain: 130,
   polygon: 137,
   zksync: 324,
+  mantle: 5000,
   base: 8453,
   arbitrum: 42161,
+  celo: 42220,
   avalanche: 43114,
   linea: 59144,
   blast: 81457,
@@ -70,7 +74,7 @@ const chainsByName: Record<string, number | string> = {
 }
 const chainNames = Object.keys(chainsByName).join('|')
 const towardsChain = new RegExp(
-  String.raw`(?:\b(?:to|onto|into)\s|→|->)(?:[^,;()]*?\bon\s)??\s*(?:the\s)?(${chainNames})\b`,
+  String.raw`(?:(?:\b(?:to|onto|into)\s|→|->)(?:[^,;()]*?\bon\s)??|\b(?:for|destination(?: chain)?:?)\s)\s*(?:the\s)?(${chainNames})\b`,
   'gi',
 )
 const anyChain = new RegExp(String.raw`(?:\b(?:on|to|onto|into)\s|→|->)\s*(${chainNames})\b`, 'gi')
@@ -155,7 +159,7 @@ function claimsOf(text: string): Claim[] {
 
 export function readLabel(whole: string, chainId: number, words: Wording): Label {
   const shown = whole.slice(0, 500)
-  const text = shown.replace(/[*`]/g, '')
+  const text = shown.replace(/[*`]/g, '').replace(commonTicker, (ticker) => ticker.toUpperCase())
   const written = text.match(/[\w$₮]+(?:[.+-]\w+)*\+?/g) ?? []
   const chainsIn = (form: RegExp) =>
     [...text.matchAll(form)].map(([, name = '']) => name.toLowerCase())

@@ -1,7 +1,7 @@
 import { shortHex } from '../../format.ts'
 import { describeIntent } from '../decode/describe-intent.ts'
 import type { Intent } from '../decode/intent.ts'
-import { rolesOf } from '../decode/roles.ts'
+import { otherOwnerOf, rolesOf } from '../decode/roles.ts'
 import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
 
 /** The zero address, the precompiles just above it, and the customary "dead" ones. */
@@ -69,8 +69,14 @@ export const outputToSomeoneElse = eachIntent((intent, { from, words }) => {
 
 export const someoneElsesPosition = eachIntent((intent, { from, words }) => {
   const { owner, isExchange } = rolesOf(intent)
+  if (!isExchange) {
+    const other = otherOwnerOf(intent, from)
+    const act = intent.kind === 'allow' ? 'permit is for' : 'moves'
+    return (
+      other && serious(`This ${act} the tokens of ${words.party(other)}, which is another account.`)
+    )
+  }
   return (
-    isExchange &&
     owner &&
     owner !== (intent.safe ?? from) &&
     serious(`This draws on the position of ${words.party(owner)}, which is another account.`)

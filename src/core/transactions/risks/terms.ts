@@ -1,7 +1,8 @@
 import { zeroAddress } from 'viem'
 import { formatAmount, shortHex } from '../../format.ts'
 import { type Intent, isUnlimited } from '../decode/intent.ts'
-import { rolesOf } from '../decode/roles.ts'
+import { type Leg, rolesOf } from '../decode/roles.ts'
+import type { Wording } from '../decode/wording.ts'
 import { parseTypedData } from '../messages/typed-data.ts'
 import { signedAmount } from '../simulate/chain-simulation.ts'
 import { isFarBelow, plainSymbol } from './read-label.ts'
@@ -9,6 +10,26 @@ import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from
 
 const isOrder = (intent: Intent) =>
   intent.kind === 'outcome-order' || (intent.kind === 'swap' && intent.isOrder)
+
+/** A billionth of a token, or 100 base units of one with as few decimals as USDC or WBTC. */
+function isDust(amount: bigint, decimals: number | undefined): boolean {
+  if (decimals === undefined || decimals < 6) return false
+  return amount <= 10n ** BigInt(Math.max(decimals - 9, 2))
+}
+
+/** A minimum, in words, that is too small to protect a payment that is not as small itself. */
+function dustMinimum(intent: Intent, words: Wording): string | undefined {
+  const { pays, receives, arrives, minimum } = rolesOf(intent)
+  const isSmall = ({ asset, amount }: Leg) => isDust(amount, words.units(asset).decimals)
+  if (minimum === undefined || pays.some(isSmall)) return undefined
+  if (arrives) {
+    const { amount, units } = arrives
+    if (!isDust(amount, units?.decimals ?? 6)) return undefined
+    return `${formatAmount(amount, units?.decimals)} ${units?.symbol ?? 'base units'}`
+  }
+  const leg = receives.find(isSmall)
+  return leg && words.amount(leg.asset, leg.amount)
+}
 
 export const noMinimumOutput = eachIntent((intent, { words }) => {
   const { pays, receives, minimum } = rolesOf(intent)
@@ -20,7 +41,14 @@ export const noMinimumOutput = eachIntent((intent, { words }) => {
     )
   }
   // A minimum of one base unit is the usual way to say none.
-  if (minimum === undefined || minimum > 1n) return false
+  if (minimum === undefined) return false
+  if (minimum > 1n) {
+    const dust = dustMinimum(intent, words)
+    const subject = intent.kind === 'liquidity' ? 'withdrawal' : noun
+    return (
+      !!dust && serious(`This ${subject} accepts as little as ${dust}, which is next to nothing.`)
+    )
+  }
   if (intent.kind === 'liquidity') {
     return serious(
       'This withdrawal sets no minimum for a token. Others can move the price just before it and change what you get back.',
@@ -40,7 +68,7 @@ export const noMinimumOutput = eachIntent((intent, { words }) => {
 export const lostOnTheWay = eachIntent((intent, { words }) => {
   const { pays, arrives } = rolesOf(intent)
   const [paid] = pays
-  if (!paid || !arrives || arrives.amount <= 1n) return false
+  if (!paid || !arrives || arrives.amount <= 1n || dustMinimum(intent, words)) return false
   const { symbol, decimals } = words.units(paid.asset)
   const { units } = arrives
   if (!units)

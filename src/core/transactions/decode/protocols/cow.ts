@@ -17,6 +17,7 @@ export const cow: Decoder = {
     'CoW Protocol': onItsChains(settlement),
     'CoW Vault Relayer': onItsChains(relayer),
   },
+  usualApproval: 'lasting',
   message(data, { contract, sender }) {
     const order = signedStruct(orderStruct, data)
     if (!order || !contract || (order.kind !== 'sell' && order.kind !== 'buy')) return undefined

@@ -69,6 +69,7 @@ export const outcomeMarkets: Decoder = {
       ],
     },
   },
+  usualApproval: 'lasting',
   message(data, { contract, chainId, sender }) {
     const proof = signedStruct(logIn, data)
     if (

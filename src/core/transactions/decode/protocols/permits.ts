@@ -28,6 +28,7 @@ function readPermit2Call({
       const { details, spender, sigDeadline: deadline } = args[1]
       return [details].flat().map(({ token, amount, expiration }) => ({
         ...allow,
+        owner: args[0],
         token,
         spender,
         amount,
@@ -59,19 +60,20 @@ const oneOrMany = <Item>(item: z.ZodMiniType<Item>) => z.union([z.array(item), i
 const permitReaders = [
   // ERC-2612
   reader(
-    { spender: address, value: amount, deadline: amount },
-    ({ spender, value, deadline }, token) => [
-      { kind: 'allow', via: 'permit', token, spender, amount: value, deadline },
+    { owner: z.optional(address), spender: address, value: amount, deadline: amount },
+    ({ owner, spender, value, deadline }, token) => [
+      { kind: 'allow', via: 'permit', token, owner, spender, amount: value, deadline },
     ],
   ),
   // DAI, where an expiry of zero means never.
   reader(
-    { spender: address, allowed: z.boolean(), expiry: amount },
-    ({ spender, allowed, expiry }, token) => [
+    { holder: z.optional(address), spender: address, allowed: z.boolean(), expiry: amount },
+    ({ holder: owner, spender, allowed, expiry }, token) => [
       {
         kind: 'allow',
         via: 'permit',
         token,
+        owner,
         spender,
         amount: allowed ? maxUint256 : 0n,
         deadline: expiry || maxUint256,
@@ -132,6 +134,7 @@ const transferFields = ['permitted', 'spender', 'nonce', 'deadline']
 
 export const permits: Decoder = {
   contracts: { Permit2: permit2 },
+  usualApproval: 'lasting',
   call({ to, data }) {
     const found = to === permit2 ? match(permit2Abi, data) : undefined
     return found && readPermit2Call(found)

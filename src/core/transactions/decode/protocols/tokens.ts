@@ -33,10 +33,11 @@ function readTokenCall(
     action: 'deposit' | 'mint' | 'withdraw' | 'redeem',
     amount: bigint,
     to: Address,
+    owner?: Address,
   ) =>
     facts && !facts.asset
       ? undefined
-      : ({ kind: 'vault', action, vault: token, asset: facts?.asset, amount, to } as const)
+      : ({ kind: 'vault', action, vault: token, asset: facts?.asset, amount, to, owner } as const)
   const isWrapper = /^W(ETH|POL|MATIC|BNB|AVAX|XDAI)$/.test(facts?.symbol ?? '')
 
   switch (functionName) {
@@ -60,6 +61,7 @@ function readTokenCall(
         kind: 'allow',
         via: 'permit',
         token,
+        owner: args[0],
         spender: args[1],
         amount: args[2],
         deadline: args[3],
@@ -84,11 +86,11 @@ function readTokenCall(
       if (args?.length === 2) return vault('deposit', args[0], args[1])
       return isWrapper ? { kind: 'wrap', token, amount: value } : undefined
     case 'withdraw':
-      if (args.length === 3) return vault('withdraw', args[0], args[1])
+      if (args.length === 3) return vault('withdraw', ...args)
       return isWrapper ? { kind: 'unwrap', token, amount: args[0] } : undefined
     case 'mint':
     case 'redeem':
-      return vault(functionName, args[0], args[1])
+      return vault(functionName, args[0], args[1], args[2])
   }
 }
 

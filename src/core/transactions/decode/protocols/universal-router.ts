@@ -153,6 +153,7 @@ const commands: Record<number, Command> = {
 
 export const universalRouter: Decoder = {
   contracts: { 'Uniswap Universal Router': routers },
+  usualApproval: 'monthly',
   call(call, scope) {
     const args = match(abi, call.data)?.args
     if (!args) return undefined
