@@ -60,7 +60,7 @@ test('each kind of file is held to its own rules', async () => {
 test('a file too large to read whole is refused', async () => {
   const root = folderWith({ 'test.json': '' })
   truncateSync(join(root, 'test.json'), 2 ** 31)
-  expect((await check(root)).lines[0]).toContain('error: This is over 1 MB')
+  expect((await check(root)).lines[0]).toContain('error: test.json is over 1 MB')
 })
 
 test('a missing path and an empty folder are refused', async () => {

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { parseEnv } from 'node:util'
+import { decodeFile } from '#core/decode-file.ts'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 import type { App } from '#sandbox/engine/app.ts'
 import { ownProviderKey, providers } from '#sandbox/model/providers.ts'
@@ -32,7 +33,7 @@ async function readEnv(envFile: string | undefined): Promise<Env> {
       detail: messageOf(cause),
     })
   })
-  return { ...parseEnv(new TextDecoder().decode(bytes)), ...process.env } as Env
+  return { ...parseEnv(decodeFile(bytes, envFile)), ...process.env } as Env
 }
 
 /** Build scripts and the plugin get no model key, under its own name or any other. */

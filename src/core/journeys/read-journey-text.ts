@@ -1,9 +1,9 @@
 import { type Node, type ParseError, parseTree, visit } from 'jsonc-parser'
+import { maxSourceBytes } from '../decode-file.ts'
 import { parseJson } from '../json.ts'
 import { explainFault, type Parsed, positionAt } from '../manifests/findings.ts'
 import { locateIn, syntaxFault } from '../manifests/parse-located-json.ts'
 
-export const maxJourneyBytes = 1_000_000
 const maxDepth = 64
 
 const refusal = (message: string, position = {}): Parsed => ({
@@ -52,10 +52,9 @@ function readNode(node: Node, text: string): unknown {
 
 /** JSON that may have a byte order mark, any line ending, comments and trailing commas. */
 export function readJourneyText(saved: string): Parsed {
-  if (saved.length > maxJourneyBytes || new Blob([saved]).size > maxJourneyBytes) {
+  if (saved.length > maxSourceBytes || new Blob([saved]).size > maxSourceBytes) {
     return refusal('This is over 1 MB, which is more than a journey can be.')
   }
-  if (saved.includes('\0')) return refusal('This is not UTF-8 text. Save the file as UTF-8.')
   const text = saved.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
   const deepAt = tooDeepAt(text)
   if (deepAt !== undefined)
@@ -63,7 +62,10 @@ export function readJourneyText(saved: string): Parsed {
   // A prompt with its accents lost would run, and would not be the prompt that was written.
   const damagedAt = text.indexOf('\ufffd')
   if (damagedAt >= 0)
-    return refusal('This is not UTF-8 text. Save the file as UTF-8.', positionAt(text, damagedAt))
+    return refusal(
+      'A character was lost here when the text was converted. Type it again.',
+      positionAt(text, damagedAt),
+    )
   if (!text.trim()) return refusal('This is empty.')
 
   const errors: ParseError[] = []

@@ -1,4 +1,5 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
+import { maxSourceBytes } from '../decode-file.ts'
 import { fieldsOf } from '../fields-of.ts'
 import { plural } from '../format.ts'
 import { redact } from '../redact.ts'
@@ -27,7 +28,6 @@ export interface ManifestReport {
   tools: ToolDescriptor[]
 }
 
-export const maxManifestBytes = 1_000_000
 const maxFindings = 200
 const levels = ['error', 'warning', 'note']
 
@@ -36,7 +36,7 @@ function refusal(message: string): ManifestReport {
 }
 
 function whyUnreadable(text: string): string | undefined {
-  if (text.length > maxManifestBytes || new Blob([text]).size > maxManifestBytes)
+  if (text.length > maxSourceBytes || new Blob([text]).size > maxSourceBytes)
     return 'This is over 1 MB, which is more than a manifest can be. Check that it is the right file.'
   if (text.includes('\0')) return 'This is not UTF-8 text. Save the file as UTF-8.'
   return text.trim() ? undefined : 'This is empty.'

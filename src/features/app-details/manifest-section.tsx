@@ -1,12 +1,9 @@
 import { X } from 'lucide-react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
+import { decodeSource, maxSourceBytes } from '#core/decode-file.ts'
 import { plural } from '#core/format.ts'
-import {
-  checkManifest,
-  type ManifestReport,
-  maxManifestBytes,
-} from '#core/manifests/check-manifest.ts'
+import { checkManifest, type ManifestReport } from '#core/manifests/check-manifest.ts'
 import { Badge } from '#ui/badge.tsx'
 import { IconButton } from '#ui/button.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
@@ -21,8 +18,7 @@ const opened = createStore<{ name?: string; report?: ManifestReport; error?: unk
 
 async function open(file: File) {
   try {
-    // A little past the limit, even with a byte order mark dropped, is enough to be refused.
-    const text = await file.slice(0, maxManifestBytes + 4).text()
+    const text = decodeSource(await file.slice(0, maxSourceBytes + 1).arrayBuffer(), file.name)
     opened.setState({ name: file.name, report: checkManifest(text) }, true)
   } catch (error) {
     opened.setState({ error }, true)

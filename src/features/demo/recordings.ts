@@ -1,4 +1,5 @@
 import { queryOptions } from '@tanstack/react-query'
+import { decodeFile } from '#core/decode-file.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { checkRecordingSize, parseRecording } from '#core/recording/recording.ts'
 import type { Playground } from '#state/create-playground.ts'
@@ -31,7 +32,7 @@ export async function keepAndPlay(
   file: Blob,
 ): Promise<void> {
   checkRecordingSize(file.size)
-  const text = await file.text()
+  const text = decodeFile(await file.arrayBuffer(), file instanceof File ? file.name : 'This file')
   const recording = parseRecording(text)
   const saved = { id: crypto.randomUUID(), name: recording.title, text, createdAt: Date.now() }
   await storage.recordings.put(saved)

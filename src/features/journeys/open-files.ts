@@ -1,14 +1,15 @@
 import { createStore } from 'zustand/vanilla'
-import { maxJourneyBytes } from '#core/journeys/read-journey-text.ts'
+import { decodeSource, maxSourceBytes } from '#core/decode-file.ts'
+import { messageOf } from '#core/errors.ts'
 import type { Playground } from '#state/create-playground.ts'
 
 async function open({ journeys }: Playground, file: File): Promise<string | undefined> {
-  if (file.size > maxJourneyBytes)
-    return `${file.name} is over 1 MB, which is more than a journey can be.`
-  const bytes = await file.arrayBuffer().catch(() => undefined)
+  const bytes = await file
+    .slice(0, maxSourceBytes + 1)
+    .arrayBuffer()
+    .catch(() => undefined)
   if (!bytes) return `${file.name} could not be read.`
-  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes)
-  if (/\0|\ufffd/.test(text)) return `${file.name} is not UTF-8 text. Save it as UTF-8.`
+  const text = decodeSource(bytes, file.name)
   journeys.add(file.name.replace(/(?<=.)(\.test)?\.jsonc?$/i, ''), text)
   return undefined
 }
@@ -22,7 +23,7 @@ export function createOpener(playground: Playground) {
     async openFiles(files: File[]): Promise<void> {
       const refused: string[] = []
       for (const file of files) {
-        const refusal = await open(playground, file)
+        const refusal = await open(playground, file).catch(messageOf)
         if (refusal) refused.push(refusal)
       }
       refusals.setState(refused, true)

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { protocols } from '#core/backend/protocols.ts'
+import { decodeFile } from '#core/decode-file.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { addressSchema } from '#core/schemas.ts'
 import { outcomeSchema } from '#core/transactions/commit-record.ts'
@@ -70,7 +71,7 @@ function parse(text: string): unknown {
     // Amounts are written as text, so the plain parser rounds nothing.
     return JSON.parse(text)
   } catch {
-    throw refusal('This file is not JSON.', 'It may be cut short, or not saved as UTF-8.')
+    throw refusal('This file is not JSON.', 'It may be cut short.')
   }
 }
 
@@ -79,7 +80,9 @@ export async function readDataFile(file: Blob): Promise<DataFile> {
     const hint = 'Delete some threads where it came from, and export again.'
     throw refusal(`This file is larger than ${maxFileMegabytes} MB.`, hint)
   }
-  const json = parse(await file.text())
+  const json = parse(
+    decodeFile(await file.arrayBuffer(), file instanceof File ? file.name : 'This file'),
+  )
   const head = headSchema.safeParse(json).data
   if (!head) {
     throw refusal('This is not an export of stored data.', 'Choose a file that Export saved.')

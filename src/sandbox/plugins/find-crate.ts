@@ -1,10 +1,13 @@
 import { readFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
+import { decodeFile } from '#core/decode-file.ts'
 
 /** The nearest folder at or above a file that holds a plugin's package. */
 export async function findCrate(file: string): Promise<string | undefined> {
   for (let folder = resolve(file); ; folder = dirname(folder)) {
-    const text = await readFile(join(folder, 'Cargo.toml'), 'utf8').catch(() => '')
+    const text = await readFile(join(folder, 'Cargo.toml'))
+      .then((bytes) => decodeFile(bytes, 'Cargo.toml'))
+      .catch(() => '')
     if (text && (await isPlugin(text))) return folder
     if (folder === dirname(folder)) return undefined
   }
@@ -19,7 +22,7 @@ type CargoToml = {
 async function isPlugin(text: string): Promise<boolean> {
   const { parse } = await import('smol-toml')
   try {
-    const { package: about, lib, dependencies }: CargoToml = parse(text.replace(/^\uFEFF/, ''))
+    const { package: about, lib, dependencies }: CargoToml = parse(text)
     const types = [lib?.['crate-type'] ?? lib?.crate_type].flat()
     return Boolean(about && (types.includes('cdylib') || dependencies?.['aomi-sdk']))
   } catch {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { readFile, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, extname, join, resolve } from 'node:path'
+import { decodeFile } from '#core/decode-file.ts'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 
 const hint = "Give --plugin your crate's folder, or a library built from it (.so, .dylib or .dll)."
@@ -17,7 +18,9 @@ export async function locatePlugin(path: string): Promise<{ crate: string } | { 
     return { library: resolve(path) }
   }
   const crate = await realpath(found.isFile() ? dirname(path) : path)
-  const aomiToml = await readFile(join(crate, 'aomi.toml'), 'utf8').catch(() => '')
+  const aomiToml = await readFile(join(crate, 'aomi.toml'))
+    .then((bytes) => decodeFile(bytes, 'aomi.toml'))
+    .catch(() => '')
   const hasTable = (name: string) => new RegExp(`^\\s*\\[\\s*${name}\\s*\\]`, 'm').test(aomiToml)
   if (hasTable('package') && !hasTable('app')) throw webAssembly(path)
   if (!existsSync(join(crate, 'Cargo.toml'))) {
