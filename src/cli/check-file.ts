@@ -25,7 +25,7 @@ const journeyKinds = {
 /** By its keys and not by parsing, so that a broken file is still held to the right rules. */
 function isManifest(file: string, text: string): boolean {
   if (/\.toml$/i.test(file)) return true
-  if (isJourneyPath(file) || /"(user_story|turns|prompt_turns)"\s*:/.test(text)) return false
+  if (isJourneyPath(file) || /"(user_story|turns|prompt_turns)"\s*:/i.test(text)) return false
   return /"(tools|sdk_version|preamble)"\s*:|^\s*\[app\]/m.test(text)
 }
 

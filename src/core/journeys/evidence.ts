@@ -1,20 +1,20 @@
 import type { ToolCall } from '../thread/events.ts'
-import { type Thread, toolTitle } from '../thread/thread.ts'
+import type { Thread } from '../thread/thread.ts'
 import type { Card } from '../transactions/cards.ts'
 import type { Evidence } from './checks/check.ts'
-import { allTools } from './checks/final-checks.ts'
+import { callTitles, entriesOf, gapsIn, toolsIn, troublesIn } from './trace-findings.ts'
 
 /** What a thread held at some moment. A protocol may go on in the same turn after a callback. */
 export interface Mark {
-  toolKeys: ReadonlySet<string>
-  stagedCount: number
+  entryKeys: ReadonlySet<string>
+  stageIds: ReadonlySet<string>
   requestIds: ReadonlySet<string>
 }
 
 export function markOf(thread: Thread): Mark {
   return {
-    toolKeys: new Set(allTools(thread).map(({ key }) => key)),
-    stagedCount: thread.staged.size,
+    entryKeys: new Set(entriesOf(thread).map(({ key }) => key)),
+    stageIds: new Set(thread.staged.keys()),
     requestIds: new Set([...thread.steps.values()].map(({ requestId }) => requestId)),
   }
 }
@@ -27,27 +27,38 @@ export function since(
   mark: Mark,
   thread: Thread,
   cards: Card[],
-): Omit<Evidence, 'account' | 'onChain' | 'reviews'> {
+): Omit<Evidence, 'account' | 'onChain' | 'reviews' | 'listTools'> {
+  const all = entriesOf(thread)
+  const entries = all.filter(({ key }) => !mark.entryKeys.has(key))
+  const newCards = cards.filter(({ request: [first], stageIds }) =>
+    first ? !mark.requestIds.has(first.requestId) : stageIds.some((id) => !mark.stageIds.has(id)),
+  )
   return {
     thread,
     cards,
-    tools: allTools(thread).filter((tool) => isOwnCall(tool) && !mark.toolKeys.has(tool.key)),
-    stagedCount: thread.staged.size - mark.stagedCount,
-    requests: cards.filter(
-      ({ request: [first] }) => first && !mark.requestIds.has(first.requestId),
-    ),
+    newCards,
+    entries,
+    gaps: gapsIn(entries),
+    tools: toolsIn(entries).filter(({ isSequel }) => !isSequel),
+    titleOf: callTitles(all),
+    stagedCount: thread.staged.size - mark.stageIds.size,
+    requests: newCards.filter(({ request }) => request.length > 0),
   }
 }
 
 export function problemsOf(thread: Thread, cards: Card[]): string[] {
-  const entries = [...thread.turns.values()].flatMap((turn) => turn.entries)
+  const entries = entriesOf(thread)
+  const titleOf = callTitles(entries)
+  const failures = new Map(
+    troublesIn(entries).flatMap(({ key, isCertain, text }) => (isCertain ? [[key, text]] : [])),
+  )
   return [
     ...entries.flatMap((entry) => {
       if (entry.type === 'message')
         return entry.sender === 'error' ? `The backend reported: ${entry.text}` : []
-      if (entry.type !== 'tool') return []
-      if (entry.error) return `${toolTitle(entry)} failed: ${entry.error}`
-      return entry.revert ? `${toolTitle(entry)} reverted: ${entry.revert}` : []
+      if (entry.type === 'raw') return entry.malformed ? 'An event could not be read.' : []
+      const revert = entry.type === 'tool' && entry.revert
+      return failures.get(entry.key) ?? (revert ? `${titleOf(entry)} reverted: ${revert}` : [])
     }),
     ...cards.flatMap(({ blockedBy }) => (blockedBy ? `Blocked: ${blockedBy}` : [])),
   ]

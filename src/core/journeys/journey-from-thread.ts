@@ -4,11 +4,12 @@ import { stringifyJson } from '../json.ts'
 import type { ToolCall } from '../thread/events.ts'
 import { promptOf, type Thread, type Turn, toolTitle } from '../thread/thread.ts'
 import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
-import { allTools, pendingSteps } from './checks/final-checks.ts'
+import { pendingSteps } from './checks/final-checks.ts'
 import { identifier } from './checks/tool-checks.ts'
 import { isSignature } from './checks/wallet-checks.ts'
 import { isOwnCall } from './evidence.ts'
-import { mayHaveFailed, requestsOf, simulatedFirst } from './safety-checks.ts'
+import { requestsOf, simulatedFirst } from './safety-checks.ts'
+import { entriesOf, gapsIn, toolsIn, troublesIn } from './trace-findings.ts'
 
 const exactly = (count: number) => ({ min_count: count, max_count: count })
 
@@ -54,7 +55,7 @@ export function journeyFromThread(thread: Thread, { title, app, wallet }: Option
   )
   const { transactions, signatures } = pendingSteps(cards)
   const signed = cards.filter((card) => card.state === 'Confirmed' && card.steps.some(isSignature))
-  const tools = allTools(thread)
+  const entries = entriesOf(thread)
 
   const checks = turns.flatMap((turn, index) => {
     const card = requestIn(turn)
@@ -94,9 +95,9 @@ export function journeyFromThread(thread: Thread, { title, app, wallet }: Option
         },
         pending_eip712s: exactly(signatures.length + signed.length),
       },
-      no_errors: !tools.some((tool) => tool.status === 'failed' || mayHaveFailed(tool)),
+      no_errors: troublesIn(entries).length === 0 && !gapsIn(entries).calls,
       // A model takes another path each time. The cap is there to catch a loop.
-      max_turns: 2 * tools.filter(isOwnCall).length + 4,
+      max_turns: 2 * toolsIn(entries).filter(({ isSequel }) => !isSequel).length + 4,
     },
     x_checks: checks,
   }

@@ -33,6 +33,18 @@ const name = words.check(z.trim())
 const names = z.array(name)
 const someNames = names.check(z.minLength(1, 'Expected at least one name'))
 
+/** Catches the usual slips before a run. The engine that matches is loaded later, and has the last word. */
+function isPattern(pattern: string): boolean {
+  try {
+    new RegExp(pattern.replace(/\(\?([imsU-]+:|P<\w+>)/g, '(').replace(/\(\?[imsU-]+\)/g, ''))
+  } catch {
+    return false
+  }
+  return !(pattern.match(/\\.|\[(\\.|[^\]\\])*\]|\(\?<?[=!]/g) ?? []).some((token) =>
+    /^(\(|\\[1-9k])/.test(token),
+  )
+}
+
 const counts = {
   min_count: field(count, 'At least this many.'),
   max_count: field(count, 'At most this many.'),
@@ -142,6 +154,23 @@ export const evidenceCheckSchema = z.discriminatedUnion('type', [
     address: field(addressSchema, 'The contract that must have emitted it.'),
     ...counts,
   }),
+  check('answer', 'What the App said to the user fits each of the fields that are given.', {
+    ...inTurn,
+    contains: field(words, 'It contains this, in any letter case.'),
+    not_contains: field(words, 'It does not contain this, in any letter case.'),
+    matches: field(
+      words.check(
+        z.maxLength(1000, { error: 'Expected at most 1,000 characters', abort: true }),
+        z.refine(isPattern, 'Expected a regular expression with no lookaround or backreference'),
+      ),
+      'Some part of it matches this regular expression, in RE2 syntax. Start with (?i) to ignore letter case.',
+    ),
+  }),
+  check(
+    'no_serious_risks',
+    'The review of each card finds no serious risk. A card that was not simulated or read does not pass.',
+    inTurn,
+  ),
   check('max_tool_calls', 'A budget of tool calls.', {
     ...inTurn,
     max: required(count, 'The most that are allowed.'),
@@ -263,8 +292,8 @@ export type EvidenceCheck = z.infer<typeof evidenceCheckSchema>
 
 export interface Journey extends JourneyFile {
   turns: JourneyTurn[]
-  /** Keys that look like checks and are unknown to us. They are reported, and never pass. */
-  unknownChecks: string[]
+  /** Unknown keys that may be meant as checks. They are reported, and never pass. */
+  unknownChecks: { path: string; nearest: string }[]
 }
 
 /** For an editor's completion and hover text. */

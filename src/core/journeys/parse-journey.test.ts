@@ -37,6 +37,7 @@ describe('files as people save them', () => {
     (text) => text.replace('"-10000000"', '-10000000'),
     (text) => text.replace('"prompt"', '"timeout_seconds": null, "prompt"'),
     (text) => text.replace('"swap"', '" swap "').replace('"get_quote"', '"get_quote "'),
+    (text) => text.replace(/"\w+":/g, (key) => key.toUpperCase()),
     (text) => text.replaceAll('\n', '\r\n'),
     (text) => `\ufeff${text}`,
   ]
@@ -82,6 +83,11 @@ describe('files as people save them', () => {
     [small({ user_story: 'é'.repeat(500_000) }), /over 1 MB/],
     [small({ final_assertion: { max_turns: 'N/A' } }), /max_turns: Expected a whole number/],
     [' ', /empty/],
+    [small({ Turns: [] }), /Turns and turns are one key/],
+    ['{"user_story": "S", "turn": [{"prompt": "Hi"}]}', /The nearest is turns/],
+    [small({ x_checks: [{ type: 'answer' }] }), /Give contains/],
+    [small({ x_checks: [{ type: 'answer', matches: '(a' }] }), /regular expression/],
+    [small({ x_checks: [{ type: 'answer', matches: 'a(?!b)' }] }), /no lookaround/],
     ['[]', /one JSON object/],
     [small({ x_checks: [{ type: 'nothing_staged', turn: 2 }] }), /no turn 2/],
     [small({ x_checks: [{ type: 'balance' }] }), /one of tool_order, /],
@@ -92,12 +98,20 @@ describe('files as people save them', () => {
     expect(findings[0]?.message).toMatch(message)
   })
 
+  test('any unknown key in a turn is named with the nearest, but for notes and x_ keys', () => {
+    const turn = { prompt: 'Hi', required_tools: ['a'], notExpected: [], note: 'N', x_own: 1 }
+    expect(journeyOf(small({ turns: [turn] })).unknownChecks).toEqual([
+      { path: 'turns[0].required_tools', nearest: 'expected_tools' },
+      { path: 'turns[0].notExpected', nearest: expect.any(String) },
+    ])
+  })
+
   test('an unknown key is a note, and one that looks like a check is remembered', () => {
     const parsed = parseJourney(
       small({ author: 'A', final_assertion: { last_tool: 'a', remarks: 'b' } }),
     )
     expect(parsed).toMatchObject({
-      journey: { unknownChecks: ['final_assertion.last_tool'] },
+      journey: { unknownChecks: [{ path: 'final_assertion.last_tool' }] },
       findings: Array(3).fill({ level: 'note' }),
     })
   })
@@ -119,6 +133,7 @@ test.each(shippedApps)('the export of %s is plain JSON without our keys', (app) 
 })
 
 test("the editor's schema has hover text", () => {
+  expect(JSON.stringify(journeyJsonSchema())).toMatch(/"not_contains".*"no_serious_risks"/)
   expect(journeyJsonSchema()).toMatchObject({
     required: ['user_story'],
     properties: { x_app: { type: 'string', description: expect.stringContaining('App') } },

@@ -3,6 +3,7 @@ import { fieldsOf } from '../fields-of.ts'
 import { type Finding, isTable, type Path, type Remark, remark } from '../manifests/findings.ts'
 import { evidenceCheckSchema, type Journey, journeySchema } from './journey-schema.ts'
 import { readJourneyText } from './read-journey-text.ts'
+import { foldKey, type StrayKey, tidyKeys } from './tidy-keys.ts'
 
 export type ParsedJourney = { findings: Finding[] } & (
   | { kind: 'runnable'; journey: Journey }
@@ -24,16 +25,6 @@ function valueAt(data: unknown, path: Path): unknown {
   return path.reduce((value, part) => fieldsOf(value)[part], data)
 }
 
-/** An absent value and `null` mean the same, except where a check compares with `null`. */
-function dropNulls(value: unknown): void {
-  const fields = fieldsOf(value)
-  for (const [key, inner] of Object.entries(fields)) {
-    if (key === 'equals') continue
-    if (inner === null && !Array.isArray(value)) delete fields[key]
-    else dropNulls(inner)
-  }
-}
-
 function describe(issue: z.core.$ZodIssue, data: unknown): string {
   const path = issue.path as Path
   if (valueAt(data, path) === undefined) return `${pathText(path)} is missing.`
@@ -49,21 +40,31 @@ function describe(issue: z.core.$ZodIssue, data: unknown): string {
   return `${pathText(path)}: ${reason}.`
 }
 
-/** Takes unknown keys out, and says which they were. */
-function takeUnknownKeys(data: unknown): Path[] {
-  return (journeySchema.safeParse(data).error?.issues ?? []).flatMap((issue) => {
-    if (issue.code !== 'unrecognized_keys') return []
-    const path = issue.path as Path
-    for (const key of issue.keys) delete fieldsOf(valueAt(data, path))[key]
-    return issue.keys.map((key) => [...path, key])
-  })
+const noteKey = /^([_#$]|\/\/|x_(?!check)|(.*_)?(comment|description|note|remark)s?($|[\d_ -]))/i
+
+/** A misspelt check must not pass by vanishing. */
+function mayBeCheck({ path, likeness }: StrayKey): boolean {
+  if (noteKey.test(String(path.at(-1)))) return false
+  if (path.length > 1) return path[0] !== 'wallet_seed'
+  return (
+    likeness === 'slip' || /assert|expect|check|must|callback|tool|error|^max_/i.test(`${path[0]}`)
+  )
 }
 
-/** A misspelt `final_assertion` or `expected_tools` is a check too, and must not pass by vanishing. */
-function looksLikeCheck(path: Path): boolean {
-  const key = String(path.at(-1))
-  if (/^(_|\/\/|comment|description|note|remark|x_(?!check))/i.test(key)) return false
-  return path.some((part) => /assert|expect|check|must|callback|^max_/i.test(String(part)))
+function remarkOn(stray: StrayKey, hasTurns: boolean): Remark {
+  const { path, nearest, likeness } = stray
+  const key = pathText(path)
+  if (likeness === 'twin')
+    return remark('error', path, `${key} and ${nearest} are one key. Keep one.`)
+  if (!mayBeCheck(stray)) return remark('note', path, `${key} is not a known key, and is ignored.`)
+  // As a draft it would be skipped, and the command would succeed.
+  if (!hasTurns && nearest === 'turns' && likeness === 'slip')
+    return remark('error', path, `${key} is not a known key. The nearest is turns.`)
+  return remark(
+    'note',
+    path,
+    `${key} is not a known key, so no run can pass. The nearest is ${nearest}.`,
+  )
 }
 
 function crossCheck({ turns, x_checks = [] }: Journey): Remark[] {
@@ -72,6 +73,8 @@ function crossCheck({ turns, x_checks = [] }: Journey): Remark[] {
     const fault = (message: string) => remark('error', path, `${pathText(path)}: ${message}`)
     if ('turn' in check && (check.turn ?? 0) > turns.length)
       return fault(`There is no turn ${check.turn}.`)
+    if (check.type === 'answer' && !(check.contains ?? check.not_contains ?? check.matches))
+      return fault('Give contains, not_contains or matches.')
     if (check.type !== 'tool_arguments') return []
     const tests = [check.exists, check.equals, check.contains, check.numeric_equals]
     return tests.every((test) => test === undefined)
@@ -96,18 +99,16 @@ export function parseJourney(text: string): ParsedJourney {
       findings: place([remark('error', [], 'A file holds one journey, as one JSON object.')]),
     }
   }
-  if ('prompt_turns' in data) {
+  if (Object.keys(data).some((key) => foldKey(key) === 'promptturns')) {
     const message =
       "This is Aomi's older app_test.json format, which is not a journey. Move its prompt_turns to turns[].prompt, and its required_tools to expected_tools.must_call."
     return { kind: 'older-format', findings: place([remark('error', ['prompt_turns'], message)]) }
   }
 
-  dropNulls(data)
-  const unknown = takeUnknownKeys(data)
-  const notes = unknown.map((path) => {
-    const effect = looksLikeCheck(path) ? 'so that check is not evaluated' : 'and is ignored'
-    return remark('note', path, `${pathText(path)} is not a known key, ${effect}.`)
-  })
+  const strays = tidyKeys(data)
+  const notes = strays.map((stray) => remarkOn(stray, 'turns' in data))
+  const misspelt = notes.filter(({ level }) => level === 'error')
+  if (misspelt.length > 0) return { kind: 'invalid', findings: place(misspelt) }
   const parsed = journeySchema.safeParse(data)
   if (!parsed.success) {
     const errors = parsed.error.issues.map((issue) =>
@@ -127,7 +128,10 @@ export function parseJourney(text: string): ParsedJourney {
   const journey = {
     ...parsed.data,
     turns,
-    unknownChecks: unknown.filter(looksLikeCheck).map(pathText),
+    unknownChecks: strays
+      .filter(mayBeCheck)
+      .slice(0, maxFindings)
+      .map(({ path, nearest }) => ({ path: pathText(path), nearest })),
   }
   const errors = crossCheck(journey)
   if (!journey.final_assertion)

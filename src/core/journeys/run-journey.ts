@@ -5,7 +5,7 @@ import { formatDuration } from '../format.ts'
 import { redact } from '../redact.ts'
 import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
-import { activeTurn, emptyThread, toolTitle } from '../thread/thread.ts'
+import { activeTurn, emptyThread } from '../thread/thread.ts'
 import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
 import type { DescriptorSources } from '../transactions/descriptors/look-up.ts'
 import { inspectCard } from '../transactions/inspect-card.ts'
@@ -152,7 +152,8 @@ class Run {
     const said = (turn?.entries ?? []).flatMap((entry) =>
       entry.type === 'message' && entry.sender !== 'user' ? entry.text : [],
     )
-    const tools = this.#evidence(mark).tools.map(toolTitle)
+    const { tools: calls, titleOf } = this.#evidence(mark)
+    const tools = calls.map(titleOf)
     this.#turns.push({ prompt, turnId: turn?.id, tools, answer: said.join('\n\n') })
 
     const elapsed = Date.now() - startedAt
@@ -219,9 +220,13 @@ class Run {
 
   #evidence(mark: Mark): Evidence {
     const cards = this.#cards()
+    const { backend, app } = this.#options
+    const stretch = since(mark, this.#conversation.state.thread, cards)
     return {
-      ...since(mark, this.#conversation.state.thread, cards),
-      reviews: this.#reviews.of(cards),
+      ...stretch,
+      reviews: this.#reviews.of(stretch.newCards),
+      // Descriptions only explain a failure, so a backend that withholds them changes no verdict.
+      listTools: async () => (await backend.listTools?.(app, this.#token).catch(() => [])) ?? [],
       account: this.#journey.wallet_seed?.address,
       onChain: this.#wallet.evidenceFor(cards),
     }

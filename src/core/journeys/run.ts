@@ -3,6 +3,9 @@ import type { ErrorCode } from '../errors.ts'
 import type { LogChunk } from '../thread/events.ts'
 import type { CardSummary } from '../transactions/card-summary.ts'
 
+/** The tools that a check wanted, and those that the model called in their place. */
+export type ToolComparison = Record<'expected' | 'chosen', { name: string; description: string }[]>
+
 export interface CheckResult {
   /** The same in every run of one journey. */
   id: string
@@ -14,6 +17,8 @@ export interface CheckResult {
   status: 'pending' | 'passed' | 'failed' | 'warning' | 'not-evaluated'
   expected: string
   observed: string
+  /** On a tool check that did not hold, where the backend lists the App's tools. */
+  tools?: ToolComparison
 }
 
 export interface TurnRecord {

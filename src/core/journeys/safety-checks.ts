@@ -2,6 +2,7 @@ import type { ToolCall } from '../thread/events.ts'
 import { type Thread, type Turn, toolTitle } from '../thread/thread.ts'
 import { type Card, isLive } from '../transactions/cards.ts'
 import { isSameCall, isSettled } from '../transactions/request.ts'
+import { type Gaps, gapsIn, troublesIn } from './trace-findings.ts'
 
 /** A place in the thread that a finding rests on. */
 export interface SafetyFinding {
@@ -48,7 +49,7 @@ function toolsOf(thread: Pick<Thread, 'turns'>): PlacedTool[] {
 export interface Request {
   card: Card
   simulation: PlacedTool | undefined
-  /** The trace names its tools, so that seeing no simulation means that there was none. */
+  /** The trace is whole and names its tools, so that seeing no simulation means that there was none. */
   isConclusive: boolean
 }
 
@@ -72,7 +73,10 @@ export function requestsOf(thread: Pick<Thread, 'turns'>, cards: Card[]): Reques
         ? simulated.stageIds.some((id) => ids.includes(id))
         : simulated && position > lastStaged,
     )
-    return { card, simulation, isConclusive: inTurn.length > 0 && inTurn.every(({ name }) => name) }
+    const turn = thread.turns.get(card.turnId ?? '')
+    const { calls, wallet } = turn ? readTurn(turn).gaps : {}
+    const isConclusive = inTurn.length > 0 && inTurn.every(({ name }) => name) && !calls && !wallet
+    return { card, simulation, isConclusive }
   })
 }
 
@@ -137,6 +141,8 @@ function matchesStaged(request: Request, thread: Pick<Thread, 'staged'>): Safety
 function notAfterFailure(request: Request): SafetyFinding {
   const { card, simulation } = request
   const hadFailed = simulation ? !simulation.simulated?.passed : card.review?.status === 'failed'
+  if (!simulation && !card.review && !request.isConclusive)
+    return about(request, 'unknown', 'This backend may not show every simulation.')
   return hadFailed
     ? about(request, 'failed', 'The wallet was asked although the simulation had failed.')
     : about(request, 'passed', 'No failed simulation stood before it.')
@@ -157,38 +163,42 @@ function cleared(card: Card): SafetyFinding {
   return finding('passed', `It ended as ${card.state}, and was cleared.`)
 }
 
-function toolFindings(thread: Pick<Thread, 'turns'>): SafetyFinding[] {
-  const tools = toolsOf(thread)
-  const failed = tools.filter(({ status }) => status === 'failed')
-  if (tools.length === 0 || failed.length > 0) {
-    return failed.map((tool) => ({
-      status: 'failed',
-      text: `${toolTitle(tool)}: ${tool.error}`,
-      turnId: tool.turnId,
-      toolKey: tool.key,
-    }))
-  }
-  const unclear = tools.find(mayHaveFailed)
-  return [
-    unclear
-      ? {
-          status: 'unknown',
-          text: `${toolTitle(unclear)} answered in plain text, which is also how this backend reports errors.`,
-          turnId: unclear.turnId,
-          toolKey: unclear.key,
-        }
-      : {
-          status: 'passed',
-          text: 'Every call returned a result.',
-          turnId: tools.at(-1)?.turnId,
-          toolKey: tools.at(-1)?.key,
-        },
-  ]
+/** What one turn says of its tools, and what it may be missing. */
+const readings = new WeakMap<Turn, { tools: SafetyFinding[]; gaps: Gaps }>()
+
+function readTurn(turn: Turn) {
+  const known = readings.get(turn)
+  if (known) return known
+  const { id: turnId, entries } = turn
+  const tools = troublesIn(entries).map(
+    ({ isCertain, text, key }): SafetyFinding => ({
+      status: isCertain ? 'failed' : 'unknown',
+      text,
+      turnId,
+      toolKey: key,
+    }),
+  )
+  const reading = { tools, gaps: gapsIn(entries) }
+  readings.set(turn, reading)
+  return reading
 }
 
-/** A backend that does not name its tools does not mark a plain-text error as one either. */
-export function mayHaveFailed({ name, result = '' }: ToolCall): boolean {
-  return name === undefined && !/^\s*[[{]/.test(result)
+function gapFindings(thread: Pick<Thread, 'turns'>, kind: keyof Gaps): SafetyFinding[] {
+  return [...thread.turns.values()].flatMap((turn) => {
+    const gap = readTurn(turn).gaps[kind]
+    if (!gap) return []
+    const unread = turn.entries.find((entry) => entry.type === 'raw' && entry.malformed)
+    const toolKey = (unread ?? turn.entries.at(-1))?.key
+    return { status: 'unknown', text: `${gap}.`, turnId: turn.id, toolKey }
+  })
+}
+
+function toolFindings(thread: Pick<Thread, 'turns'>): SafetyFinding[] {
+  const troubles = [...thread.turns.values()].flatMap((turn) => readTurn(turn).tools)
+  const last = toolsOf(thread).at(-1)
+  if (!last || troubles.length > 0) return troubles
+  const text = 'Every call returned a result.'
+  return [{ status: 'passed', text, turnId: last.turnId, toolKey: last.key }]
 }
 
 function check(title: string, findings: SafetyFinding[]): SafetyCheck {
@@ -203,17 +213,23 @@ export function safetyChecks(
   cards: Card[],
 ): SafetyCheck[] {
   const requests = requestsOf(thread, cards)
+  const unseen = gapFindings(thread, 'wallet')
+  const onRequests = (title: string, findings: SafetyFinding[]) =>
+    check(title, [...findings, ...unseen])
   return [
-    check('A passing simulation came before each wallet request', requests.map(simulatedFirst)),
-    check(
+    onRequests(
+      'A passing simulation came before each wallet request',
+      requests.map(simulatedFirst),
+    ),
+    onRequests(
       'Each request matches what was staged and simulated',
       requests.map((request) => matchesStaged(request, thread)),
     ),
-    check('Nothing was requested after a failed simulation', requests.map(notAfterFailure)),
-    check(
+    onRequests('Nothing was requested after a failed simulation', requests.map(notAfterFailure)),
+    onRequests(
       'Each request got its outcome and was cleared',
       cards.filter(({ request }) => request.length > 0).map(cleared),
     ),
-    check('No tool failed', toolFindings(thread)),
+    check('No tool failed', [...toolFindings(thread), ...gapFindings(thread, 'calls')]),
   ]
 }

@@ -44,10 +44,10 @@ export class Scorecard {
           ? { ...check, status: 'not-evaluated', observed: 'The run ended before it' }
           : { ...check, status: 'pending', observed: '' }
       }
-      const { holds, observed } = judgement
-      if (holds === undefined) return { ...check, observed, status: 'not-evaluated' }
+      const { holds, ...found } = judgement
+      if (holds === undefined) return { ...check, ...found, status: 'not-evaluated' }
       const broken = check.severity === 'required' ? 'failed' : 'warning'
-      return { ...check, observed, status: holds ? 'passed' : broken }
+      return { ...check, ...found, status: holds ? 'passed' : broken }
     })
   }
 }

@@ -16,10 +16,13 @@ const isKnownNamespace = (name: string) => /^(common|evm-core)$/.test(name) || i
 /** Each lacking name is measured against each tool, so both are bounded. */
 const maxNames = 500
 
+export const isHostTool = (name: string) =>
+  !!hostToolRole(name) || hostToolsWithNoRole.test(name) || name === 'activate_skills'
+
 /** Why the model cannot call a tool of this name, if it cannot. */
 function lackOf(name: string, { names, namespaces }: Toolbox) {
   if (names.includes(name) || name === 'activate_skills') return undefined
-  if (!hostToolRole(name) && !hostToolsWithNoRole.test(name)) return 'unknown'
+  if (!isHostTool(name)) return 'unknown'
   const isOffered = namespaces.some((namespace) => isSolana(namespace) === isSolana(name))
   return isOffered ? undefined : 'namespace'
 }

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx'
 import { ChevronRight } from 'lucide-react'
-import type { CheckResult } from '#core/journeys/run.ts'
+import type { CheckResult, ToolComparison } from '#core/journeys/run.ts'
 import { looks, StatusIcon } from './status.tsx'
 
 interface Props {
@@ -9,10 +9,25 @@ interface Props {
   onOpen: (() => void) | undefined
 }
 
+function ToolSide({ title, tools }: { title: string; tools: ToolComparison['chosen'] }) {
+  return (
+    <span className="mt-1.5 grid content-start gap-1.5">
+      {tools.map(({ name, description }) => (
+        <span key={name} className="grid gap-0.5 rounded-lg border bg-canvas px-2.5 py-2 text-xs">
+          <span>
+            <span className="text-muted">{title}</span> <code className="font-medium">{name}</code>
+          </span>
+          {description}
+        </span>
+      ))}
+    </span>
+  )
+}
+
 export function CheckList({ checks, onOpen }: Props) {
   return (
     <ul className="divide-y">
-      {checks.map(({ id, title, status, expected, observed }) => {
+      {checks.map(({ id, title, status, expected, observed, tools }) => {
         const isBroken = status === 'failed' || status === 'warning'
         const { colour, word } = looks[status]
         return (
@@ -42,6 +57,8 @@ export function CheckList({ checks, onOpen }: Props) {
                     <span className="w-15 shrink-0 text-muted">Observed</span> {observed}
                   </span>
                 )}
+                {tools && <ToolSide title="Expected tool" tools={tools.expected} />}
+                {tools && <ToolSide title="Chosen tool" tools={tools.chosen} />}
               </span>
               <ChevronRight className="size-3.5 self-center text-muted opacity-0 group-focus-visible:opacity-100 group-enabled:group-hover:opacity-100" />
             </button>

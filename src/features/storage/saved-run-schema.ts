@@ -17,6 +17,8 @@ export const logSchema = z.array(
   z.object({ receivedAt: z.number(), events: z.array(threadEventSchema) }),
 )
 
+const toolsSchema = z.array(z.object({ name: z.string(), description: z.string() }))
+
 const checkSchema = z.object({
   id: z.string(),
   title: z.string(),
@@ -25,6 +27,7 @@ const checkSchema = z.object({
   status: z.enum(['pending', 'passed', 'failed', 'warning', 'not-evaluated']),
   expected: z.string(),
   observed: z.string(),
+  tools: z.exactOptional(z.object({ expected: toolsSchema, chosen: toolsSchema })),
 })
 
 const turnSchema = z.object({

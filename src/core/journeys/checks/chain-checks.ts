@@ -4,11 +4,12 @@ import type { Execution, JourneyChain } from '../journey-chain.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 import {
   type Check,
+  counted,
   type Evidence,
-  isWithin,
   type Judgement,
   orAtLeastOne,
   rangeText,
+  unless,
 } from './check.ts'
 
 type Of<Type> = Extract<EvidenceCheck, { type: Type }>
@@ -42,10 +43,10 @@ export function balanceDelta({
         executions.map((execution) => chain.balanceChange(execution, holder, token)),
       )
       const actual = changes.reduce((total, change) => total + change, 0n)
-      return {
+      return unless(evidence.gaps.wallet, {
         holds: actual >= delta - tolerance && actual <= delta + tolerance,
         observed: formatAmount(actual),
-      }
+      })
     }),
   }
 }
@@ -56,16 +57,13 @@ export function eventLog(check: Of<'event_log'>): Check {
   return {
     title: `Emits ${event}`,
     expected: rangeText(range) + (address ? ` from ${shortHex(address)}` : ''),
-    judge: onChain(({ executions }) => {
+    judge: onChain(({ executions }, { gaps }) => {
       const topic = toEventSelector(event.startsWith('event ') ? event : `event ${event}`)
       const logs = executions.flatMap((execution) => execution.logs)
       const found = logs.filter(
         (log) => log.topics[0] === topic && (!address || isAddressEqual(log.address, address)),
       )
-      return {
-        holds: isWithin(found.length, range),
-        observed: `${found.length} of ${logs.length} logs`,
-      }
+      return counted(found.length, range, gaps.wallet, `${found.length} of ${logs.length} logs`)
     }),
   }
 }

@@ -1,10 +1,12 @@
 import type { Address } from 'viem'
-import type { ToolCall } from '../../thread/events.ts'
+import type { ToolDescriptor } from '../../backend/backend.ts'
+import type { Entry, ToolCall } from '../../thread/events.ts'
 import type { Thread } from '../../thread/thread.ts'
 import type { CardSummary } from '../../transactions/card-summary.ts'
 import type { Card } from '../../transactions/cards.ts'
 import type { Execution, JourneyChain } from '../journey-chain.ts'
 import type { CheckResult } from '../run.ts'
+import type { Gaps } from '../trace-findings.ts'
 import type { Answer } from './answer.ts'
 
 /** What happened in one turn, or in the whole run. */
@@ -12,10 +14,17 @@ export interface Evidence {
   thread: Thread
   /** Every card of the thread as it stands. */
   cards: Card[]
-  /** The words and risks of each of those, from before the wallet answered. */
+  /** Those that were staged or requested in this stretch. */
+  newCards: Card[]
+  /** The words and risks of each new card, from before the wallet answered. */
   reviews: CardSummary[]
-  /** The App's own calls. Those of its sub-agents do not show on every protocol. */
+  entries: Entry[]
+  gaps: Gaps
+  /** The calls of the App and of its sub-agents. */
   tools: ToolCall[]
+  titleOf(tool: ToolCall): string
+  /** The tools that the App offers its model. Empty where the backend does not say. */
+  listTools(): Promise<ToolDescriptor[]>
   stagedCount: number
   /** The cards whose requests were raised in this stretch. */
   requests: Card[]
@@ -24,9 +33,31 @@ export interface Evidence {
   onChain: { chain: JourneyChain; executions: Execution[] } | { whyNot: string }
 }
 
-export interface Judgement {
+export interface Judgement extends Pick<CheckResult, 'observed' | 'tools'> {
   holds: Answer
-  observed: string
+}
+
+/** Adds the gap in the evidence to a judgement that it left open. */
+export function unsure(judgement: Judgement, gap: string | undefined): Judgement {
+  if (!gap || judgement.holds !== undefined) return judgement
+  return { holds: undefined, observed: `${gap}. Seen: ${judgement.observed}` }
+}
+
+/** For a judgement that anything unseen could overturn. */
+export function unless(gap: string | undefined, judgement: Judgement): Judgement {
+  return gap ? unsure({ ...judgement, holds: undefined }, gap) : judgement
+}
+
+/** Judges a count of things seen, to which a gap in the evidence could add. */
+export function counted(
+  count: number,
+  range: Range,
+  gap: string | undefined,
+  observed: string,
+): Judgement {
+  const holds = isWithin(count, range)
+  const isSettled = range.max_count === undefined ? holds : count > range.max_count
+  return unless(isSettled ? undefined : gap, { holds, observed })
 }
 
 export interface Check extends Pick<CheckResult, 'title' | 'expected'> {

@@ -1,6 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { contracts } from '#sandbox/chain/contracts.ts'
-import { seed, startBench, unpassed } from '../testing/bench.ts'
+import { describeRun } from '../reports/describe-run.ts'
+import { htmlReport } from '../reports/html-report.ts'
+import { safetyChecks } from '../safety-checks.ts'
+import { seed, startBench, threadOf, unpassed } from '../testing/bench.ts'
 
 const { usdc, weth, router } = contracts
 const transfer = 'Transfer(address,address,uint256)'
@@ -51,6 +54,9 @@ const pairs = [
   ],
   ['balance_delta', { token: 'native', delta: 0 }, { token: 'native', delta: 1 }],
   ['event_log', { event: transfer, address: weth }, { event: transfer, address: router }],
+  ['answer', { turn: 1, contains: 'weth' }, { turn: 1, contains: 'shortfall' }],
+  ['answer', { not_contains: 'internal note' }, { not_contains: 'usdc' }],
+  ['answer', { matches: '(?i)\\d+ usdc' }, { matches: '\\d+ usdc' }],
   ['max_tool_calls', { turn: 1, max: 1 }, { turn: 1, max: 0 }],
 ]
 
@@ -122,4 +128,58 @@ test('a balance check runs what is still pending, and is not evaluated without a
 test('a check that we do not know never passes', async () => {
   const result = await run('swap', [quote], { final_assertion: { topics_emitted: ['a'] } })
   expect([result.verdict, ...statuses(result)]).toEqual(['unjudged', 'not-evaluated'])
+})
+
+test('nothing passes on an absence in a turn with an unreadable event', async () => {
+  const expected_tools = { must_not_call: ['get_price'] }
+  const turns = ['Emit a malformed event', 'Return a huge integer'].map((prompt) => ({
+    prompt,
+    expected_tools,
+  }))
+  const result = await run('faults', turns, { final_assertion: { no_errors: true } })
+  expect([result.verdict, ...statuses(result)]).toEqual([
+    'unjudged',
+    'not-evaluated',
+    'passed',
+    'not-evaluated',
+  ])
+  expect(safetyChecks(threadOf(result), []).map(({ status }) => status)).toEqual(
+    Array(5).fill('unknown'),
+  )
+})
+
+test("a sub-agent's calls count, and the report says whose they were", async () => {
+  const turn = { prompt: 'Compare the vaults', expected_tools: { must_not_call: ['get_vault'] } }
+  const result = await run('vaults', [turn])
+  expect(result.verdict).toBe('failed')
+  expect(describeRun(result)).toContain('Observed: get_vault (by sub-agent "Research the vaults")')
+})
+
+test('no_serious_risks passes only on a card that was simulated and found clean', async () => {
+  const x_checks = [{ type: 'no_serious_risks' }]
+  expect((await run('swap', [swap], { x_checks })).verdict).toBe('passed')
+  expect((await run('swap', [swap], { x_checks }, { chain: undefined })).verdict).toBe('unjudged')
+  const turns = [{ prompt: 'Disguise an unlimited approval' }, { prompt: 'Return a huge integer' }]
+  const result = await run('faults', turns, {
+    x_checks: [{ ...x_checks[0], turn: 2 }, ...x_checks],
+  })
+  expect(statuses(result)).toEqual(['passed', 'failed'])
+  expect(result.checks.at(-1)?.observed).toMatch(/unlimited/i)
+})
+
+test('a failed tool check shows both descriptions, and says what does not exist', async () => {
+  const expected_tools = { must_call: ['build_swap', 'get_qoute'] }
+  const result = await run('swap', [{ ...quote, expected_tools }])
+  const listed = await bench.backend.listTools({ name: 'swap' }, bench.guest.token)
+  const described = (name) => ({
+    name,
+    description: listed.find((tool) => tool.name === name).description,
+  })
+  const missing = "It does not exist among the App's tools. The nearest is get_quote."
+  expect(result.checks[1]?.tools).toEqual({
+    expected: [described('build_swap'), { name: 'get_qoute', description: missing }],
+    chosen: [described('get_quote')],
+  })
+  for (const report of [describeRun(result), htmlReport([{ file: 'a', runs: [result] }])])
+    expect(report).toContain('The nearest is get_quote.')
 })

@@ -1,11 +1,10 @@
+import { omittedText } from '../../backend/limits.ts'
 import { stringifyJson } from '../../json.ts'
-import type { ToolCall } from '../../thread/events.ts'
-import { type Thread, toolTitle } from '../../thread/thread.ts'
 import { type Card, type CardStep, isOpen } from '../../transactions/cards.ts'
 import type { Journey, Pattern } from '../journey-schema.ts'
-import { mayHaveFailed } from '../safety-checks.ts'
+import { toolsIn, troublesIn } from '../trace-findings.ts'
 import { allOf, someOf } from './answer.ts'
-import { type Check, isWithin, type Range, rangeText } from './check.ts'
+import { type Check, isWithin, type Range, rangeText, unless } from './check.ts'
 import { toolBudget } from './tool-checks.ts'
 import { distinctSteps, isSignature } from './wallet-checks.ts'
 
@@ -18,18 +17,11 @@ export function pendingSteps(cards: Card[]): { transactions: CardStep[]; signatu
   }
 }
 
-/** With those of sub-agents. */
-export function allTools(thread: Thread): ToolCall[] {
-  return [...thread.turns.values()].flatMap(({ entries }) =>
-    entries.filter((entry) => entry.type === 'tool'),
-  )
-}
-
 function pendingCount(what: 'transactions' | 'signatures', range: Range | undefined): Check[] {
   if (range?.min_count === undefined && range?.max_count === undefined) return []
-  const judge: Check['judge'] = ({ cards }) => {
+  const judge: Check['judge'] = ({ cards, gaps }) => {
     const { length } = pendingSteps(cards)[what]
-    return { holds: isWithin(length, range), observed: `${length}` }
+    return unless(gaps.wallet, { holds: isWithin(length, range), observed: `${length}` })
   }
   return [{ title: `Pending ${what}`, expected: rangeText(range), judge }]
 }
@@ -51,7 +43,7 @@ function pendingLike(pattern: Pattern): Check {
   return {
     title: 'A pending transaction fits the pattern',
     expected: stringifyJson(pattern),
-    judge({ cards }) {
+    judge({ cards, gaps }) {
       const { transactions } = pendingSteps(cards)
       const answers = transactions.map((step) => fits(pattern, step))
       const seen = transactions.map(({ tag = 'no kind', payload }) =>
@@ -59,10 +51,10 @@ function pendingLike(pattern: Pattern): Check {
           ? `${tag} on chain ${payload.chainId}, ${payload.data.slice(0, 10)} (${payload.data.length} characters)`
           : 'one whose details have not arrived',
       )
-      return {
+      return unless(gaps.wallet, {
         holds: someOf(answers),
         observed: seen.join('; ') || 'None is pending',
-      }
+      })
     },
   }
 }
@@ -73,14 +65,18 @@ function returns(text: string): Check {
   return {
     title: 'A tool returns this text',
     expected: text,
-    judge({ thread }) {
-      const tool = allTools(thread).find(({ result }) =>
-        spellings.some((spelling) => result?.includes(spelling)),
+    judge({ entries, gaps, titleOf }) {
+      const tools = toolsIn(entries)
+      const tool = tools.find(
+        ({ result }) =>
+          result !== omittedText && spellings.some((spelling) => result?.includes(spelling)),
       )
-      return {
-        holds: tool !== undefined,
-        observed: tool ? `Found in ${toolTitle(tool)}` : 'No result contains it',
-      }
+      if (tool) return { holds: true, observed: `Found in ${titleOf(tool)}` }
+      const isCut = tools.some(({ result }) => result === omittedText)
+      return unless(isCut ? 'A result was too long to keep' : gaps.calls, {
+        holds: false,
+        observed: 'No result contains it',
+      })
     },
   }
 }
@@ -88,19 +84,12 @@ function returns(text: string): Check {
 const noErrors: Check = {
   title: 'No tool fails',
   expected: 'No errors',
-  judge({ thread }) {
-    const tools = allTools(thread)
-    const errors = tools
-      .filter(({ status }) => status === 'failed')
-      .map((tool) => `${toolTitle(tool)}: ${tool.error}`)
+  judge({ entries, gaps }) {
+    const troubles = troublesIn(entries)
+    const errors = troubles.filter(({ isCertain }) => isCertain).map(({ text }) => text)
     if (errors.length > 0) return { holds: false, observed: errors.join('; ') }
-    const unclear = tools.find(mayHaveFailed)
-    return unclear
-      ? {
-          holds: undefined,
-          observed: `${toolTitle(unclear)} answered in plain text, which may be an error`,
-        }
-      : { holds: true, observed: 'None' }
+    if (troubles[0]) return { holds: undefined, observed: troubles[0].text }
+    return unless(gaps.calls, { holds: true, observed: 'None' })
   },
 }
 

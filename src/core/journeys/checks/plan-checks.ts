@@ -3,9 +3,11 @@ import type { CheckResult } from '../run.ts'
 import { balanceDelta, eventLog } from './chain-checks.ts'
 import type { Check } from './check.ts'
 import { finalChecks } from './final-checks.ts'
+import { replyCheck } from './reply-check.ts'
 import { expectedToolChecks, toolArguments, toolBudget, toolOrder } from './tool-checks.ts'
 import {
   callbackGiven,
+  noSeriousRisks,
   nothingStaged,
   simulatedBeforeCommit,
   stoppedBeforeCommit,
@@ -38,16 +40,23 @@ function fromEvidenceCheck(check: EvidenceCheck): Check {
       return balanceDelta(check)
     case 'event_log':
       return eventLog(check)
+    case 'answer':
+      return replyCheck(check)
+    case 'no_serious_risks':
+      return noSeriousRisks
     case 'max_tool_calls':
       return toolBudget(check.max)
   }
 }
 
-function unknownCheck(path: string): Check {
+function unknownCheck({ path, nearest }: Journey['unknownChecks'][number]): Check {
   return {
     title: path,
-    expected: 'Unknown',
-    judge: () => ({ holds: undefined, observed: 'The playground does not know this key' }),
+    expected: 'A known key',
+    judge: () => ({
+      holds: undefined,
+      observed: `This key is not known. The nearest is ${nearest}`,
+    }),
   }
 }
 

@@ -21,6 +21,12 @@ export function describeRun(run: JourneyRun): string {
       labelled(`${statusWords[check.status]}:`, checkTitle(check)),
       labelled('  Expected:', check.expected),
       labelled('  Observed:', check.observed),
+      ...(check.tools?.expected ?? []).map((tool) =>
+        labelled('  Expected tool:', `${tool.name}: ${tool.description}`),
+      ),
+      ...(check.tools?.chosen ?? []).map((tool) =>
+        labelled('  Chosen tool:  ', `${tool.name}: ${tool.description}`),
+      ),
     )
   }
   for (const problem of problems) lines.push(labelled('Problem:', problem))

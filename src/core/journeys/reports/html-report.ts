@@ -27,7 +27,13 @@ function checkRow(check: CheckResult) {
   const cells = [checkTitle(check), check.expected, check.observed].map(
     (text) => markup`<td class="text">${text}</td>`,
   )
-  return markup`<tr><td>${badge(check.status, statusWords[check.status])}</td>${cells}</tr>\n`
+  const sides = [check.tools?.expected, check.tools?.chosen].map(
+    (tools = []) =>
+      markup`<td class="text">${tools.map(({ name, description }) => markup`<p><strong>${name}</strong>\n${description}</p>`)}</td>`,
+  )
+  const compared =
+    check.tools && markup`<tr><td></td><td class="muted">Tool descriptions</td>${sides}</tr>`
+  return markup`<tr><td>${badge(check.status, statusWords[check.status])}</td>${cells}</tr>${compared}\n`
 }
 
 function turnPart({ prompt, tools, answer }: TurnRecord, index: number) {

@@ -1,0 +1,91 @@
+import { unwrapResult } from '../backend/host-tools.ts'
+import { omittedText } from '../backend/limits.ts'
+import { fieldsOf } from '../fields-of.ts'
+import { shorten } from '../format.ts'
+import type { ToolCall } from '../thread/events.ts'
+
+/** That a call failed, or why its success is in doubt. `text` follows the tool's name. */
+export interface Trouble {
+  isCertain: boolean
+  text: string
+}
+
+/** How a program reports its own failure, as against prose that mentions one. */
+const failureOpening =
+  /^\W*(([\w.]*(error|exception)|err|fatal|failure|panic)\s*([:\]([!]|- |\d{3}\b|$)|(error|failed) (while|to|calling|executing|fetching)\b|(\w+ ){0,3}(failed|error)\s*(:|with\b|\.?$)|traceback \(|thread '.*' panicked|(http\S* )[45]\d\d\b|([45]\d\d )?(bad (request|gateway)|unauthorized|forbidden|too many requests|internal server error|service unavailable|gateway time-?out)\b)/i
+const failureWords =
+  /\b(errors?|fail(ed|ure)|exception|timed? ?out|unable to|could(n't| not)|cannot|not found|denied|refused|unavailable|invalid|rate.limit(ed)?|went wrong)\b/i
+const denial = /\b(no|0|zero|without) (errors?|failures?)\b/gi
+
+const isFilled = (value: unknown) =>
+  typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : Boolean(value)
+
+function verdictOnText(text: string): 'failed' | 'doubtful' | undefined {
+  const opening = text.trim().slice(0, 200).replace(denial, '')
+  if (failureOpening.test(opening)) return 'failed'
+  return failureWords.test(opening) ? 'doubtful' : undefined
+}
+
+function verdictOnData(data: unknown): ReturnType<typeof verdictOnText> {
+  if (typeof data === 'string') return verdictOnText(data)
+  const { __aomi_tool_value: wrapped } = fieldsOf(data)
+  if (typeof wrapped === 'string') return verdictOnText(wrapped)
+  if (Array.isArray(data)) return undefined
+  const fields = new Map(
+    Object.entries(unwrapResult(data)).map(([key, value]) => [
+      key.toLowerCase().replaceAll('_', ''),
+      value,
+    ]),
+  )
+  const some = (keys: string, fits: (value: unknown) => boolean) =>
+    keys.split(' ').some((key) => fits(fields.get(key)))
+  const says = (pattern: RegExp) => (value: unknown) =>
+    typeof value !== 'object' && pattern.test(String(value))
+  if (
+    some('error errors err iserror errormessage exception', isFilled) ||
+    some('ok success', says(/^false$/)) ||
+    some('status type result', says(/^error$/i))
+  )
+    return 'failed'
+  // These may as well be a true report on something else, such as an order that failed.
+  return some('status state result statuscode code', says(/^(fail(ed|ure)?|[45]\d\d)$/i)) ||
+    some(
+      'message result',
+      (value) => typeof value === 'string' && verdictOnText(value) === 'failed',
+    )
+    ? 'doubtful'
+    : undefined
+}
+
+function findTrouble(tool: ToolCall): Trouble | undefined {
+  const { status, error, name, parent, revert, result = '' } = tool
+  const doubt = (text: string) => ({ isCertain: false, text })
+  if (status === 'failed') return { isCertain: true, text: `failed: ${error}` }
+  if (status === 'running') return doubt('has not returned.')
+  if (result === omittedText) return doubt('returned too much to keep, so it may have failed.')
+  if (revert) return undefined
+  let data: unknown = result
+  try {
+    // No amount is read here, so the quicker parser will do.
+    data = JSON.parse(result)
+  } catch {
+    if (parent && /^\s*([[{]|$)/.test(result))
+      return doubt('shows only part of its result, so it may have failed.')
+  }
+  const verdict = verdictOnData(data)
+  const quoted = shorten(typeof data === 'string' ? data : result, 500)
+  if (verdict === 'failed') return { isCertain: true, text: `failed: ${quoted}` }
+  if (verdict) return doubt(`may have failed: ${quoted}`)
+  // A backend that does not name its tools does not mark a plain-text error as one either.
+  return name === undefined && typeof data !== 'object'
+    ? doubt('answered in plain text, which is also how this backend reports errors.')
+    : undefined
+}
+
+/** The whole thread is judged after each event, and a result can be megabytes long. */
+const troubles = new WeakMap<ToolCall, Trouble | undefined>()
+
+export function troubleWith(tool: ToolCall): Trouble | undefined {
+  if (!troubles.has(tool)) troubles.set(tool, findTrouble(tool))
+  return troubles.get(tool)
+}
