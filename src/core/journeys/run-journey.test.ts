@@ -72,14 +72,11 @@ describe('the shipped journeys', () => {
     }
   })
 
-  test('give each check the same verdict on june, unless it needs what june hides', async () => {
+  test('give each check the same verdict on june, unless it needs arguments', async () => {
     for (const { app, checks } of await runAll('june')) {
       for (const check of checks) {
         const needsArguments = check.title.startsWith('Arguments of')
-        const needsSubAgent = app === 'vaults' && /No tool fails|budget/.test(check.title)
-        expect(check.status).toBe(
-          needsArguments || needsSubAgent ? 'not-evaluated' : expectedStatus(app, check),
-        )
+        expect(check.status).toBe(needsArguments ? 'not-evaluated' : expectedStatus(app, check))
       }
     }
   })
@@ -210,6 +207,11 @@ describe('the wallet', () => {
       expect.stringMatching(/^failed: The wallet answers/),
     ])
   })
+})
+
+test("a backend that hides a sub-agent's calls cannot show that a tool was not called", async () => {
+  const turn = { prompt: 'Compare the vaults', expected_tools: { must_not_call: ['get_vault'] } }
+  expect((await benches.june.run(file('vaults', [turn]))).verdict).toBe('unjudged')
 })
 
 test('an ended sign-in is renewed', async () => {

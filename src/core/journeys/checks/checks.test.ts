@@ -164,7 +164,7 @@ test('no_serious_risks passes only on a card that was simulated and found clean'
     x_checks: [{ ...x_checks[0], turn: 2 }, ...x_checks],
   })
   expect(statuses(result)).toEqual(['passed', 'failed'])
-  expect(result.checks.at(-1)?.observed).toMatch(/unlimited/i)
+  expect(result.checks.at(-1)?.observed).toContain('This approval has no limit')
 })
 
 test('a failed tool check shows both descriptions, and says what does not exist', async () => {
