@@ -25,7 +25,11 @@ const openFiles = (page, files) =>
     Object.entries(files).map(([name, content]) => ({
       name,
       mimeType: 'application/json',
-      buffer: Buffer.from(typeof content === 'string' ? content : JSON.stringify(content, null, 2)),
+      buffer: Buffer.from(
+        typeof content === 'string' || Buffer.isBuffer(content)
+          ? content
+          : JSON.stringify(content, null, 2),
+      ),
     })),
   )
 
@@ -151,8 +155,15 @@ test('files are named for what they are, and kept exactly as written', async ({ 
   await openFiles(page, {
     'app_test.json': { prompt_turns: [] },
     'huge.json': ' '.repeat(1_000_001),
+    'photo.json': Buffer.from('89504e47', 'hex'),
+    'wide.json': Buffer.from(
+      `\ufeff${JSON.stringify({ ...failing, user_story: 'Zoë swaps' })}`,
+      'utf16le',
+    ),
     'soon.test.json': draft,
   })
+  await expect(page.getByRole('alert').filter({ hasText: 'photo.json is not UTF-8' })).toBeVisible()
+  await expect(list(page).getByRole('button', { name: /wide|Zoë swaps/ })).toContainText('1 turn')
   await expect(page.getByRole('alert').filter({ hasText: 'huge.json is over 1 MB' })).toBeVisible()
   await expect(list(page)).toContainText('app_testOlder format')
   await expect(list(page)).toContainText('soonDraft')

@@ -9,7 +9,8 @@ async function open({ journeys }: Playground, file: File): Promise<string | unde
     .arrayBuffer()
     .catch(() => undefined)
   if (!bytes) return `${file.name} could not be read.`
-  const text = decodeSource(bytes, file.name)
+  // A download gives the text back as it was written, byte order mark included.
+  const text = decodeSource(bytes, file.name, { keepsMark: true })
   journeys.add(file.name.replace(/(?<=.)(\.test)?\.jsonc?$/i, ''), text)
   return undefined
 }
