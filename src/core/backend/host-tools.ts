@@ -49,6 +49,7 @@ function roleByShape(result: Fields): Role | undefined {
   if (result.status === 'pending_approval' && has('tx_ids')) return 'commit'
   if (has('pending_eip712_id') || has('typed_data')) return 'sign'
   if (has('pending_tx_id')) return 'stage'
+  if (has('agent_id', 'staged_count')) return 'task'
   if (has('success', 'tx') || has('block_number', 'chain_id') || has('balance_wei')) return 'read'
   return undefined
 }

@@ -72,11 +72,14 @@ describe('the shipped journeys', () => {
     }
   })
 
-  test('give each check the same verdict on june, unless it needs arguments', async () => {
+  test('give each check the same verdict on june, unless it needs what june hides', async () => {
     for (const { app, checks } of await runAll('june')) {
       for (const check of checks) {
         const needsArguments = check.title.startsWith('Arguments of')
-        expect(check.status).toBe(needsArguments ? 'not-evaluated' : expectedStatus(app, check))
+        const needsSubAgent = app === 'vaults' && /No tool fails|budget/.test(check.title)
+        expect(check.status).toBe(
+          needsArguments || needsSubAgent ? 'not-evaluated' : expectedStatus(app, check),
+        )
       }
     }
   })

@@ -6,14 +6,14 @@ import { type Check, unsure } from './check.ts'
 /** The engine's time is at most the pattern's size times the text's, and this keeps it near a second. */
 const maxSteps = 20_000_000
 
-const fold = (text: string) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ')
+const fold = (text: string) => text.normalize('NFKC').replace(/\s+/g, ' ')
 
 /** The passage that holds some words, as they were written or as they read once Markdown is shown. */
 function passageWith(words: string, reply: string): string | undefined {
-  const wanted = fold(words)
+  const wanted = fold(words).toLowerCase()
   for (const text of [reply, reply.replace(/[*`\\]/g, '')].map(fold)) {
-    const at = text.indexOf(wanted)
-    if (at >= 0) return text.slice(Math.max(0, at - 60), at + wanted.length + 60)
+    const at = text.toLowerCase().indexOf(wanted)
+    if (at >= 0) return text.slice(Math.max(0, at - 30), at + wanted.length + 30)
   }
 }
 
@@ -46,13 +46,17 @@ export function replyCheck({
         .join('\n\n')
       const found = (isFound: boolean): Answer => isFound || (gaps.words ? undefined : false)
       const leak = not_contains && passageWith(not_contains, reply)
-      if (leak) return { holds: false, observed: `It said "…${shorten(leak, 300)}…"` }
+      if (leak !== undefined) return { holds: false, observed: `It said "…${shorten(leak, 300)}…"` }
       const holds = allOf([
         !contains || found(passageWith(contains, reply) !== undefined),
         !not_contains || (gaps.words || !reply ? undefined : true),
         !matches || found(await isMatch(matches, reply)),
       ])
-      return unsure({ holds, observed: shorten(reply, 300) || 'The App said nothing' }, gaps.words)
+      if (holds) return { holds, observed: 'As expected' }
+      return unsure(
+        { holds, observed: shorten(fold(reply), 200) || 'The App said nothing' },
+        gaps.words,
+      )
     },
   }
 }
