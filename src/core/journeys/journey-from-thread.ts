@@ -56,6 +56,8 @@ export function journeyFromThread(thread: Thread, { title, app, wallet }: Option
   const { transactions, signatures } = pendingSteps(cards)
   const signed = cards.filter((card) => card.state === 'Confirmed' && card.steps.some(isSignature))
   const entries = entriesOf(thread)
+  const showsEveryCall = !gapsIn(entries).calls
+  const calls = toolsIn(entries).filter(({ isSequel }) => !isSequel)
 
   const checks = turns.flatMap((turn, index) => {
     const card = requestIn(turn)
@@ -95,9 +97,9 @@ export function journeyFromThread(thread: Thread, { title, app, wallet }: Option
         },
         pending_eip712s: exactly(signatures.length + signed.length),
       },
-      no_errors: troublesIn(entries).length === 0 && !gapsIn(entries).calls,
+      no_errors: troublesIn(entries).length === 0 && showsEveryCall,
       // A model takes another path each time. The cap is there to catch a loop.
-      max_turns: 2 * toolsIn(entries).filter(({ isSequel }) => !isSequel).length + 4,
+      max_turns: showsEveryCall ? 2 * calls.length + 4 : undefined,
     },
     x_checks: checks,
   }
