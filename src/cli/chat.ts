@@ -57,7 +57,7 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
     const input = { text: flags.prompt, app, model: flags.model, wallet }
     const { ending, turn } = await runTurn(conversation, input, context).finally(() => {
       stopPrinting()
-      printer.endLine()
+      terminal.endLine()
     })
 
     const { thread } = conversation.state

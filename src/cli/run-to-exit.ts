@@ -44,6 +44,7 @@ export async function runToExit<Flags extends { timeout?: number; json?: boolean
     }
     return exitStatus.couldNotRun
   })
+  terminal.endLine()
   // A request to a silent backend would keep the process alive. Output is drained first.
   await Promise.all(outputs.map((output) => new Promise((done) => output.write('', done))))
   process.exit(status)

@@ -7,12 +7,29 @@ type Output = { write(text: string): unknown; isTTY?: boolean; columns?: number 
 const ownWord =
   /^(verdict|status|severity|kind)=(passed|failed|unjudged|error|warning|not-evaluated|required|draft)$/
 
-/** Every word of a command goes through here, so that none holds a credential or a control code. */
+/** CI services obey `##[…]` anywhere in a line. Inside JSON, the escape keeps the text's value. */
+const withoutInlineCommands = (text: string) =>
+  text.replace(/##(?=(vso|teamcity)?\[)/gi, '#\\u0023')
+
+/** GitHub also obeys a line that starts with `::`, however far it is indented. */
+function withoutCommands(text: string, startsLine = true): string {
+  const lines = withoutInlineCommands(text).split('\n')
+  return lines
+    .map((line, index) => (index > 0 || startsLine ? line.replace(/^\s*(?=::)/, '$&| ') : line))
+    .join('\n')
+}
+
+/**
+ * Every word of a command goes through here, so that none holds a credential, a control code or a
+ * command to a CI service.
+ */
 export class Terminal {
   #credentials = new Set<string>()
   #stdout: Output
   #stderr: Output
   #hasStatus = false
+  /** What stdout's last line holds so far. */
+  #openLine: 'nothing' | 'spaces' | 'words' = 'nothing'
 
   constructor({ stdout, stderr }: { stdout: Output; stderr: Output }) {
     this.#stdout = stdout
@@ -25,6 +42,10 @@ export class Terminal {
 
   get isInteractive(): boolean {
     return this.#stdout.isTTY === true && this.#stderr.isTTY === true
+  }
+
+  get isMidLine(): boolean {
+    return this.#openLine !== 'nothing'
   }
 
   /** A copy of plain data that is fit to be saved. */
@@ -71,7 +92,16 @@ export class Terminal {
 
   write(text: string): void {
     this.status('')
-    this.#stdout.write(this.clean(text))
+    const shown = withoutCommands(this.clean(text), this.#openLine !== 'words')
+    this.#stdout.write(shown)
+    const rest = shown.slice(shown.lastIndexOf('\n') + 1)
+    if (rest !== shown) this.#openLine = 'nothing'
+    if (rest.trim()) this.#openLine = 'words'
+    else if (rest && !this.isMidLine) this.#openLine = 'spaces'
+  }
+
+  endLine(): void {
+    if (this.isMidLine) this.line()
   }
 
   line(text = ''): void {
@@ -80,7 +110,9 @@ export class Terminal {
 
   warn(text: string): void {
     this.status('')
-    this.#stderr.write(`${this.clean(text)}\n`)
+    // A log shows both streams as one, where the rest of an open line would start a new one.
+    this.endLine()
+    this.#stderr.write(`${withoutCommands(this.clean(text))}\n`)
   }
 
   /** Control codes keep their value for whoever parses this, and are written as escapes. */
@@ -91,6 +123,6 @@ export class Terminal {
       (code) =>
         code.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
     )
-    this.#stdout.write(`${text}\n`)
+    this.#stdout.write(`${withoutInlineCommands(text)}\n`)
   }
 }

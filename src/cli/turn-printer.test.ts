@@ -55,3 +55,11 @@ test('JSON keeps control codes as escapes, and holds no key', () => {
   expect(output.stdout).toMatch(/^[ -~\n]+$/)
   expect(JSON.parse(output.stdout)).toEqual({ codes, result: '{"key":"[redacted]"}' })
 })
+
+test("an App's streamed words cannot command a CI service", () => {
+  const { output, draft, add } = watch()
+  const text = '::error::One\n::stop-commands::two ##[error]three'
+  for (let end = 1; end < text.length; end++) draft(text.slice(0, end))
+  add(answer(text))
+  expect(output.stdout).toBe('  | ::error::One\n  | ::stop-commands::two #\\u0023[error]three')
+})

@@ -18,7 +18,6 @@ export class TurnPrinter {
   #passages = new Map<string, Passage>()
   #lines = new Map<string, string>()
   #latest: Passage | undefined
-  #isMidLine = false
 
   constructor(terminal: Terminal) {
     this.#terminal = terminal
@@ -35,11 +34,6 @@ export class TurnPrinter {
     for (const { key, text } of drafts.values()) this.#say(key, text, false)
   }
 
-  endLine(): void {
-    if (this.#isMidLine) this.#terminal.line()
-    this.#isMidLine = false
-  }
-
   #say(key: string, raw: string, isFinished: boolean, mayRepeat = false): void {
     const text = (isFinished ? this.#terminal.clean(raw) : this.#terminal.cleanSoFar(raw)).trim()
     if (!text) return
@@ -54,9 +48,9 @@ export class TurnPrinter {
     // Printing each state of a text that keeps changing would repeat it many times over.
     if (isRewritten && !isFinished) return
     const passage = known && !isRewritten ? known : { shown: '', isFinished }
-    if (passage !== this.#latest && text !== passage.shown) this.endLine()
+    if (passage !== this.#latest && text !== passage.shown) this.#terminal.endLine()
     if (isRewritten) {
-      this.endLine()
+      this.#terminal.endLine()
       this.#terminal.line('The App rewrote that:')
     }
     this.#indent(text.slice(passage.shown.length))
@@ -66,16 +60,16 @@ export class TurnPrinter {
 
   #indent(text: string): void {
     if (!text) return
-    const whole = this.#isMidLine ? text : `\n${text.trimStart()}`
-    this.#terminal.write(whole.replace(/\n(?!\n)/g, '\n  ').slice(this.#isMidLine ? 0 : 1))
-    this.#isMidLine = true
+    const { isMidLine } = this.#terminal
+    const whole = isMidLine ? text : `\n${text.trimStart()}`
+    this.#terminal.write(whole.replace(/\n(?!\n)/g, '\n  ').slice(isMidLine ? 0 : 1))
   }
 
   #note(entry: Entry): void {
     const line = this.#describe(entry)
     if (!line || this.#lines.get(entry.key) === line) return
     this.#lines.set(entry.key, line)
-    this.endLine()
+    this.#terminal.endLine()
     this.#terminal.line(line)
   }
 

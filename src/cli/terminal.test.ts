@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest'
+import { capturedTerminal } from './testing/captured-terminal.ts'
+
+const text = '::error::a\n \t::add-mask::b\nsee ##[error]c, ###vso[task.complete] and std::fmt'
+
+test.each([
+  ['line', 'stdout'],
+  ['warn', 'stderr'],
+])('%s prints no command to a CI service', (method, stream) => {
+  const { terminal, output } = capturedTerminal()
+  terminal[method](text)
+  expect(output[stream]).toBe(
+    '| ::error::a\n \t| ::add-mask::b\nsee #\\u0023[error]c, ##\\u0023vso[task.complete] and std::fmt\n',
+  )
+})
+
+test('JSON holds none either, and keeps its value', () => {
+  const { terminal, output } = capturedTerminal()
+  terminal.json({ text })
+  expect(output.stdout).not.toMatch(/^\s*::|##\w*\[/m)
+  expect(JSON.parse(output.stdout)).toEqual({ text })
+})
+
+test('a line that is written in pieces is guarded as a whole, and ended once', () => {
+  const { terminal, output } = capturedTerminal()
+  for (const piece of ['  ', '::a', ' ', '::b']) terminal.write(piece)
+  terminal.warn('Reconnecting…')
+  terminal.write(' ::c')
+  terminal.endLine()
+  terminal.endLine()
+  expect(output.stdout).toBe('  | ::a ::b\n | ::c\n')
+})
