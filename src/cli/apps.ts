@@ -1,7 +1,8 @@
 import { appReference } from '#core/backend/apps.ts'
+import { readPluginRelease } from '#core/backend/read-release.ts'
+import { untilAborted } from '#core/until-aborted.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
-import { untilAborted } from './until-aborted.ts'
 
 /** Lists a backend's Apps, each under the name that `--app` takes. */
 export function apps(
@@ -9,8 +10,9 @@ export function apps(
   context: CommandContext,
 ): Promise<ExitStatus> {
   const { terminal, signal } = context
-  return openBackend(flags, context, async ({ backend, guest }) => {
+  return openBackend(flags, context, async ({ backend, guest, sandbox }) => {
     const listed = await untilAborted(backend.listApps(guest.token), signal)
+    for (const app of listed) app.release ??= await readPluginRelease(sandbox, app)
     if (flags.json) {
       const described = listed.map(({ raw: _raw, ...app }) => app)
       terminal.json({ backendUrl: backend.url, protocol: backend.protocol, apps: described })
@@ -19,8 +21,12 @@ export function apps(
 
     const names = listed.map((app) => terminal.inline(appReference(app, listed)))
     const width = names.reduce((widest, name) => Math.max(widest, name.length), 0)
-    for (const [index, { label, name, isPrivate, status }] of listed.entries()) {
-      const notes = [isPrivate && 'private', status !== 'ready' && status].filter(Boolean)
+    for (const [index, { label, name, release, isPrivate, status }] of listed.entries()) {
+      const notes = [
+        release && `release ${release}`,
+        isPrivate && 'private',
+        status !== 'ready' && status,
+      ].filter(Boolean)
       const about = `${label ?? name}${notes.length > 0 ? ` (${notes.join(', ')})` : ''}`
       terminal.line(`${names[index]?.padEnd(width)}  ${terminal.inline(about)}`)
     }

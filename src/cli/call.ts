@@ -2,10 +2,10 @@ import type { Address } from 'viem'
 import { readArguments } from '#core/backend/tool-arguments.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { indentJson } from '#core/indent-json.ts'
+import { untilAborted } from '#core/until-aborted.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { defaultApp, findApp, knownApps } from './find-app.ts'
 import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
-import { untilAborted } from './until-aborted.ts'
 
 interface CallFlags extends BackendFlags {
   tool: string

@@ -8,6 +8,7 @@ import { awaitTurn, type TurnEnd } from '#core/thread/await-turn.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
 import { answerOf, toolTitle } from '#core/thread/thread.ts'
+import { untilAborted } from '#core/until-aborted.ts'
 import { descriptorSources } from './descriptor-sources.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { defaultApp, findApp, knownApps } from './find-app.ts'
@@ -19,7 +20,6 @@ import {
 } from './open-backend.ts'
 import { describeStaged, printStaged, type StagedReport } from './staged.ts'
 import { TurnPrinter } from './turn-printer.ts'
-import { untilAborted } from './until-aborted.ts'
 
 interface ChatFlags extends BackendFlags {
   prompt: string

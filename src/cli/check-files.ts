@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path'
 import { PlaygroundError } from '#core/errors.ts'
 import { plural } from '#core/format.ts'
 import { checkManifest } from '#core/manifests/check-manifest.ts'
+import { untilAborted } from '#core/until-aborted.ts'
 import type { Manifest } from '#sandbox/plugins/plugin.ts'
 import { checkFile, type FileReport } from './check-file.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
@@ -11,7 +12,6 @@ import { findingLine } from './journeys/finding-line.ts'
 import type { CommandContext } from './open-backend.ts'
 import { type OwnAppFlags, withPlugins } from './own-apps.ts'
 import type { Terminal } from './terminal.ts'
-import { untilAborted } from './until-aborted.ts'
 
 type CheckFlags = OwnAppFlags & { paths: string[]; json?: boolean }
 type LoadedPlugin = { path: string; manifest: Manifest }

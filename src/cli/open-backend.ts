@@ -6,13 +6,13 @@ import { honourRetryAfter } from '#core/backend/honour-retry-after.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { withLaunchToken } from '#core/launch-token.ts'
 import { ownAppNames, type SandboxInfo } from '#core/sandbox-info.ts'
+import { untilAborted } from '#core/until-aborted.ts'
 import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { explainError } from './explain-error.ts'
 import { isPrivateChannel } from './is-private-channel.ts'
 import { type OwnAppFlags, withOwnApps } from './own-apps.ts'
 import type { Terminal } from './terminal.ts'
-import { untilAborted } from './until-aborted.ts'
 
 export interface BackendFlags extends OwnAppFlags {
   backendUrl?: string | undefined

@@ -1,5 +1,6 @@
 import { type JourneyResult, overallVerdict } from '#core/journeys/reports/journey-result.ts'
 import { jsonReport } from '#core/journeys/reports/json-report.ts'
+import { untilAborted } from '#core/until-aborted.ts'
 import { secretsIn } from '#sandbox/chain/fork-secrets.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { describeError, explainError } from './explain-error.ts'
@@ -9,7 +10,6 @@ import { prepareReports, type ReportFlags, writeReports } from './journeys/repor
 import { type RunFlags, runFiles } from './journeys/run-files.ts'
 import { RunPrinter } from './journeys/run-printer.ts'
 import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
-import { untilAborted } from './until-aborted.ts'
 
 interface TestFlags extends Omit<BackendFlags, 'model'>, RunFlags, ReportFlags {
   paths: string[]

@@ -72,7 +72,11 @@ describe.each([
     const status = { state: 'failed', message: 'It does not compile.', output: 'error[E0425]' }
     Object.assign(app.own.plugin, { status, build: { ...app.own.plugin.build, id: 'second' } })
     app.tools = app.tools.slice(0, 1)
-    expect(await get('/sandbox/apps/mine')).toEqual({ status, buildId: 'second' })
+    expect(await get('/sandbox/apps/mine')).toEqual({
+      status,
+      buildId: 'second',
+      release: '0.1.0+second',
+    })
     expect(await get('/sandbox/apps/mine/build')).toMatchObject({
       id: 'second',
       tools: [{ name: 'echo' }],

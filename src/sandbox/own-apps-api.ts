@@ -24,7 +24,9 @@ function ownAppRoutes(apps: App[]) {
     .use(cors({ origin: (origin) => origin, allowHeaders: ['Content-Type'], maxAge: 600 }))
     .get('/:name', (c) => {
       const { plugin, cannotChat } = appOf(c).own
-      return c.json({ status: plugin.status, buildId: plugin.build.id, cannotChat })
+      const { id, manifest } = plugin.build
+      const release = `${manifest.version}+${id}`
+      return c.json({ status: plugin.status, buildId: id, release, cannotChat })
     })
     .get('/:name/build', (c) => {
       const { own, tools, slots } = appOf(c)

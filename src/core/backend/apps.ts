@@ -13,6 +13,8 @@ export interface AppDescriptor extends AppTarget {
   name: string
   label: string | undefined
   platform: string | undefined
+  /** The tag of its deployed release. */
+  release: string | undefined
   isPrivate: boolean
   status: 'ready' | 'inactive' | 'loading'
   chainIds: number[]
@@ -30,6 +32,7 @@ const descriptorSchema = z.object({
   id: lenient(idSchema),
   label: text,
   platform: text,
+  app_release_tag: text,
   is_public: flag,
   is_active: flag,
   artifact_ready: flag,
@@ -55,6 +58,7 @@ export function readApps(items: unknown[]): AppDescriptor[] {
       id: app.application_id ?? app.id,
       label: app.label,
       platform: app.platform,
+      release: app.app_release_tag?.trim() || undefined,
       isPrivate: app.is_public === false,
       status: statusOf(app),
       chainIds: app.chain_ids ?? [],

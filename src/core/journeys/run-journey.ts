@@ -1,5 +1,6 @@
 import type { AppTarget } from '../backend/apps.ts'
-import type { Backend, Identity, WalletState } from '../backend/backend.ts'
+import type { Identity, WalletState } from '../backend/backend.ts'
+import { type ReleaseSource, readRelease, releaseBetween } from '../backend/read-release.ts'
 import { hasCode, PlaygroundError, toPlaygroundError } from '../errors.ts'
 import { formatDuration } from '../format.ts'
 import { redact } from '../redact.ts'
@@ -9,6 +10,7 @@ import { activeTurn, emptyThread } from '../thread/thread.ts'
 import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
 import type { DescriptorSources } from '../transactions/descriptors/look-up.ts'
 import { inspectCard } from '../transactions/inspect-card.ts'
+import { untilAborted } from '../until-aborted.ts'
 import { answerRequests, isMadeUp } from './answer-requests.ts'
 import { awaitEnding, awaitFollowUp, hasFinished } from './await-app.ts'
 import { CardReviews } from './card-reviews.ts'
@@ -23,8 +25,7 @@ import { Scorecard } from './scorecard.ts'
 /** How long the App may take to start on a wallet's outcome. It may never start on a made-up one. */
 const wakeMs = { real: 90_000, madeUp: 15_000 }
 
-export interface RunOptions {
-  backend: Backend
+export interface RunOptions extends ReleaseSource {
   /** A guest, reused between runs. It is asked again, with the refused token, when that has ended. */
   signIn(refusedToken?: string): Promise<Identity>
   app: AppTarget
@@ -53,6 +54,7 @@ class Run {
   #startedAt = Date.now()
   #sessionId = crypto.randomUUID()
   #token = ''
+  #release: string | undefined
   #leaving = new AbortController()
 
   constructor(journey: Journey, options: RunOptions) {
@@ -80,7 +82,9 @@ class Run {
     let result: JourneyRun
     try {
       await this.#prepare()
+      this.#release = await this.#readRelease()
       await this.#play()
+      this.#release = releaseBetween(this.#release, await this.#readRelease())
       result = this.#snapshot(true)
     } catch (caught) {
       const { code, message, hint, detail } = this.#options.signal.aborted
@@ -108,6 +112,13 @@ class Run {
     this.#progress()
     await this.#wallet.connect(seed)
     this.#token = (await signIn()).token
+  }
+
+  /** An App can answer although the list of Apps cannot be read, so that is no error of the run. */
+  #readRelease(): Promise<string | undefined> {
+    const { app, signal } = this.#options
+    const reading = readRelease(this.#options, app, this.#token).catch(() => undefined)
+    return untilAborted(reading, signal)
   }
 
   async #play(): Promise<void> {
@@ -260,6 +271,7 @@ class Run {
     return {
       story: this.#journey.user_story,
       app: app.name ?? app.id ?? '',
+      release: this.#release,
       model,
       protocol: backend.protocol,
       startedAt: this.#startedAt,

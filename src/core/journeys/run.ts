@@ -33,6 +33,8 @@ export interface TurnRecord {
 export interface JourneyRun {
   story: string
   app: string
+  /** Absent where the backend names none. It reads `a → b` if it changed during the run. */
+  release?: string | undefined
   model: string | undefined
   protocol: Protocol
   startedAt: number

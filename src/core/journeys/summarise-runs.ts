@@ -2,9 +2,10 @@ import type { JourneyRun } from './run.ts'
 
 type Run = Omit<JourneyRun, 'log'>
 
-/** Several runs of one journey on one model: a cell of the grid. */
+/** Several runs of one journey on one model and one release: a cell of the grid. */
 export interface RunSummary {
   model: string | undefined
+  release: string | undefined
   passed: number
   failed: number
   unjudged: number
@@ -26,7 +27,7 @@ function median(values: number[]): number | undefined {
   return low === undefined || high === undefined ? undefined : (low + high) / 2
 }
 
-function summarise(model: string | undefined, runs: Run[]): RunSummary {
+function summarise(runs: Run[]): RunSummary {
   const count = (verdict: JourneyRun['verdict']) =>
     runs.filter((run) => run.verdict === verdict).length
   const [passed, failed] = [count('passed'), count('failed')]
@@ -37,7 +38,8 @@ function summarise(model: string | undefined, runs: Run[]): RunSummary {
     ({ id, status }) => (status === 'failed' || status === 'warning') && held.has(id),
   )
   return {
-    model,
+    model: runs[0]?.model,
+    release: runs[0]?.release,
     passed,
     failed,
     unjudged: count('unjudged'),
@@ -49,13 +51,17 @@ function summarise(model: string | undefined, runs: Run[]): RunSummary {
   }
 }
 
-/** One summary for each model among the finished runs of a journey. */
+/** One summary for each model and release among the finished runs of a journey. */
 export function summariseRuns(runs: readonly Run[]): RunSummary[] {
-  const finished = runs.filter(({ verdict }) => verdict !== 'running')
-  return [...new Set(finished.map(({ model }) => model))].map((model) =>
-    summarise(
-      model,
-      finished.filter((run) => run.model === model),
-    ),
-  )
+  const cells = new Map<string, Run[]>()
+  for (const run of runs.filter(({ verdict }) => verdict !== 'running')) {
+    const key = JSON.stringify([run.model, run.release])
+    cells.set(key, [...(cells.get(key) ?? []), run])
+  }
+  return [...cells.values()].map(summarise)
+}
+
+/** A pass rate as it is shown. It is rounded down, so that 100% means every run. */
+export function formatPassRate({ passed, failed }: Pick<RunSummary, 'passed' | 'failed'>): string {
+  return passed + failed > 0 ? `${Math.floor((100 * passed) / (passed + failed))}%` : '-'
 }

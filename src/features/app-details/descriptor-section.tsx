@@ -30,7 +30,7 @@ function Descriptor() {
       </p>
     )
   }
-  const { label, id, platform, isPrivate, chainIds, raw } = descriptor
+  const { label, id, platform, release, isPrivate, chainIds, raw } = descriptor
   return (
     <>
       <Facts>
@@ -40,6 +40,11 @@ function Descriptor() {
         {label && <Fact name="Shown as">{label}</Fact>}
         {id && <Fact name="Id">{id}</Fact>}
         {platform && <Fact name="Platform">{platform}</Fact>}
+        {release && (
+          <Fact name="Release">
+            <code className="text-xs">{release}</code>
+          </Fact>
+        )}
         {isPrivate && <Fact name="Access">Private, with an App key</Fact>}
         {chainIds.length > 0 && <Fact name="Chains">{chainIds.join(', ')}</Fact>}
       </Facts>

@@ -73,6 +73,7 @@ export const savedRunSchema: z.ZodMiniType<SavedRun> = z.object({
   run: z.object({
     story: z.string(),
     app: z.string(),
+    release: z.optional(z.string()),
     model: orUndefined(z.string()),
     protocol: z.enum(protocols),
     startedAt: z.number(),

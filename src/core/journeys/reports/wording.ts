@@ -1,6 +1,6 @@
 import { plural } from '../../format.ts'
 import type { CheckResult, JourneyRun } from '../run.ts'
-import { summariseRuns } from '../summarise-runs.ts'
+import { formatPassRate, summariseRuns } from '../summarise-runs.ts'
 import { countResults, type JourneyResult } from './journey-result.ts'
 
 export const verdictWords: Record<JourneyRun['verdict'], string> = {
@@ -54,10 +54,9 @@ export function gridOf(results: readonly JourneyResult[]): string[][] | undefine
     summariseRuns(runs).map((cell) => [
       file,
       cell.model ?? 'default',
-      // Rounded down, so that 100% means every run.
       cell.passRate === undefined
         ? '-'
-        : `${Math.floor((100 * cell.passed) / (cell.passed + cell.failed))}% (${cell.passed}/${cell.passed + cell.failed})`,
+        : `${formatPassRate(cell)} (${cell.passed}/${cell.passed + cell.failed})`,
       String(cell.unjudged),
       String(cell.errors),
       cell.medianMs === undefined ? '-' : seconds(cell.medianMs),

@@ -1,0 +1,45 @@
+import * as z from 'zod/mini'
+import { withLaunchToken } from '../launch-token.ts'
+import type { SandboxInfo } from '../sandbox-info.ts'
+import { type AppTarget, resolveApp, shortAppName } from './apps.ts'
+import type { Backend } from './backend.ts'
+import { createHttp } from './http.ts'
+
+export interface ReleaseSource {
+  backend: Backend
+  /** Present when the backend is a sandbox, which knows its plugins' builds on every protocol. */
+  sandbox?: SandboxInfo | undefined
+}
+
+/** A plugin's version and build, as in `0.1.0+3fa9c2d41b07`. Absent for any other App. */
+export async function readPluginRelease(sandbox: SandboxInfo | undefined, { name }: AppTarget) {
+  const [, own] =
+    Object.entries(sandbox?.apps ?? {}).find(
+      ([key]) => key === name || shortAppName(key) === name,
+    ) ?? []
+  if (!sandbox || !own?.plugin) return undefined
+  const http = createHttp(sandbox.backendUrl, withLaunchToken(sandbox))
+  const path = `/sandbox/apps/${encodeURIComponent(own.plugin)}`
+  return (await http.json({ path }, z.object({ release: z.string() }))).release
+}
+
+/** Asks anew which release of an App answers. Absent where the backend names none. */
+export async function readRelease(
+  { backend, sandbox }: ReleaseSource,
+  app: AppTarget,
+  token: string,
+): Promise<string | undefined> {
+  const built = await readPluginRelease(sandbox, app)
+  if (built) return built
+  const listed = await backend.listApps(token)
+  const [only, another] = app.id
+    ? listed.filter(({ id }) => id === app.id)
+    : resolveApp(app.name ?? '', listed).matches
+  // While a new release loads, the list may name it although another one answers.
+  return !another && only?.status === 'ready' ? only.release : undefined
+}
+
+/** What was read before and after some turns. Two readings that differ belong to neither release. */
+export function releaseBetween(before: string | undefined, after: string | undefined) {
+  return before === after ? before : `${before ?? 'unknown'} → ${after ?? 'unknown'}`
+}
