@@ -4,12 +4,14 @@ import { agentApi } from './agent-api/agent-api.ts'
 import { type Generation, generations, isGeneration, targetName } from './agent-api/generations.ts'
 import { apps as scripted } from './apps/apps.ts'
 import { chainGate } from './chain/chain-gate.ts'
+import { createChainLoans } from './chain/chain-loans.ts'
+import { createChainPool } from './chain/chain-pool.ts'
 import { chainStoppedError } from './chain/chain-stopped.ts'
 import { contracts } from './chain/contracts.ts'
-import { createFaucet } from './chain/faucet.ts'
 import { startChain } from './chain/start-chain.ts'
 import type { App } from './engine/app.ts'
 import { createEngine, modelsOf } from './engine/engine.ts'
+import { createLedger } from './engine/ledger.ts'
 import { announceFork } from './http/announce-fork.ts'
 import { listen } from './http/listen.ts'
 import { ownAppsApi } from './own-apps-api.ts'
@@ -35,6 +37,8 @@ type SandboxOptions = {
   paceMs?: number
   guestSignInsPerHour?: number
   tokenSeconds?: number
+  /** How many journeys can run at once. */
+  mostLentChains?: number
 }
 
 const appKey = 'sandbox-app-key'
@@ -53,6 +57,8 @@ export async function startSandbox({
   paceMs = 180,
   guestSignInsPerHour = 10_000,
   tokenSeconds = 1800,
+  // As many as `--concurrency` can ask for.
+  mostLentChains = 16,
 }: SandboxOptions = {}): Promise<Sandbox> {
   const apps = [...new Map([...scripted, ...own].map((app) => [app.name, app])).values()]
   const running: { stop(): Promise<void> }[] = []
@@ -67,16 +73,18 @@ export async function startSandbox({
   }
 
   try {
-    const { chain, died } = keep(await startChain({ chainId, forkUrl, signal }))
+    const started = keep(await startChain({ chainId, forkUrl, signal }))
+    const { chain, died } = started
     // Ctrl-C reaches anvil too, which is no fault.
     void died.then(() => signal?.aborted || onChainStopped?.(chainStoppedError()))
-    const faucet = createFaucet(chain)
-    const engine = keep(createEngine({ chain, faucet, paceMs }))
+    const ledger = createLedger(chain)
+    const engine = keep(createEngine({ ledger, paceMs }))
+    const loans = createChainLoans(keep(createChainPool(started, mostLentChains)), engine)
     const generation: Generation = generations[isGeneration(protocol) ? protocol : 'g2']
     const api = isGeneration(protocol)
       ? agentApi({ engine, apps, appKey, generation, guestSignInsPerHour, tokenSeconds })
       : sessionApi({ engine, apps, appKey, accountToken, dialect: protocol })
-    const gate = keep(await listen(chainGate(chain, faucet).fetch, chainPort))
+    const gate = keep(await listen(chainGate(ledger, loans).fetch, chainPort))
     const token = own.length > 0 ? randomBytes(32).toString('base64url') : undefined
     const served = token ? ownAppsApi({ api, apps, token }) : api
     const backend = keep(

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { toPlaygroundError } from '#core/errors.ts'
-import { JourneyChain } from '#core/journeys/journey-chain.ts'
+import type { JourneyChain } from '#core/journeys/journey-chain.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import { runJourney } from '#core/journeys/run-journey.ts'
@@ -49,7 +49,6 @@ export async function runFiles(
 ): Promise<JourneyResult[]> {
   const { backend, guest, sandbox } = opened
   const listed = await untilAborted(knownApps(opened), signal)
-  const sandboxChain = sandbox && JourneyChain.ofSandbox(sandbox)
   const signIn = shareGuest(guest, opened.signIn)
   const patience = new AbortController()
   setMaxListeners(concurrency, patience.signal)
@@ -63,6 +62,7 @@ export async function runFiles(
         signIn,
         app: findApp(app, listed),
         model,
+        sandbox,
         chain,
         descriptors: descriptorSources(descriptors),
         // Nothing outside the command's own sandbox can act on what that sandbox is told.
@@ -76,7 +76,7 @@ export async function runFiles(
       const running =
         forkUrl && !sandbox
           ? withFork(forkUrl, signal, async (fork) => runOn(fork))
-          : runOn(sandboxChain)
+          : runOn(undefined)
       // No report shows a run's log, and many repeats would fill memory with them.
       const run = { ...(await untilAborted(running, patience.signal)), log: [] }
       return run.error ? { ...run, error: { ...run.error, hint: adviceFor(run.error) } } : run

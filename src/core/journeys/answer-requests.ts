@@ -9,7 +9,10 @@ import type { JourneyWallet } from './journey-wallet.ts'
 const isFailure = ({ status }: Callback) => status === 'failed' || status === 'rejected'
 
 /** Whether a callback would tell the App of something that did not happen where it can see. */
-export function isMadeUp(callback: Callback, chain: JourneyChain | undefined): boolean {
+export function isMadeUp(
+  callback: Callback,
+  chain: Pick<JourneyChain, 'kind'> | undefined,
+): boolean {
   return (
     !isFailure(callback) && (callback.type !== 'wallet:tx_complete' || chain?.kind !== 'sandbox')
   )

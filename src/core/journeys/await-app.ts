@@ -1,3 +1,5 @@
+import type { Link } from '../backend/backend.ts'
+import { isUncertain, PlaygroundError } from '../errors.ts'
 import { throwIfModelFailed } from '../model-failure.ts'
 import { sleep } from '../sleep.ts'
 import { awaitTurn, type TurnEnd } from '../thread/await-turn.ts'
@@ -14,6 +16,41 @@ interface Limits {
 
 const longestTimerMs = 2 ** 31 - 1
 const wakePollMs = 25
+/** Every adapter has asked again at least three times by then. */
+const outageMs = 8000
+
+const outageOf = (link: Link) =>
+  link.state === 'reconnecting' && isUncertain(link.error) ? link.error : undefined
+
+/** Tells of a backend that has stopped answering. One that only asks for a pause is alive. */
+export function watchForOutage(
+  { store }: Conversation,
+  until: AbortSignal,
+  onOutage: (error: PlaygroundError) => void,
+): void {
+  let timer: ReturnType<typeof setTimeout> | undefined
+  const unsubscribe = store.subscribe(({ link }) => {
+    const outage = outageOf(link)
+    if (!outage) {
+      clearTimeout(timer)
+      timer = undefined
+      return
+    }
+    timer ??= setTimeout(() => {
+      const { code, message } = outage
+      onOutage(
+        new PlaygroundError(code, 'The backend stopped answering during the run.', {
+          hint: 'Check that it is running, and run again.',
+          detail: message,
+        }),
+      )
+    }, outageMs)
+  })
+  until.addEventListener('abort', () => {
+    clearTimeout(timer)
+    unsubscribe()
+  })
+}
 
 export function hasFinished(ending: Ending): boolean {
   return ending === 'answered' || ending === 'wallet' || ending === 'unanswered'
@@ -50,7 +87,8 @@ export async function awaitFollowUp(
 ): Promise<Ending> {
   const waiting = activeTurn(before)
   const deadline = Date.now() + limits.wakeMs
-  while (Date.now() < deadline) {
+  // Silence says nothing of the App while its backend cannot be heard.
+  while (Date.now() < deadline || outageOf(conversation.state.link)) {
     limits.signal.throwIfAborted()
     const { thread, link } = conversation.state
     const hasResumed = waiting && thread.turns.get(waiting.id)?.state !== 'waiting'

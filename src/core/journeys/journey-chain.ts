@@ -36,18 +36,18 @@ export interface Execution {
 const gas = 8_000_000n
 const forkFunds = parseEther('100')
 
-/** An anvil on which a journey's address can act without its key. */
+/** One run's anvil, on which the journey's address can act without its key. */
 export class JourneyChain {
   /** Only the sandbox's backend can see what is sent here. A fork's hashes mean nothing to anyone. */
   readonly kind: 'sandbox' | 'fork'
+  readonly rpcUrl: string
   readonly client: Client
   #anvil
-  /** Set for a sandbox that runs on a fork. */
-  #faucetUrl: string | undefined
-  #queue: Promise<unknown> = Promise.resolve()
+  #isForkedSandbox = false
 
   constructor(kind: 'sandbox' | 'fork', rpcUrl: string) {
     this.kind = kind
+    this.rpcUrl = rpcUrl
     this.#anvil = createClient({
       transport: http(rpcUrl, { retryCount: 0, timeout: 60_000 }),
       pollingInterval: 50,
@@ -57,31 +57,25 @@ export class JourneyChain {
     this.client = this.#anvil
   }
 
-  static ofSandbox({ chain: { rpcUrl, fork } }: SandboxInfo): JourneyChain {
-    const chain = new JourneyChain('sandbox', rpcUrl)
-    chain.#faucetUrl = fork && rpcUrl
+  /** The chain that the sandbox keeps for one thread, once that is borrowed. */
+  static ofSandbox({ chain: { rpcUrl, fork } }: SandboxInfo, sessionId: string): JourneyChain {
+    const chain = new JourneyChain('sandbox', `${rpcUrl}/runs/${sessionId}`)
+    chain.#isForkedSandbox = fork !== undefined
     return chain
   }
 
   /** An empty sandbox funds whichever address it is shown. A fork of either kind does not. */
   get needsFunding(): boolean {
-    return this.kind === 'fork' || this.#faucetUrl !== undefined
+    return this.kind === 'fork' || this.#isForkedSandbox
   }
 
   id(): Promise<number> {
     return getChainId(this.client)
   }
 
-  /** Runs that share a chain and an address take turns, so that one cannot spend another's approval. */
-  exclusively<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work)
-    this.#queue = result.catch(() => undefined)
-    return result
-  }
-
   /** Tops the account up with the native coin, and sets the token balances that are asked for. */
   async fund(address: Address, tokens: { token: Address; amount: bigint }[]): Promise<void> {
-    if (this.#faucetUrl) await fundOnFork(this.#faucetUrl, address)
+    if (this.#isForkedSandbox) await fundOnFork(this.rpcUrl, address)
     if ((await getBalance(this.client, { address })) < forkFunds) {
       await setBalance(this.#anvil, { address, value: forkFunds })
     }

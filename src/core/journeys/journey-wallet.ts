@@ -33,7 +33,12 @@ export class JourneyWallet {
   #committer: Committer
   #executions: Execution[] = []
 
-  constructor(conversation: Conversation, origin: RequestOrigin, chain: JourneyChain | undefined) {
+  constructor(
+    conversation: Conversation,
+    origin: RequestOrigin,
+    chain: JourneyChain | undefined,
+    lost: AbortSignal,
+  ) {
     this.#conversation = conversation
     this.#origin = origin
     this.#chain = chain
@@ -49,7 +54,7 @@ export class JourneyWallet {
       ),
       session: () => conversation.session,
       chain: async () => createChainReader(this.#needChain().client),
-      clock: { now: Date.now, sleep: () => sleep(localPollMs) },
+      clock: { now: Date.now, sleep: () => sleep(localPollMs).then(() => lost.throwIfAborted()) },
       // A run is the only user of its records, and does one thing at a time.
       withLock: (_key, work) => work(),
     })
@@ -59,7 +64,7 @@ export class JourneyWallet {
     this.chainId = await this.#chain?.id()
     const chain = this.#chain
     const { address, x_tokens = [] } = seed ?? {}
-    if (chain?.needsFunding && address) await chain.exclusively(() => chain.fund(address, x_tokens))
+    if (chain?.needsFunding && address) await chain.fund(address, x_tokens)
   }
 
   /** Commits on the sandbox's chain as the page would, so that the App hears the truth. */
@@ -69,9 +74,7 @@ export class JourneyWallet {
       send: async (call: CallPayload) => (await this.#execute(call)).hash,
       sign: () => Promise.reject(new Error('A journey has no key to sign with.')),
     }
-    return this.#needChain().exclusively(() =>
-      this.#committer.commit(this.#origin, card.request, { wallet, recheck: async () => {} }),
-    )
+    return this.#committer.commit(this.#origin, card.request, { wallet, recheck: async () => {} })
   }
 
   reject(card: Card): Promise<void> {
@@ -86,14 +89,12 @@ export class JourneyWallet {
     const { batch } = card
     if (!batch || !this.#canRun(card)) return undefined
     const { calls, ...sender } = batch
-    return this.#needChain().exclusively(async () => {
-      for (const call of calls) {
-        const payload: CallPayload = { kind: 'call', ...sender, ...call }
-        const execution = await this.#execute(payload).catch(() => undefined)
-        if (!execution?.succeeded) return false
-      }
-      return true
-    })
+    for (const call of calls) {
+      const payload: CallPayload = { kind: 'call', ...sender, ...call }
+      const execution = await this.#execute(payload).catch(() => undefined)
+      if (!execution?.succeeded) return false
+    }
+    return true
   }
 
   /** What ran on the chain, or why that cannot stand for what the App proposed. */

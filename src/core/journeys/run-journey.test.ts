@@ -154,11 +154,11 @@ describe('the wallet', () => {
       { final_assertion: { user_state: { pending_txs: { max_count: 0 } } } },
     )
     const signIn = vi.fn()
-    const refused = await run(journey, { chain: undefined, signIn })
+    const refused = await run(journey, { sandbox: undefined, signIn })
     expect(refused.error?.message).toMatch(/made up/)
     expect([proxy.requests, signIn.mock.calls]).toEqual([[], []])
 
-    const allowed = await run(journey, { chain: undefined, allowMadeUpCallbacks: true })
+    const allowed = await run(journey, { sandbox: undefined, allowMadeUpCallbacks: true })
     expect(unpassed(allowed)).toEqual([])
     expect(posts(new RegExp(hash))).toHaveLength(1)
   })
@@ -197,7 +197,7 @@ describe('the wallet', () => {
       final_assertion: { user_state: { pending_txs: { max_count: 0 } } },
       x_checks: [{ type: 'balance_delta', token: contracts.usdc, delta: -10000000 }],
     })
-    const result = await run(journey, { chain, allowMadeUpCallbacks: true })
+    const result = await run(journey, { sandbox: undefined, chain, allowMadeUpCallbacks: true })
     expect(result.verdict, `${unpassed(result)}`).toBe(verdict)
     expect(execute).toHaveBeenCalledTimes(2)
     for (const { value } of execute.mock.settledResults)

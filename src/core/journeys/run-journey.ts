@@ -4,6 +4,7 @@ import { type ReleaseSource, readRelease, releaseBetween } from '../backend/read
 import { hasCode, PlaygroundError, toPlaygroundError } from '../errors.ts'
 import { formatDuration } from '../format.ts'
 import { redact } from '../redact.ts'
+import type { SandboxInfo } from '../sandbox-info.ts'
 import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
 import { activeTurn, emptyThread } from '../thread/thread.ts'
@@ -12,11 +13,12 @@ import type { DescriptorSources } from '../transactions/descriptors/look-up.ts'
 import { inspectCard } from '../transactions/inspect-card.ts'
 import { untilAborted } from '../until-aborted.ts'
 import { answerRequests, isMadeUp } from './answer-requests.ts'
-import { awaitEnding, awaitFollowUp, hasFinished } from './await-app.ts'
+import { awaitEnding, awaitFollowUp, hasFinished, watchForOutage } from './await-app.ts'
+import { borrowChain, chainLost } from './borrow-chain.ts'
 import { CardReviews } from './card-reviews.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
 import { type Mark, markOf, problemsOf, since } from './evidence.ts'
-import type { JourneyChain } from './journey-chain.ts'
+import { JourneyChain } from './journey-chain.ts'
 import type { Callback, Journey, JourneyTurn } from './journey-schema.ts'
 import { JourneyWallet } from './journey-wallet.ts'
 import { type JourneyRun, type TurnRecord, verdictOf } from './run.ts'
@@ -30,7 +32,9 @@ export interface RunOptions extends ReleaseSource {
   signIn(refusedToken?: string): Promise<Identity>
   app: AppTarget
   model?: string | undefined
-  /** Where transactions really run. A fork serves one run. */
+  /** Set when the backend is this sandbox, which then lends the run a chain of its own. */
+  sandbox?: SandboxInfo | undefined
+  /** For another backend: a fork that serves this run alone. */
   chain?: JourneyChain | undefined
   descriptors?: DescriptorSources | undefined
   /** A made-up callback has real effects on a hosted backend. */
@@ -55,11 +59,18 @@ class Run {
   #sessionId = crypto.randomUUID()
   #token = ''
   #release: string | undefined
+  #chain: JourneyChain | undefined
   #leaving = new AbortController()
+  #loan = new AbortController()
+  /** Aborts with the reason when the backend or the chain is gone. */
+  #lost = new AbortController()
+  #signal: AbortSignal
 
   constructor(journey: Journey, options: RunOptions) {
-    const { backend, app, chain } = options
+    const { backend, app, sandbox } = options
     const sessionId = this.#sessionId
+    this.#chain = sandbox ? JourneyChain.ofSandbox(sandbox, sessionId) : options.chain
+    this.#signal = AbortSignal.any([options.signal, this.#lost.signal])
     this.#journey = journey
     this.#options = options
     this.#scorecard = new Scorecard(journey, () => this.#progress())
@@ -72,7 +83,7 @@ class Run {
     })
     const { url: backendUrl, protocol } = backend
     const origin = { backendUrl, protocol, sessionId, threadId: '', ownerId: '' }
-    this.#wallet = new JourneyWallet(this.#conversation, origin, chain)
+    this.#wallet = new JourneyWallet(this.#conversation, origin, this.#chain, this.#lost.signal)
     this.#conversation.store.subscribe(
       ({ thread }, before) => thread !== before.thread && this.#progress(),
     )
@@ -81,10 +92,14 @@ class Run {
   async carryOut(): Promise<JourneyRun> {
     let result: JourneyRun
     try {
-      await this.#prepare()
+      await untilAborted(this.#prepare(), this.#signal)
       this.#release = await this.#readRelease()
-      await this.#play()
+      await untilAborted(this.#play(), this.#lost.signal)
       this.#release = releaseBetween(this.#release, await this.#readRelease())
+      // An App fails for want of a chain sooner than the loan is seen to end.
+      if (this.#scorecard.hasFailed && this.#options.sandbox) {
+        await this.#chain?.id().catch((cause) => Promise.reject(chainLost(cause)))
+      }
       result = this.#snapshot(true)
     } catch (caught) {
       const { code, message, hint, detail } = this.#options.signal.aborted
@@ -94,14 +109,16 @@ class Run {
       result = { ...this.#snapshot(true), verdict: 'error', error }
     }
     this.#leaving.abort()
-    await this.#cleanUp()
+    if (!this.#lost.signal.aborted) await this.#cleanUp()
+    this.#loan.abort()
     return result
   }
 
   async #prepare(): Promise<void> {
-    const { chain, allowMadeUpCallbacks, signIn, signal } = this.#options
+    const { sandbox, allowMadeUpCallbacks, signIn } = this.#options
+    const chain = this.#chain
     const { turns, wallet_seed: seed } = this.#journey
-    signal.throwIfAborted()
+    this.#signal.throwIfAborted()
     const callbacks = turns.flatMap(({ callback_after }) => callback_after ?? [])
     if (!allowMadeUpCallbacks && callbacks.some((callback) => isMadeUp(callback, chain))) {
       const message = 'This journey tells the App of a wallet outcome that is made up.'
@@ -110,6 +127,9 @@ class Run {
       })
     }
     this.#progress()
+    const onLost = (error: PlaygroundError) => this.#lost.abort(error)
+    watchForOutage(this.#conversation, this.#leaving.signal, onLost)
+    if (sandbox && chain) await borrowChain(chain.rpcUrl, this.#loan.signal, onLost)
     await this.#wallet.connect(seed)
     this.#token = (await signIn()).token
   }
@@ -144,8 +164,8 @@ class Run {
     const checksChain = this.#journey.x_checks?.some(
       ({ type }) => type === 'balance_delta' || type === 'event_log',
     )
-    if (checksChain || this.#options.chain?.kind === 'fork') {
-      this.#options.signal.throwIfAborted()
+    if (checksChain || this.#chain?.kind === 'fork') {
+      this.#signal.throwIfAborted()
       for (const card of this.#cards().filter(isOpen)) await this.#wallet.rehearse(card)
     }
     await scorecard.judge(undefined, this.#evidence(start))
@@ -156,7 +176,7 @@ class Run {
     const after = conversation.state.thread.turns.size
     const startedAt = Date.now()
     await this.#send(prompt)
-    const limits = { signal: this.#options.signal, seconds: timeout_seconds }
+    const limits = { signal: this.#signal, seconds: timeout_seconds }
     const ending = await awaitEnding(conversation, after, limits)
 
     const turn = [...conversation.state.thread.turns.values()][after]
@@ -175,9 +195,9 @@ class Run {
   }
 
   async #send(text: string): Promise<void> {
-    const { app, model, signIn, signal } = this.#options
+    const { app, model, signIn } = this.#options
     const input = { text, app, model, wallet: this.#seedWallet() }
-    signal.throwIfAborted()
+    this.#signal.throwIfAborted()
     if (this.#turns.length > 0) return this.#conversation.send(input)
     // A thread belongs to the guest who began it, so only the first message can go as another.
     await this.#conversation.send(input).catch(async (error) => {
@@ -189,10 +209,10 @@ class Run {
   }
 
   async #callBack({ timeout_seconds }: JourneyTurn, callback: Callback): Promise<Judgement> {
-    const { chain, signal } = this.#options
+    const chain = this.#chain
     const conversation = this.#conversation
     const before = conversation.state.thread
-    signal.throwIfAborted()
+    this.#signal.throwIfAborted()
     const answer = await answerRequests(callback, { conversation, chain, wallet: this.#wallet })
     if (!answer.holds) return answer
     if (this.#cards().some(({ outcome }) => outcome && outcome.notice !== 'sent')) {
@@ -201,7 +221,7 @@ class Run {
       })
     }
     const ending = await awaitFollowUp(conversation, before, {
-      signal,
+      signal: this.#signal,
       seconds: timeout_seconds,
       wakeMs: wakeMs[isMadeUp(callback, chain) ? 'madeUp' : 'real'],
     })
@@ -219,9 +239,10 @@ class Run {
   }
 
   #inspect(card: Card) {
-    const { chain, descriptors, signal } = this.#options
+    const { descriptors } = this.#options
+    const chain = this.#chain
     const { chainId: id } = this.#wallet
-    signal.throwIfAborted()
+    this.#signal.throwIfAborted()
     return inspectCard(card, {
       descriptors,
       wallet: this.#seedWallet(),

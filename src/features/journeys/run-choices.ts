@@ -7,7 +7,7 @@ import type { ListedJourney } from '#state/journeys.ts'
 import { useConnected, usePart } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { readJourney } from './read-journey.ts'
-import { chainOf, createRunQueue, type Job } from './run-queue.ts'
+import { createRunQueue, type Job } from './run-queue.ts'
 
 interface Choices {
   repeats: number
@@ -24,7 +24,8 @@ const createChoices = () => createStore<Record<string, Partial<Choices>>>(() => 
 
 export function hasMadeUpCallback({ turns }: Journey, connection: Connection): boolean {
   return turns.some(
-    ({ callback_after: callback }) => callback && isMadeUp(callback, chainOf(connection)),
+    ({ callback_after: callback }) =>
+      callback && isMadeUp(callback, connection.sandbox && { kind: 'sandbox' }),
   )
 }
 

@@ -1,7 +1,6 @@
 import { createStore } from 'zustand/vanilla'
 import type { Backend } from '#core/backend/backend.ts'
 import { type PlaygroundError, toPlaygroundError } from '#core/errors.ts'
-import { JourneyChain } from '#core/journeys/journey-chain.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import { runJourney } from '#core/journeys/run-journey.ts'
@@ -30,8 +29,6 @@ interface Batch {
   /** Why no run could begin. */
   error?: PlaygroundError
 }
-
-export const chainOf = ({ sandbox }: Connection) => sandbox && JourneyChain.ofSandbox(sandbox)
 
 /** Unlike the chat's, it falls back on the sandbox's own keys, and shares no thread with other tabs. */
 async function backendForRuns(connection: Connection, streams: () => boolean): Promise<Backend> {
@@ -71,7 +68,6 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
     try {
       const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', reject))
       const backend = await Promise.race([backendForRuns(connection, () => hasSlot), stopped])
-      const chain = chainOf(connection)
       for (const [index, { journey, model, allowMadeUpCallbacks, ...job }] of jobs.entries()) {
         if (signal.aborted) break
         const id = crypto.randomUUID()
@@ -93,7 +89,7 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
           },
           app: await Promise.race([connection.resolve(job.app), stopped]),
           model,
-          chain,
+          sandbox: connection.sandbox,
           descriptors: descriptors.sources(),
           allowMadeUpCallbacks,
           signal,

@@ -41,7 +41,8 @@ const refusalOf = (reason?: string) => (isRejection(reason) ? 'rejected' : 'give
 
 export function actionRoutes(backend: Backend) {
   const { engine, generation, identities, idempotent } = backend
-  const { settlement, signatures } = engine
+  const { signatures } = engine
+  const settlementOf = ({ threadId }: Batch) => engine.ledgerOf(threadId).settlement
 
   function submit(batch: Batch, legs: z.infer<typeof legSchema>[]) {
     if (`${legs.map(({ id }) => id)}` !== `${batch.steps.map((_, index) => `leg_${index + 1}`)}`) {
@@ -58,7 +59,12 @@ export function actionRoutes(backend: Backend) {
       else {
         const { status, reason } = legs[index] ?? {}
         const unsent = status === 'skipped' ? status : 'given-up'
-        settlement.end(batch, step, status === 'rejected' ? refusalOf(reason) : unsent, reason)
+        settlementOf(batch).end(
+          batch,
+          step,
+          status === 'rejected' ? refusalOf(reason) : unsent,
+          reason,
+        )
       }
     }
   }
@@ -69,7 +75,8 @@ export function actionRoutes(backend: Backend) {
       if (!('steps' in subject)) signatures.reject(subject, result.reason)
       else {
         const { reason } = result
-        for (const step of subject.steps) settlement.end(subject, step, refusalOf(reason), reason)
+        for (const step of subject.steps)
+          settlementOf(subject).end(subject, step, refusalOf(reason), reason)
       }
       return 'rejected'
     }
@@ -85,14 +92,16 @@ export function actionRoutes(backend: Backend) {
   }
 
   return new Hono().post('/:sessionId/actions/:actionId/result', async (c) => {
-    const { actions } = Feed.of(ownThread(backend, c), generation)
+    const thread = ownThread(backend, c)
+    const { chain } = engine.ledgerOf(thread.id)
+    const { actions } = Feed.of(thread, generation)
     const body = await readBody(c, bodySchema)
     const { revision, result } = body
     const id = c.req.param('actionId')
     const subject = actions?.find(id)?.subject
     const proof =
       subject && 'message' in subject && result.status === 'signed'
-        ? await verifySignature(engine.chain, subject, result.outputs[0].signature)
+        ? await verifySignature(chain, subject, result.outputs[0].signature)
         : undefined
 
     return idempotent(c, identities.userOf(c), body, () => {

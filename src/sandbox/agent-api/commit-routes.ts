@@ -62,19 +62,20 @@ const conflict = (code: string) => new ApiError(409, code, code)
 const ended = (state: string) => conflict(state === 'expired' ? 'commit_expired' : 'commit_ended')
 
 export function commitRoutes({ engine, identities }: Backend) {
-  const { settlement, signatures } = engine
+  const { signatures } = engine
   const threadOf = (c: Context) => engine.threadsOf(identities.userOf(c)).get(readThreadId(c))
   const ownMessage = (c: Context) =>
     threadOf(c)?.signatureRequests.find(({ id }) => id === c.req.param('commitId'))
 
-  async function handIn(request: SignatureRequest, body: z.infer<typeof signedSchema>) {
+  async function handIn(c: Context, request: SignatureRequest, body: z.infer<typeof signedSchema>) {
+    const { chain } = engine.ledgerOf(readThreadId(c))
     const signature = body.payloads[0].toLowerCase() as Hex
     if (!request.outcome) {
       if (body.version !== request.version) throw conflict('commit_version_conflict')
       if (body.review_digest !== reviewDigest(request)) {
         throw conflict('commit_review_digest_mismatch')
       }
-      if (await verifySignature(engine.chain, request, signature)) {
+      if (await verifySignature(chain, request, signature)) {
         return signatures.accept(request, signature)
       }
       throw new ApiError(400, 'commit_signature_invalid', "That is not the signer's signature.")
@@ -88,7 +89,7 @@ export function commitRoutes({ engine, identities }: Backend) {
     if (ownMessage(c)) throw conflict('commit_transport_unsupported')
     for (const batch of threadOf(c)?.batches ?? []) {
       const step = batch.steps.find(({ id }) => id === c.req.param('commitId'))
-      if (step) return { batch, step }
+      if (step) return { batch, step, settlement: engine.ledgerOf(batch.threadId).settlement }
     }
     throw new ApiError(403, 'forbidden', 'That is not a Commit of this session.')
   }
@@ -97,12 +98,12 @@ export function commitRoutes({ engine, identities }: Backend) {
     .get('/:commitId', async (c) => {
       const request = ownMessage(c)
       if (request) return json(c, messageCommitView(request))
-      const { batch, step } = ownCommit(c)
+      const { batch, step, settlement } = ownCommit(c)
       await settlement.sync()
       return json(c, commitView(batch, step))
     })
     .post('/:commitId/wallet-attempts', async (c) => {
-      const { batch, step } = ownCommit(c)
+      const { batch, step, settlement } = ownCommit(c)
       const body = await readBody(c, attemptSchema)
       const isBundle = body.transport === 'send_calls'
       const granted = await settlement.sync(async () => {
@@ -133,7 +134,7 @@ export function commitRoutes({ engine, identities }: Backend) {
       })
     })
     .post('/:commitId/wallet-attempts/:attemptId/report', async (c) => {
-      const { batch, step } = ownCommit(c)
+      const { batch, step, settlement } = ownCommit(c)
       const report = await readBody(c, reportSchema)
       if (ownAttempt(batch, step)?.id !== c.req.param('attemptId')) {
         throw new ApiError(404, 'commit_attempt_not_found', 'There is no such attempt.')
@@ -157,11 +158,11 @@ export function commitRoutes({ engine, identities }: Backend) {
       const request = ownMessage(c)
       if (request) {
         const body = await readBody(c, z.union([signedSchema, rejectionSchema]))
-        if (body.kind === 'signed') await handIn(request, body)
+        if (body.kind === 'signed') await handIn(c, request, body)
         else signatures.reject(request)
         return json(c, messageCommitView(request))
       }
-      const { batch, step } = ownCommit(c)
+      const { batch, step, settlement } = ownCommit(c)
       await readBody(c, rejectionSchema)
       await settlement.sync(() => settlement.end(batch, step, 'rejected'))
       return json(c, commitView(batch, step))

@@ -1,13 +1,13 @@
-import { Hono } from 'hono'
+import { type Context, Hono } from 'hono'
 import { cors } from 'hono/cors'
 import { type Address, isAddress } from 'viem'
 import * as z from 'zod/mini'
 import { fundMethod } from '#core/fund-on-fork.ts'
 import { addressSchema } from '#core/schemas.ts'
+import type { Ledger } from '../engine/ledger.ts'
 import { loopbackGuard } from '../http/loopback-guard.ts'
-import type { Chain } from './chain.ts'
+import type { ChainLoans } from './chain-loans.ts'
 import { chainStoppedError } from './chain-stopped.ts'
-import type { Faucet } from './faucet.ts'
 
 const rpc = <Method extends string, First extends z.ZodMiniType>(method: Method, first: First) =>
   z.object({ method: z.literal(method), params: z.tuple([first], z.unknown()) })
@@ -32,33 +32,43 @@ const rpcError = (code: number, message: string) => ({
   error: { code, message },
 })
 
-/** The chain's public face. anvil checks neither `Host` nor `Origin`, and funds nobody. */
-export function chainGate(chain: Chain, faucet: Faucet) {
+async function relay(c: Context, { chain, faucet }: Ledger) {
+  const body = await c.req.text()
+  const requests = await c.req.json<unknown>().catch(() => undefined)
+  if (requests === undefined) return c.json(rpcError(-32700, 'The body is not JSON.'), 400)
+  const asked = fundRequest.safeParse(requests).data
+  if (asked) {
+    await faucet.fundOnRequest(asked.params[0])
+    return c.json({ jsonrpc: '2.0', id: asked.id, result: null })
+  }
+  for (const account of [requests].flat().flatMap(queriedAccount)) {
+    await faucet.fundIfEmpty(account)
+  }
+  const headers = { 'Content-Type': 'application/json' }
+  const answer = await chain.relay(body)
+  return c.body(await answer.arrayBuffer(), answer.status as 200, headers)
+}
+
+/** The public face of the user's chain and of lent ones. anvil checks neither `Host` nor `Origin`, and funds nobody. */
+export function chainGate(ledger: Ledger, loans: ChainLoans) {
   return new Hono()
     .use(loopbackGuard({ extensions: true }))
     .use(cors({ origin: (origin) => origin, allowMethods: ['POST'], maxAge: 600 }))
-    .post('/', async (c) => {
-      if (!c.req.header('Content-Type')?.toLowerCase().startsWith('application/json')) {
-        return c.json(rpcError(-32600, 'Send JSON-RPC as application/json.'), 415)
-      }
-      const body = await c.req.text()
-      const requests = await c.req.json<unknown>().catch(() => undefined)
-      if (requests === undefined) return c.json(rpcError(-32700, 'The body is not JSON.'), 400)
-      const asked = fundRequest.safeParse(requests).data
-      if (asked) {
-        await faucet.fundOnRequest(asked.params[0])
-        return c.json({ jsonrpc: '2.0', id: asked.id, result: null })
-      }
-      for (const account of [requests].flat().flatMap(queriedAccount)) {
-        await faucet.fundIfEmpty(account)
-      }
-      const headers = { 'Content-Type': 'application/json' }
-      const answer = await chain.relay(body)
-      return new Response(answer.body, { status: answer.status, headers })
+    .post('*', async (c, next) =>
+      c.req.header('Content-Type')?.toLowerCase().startsWith('application/json')
+        ? next()
+        : c.json(rpcError(-32600, 'Send JSON-RPC as application/json.'), 415),
+    )
+    .post('/', (c) => relay(c, ledger))
+    .post('/runs/:threadId/loan', (c) => loans.serve(c, c.req.param('threadId')))
+    .post('/runs/:threadId', (c) => {
+      const lent = loans.lentTo(c.req.param('threadId'))
+      return lent ? relay(c, lent) : c.json(rpcError(-32600, 'This run has no chain.'), 404)
     })
     .onError((_, c) => {
       const { message, hint } = chainStoppedError()
-      const said = chain.hasStopped ? `${message} ${hint}` : 'The sandbox chain is not answering.'
+      const { hasStopped } = ledger.chain
+      const said = hasStopped ? `${message} ${hint}` : 'The sandbox chain is not answering.'
       return c.json(rpcError(-32603, said), 502)
     })
 }

@@ -26,6 +26,7 @@ export function connectChain(options: Options) {
     native,
     isFork,
     client,
+    fetchFn,
     /** Set once anvil has ended without being asked to. */
     hasStopped: false,
     /** Passes on a client's own JSON-RPC text. */

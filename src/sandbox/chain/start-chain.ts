@@ -26,15 +26,35 @@ async function connectFork(url: string, sourceUrl: string): Promise<Chain> {
   })
 }
 
+export type StartedChain = {
+  chain: Chain
+  stop(): Promise<void>
+  /** Resolves only if it ends without being asked to. */
+  died: Promise<void>
+  /** Starts a chain in the state that this one began with. */
+  startAnother(signal: AbortSignal): Promise<StartedChain>
+  /** Its time in seconds, had nobody set its clock. A fork's began at its block's. */
+  now(): number
+}
+
 /** Starts the sandbox's chain, empty or as a fork, with the scripted Apps' contracts on it. */
-export async function startChain({ chainId, forkUrl, signal }: Options) {
+export async function startChain({ chainId, forkUrl, signal }: Options): Promise<StartedChain> {
   const { url, stop, died } = await (forkUrl ? startFork(forkUrl, signal) : startAnvil(chainId))
   try {
     const chain = forkUrl ? await connectFork(url, forkUrl) : connectChain({ id: chainId, url })
+    const forkedAt = forkUrl && (await chain.client.getBlockNumber()) - 1n
+    const pinnedUrl = forkUrl?.replace(/(@\d+)?$/, `@${forkedAt}`)
+    const lagMs = forkUrl ? Date.now() - Number(await chain.now()) * 1000 : 0
     // A fork of another sandbox has them already.
     if (!(await chain.client.getCode({ address: contracts.usdc }))) await deployContracts(chain)
     void died.then(() => Object.assign(chain, { hasStopped: true }))
-    return { chain, stop, died }
+    return {
+      chain,
+      stop,
+      died,
+      startAnother: (signal) => startChain({ chainId, forkUrl: pinnedUrl, signal }),
+      now: () => Math.floor((Date.now() - lagMs) / 1000),
+    }
   } catch (error) {
     await stop()
     throw error

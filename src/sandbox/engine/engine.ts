@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Address } from 'viem'
-import type { Call, Chain } from '../chain/chain.ts'
-import type { Faucet } from '../chain/faucet.ts'
+import type { Call } from '../chain/chain.ts'
 import { simulateCalls } from '../chain/simulate-calls.ts'
 import type { App } from './app.ts'
 import type { Batch } from './batch.ts'
 import { createHost, type Host } from './host.ts'
-import { Settlement } from './settlement.ts'
+import type { Ledger } from './ledger.ts'
 import type { SignatureRequest } from './signature-request.ts'
 import { Signatures } from './signatures.ts'
 import type { Happening, Thread } from './thread.ts'
@@ -50,9 +49,10 @@ function consistsOf({ steps }: Batch, from: Address, calls: Call[]) {
 }
 
 /** Runs Apps in threads. Each wire protocol is a view of this. */
-export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: number }) {
-  const { chain, faucet, paceMs } = options
-  const settlement = new Settlement(chain)
+export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: number }) {
+  /** A thread keeps a lent ledger after its loan, so that it can never act on the user's chain. */
+  const lent = new Map<string, Ledger>()
+  const ledgerOf = (threadId: string) => lent.get(threadId) ?? ledger
   const signatures = new Signatures()
   const threadsByUser = new Map<string, Map<string, Thread>>()
 
@@ -62,8 +62,12 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
     return threads
   }
 
+  const threadsWith = (id: string) =>
+    [...threadsByUser.values()].flatMap((threads) => threads.get(id) ?? [])
+
   function beginTurn(thread: Thread, id: string, speaker: Speaker): Host {
     const { app, model } = speaker
+    const { chain, settlement } = ledgerOf(thread.id)
     const turn = new Turn(thread, id, app.own || model === 'scripted-instant' ? 0 : paceMs)
     const onBatch = (batch: Batch) => {
       const { callId, steps } = batch
@@ -107,17 +111,28 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
   }
 
   return {
-    chain,
-    faucet,
-    settlement,
+    /** The user's. A thread's own is in `ledgerOf`. */
+    chain: ledger.chain,
+    ledgerOf,
     signatures,
     threadsOf,
+    knows: (threadId: string) => lent.has(threadId) || threadsWith(threadId).length > 0,
+
+    /** Puts a thread that is yet to begin on another chain. Returns the way to end it. */
+    seat(threadId: string, own: Ledger) {
+      lent.set(threadId, own)
+      return () => {
+        for (const thread of threadsWith(threadId)) thread.close()
+        return own.settlement.stop()
+      }
+    },
 
     /** Simulates for a client, which need not be signed in. A sabotaged batch keeps its story. */
     async simulate(threadId: string, from: Address, calls: Call[]) {
+      const { chain, faucet } = ledgerOf(threadId)
       await faucet.fund(from)
-      const sabotaged = [...threadsByUser.values()]
-        .flatMap((threads) => threads.get(threadId)?.batches ?? [])
+      const sabotaged = threadsWith(threadId)
+        .flatMap(({ batches }) => batches)
         .findLast(
           (batch) => batch.sabotage === 'repeat-the-review' && consistsOf(batch, from, calls),
         )
@@ -139,7 +154,7 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
       const script = async () => {
         if (untidy) await sleep(0)
         thread.append(id, { kind: 'text', sender: 'user', key: `${id}:user`, text: prompt })
-        if (speaker.wallet) await faucet.fund(speaker.wallet)
+        if (speaker.wallet) await ledgerOf(thread.id).faucet.fund(speaker.wallet)
         if (thread.title === undefined) {
           thread.title = titleFor(prompt)
           thread.append(id, { kind: 'title', title: thread.title })
@@ -163,7 +178,7 @@ export function createEngine(options: { chain: Chain; faucet: Faucet; paceMs: nu
         for (const thread of threads.values()) thread.close()
       }
       signatures.stop()
-      await settlement.stop()
+      await ledger.settlement.stop()
     },
   }
 }

@@ -56,7 +56,7 @@ export function createCallbacks(engine: Engine) {
     const confirmed = steps.filter(({ outcome }) => outcome === 'confirmed')
     const hashOf = (step: Step) => reports.get(step)?.txHash ?? ''
     for (const hash of new Set(confirmed.map(hashOf))) {
-      const mined = isHash(hash) ? await readMined(engine.chain, hash) : undefined
+      const mined = isHash(hash) ? await readMined(host.chain, hash) : undefined
       // One hash stands for a run of steps. It holds all of them if they went as a bundle, else the last.
       const held = confirmed.flatMap((step) => {
         const verdict = mined && hashOf(step) === hash && findCall(mined, step.call)
@@ -76,8 +76,8 @@ export function createCallbacks(engine: Engine) {
       callId: first.id,
       toolCall: { name: 'evm_commit_txs', label: 'Sent without being asked for', args: {} },
       threadId: session.thread.id,
-      chainId: engine.chain.id,
-      review: await reviewCalls(engine.chain, first.call.from, calls),
+      chainId: host.chain.id,
+      review: await reviewCalls(host.chain, first.call.from, calls),
       steps,
       expiresAt: Date.now(),
       sabotage: undefined,
@@ -136,7 +136,7 @@ export function createCallbacks(engine: Engine) {
       if (status === 'failed' && !isRejection(error)) {
         return '**The wallet reported a failure**, and gave no signature.'
       }
-      const proof = signed && (await verifySignature(engine.chain, request, signed))
+      const proof = signed && (await verifySignature(host.chain, request, signed))
       if (status === 'success' && !proof) {
         return '**That signature is not from the account I asked**, so I did nothing with it.'
       }

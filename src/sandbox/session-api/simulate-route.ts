@@ -15,9 +15,9 @@ import { readBody, refuse } from './read-request.ts'
 const requestSchema = z.strictObject({ ...simulationFields, from: z.nullish(addressSchema) })
 
 export function simulateRoute({ engine, dialect, sessions, idOf }: Backend) {
-  const { chain } = engine
   return new Hono().post(dialect.paths.simulate, async (c) => {
     const id = idOf(c)
+    const { chain } = engine.ledgerOf(id)
     const body = await readBody(c, requestSchema)
     const from = body.from ?? sessions.get(id)?.wallet.address ?? refuse(400)
     if (namesAnotherChain(body, chain.id)) {

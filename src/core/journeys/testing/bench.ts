@@ -4,7 +4,6 @@ import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { createBackend } from '../../backend/create-backend.ts'
 import { stringifyJson } from '../../json.ts'
 import { ThreadLog } from '../../thread/thread-log.ts'
-import { JourneyChain } from '../journey-chain.ts'
 import { parseJourney } from '../parse-journey.ts'
 import { runJourney } from '../run-journey.ts'
 
@@ -37,8 +36,8 @@ export const unpassed = ({ checks }) =>
     .map(({ status, title, observed }) => `${status}: ${title}: ${observed}`)
 
 /** A sandbox, with one guest who runs journeys on it. */
-export async function startBench(protocol) {
-  const sandbox = await startSandbox({ protocol, paceMs: 0 })
+export async function startBench(protocol, options = {}) {
+  const sandbox = await startSandbox({ protocol, paceMs: 0, ...options })
   const { info } = sandbox
   const backendAt = (url) =>
     createBackend(protocol === 'actions-to-commits' ? 'g2' : protocol, {
@@ -48,18 +47,17 @@ export async function startBench(protocol) {
     })
   const backend = backendAt(info.backendUrl)
   const guest = await backend.signInAsGuest()
-  const chain = new JourneyChain('sandbox', info.chain.rpcUrl)
 
   function run(file, options = {}) {
     const journey = journeyOf(file)
     return runJourney(journey, {
       backend,
-      chain,
+      sandbox: info,
       app: { name: journey.x_app },
       signIn: async () => guest,
       signal: new AbortController().signal,
       ...options,
     })
   }
-  return { ...sandbox, backend, backendAt, chain, guest, run }
+  return { ...sandbox, backend, backendAt, guest, run }
 }

@@ -1,0 +1,44 @@
+import { readSse } from '../backend/read-sse.ts'
+import { messageOf, PlaygroundError } from '../errors.ts'
+
+export const chainLost = (cause?: unknown) =>
+  new PlaygroundError('chain', "The sandbox, or this run's chain, has stopped.", {
+    hint: 'Check that the playground is still running in its terminal, and run again.',
+    detail: cause === undefined ? undefined : messageOf(cause),
+  })
+
+/**
+ * Resolves once the sandbox serves a chain at `rpcUrl`, which it does until `signal` aborts.
+ * `onLost` hears if the loan is refused, or ends before that.
+ */
+export function borrowChain(
+  rpcUrl: string,
+  signal: AbortSignal,
+  onLost: (error: PlaygroundError) => void,
+): Promise<void> {
+  async function hold(onLent: () => void) {
+    const headers = { 'Content-Type': 'application/json' }
+    const response = await fetch(`${rpcUrl}/loan`, { method: 'POST', headers, signal })
+    if (!response.ok || !response.body) return chainLost(await response.text())
+    for await (const frames of readSse(response.body)) {
+      for (const { event, data } of frames) {
+        if (event === 'lent') onLent()
+        if (event !== 'refused') continue
+        return new PlaygroundError('chain', 'The sandbox could not start a chain for this run.', {
+          hint: 'Run it again. If that fails too, restart the playground.',
+          detail: data,
+        })
+      }
+    }
+    return chainLost()
+  }
+
+  return new Promise((resolve, reject) => {
+    void hold(resolve)
+      .catch(chainLost)
+      .then((error) => {
+        if (!signal.aborted) onLost(error)
+        reject(error)
+      })
+  })
+}

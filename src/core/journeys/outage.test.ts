@@ -1,0 +1,55 @@
+import { describe, test } from 'vitest'
+import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
+import { stringifyJson } from '../json.ts'
+import { sleep } from '../sleep.ts'
+import { seed, startBench } from './testing/bench.ts'
+
+/** Runs a turn that is silent for longer than an outage may last, and lets `meddle` in once it has begun. */
+async function slowRun(protocol, onTestFinished, meddle, options = { sandbox: undefined }) {
+  const bench = await startBench(protocol)
+  const proxy = await startFaultProxy(bench.info.backendUrl)
+  onTestFinished(() => Promise.all([bench.stop(), proxy.stop()]))
+  const turns = [{ prompt: 'Take a slow turn of 10 s' }]
+  let hasMeddled = false
+  return bench.run(
+    { user_story: 'A story', x_app: 'faults', wallet_seed: seed(), turns },
+    {
+      ...options,
+      backend: bench.backendAt(proxy.url),
+      onProgress({ log }) {
+        if (hasMeddled || !stringifyJson(log).includes('be silent')) return
+        hasMeddled = true
+        meddle({ bench, proxy })
+      },
+    },
+  )
+}
+
+describe.concurrent.for(['g2', 'june'])('on %s', (protocol) => {
+  test('a backend that dies is an error within seconds', async ({ expect, onTestFinished }) => {
+    const run = await slowRun(protocol, onTestFinished, ({ bench }) => bench.stop())
+    expect(run).toMatchObject({
+      verdict: 'error',
+      error: { message: 'The backend stopped answering during the run.' },
+    })
+    expect(run.durationMs).toBeLessThan(15_000)
+  })
+
+  test('a blip in a slow turn is none', async ({ expect, onTestFinished }) => {
+    const run = await slowRun(protocol, onTestFinished, async ({ proxy }) => {
+      const mend = proxy.dropRequest(/./)
+      proxy.cutStreams()
+      await sleep(2500)
+      mend()
+    })
+    expect(run.verdict).toBe('passed')
+  })
+})
+
+test.concurrent('a sandbox that stops is an error at once', async ({ expect, onTestFinished }) => {
+  const run = await slowRun('g2', onTestFinished, ({ bench }) => bench.stop(), {})
+  expect([run.verdict, run.error?.message]).toEqual([
+    'error',
+    "The sandbox, or this run's chain, has stopped.",
+  ])
+})

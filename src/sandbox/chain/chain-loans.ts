@@ -1,0 +1,50 @@
+import type { Context } from 'hono'
+import { streamSSE } from 'hono/streaming'
+import { messageOf } from '#core/errors.ts'
+import { sleep } from '#core/sleep.ts'
+import type { Engine } from '../engine/engine.ts'
+import { createLedger, type Ledger } from '../engine/ledger.ts'
+import type { ChainPool } from './chain-pool.ts'
+
+export type ChainLoans = ReturnType<typeof createChainLoans>
+
+/** Node's `fetch` gives up on a body that is silent for five minutes. */
+const keepAliveMs = 30_000
+
+/** Lends a thread a chain for as long as one request stays open, so a borrower that dies gives it back. */
+export function createChainLoans(pool: ChainPool, engine: Engine) {
+  /** A thread that waits for its chain has none yet. */
+  const loans = new Map<string, Ledger | undefined>()
+
+  return {
+    lentTo: (threadId: string) => loans.get(threadId),
+
+    serve(c: Context, threadId: string) {
+      if (loans.has(threadId) || engine.knows(threadId)) {
+        return c.text('Only a new thread can borrow a chain.', 409)
+      }
+      loans.set(threadId, undefined)
+      return streamSSE(c, async (stream) => {
+        const left = new AbortController()
+        stream.onAbort(() => left.abort())
+        const until = AbortSignal.any([left.signal, c.req.raw.signal])
+        const keepAlive = setInterval(() => stream.write(': keep-alive\n\n'), keepAliveMs)
+        try {
+          await pool.lend(until, async (chain, over) => {
+            const ledger = createLedger(chain)
+            const leave = engine.seat(threadId, ledger)
+            loans.set(threadId, ledger)
+            void stream.writeSSE({ event: 'lent', data: 'lent' })
+            await sleep(Infinity, over)
+            await leave()
+          })
+        } catch (error) {
+          await stream.writeSSE({ event: 'refused', data: messageOf(error) })
+        } finally {
+          clearInterval(keepAlive)
+          loans.delete(threadId)
+        }
+      })
+    },
+  }
+}
