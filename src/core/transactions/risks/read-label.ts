@@ -17,6 +17,8 @@ const asideBefore =
   /(\bat|@|=|\d \w+ ≈|\b(price|rate|fees?|gas|tip|balance|leaving|keeping|worth)( of| is)?:?|(\bout|\bhalf|\bpart|\brest|%) of( my| your| the)?)\s*[~≈]?\s*$/i
 const asideAfter =
   /^\s*(\/|=|≈\s*[\d.,]+ (?!USD\b)\w|\(?(per|each|(in |as |\w+ )?fees?|for gas|(in )?(base|raw|atomic) units)\b)/i
+/** "100000000 USDC (6 decimals)" is in base units, and "100 USDC (6 decimals)" is not. */
+const decimalsAfter = /^\s*\((\d{1,2}) decimals\)/i
 const outputBefore =
   /\b(buy|get|receive|mint|withdraw|redeem|unstake|(withdrawal|redemption) of)\s+[~≈]?$/i
 const ceilingBefore = /\b(up to|at most|max(imum)?( of)?[.:]?|no more than)\s*[~≈]?\s*$/i
@@ -139,10 +141,13 @@ function claimsOf(text: string): Claim[] {
     const before = text.slice(0, found.index)
     const after = text.slice(found.index + written.length)
     if (asideBefore.test(before) || asideAfter.test(after)) return []
+    const digits = whole.replace(/\D/g, '') || '0'
+    const places = Number(decimalsAfter.exec(after)?.[1] ?? 0)
+    const point = !fraction && digits.length > places ? digits.length - places : digits.length
     return [
       {
-        whole: whole.replace(/\D/g, '') || '0',
-        fraction,
+        whole: digits.slice(0, point),
+        fraction: fraction || digits.slice(point),
         scale: suffix === 'M' ? 6 : suffix ? 3 : 0,
         symbol: plainSymbol(symbol),
         isTicker: isTicker(symbol, after),

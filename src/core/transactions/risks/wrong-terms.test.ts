@@ -134,6 +134,7 @@ test.each(Object.entries(owned))('a %s names another owner, and warns', (_, buil
 test.each([
   ['swap 100 usdc for wbtc', swap()],
   ['Supply 100 USDC to Aave', swap()],
+  ['Swap 1000000 USDC (6 decimals) for WETH', swap()],
   ['Bridge 100 USDC to Base', swap()],
   ['Bridge 100 USDC, destination: Arbitrum', bridge()],
   ['Swap 100 USDC for WETH', bridge()],
@@ -145,6 +146,8 @@ test.each([
 
 test.each([
   ['swap 100 usdc for eth', swap()],
+  ['Swap 100000000 USDC (6 decimals) for WETH', swap()],
+  ['Swap 100 USDC (6 decimals) for WETH', swap()],
   ['Bridge step 1: swap 100 USDC for WETH', swap()],
   ['Deposit 100 USDC into Across SpokePool on Ethereum for Base', bridge()],
   ['Deposit 100 USDC to the Ethereum SpokePool, destination Base', bridge()],
