@@ -1,4 +1,4 @@
-import { type ErrorCode, messageOf, PlaygroundError } from '#core/errors.ts'
+import { type ErrorCode, hasCode, messageOf, PlaygroundError } from '#core/errors.ts'
 import type { Terminal } from './terminal.ts'
 
 /** Where the page's advice names a control that a terminal does not have. */
@@ -19,6 +19,12 @@ const hints: Partial<Record<ErrorCode, string>> = {
 
 export function adviceFor({ code, hint }: { code?: ErrorCode; hint: string }): string {
   return (code && hints[code]) ?? hint
+}
+
+/** Ctrl-C reaches the sandbox's chain too, whose failure is then not the cause. */
+export function causeOf(caught: unknown, signal: AbortSignal): unknown {
+  // A wait for a release is meant to end by the signal, and knows better what was missing.
+  return signal.aborted && !hasCode(caught, 'other-release') ? signal.reason : caught
 }
 
 export function describeError(error: unknown) {

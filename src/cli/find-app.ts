@@ -5,10 +5,10 @@ import type { OpenBackend } from './open-backend.ts'
 /** An App can answer although the catalog is closed to guests, or leaves it out. */
 export async function knownApps({
   backend,
-  guest,
+  signIn,
   sandbox,
 }: OpenBackend): Promise<AppDescriptor[]> {
-  const listed = await backend.listApps(guest.token).catch(() => [])
+  const listed = await backend.listApps((await signIn()).token).catch(() => [])
   return withUnlisted(listed, Object.keys(sandbox?.apps ?? {}))
 }
 

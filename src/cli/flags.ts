@@ -66,6 +66,13 @@ function descriptorsOption() {
     .argParser(parseRegistryChoice)
 }
 
+function expectReleaseOption() {
+  const about = 'first wait for this release to be live, up to --timeout'
+  return new Option('--expect-release <tag>', about).argParser((text) =>
+    someText('--expect-release')(text).trim(),
+  )
+}
+
 function protocolOption(description: string) {
   return new Option('--protocol <name>', description).choices(sandboxProtocols)
 }
@@ -176,6 +183,7 @@ export function addTestFlags(command: Command): Command {
     .option('--model <names>', 'models to run on; repeat it, or use commas', addModels)
     .option('--repeat <number>', 'runs of each journey on each model', upTo(100, '--repeat'), 1)
     .option('--concurrency <number>', 'runs at a time', upTo(16, '--concurrency'), 1)
+    .addOption(expectReleaseOption())
     .option('--junit <file>', 'write a JUnit report', someText('--junit'))
     .option('--html <file>', 'write an HTML report', someText('--html'))
     .option('--fork-url <url>', 'run staged transactions on a fork of this chain', parseForkUrl)

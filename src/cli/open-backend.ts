@@ -11,6 +11,7 @@ import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { explainError } from './explain-error.ts'
 import { isPrivateChannel } from './is-private-channel.ts'
+import { shareGuest } from './journeys/share-guest.ts'
 import { type OwnAppFlags, withOwnApps } from './own-apps.ts'
 import type { Terminal } from './terminal.ts'
 
@@ -34,8 +35,8 @@ export interface OpenBackend {
   backend: Backend
   /** New, and kept in memory alone. */
   guest: Identity
-  /** Signs in as another guest. */
-  signIn(): Promise<Identity>
+  /** That guest, or another once its token is refused or old. */
+  signIn(refusedToken?: string): Promise<Identity>
   /** Present when the backend is the command's own. */
   sandbox: SandboxInfo | undefined
   /** The names by which to ask for the Apps that `--plugin` loaded, in its order. */
@@ -78,7 +79,8 @@ export async function openBackend<Result>(
       terminal.hide(guest.token)
       return guest
     }
-    return { backend, signIn, guest: await signIn() }
+    const guest = await signIn()
+    return { backend, guest, signIn: shareGuest(guest, signIn) }
   }
 
   async function run(url: string, sandbox?: SandboxInfo, own: string[] = []) {

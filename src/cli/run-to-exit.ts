@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import { PlaygroundError } from '#core/errors.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { describeError, explainError } from './explain-error.ts'
+import { causeOf, describeError, explainError } from './explain-error.ts'
 import type { CommandContext } from './open-backend.ts'
 import type { Terminal } from './terminal.ts'
 
@@ -36,8 +36,7 @@ export async function runToExit<Flags extends { timeout?: number; json?: boolean
     )
 
   const status = await command(flags, { terminal, signal }).catch((caught) => {
-    // Ctrl-C reaches the sandbox's chain too, whose failure is then not the cause.
-    const error = signal.aborted ? signal.reason : caught
+    const error = causeOf(caught, signal)
     if (!isPipeClosed) {
       if (flags.json) terminal.json({ error: describeError(error) })
       else explainError(error, terminal)

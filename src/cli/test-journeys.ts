@@ -3,7 +3,7 @@ import { jsonReport } from '#core/journeys/reports/json-report.ts'
 import { untilAborted } from '#core/until-aborted.ts'
 import { secretsIn } from '#sandbox/chain/fork-secrets.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { describeError, explainError } from './explain-error.ts'
+import { causeOf, describeError, explainError } from './explain-error.ts'
 import { findFiles, isJourneyPath } from './journeys/find-files.ts'
 import { type LoadedFile, loadJourney } from './journeys/load-journey.ts'
 import { prepareReports, type ReportFlags, writeReports } from './journeys/report-files.ts'
@@ -50,7 +50,7 @@ export async function testJourneys(flags: TestFlags, context: CommandContext): P
       if (signal.aborted) explainError(signal.reason, terminal)
       return ran
     } catch (caught) {
-      const error = signal.aborted ? signal.reason : caught
+      const error = causeOf(caught, signal)
       explainError(error, terminal)
       const { message, hint, detail } = describeError(error)
       const reason = [message, hint, detail].filter(Boolean).join(' ')

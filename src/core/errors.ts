@@ -19,6 +19,7 @@ export type ErrorCode =
   | 'app-unknown'
   | 'app-inactive'
   | 'app-loading'
+  | 'other-release'
   | 'thread-gone'
   | 'bad-cursor'
   | 'conflict'

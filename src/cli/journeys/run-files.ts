@@ -10,12 +10,12 @@ import { descriptorSources } from '../descriptor-sources.ts'
 import { adviceFor } from '../explain-error.ts'
 import { findApp, knownApps } from '../find-app.ts'
 import type { CommandContext, OpenBackend } from '../open-backend.ts'
+import { awaitRelease, onlyOnRelease, type ReleaseFlags } from './await-release.ts'
 import type { RunnableFile } from './load-journey.ts'
 import type { RunPrinter } from './run-printer.ts'
-import { shareGuest } from './share-guest.ts'
 import { withFork } from './with-fork.ts'
 
-export interface RunFlags {
+export interface RunFlags extends ReleaseFlags {
   repeat?: number
   model?: string[]
   concurrency?: number
@@ -39,6 +39,8 @@ export async function runFiles(
     allowMadeUpCallbacks,
     forkUrl,
     descriptors,
+    expectRelease,
+    timeout,
   }: RunFlags,
   {
     opened,
@@ -47,9 +49,10 @@ export async function runFiles(
     signal,
   }: CommandContext & { opened: OpenBackend; printer: RunPrinter },
 ): Promise<JourneyResult[]> {
-  const { backend, guest, sandbox } = opened
+  const { backend, signIn, sandbox } = opened
+  const apps = files.map(({ app }) => app)
+  await awaitRelease({ expectRelease, timeout }, apps, opened, { terminal, signal })
   const listed = await untilAborted(knownApps(opened), signal)
-  const signIn = shareGuest(guest, opened.signIn)
   const patience = new AbortController()
   setMaxListeners(concurrency, patience.signal)
   signal.addEventListener('abort', () => sleep(cleanUpMs).then(() => patience.abort(signal.reason)))
@@ -109,7 +112,8 @@ export async function runFiles(
         const variant = [model, repeat > 1 && `run ${index + 1}`].filter(Boolean).join(', ')
         const name = `${runnable.file}${variant && ` (${variant})`}`
         const hasStarted = !signal.aborted
-        const run = terminal.withoutCredentials(await runOnce(runnable, model, name))
+        const ran = onlyOnRelease(await runOnce(runnable, model, name), expectRelease)
+        const run = terminal.withoutCredentials(ran)
         runs[modelIndex * repeat + index] = run
         if (hasStarted) printer.finished(name, run)
       }),
