@@ -11,6 +11,7 @@ const dialogs = {
   wallet: WalletDialog,
   data: lazy(() => import('#features/storage/data-dialog.tsx')),
   shortcuts: lazy(() => import('./shortcuts-dialog.tsx')),
+  smoke: lazy(() => import('#features/smoke/smoke-dialog.tsx')),
   chains: lazy(() => import('#features/wallet/chains-dialog.tsx')),
 }
 

@@ -170,11 +170,28 @@ export function addCallFlags(command: Command): Command {
     .addOption(forkOption())
 }
 
-export function addTestFlags(command: Command): Command {
-  const upTo = (highest: number, flag: string) =>
-    wholeNumber(1, highest, `Give ${flag} a whole number from 1 to ${highest}.`)
-  const accountToken = new Option('--account-token <token>', 'where callbacks need an account')
+const upTo = (highest: number, flag: string) =>
+  wholeNumber(1, highest, `Give ${flag} a whole number from 1 to ${highest}.`)
+
+function addBatchFlags(command: Command): Command {
   return command
+    .option('--concurrency <number>', 'runs at a time', upTo(16, '--concurrency'), 1)
+    .addOption(expectReleaseOption())
+    .option('--junit <file>', 'write a JUnit report', someText('--junit'))
+    .option('--html <file>', 'write an HTML report', someText('--html'))
+}
+
+export function addSmokeFlags(command: Command): Command {
+  return addBatchFlags(command)
+    .option('--prompt <text>', 'another message to send', someText('--prompt'))
+    .option('--model <name>', "the model (default: the backend's)", (text) => [
+      someText('--model')(text),
+    ])
+}
+
+export function addTestFlags(command: Command): Command {
+  const accountToken = new Option('--account-token <token>', 'where callbacks need an account')
+  return addBatchFlags(command)
     .option(
       '--app <name>',
       "an App's name or id (default: x_app, or aomi.toml's)",
@@ -182,10 +199,6 @@ export function addTestFlags(command: Command): Command {
     )
     .option('--model <names>', 'models to run on; repeat it, or use commas', addModels)
     .option('--repeat <number>', 'runs of each journey on each model', upTo(100, '--repeat'), 1)
-    .option('--concurrency <number>', 'runs at a time', upTo(16, '--concurrency'), 1)
-    .addOption(expectReleaseOption())
-    .option('--junit <file>', 'write a JUnit report', someText('--junit'))
-    .option('--html <file>', 'write an HTML report', someText('--html'))
     .option('--fork-url <url>', 'run staged transactions on a fork of this chain', parseForkUrl)
     .option('--allow-made-up-callbacks', 'let journeys report wallet outcomes that never happened')
     .addOption(descriptorsOption())

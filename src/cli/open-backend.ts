@@ -20,6 +20,8 @@ export interface BackendFlags extends OwnAppFlags {
   protocol?: SandboxProtocol | undefined
   forkUrl?: string | undefined
   apiKey?: string | undefined
+  /** Keys that each belong to one App. They list Apps, and only `backendWith` sends one to an App. */
+  appKeys?: string[]
   accountToken?: string | undefined
   /** On the command's own sandbox, its key and token stand in for any that are not given. */
   usesSandboxKeys?: boolean
@@ -33,6 +35,8 @@ export interface CommandContext {
 
 export interface OpenBackend {
   backend: Backend
+  /** The backend for one App, which holds no other App's own key. */
+  backendWith(ownKey: string | undefined): Backend
   /** New, and kept in memory alone. */
   guest: Identity
   /** That guest, or another once its token is refused or old. */
@@ -51,36 +55,39 @@ export async function openBackend<Result>(
 ): Promise<Result> {
   const { backendUrl, protocol, forkUrl, apiKey, accountToken, usesSandboxKeys } = flags
   const { terminal, signal } = context
-  terminal.hide(apiKey)
-  terminal.hide(accountToken)
+  for (const secret of [apiKey, accountToken, ...(flags.appKeys ?? [])]) terminal.hide(secret)
+  const appKeys = (flags.appKeys ?? []).flatMap((key) => headerSafe(key) ?? [])
   const given = { key: headerSafe(apiKey), token: headerSafe(accountToken) }
 
   async function connect(url: string, sandbox: SandboxInfo | undefined) {
     const standIn = usesSandboxKeys ? sandbox : undefined
     const send = honourRetryAfter(withLaunchToken(sandbox))
     terminal.hide(sandbox?.launchToken)
-    if ((given.key || given.token) && !isPrivateChannel(url)) {
+    if ((given.key || given.token || appKeys.length > 0) && !isPrivateChannel(url)) {
       throw new PlaygroundError('bad-input', 'A key is not sent over plain http to another host.', {
-        hint: `Use an https URL, or leave out ${given.key ? '--api-key and AOMI_API_KEY' : '--account-token and AOMI_ACCOUNT_TOKEN'}.`,
+        hint: `Use an https URL, or leave out ${appKeys.length > 0 ? 'every AOMI_API_KEY variable' : given.key ? '--api-key and AOMI_API_KEY' : '--account-token and AOMI_ACCOUNT_TOKEN'}.`,
       })
     }
     // One adapter reads Actions, whether or not they point to Commits.
     const chosen = protocol === 'actions-to-commits' ? 'actions' : protocol
     const spoken = chosen ?? (await detectProtocol(url, send)).protocol
-    const backend = createBackend(spoken, {
+    const options = {
       url,
       appKey: () => given.key || standIn?.appKey,
       accountToken: () => given.token || standIn?.accountToken,
       fetch: send,
       clientId: crypto.randomUUID(),
-    })
+    }
+    const backend = createBackend(spoken, { ...options, appKeys: () => appKeys })
+    const backendWith = (ownKey: string | undefined) =>
+      createBackend(spoken, { ...options, appKey: () => ownKey ?? options.appKey() })
     async function signIn() {
       const guest = await backend.signInAsGuest()
       terminal.hide(guest.token)
       return guest
     }
     const guest = await signIn()
-    return { backend, guest, signIn: shareGuest(guest, signIn) }
+    return { backend, backendWith, guest, signIn: shareGuest(guest, signIn) }
   }
 
   async function run(url: string, sandbox?: SandboxInfo, own: string[] = []) {

@@ -109,8 +109,9 @@ describe.runIf(needsCargo())('with cargo', { timeout: 300_000 }, () => {
     })
   })
 
-  test("the plugin's environment has the file's variables, and no model key under any name", async () => {
+  test("the plugin's environment has the file's variables, and no App's key or model key under any name", async () => {
     vi.stubEnv('ANTHROPIC_API_KEY', 'sk-ant-0123456789')
+    vi.stubEnv('AOMI_API_KEY_INVOICES', 'app-0123456789')
     const text =
       '\ufeffENDPOINT="http://127.0.0.1:9"\r\nOPENAI_API_KEY=sk-0123456789\r\nCOPY=Bearer sk-ant-0123456789\r\n'
     const envFile = join(folderWith({ '.env': text }), '.env')

@@ -16,6 +16,8 @@ export interface OwnAppFlags extends ProviderFlags {
   watch?: boolean
 }
 
+import { isKeyVariable } from './smoke-keys.ts'
+
 type Env = Record<string, string>
 
 const defaultMaxSteps = 20
@@ -36,7 +38,7 @@ async function readEnv(envFile: string | undefined): Promise<Env> {
   return { ...parseEnv(decodeFile(bytes, envFile)), ...process.env } as Env
 }
 
-/** Build scripts and the plugin get no model key, under its own name or any other. */
+/** Build scripts and the plugin get no model key, under its own name or any other, and no App's own key. */
 function withoutModelKeys(env: Env): Env {
   // A local server takes any word for a key, and one such as "none" may stand in other values too.
   const keys = modelKeys
@@ -45,7 +47,9 @@ function withoutModelKeys(env: Env): Env {
   return Object.fromEntries(
     Object.entries(env).filter(
       ([name, value]) =>
-        !modelKeys.includes(name.toUpperCase()) && !keys.some((key) => value.includes(key)),
+        !modelKeys.includes(name.toUpperCase()) &&
+        !isKeyVariable(name) &&
+        !keys.some((key) => value.includes(key)),
     ),
   )
 }

@@ -13,11 +13,13 @@ import {
   addChatFlags,
   addModelFlags,
   addPluginFlags,
+  addSmokeFlags,
   addStartFlags,
   addTestFlags,
 } from './flags.ts'
 import { runToExit } from './run-to-exit.ts'
 import type { ServePage } from './serve-page.ts'
+import { smoke } from './smoke.ts'
 import { start } from './start.ts'
 import { Terminal } from './terminal.ts'
 import { testJourneys } from './test-journeys.ts'
@@ -32,6 +34,7 @@ const examples = {
   call: [`call get_price --plugin ../my-app --args '{"coin":"eth"}'`],
   examples: ['examples && aomi-playground test journeys'],
   check: ['check apps/my-app', 'check --plugin apps/my-app'],
+  smoke: ['smoke swap vaults', 'smoke --backend-url https://backend.example --junit smoke.xml'],
   test: [
     'test ../my-app --provider-url http://127.0.0.1:8080/v1',
     'test apps/my-app --backend-url https://backend.example --junit report.xml',
@@ -118,6 +121,12 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
     .argument('<paths...>', 'files, or folders with test.json, *.test.json or tests/*.json')
     .addHelpText('after', helpWith(examples.test))
     .action((paths, flags) => runToExit(testJourneys, { ...flags, paths }, terminal))
+
+  addBackendFlags(addOwnAppFlags(addSmokeFlags(program.command('smoke'))))
+    .description('ask each App one harmless prompt; its own key is AOMI_API_KEY_<NAME>')
+    .argument('[apps...]', 'names or ids (default: every listed App, or the plugins)')
+    .addHelpText('after', helpWith(examples.smoke))
+    .action((names, flags) => runToExit(smoke, { ...flags, names }, terminal))
 
   try {
     await program.parseAsync(withCommand(process.argv.slice(2)), { from: 'user' })

@@ -1,11 +1,12 @@
-import { type JourneyResult, overallVerdict } from '#core/journeys/reports/journey-result.ts'
+import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import { jsonReport } from '#core/journeys/reports/json-report.ts'
 import { untilAborted } from '#core/until-aborted.ts'
 import { secretsIn } from '#sandbox/chain/fork-secrets.ts'
-import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { causeOf, describeError, explainError } from './explain-error.ts'
+import type { ExitStatus } from './exit-status.ts'
+import { explainError } from './explain-error.ts'
 import { findFiles, isJourneyPath } from './journeys/find-files.ts'
 import { type LoadedFile, loadJourney } from './journeys/load-journey.ts'
+import { couldNotRun, exitStatusOf } from './journeys/outcome.ts'
 import { prepareReports, type ReportFlags, writeReports } from './journeys/report-files.ts'
 import { type RunFlags, runFiles } from './journeys/run-files.ts'
 import { RunPrinter } from './journeys/run-printer.ts'
@@ -50,11 +51,11 @@ export async function testJourneys(flags: TestFlags, context: CommandContext): P
       if (signal.aborted) explainError(signal.reason, terminal)
       return ran
     } catch (caught) {
-      const error = causeOf(caught, signal)
-      explainError(error, terminal)
-      const { message, hint, detail } = describeError(error)
-      const reason = [message, hint, detail].filter(Boolean).join(' ')
-      return runnable.map(({ file }) => ({ file, runs: [], notRun: { kind: 'error', reason } }))
+      return couldNotRun(
+        runnable.map(({ file }) => file),
+        caught,
+        context,
+      )
     }
   }
 
@@ -65,7 +66,5 @@ export async function testJourneys(flags: TestFlags, context: CommandContext): P
   printer.summary(results)
   await writeReports(flags, results)
   if (flags.json) terminal.json(jsonReport(results))
-
-  const verdict = overallVerdict(results)
-  return verdict === 'passed' || verdict === 'failed' ? exitStatus[verdict] : exitStatus.couldNotRun
+  return exitStatusOf(results)
 }

@@ -6,7 +6,7 @@ interface Layout {
   /** Which pane a narrow screen shows. A wide one shows all three. */
   pane: 'browse' | 'chat' | 'inspect'
   tab: InspectorTab
-  dialog?: 'connection' | 'check' | 'wallet' | 'chains' | 'data' | 'shortcuts' | undefined
+  dialog?: 'connection' | 'check' | 'wallet' | 'chains' | 'data' | 'shortcuts' | 'smoke' | undefined
   /** What the Wire tab has open. */
   wireId?: number | undefined
   /** What the Trace tab has open. Without it, the tab follows the latest turn. */

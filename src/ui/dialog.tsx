@@ -1,3 +1,4 @@
+import { clsx } from 'clsx'
 import { X } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
@@ -6,13 +7,15 @@ import { IconButton } from './button.tsx'
 interface Props {
   title: string
   description: string
+  /** For a table. */
+  isWide?: boolean
   onClose(): void
   /** Places the focus if the dialog has removed the control that opened it. */
   onOpenerGone?(): void
   children: ReactNode
 }
 
-export function Dialog({ title, description, onClose, onOpenerGone, children }: Props) {
+export function Dialog({ title, description, isWide, onClose, onOpenerGone, children }: Props) {
   // Radix returns focus only to a trigger of its own, and ours are opened from several places.
   const [opener] = useState(document.activeElement)
   return (
@@ -23,7 +26,10 @@ export function Dialog({ title, description, onClose, onOpenerGone, children }: 
           onCloseAutoFocus={() =>
             opener instanceof HTMLElement && opener.isConnected ? opener.focus() : onOpenerGone?.()
           }
-          className="fixed top-[8dvh] left-1/2 z-50 max-h-[84dvh] w-[min(32rem,calc(100vw-1.5rem))] -translate-x-1/2 overflow-y-auto rounded-2xl border bg-surface p-5 shadow-2xl outline-none"
+          className={clsx(
+            'fixed top-[8dvh] left-1/2 z-50 max-h-[84dvh] w-[calc(100vw-1.5rem)] -translate-x-1/2 overflow-y-auto rounded-2xl border bg-surface p-5 shadow-2xl outline-none',
+            isWide ? 'max-w-4xl' : 'max-w-lg',
+          )}
         >
           <Radix.Title className="pr-8 font-semibold text-base">{title}</Radix.Title>
           <Radix.Description className="mt-0.5 pr-8 text-muted">{description}</Radix.Description>

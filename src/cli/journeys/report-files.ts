@@ -39,7 +39,11 @@ export async function prepareReports({ junit, html }: ReportFlags, inputs: strin
   for (const path of paths) await write(path, '')
 }
 
-export async function writeReports({ junit, html }: ReportFlags, results: JourneyResult[]) {
+export async function writeReports(
+  { junit, html }: ReportFlags,
+  results: JourneyResult[],
+  extras?: Parameters<typeof htmlReport>[1],
+) {
   if (junit) await write(junit, junitReport(results))
-  if (html) await write(html, htmlReport(results))
+  if (html) await write(html, htmlReport(results, extras))
 }

@@ -3,7 +3,7 @@ import { toPlaygroundError } from '#core/errors.ts'
 import type { JourneyChain } from '#core/journeys/journey-chain.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
-import { runJourney } from '#core/journeys/run-journey.ts'
+import { type RunOptions, runJourney } from '#core/journeys/run-journey.ts'
 import { sleep } from '#core/sleep.ts'
 import { untilAborted } from '#core/until-aborted.ts'
 import { descriptorSources } from '../descriptor-sources.ts'
@@ -24,7 +24,7 @@ export interface RunFlags extends ReleaseFlags {
   descriptors?: string
 }
 
-type NamedFile = RunnableFile & { app: string }
+type NamedFile = RunnableFile & { app: string; options?: Partial<RunOptions> }
 
 /** How long a stopped run may take to interrupt its turn and reject what it left pending. */
 const cleanUpMs = 5000
@@ -57,7 +57,11 @@ export async function runFiles(
   setMaxListeners(concurrency, patience.signal)
   signal.addEventListener('abort', () => sleep(cleanUpMs).then(() => patience.abort(signal.reason)))
 
-  async function runOnce({ journey, app }: NamedFile, model: string | undefined, name: string) {
+  async function runOnce(
+    { journey, app, options }: NamedFile,
+    model: string | undefined,
+    name: string,
+  ) {
     const startedAt = Date.now()
     const runOn = (chain: JourneyChain | undefined) =>
       runJourney(journey, {
@@ -72,6 +76,7 @@ export async function runFiles(
         allowMadeUpCallbacks: allowMadeUpCallbacks || sandbox !== undefined,
         signal,
         onProgress: ({ turns }) => printer.progress(name, turns.length + 1, journey.turns.length),
+        ...options,
       })
     try {
       signal.throwIfAborted()

@@ -31,11 +31,11 @@ export class RunPrinter {
   }
 
   notRun({ file, notRun }: JourneyResult): void {
-    if (notRun) this.#entry(notRun.kind === 'draft' ? 'Skipped' : 'Error', file, notRun.reason)
+    if (notRun) this.#entry(notRun.kind === 'error' ? 'Error' : 'Skipped', file, notRun.reason)
   }
 
-  summary(results: JourneyResult[]): void {
-    const grid = gridOf(results)?.map((row) => row.map((cell) => this.#terminal.inline(cell, 500)))
+  summary(results: JourneyResult[], table = gridOf(results)): void {
+    const grid = table?.map((row) => row.map((cell) => this.#terminal.inline(cell, 500)))
     if (grid) {
       const width = (column: number) => Math.max(...grid.map((row) => row[column]?.length ?? 0))
       const lines = grid.map((row) => row.map((cell, at) => cell.padEnd(width(at))).join('  '))

@@ -7,7 +7,7 @@ import { redact } from '../redact.ts'
 import type { SandboxInfo } from '../sandbox-info.ts'
 import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
-import { activeTurn, emptyThread } from '../thread/thread.ts'
+import { activeTurn, answerOf, emptyThread } from '../thread/thread.ts'
 import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
 import type { DescriptorSources } from '../transactions/descriptors/look-up.ts'
 import { inspectCard } from '../transactions/inspect-card.ts'
@@ -23,6 +23,8 @@ import type { Callback, Journey, JourneyTurn } from './journey-schema.ts'
 import { JourneyWallet } from './journey-wallet.ts'
 import { type JourneyRun, type TurnRecord, verdictOf } from './run.ts'
 import { Scorecard } from './scorecard.ts'
+import { troublesIn } from './trace-findings.ts'
+import { watchFirstWord } from './watch-first-word.ts'
 
 /** How long the App may take to start on a wallet's outcome. It may never start on a made-up one. */
 const wakeMs = { real: 90_000, madeUp: 15_000 }
@@ -39,6 +41,8 @@ export interface RunOptions extends ReleaseSource {
   descriptors?: DescriptorSources | undefined
   /** A made-up callback has real effects on a hosted backend. */
   allowMadeUpCallbacks?: boolean | undefined
+  /** A turn that ends with no closing words has not finished. */
+  needsAnswer?: boolean
   signal: AbortSignal
   onProgress?(run: JourneyRun): void
 }
@@ -175,6 +179,7 @@ class Run {
     const conversation = this.#conversation
     const after = conversation.state.thread.turns.size
     const startedAt = Date.now()
+    const stopWatching = watchFirstWord(conversation)
     await this.#send(prompt)
     const limits = { signal: this.#signal, seconds: timeout_seconds }
     const ending = await awaitEnding(conversation, after, limits)
@@ -183,12 +188,27 @@ class Run {
     const said = (turn?.entries ?? []).flatMap((entry) =>
       entry.type === 'message' && entry.sender !== 'user' ? entry.text : [],
     )
-    const { tools: calls, titleOf } = this.#evidence(mark)
-    const tools = calls.map(titleOf)
-    this.#turns.push({ prompt, turnId: turn?.id, tools, answer: said.join('\n\n') })
-
+    const { tools: calls, titleOf, entries, gaps } = this.#evidence(mark)
     const elapsed = Date.now() - startedAt
+    const isAnswered = Boolean(ending === 'answered' && turn && answerOf(turn)?.text.trim())
+    const toolErrors = troublesIn(entries).filter(({ isCertain }) => isCertain).length
+    this.#turns.push({
+      prompt,
+      turnId: turn?.id,
+      tools: calls.map(titleOf),
+      answer: said.join('\n\n'),
+      isAnswered,
+      durationMs: elapsed,
+      firstWordMs: stopWatching(),
+      toolErrors: toolErrors === 0 && gaps.calls ? undefined : toolErrors,
+    })
+
     const took = elapsed < 1000 ? 'under a second' : formatDuration(elapsed)
+    if (this.#options.needsAnswer && !isAnswered && hasFinished(ending)) {
+      const how = ending === 'wallet' ? 'asked the wallet' : 'ended'
+      // An event that could not be read may have been the answer.
+      return { holds: gaps.words ? undefined : false, observed: `It ${how} with no answer` }
+    }
     if (hasFinished(ending)) return { holds: true, observed: `It took ${took}` }
     const how = ending === 'timeout' ? 'was still running' : `ended as ${ending}`
     return { holds: false, observed: `It ${how} after ${took}` }

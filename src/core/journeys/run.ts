@@ -27,6 +27,13 @@ export interface TurnRecord {
   turnId: string | undefined
   tools: string[]
   answer: string
+  /** It ended on words of the App's. This and what follows are absent from runs of earlier releases. */
+  isAnswered?: boolean | undefined
+  durationMs?: number | undefined
+  /** Absent where the reply did not stream. */
+  firstWordMs?: number | undefined
+  /** Absent where none was seen but some calls are hidden. */
+  toolErrors?: number | undefined
 }
 
 /** One run of one journey: plain data that holds no credential and no session id. */

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { ArrowRight, Lock } from 'lucide-react'
+import { Activity, ArrowRight, Lock } from 'lucide-react'
 import { useState } from 'react'
 import {
   type AppDescriptor,
@@ -74,7 +74,7 @@ function AppRow({
 }
 
 export function AppList() {
-  const { navigate, layout } = usePlayground()
+  const { navigate, layout, openDialog } = usePlayground()
   const { apps, descriptor, target } = useSelectedApp()
   const hasAuto = useWorkspace().backend?.abilities.auto
   const [typed, setTyped] = useState('')
@@ -101,7 +101,16 @@ export function AppList() {
           setTyped('')
         }}
       >
-        <h2 className="eyebrow mb-2 px-1">Apps</h2>
+        <div className="-mt-1 mb-1 flex items-center justify-between">
+          <h2 className="eyebrow px-1">Apps</h2>
+          <button
+            type="button"
+            onClick={() => openDialog('smoke')}
+            className="flex h-6 items-center gap-1 rounded-md px-1.5 font-medium text-muted text-xs hover:bg-raised hover:text-ink"
+          >
+            <Activity className="size-3.5" /> Smoke test
+          </button>
+        </div>
         <SearchField
           label="Search Apps"
           placeholder="Search, or type a name"

@@ -35,6 +35,10 @@ const turnSchema = z.object({
   turnId: orUndefined(z.string()),
   tools: z.array(z.string()),
   answer: z.string(),
+  isAnswered: z.optional(z.boolean()),
+  durationMs: z.optional(z.number()),
+  firstWordMs: z.optional(z.number()),
+  toolErrors: z.optional(z.number()),
 })
 
 const reviewSchema = z.object({

@@ -70,22 +70,30 @@ ${reviews.map(reviewPart)}${turns.map(turnPart)}</details>\n`
 function journeySection({ file, runs, notRun }: JourneyResult) {
   const reason =
     notRun &&
-    markup`<div class="card part text">${badge(notRun.kind, notRun.kind === 'draft' ? 'Skipped' : 'Error')} ${notRun.reason}</div>`
+    markup`<div class="card part text">${badge(notRun.kind, notRun.kind === 'error' ? 'Error' : 'Skipped')} ${notRun.reason}</div>`
   return markup`<section><h2>${file}</h2>${reason}${runs.map(runCard)}</section>\n`
 }
 
-function gridSection(results: readonly JourneyResult[]) {
-  const [header, ...rows] = gridOf(results) ?? []
+function textTable([header = [], ...rows]: string[][]) {
   const body = rows.map((row) => markup`<tr>${row.map((cell) => markup`<td>${cell}</td>`)}</tr>`)
+  return markup`<div class="card">${table(header, body)}</div>`
+}
+
+function gridSection(results: readonly JourneyResult[]) {
+  const grid = gridOf(results)
   return (
-    header &&
-    markup`<section><h2>Repeats and models</h2><div class="card">${table(header, body)}</div>
+    grid &&
+    markup`<section><h2>Repeats and models</h2>${textTable(grid)}
 <p class="muted">Pass rates count judged runs alone. Time and tool calls are medians.</p></section>`
   )
 }
 
 /** One file that runs no script and makes no request. */
-export function htmlReport(results: readonly JourneyResult[]): string {
+export function htmlReport(
+  results: readonly JourneyResult[],
+  { smokeTable }: { smokeTable?: string[][] } = {},
+): string {
+  const title = smokeTable ? 'Smoke test' : 'Journeys'
   const verdict = overallVerdict(results)
   const [first] = results.flatMap(({ runs }) => runs)
   const started = first && new Date(first.startedAt).toISOString().slice(0, 16).replace('T', ' ')
@@ -95,13 +103,13 @@ export function htmlReport(results: readonly JourneyResult[]): string {
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Journeys: ${totalsText(results)}</title>
+<title>${title}: ${totalsText(results)}</title>
 ${reportStyle}
 </head>
 <body><main>
-<h1>Journeys ${badge(verdict, verdictWords[verdict])}</h1>
+<h1>${title} ${badge(verdict, verdictWords[verdict])}</h1>
 <p class="muted">${totalsText(results)}${first && ` · protocol ${first.protocol} · ${started} UTC`}</p>
-${gridSection(results)}
+${smokeTable ? textTable(smokeTable) : gridSection(results)}
 ${results.map(journeySection)}</main></body>
 </html>
 `.source

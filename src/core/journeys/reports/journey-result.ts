@@ -4,8 +4,8 @@ import type { JourneyRun } from '../run.ts'
 export interface JourneyResult {
   file: string
   runs: JourneyRun[]
-  /** Why it has no runs. A draft is skipped, and anything else is an error. */
-  notRun?: { kind: 'draft' | 'error'; reason: string }
+  /** Why it has no runs. `skipped` is a private App that a smoke test has no key for. */
+  notRun?: { kind: 'draft' | 'skipped' | 'error'; reason: string }
 }
 
 /** Counts runs by verdict. A file that could not run counts as one error. */
@@ -20,6 +20,7 @@ export function countResults(results: readonly JourneyResult[]) {
     unjudged: count('unjudged'),
     errors: count('error', 'running'),
     drafts: count('draft'),
+    skipped: count('skipped') || undefined,
   }
 }
 

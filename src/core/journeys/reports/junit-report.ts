@@ -8,9 +8,9 @@ const time = (runs: JourneyRun[]) =>
   (runs.reduce((total, { durationMs }) => total + durationMs, 0) / 1000).toFixed(3)
 
 function totals(results: readonly JourneyResult[]) {
-  const { passed, failed, unjudged, errors, drafts } = countResults(results)
-  const tests = passed + failed + unjudged + errors + drafts
-  return markup`tests="${tests}" failures="${failed}" errors="${unjudged + errors}" skipped="${drafts}" time="${time(results.flatMap(({ runs }) => runs))}"`
+  const { passed, failed, unjudged, errors, drafts, skipped = 0 } = countResults(results)
+  const tests = passed + failed + unjudged + errors + drafts + skipped
+  return markup`tests="${tests}" failures="${failed}" errors="${unjudged + errors}" skipped="${drafts + skipped}" time="${time(results.flatMap(({ runs }) => runs))}"`
 }
 
 function outcome(run: JourneyRun) {
@@ -37,7 +37,7 @@ function testCases({ file, runs, notRun }: JourneyResult) {
   if (notRun) {
     const { kind, reason } = notRun
     const body =
-      kind === 'draft'
+      kind !== 'error'
         ? markup`<skipped message="${reason}"/>`
         : markup`<error type="error" message="${reason.split('\n')[0]}">${reason}</error>`
     return markup`    <testcase classname="${file}" name="${file}" time="0">${body}</testcase>\n`

@@ -19,7 +19,7 @@ export const statusWords: Record<CheckResult['status'], string> = {
   'not-evaluated': 'Not evaluated',
 }
 
-const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
+export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
 
 export const checkTitle = ({ turn, title }: CheckResult) =>
   turn ? `Turn ${turn}: ${title}` : title
@@ -35,13 +35,14 @@ export function runVariant(run: JourneyRun, runs: readonly JourneyRun[]): string
 }
 
 export function totalsText(results: readonly JourneyResult[]): string {
-  const { passed, failed, unjudged, errors, drafts } = countResults(results)
+  const { passed, failed, unjudged, errors, drafts, skipped } = countResults(results)
   return [
     `${passed} passed`,
     failed > 0 && `${failed} failed`,
     unjudged > 0 && `${unjudged} not judged`,
     errors > 0 && plural(errors, 'error'),
     drafts > 0 && `${plural(drafts, 'draft')} skipped`,
+    skipped && `${skipped} skipped`,
   ]
     .filter(Boolean)
     .join(', ')

@@ -1,0 +1,24 @@
+import type { Conversation } from '../thread/conversation.ts'
+import { entriesOf } from './trace-findings.ts'
+
+/**
+ * Times the App's first word in the coming turn, and gives that time when asked to stop. Text that
+ * first shows finished tells when it ended and not when it began, so it gives no time.
+ */
+export function watchFirstWord({ store }: Conversation): () => number | undefined {
+  const startedAt = Date.now()
+  const earlier = new Set(entriesOf(store.getState().thread).map(({ key }) => key))
+  let firstWordMs: number | undefined
+  const stop = store.subscribe(({ thread, drafts }) => {
+    const said = entriesOf(thread)
+      .filter((entry) => entry.type === 'message')
+      .find(({ key, sender, text }) => sender === 'agent' && !earlier.has(key) && text.trim())
+    if (!said && ![...drafts.values()].some(({ text }) => text.trim())) return
+    if (!said || said.streaming) firstWordMs = Date.now() - startedAt
+    stop()
+  })
+  return () => {
+    stop()
+    return firstWordMs
+  }
+}
