@@ -30,7 +30,7 @@ async function chat({ backend, guest, chain }, app, text, answer) {
     if (answer) {
       const before = conversation.state.thread
       const origin = { backendUrl: backend.url, protocol: backend.protocol, sessionId }
-      const user = new JourneyWallet(conversation, origin, chain)
+      const user = new JourneyWallet(conversation, origin, chain, leaving.signal)
       await answer(user, cardsOf(before).find(isOpen), account)
       expect(await awaitFollowUp(conversation, before, limits)).toBe('answered')
     }

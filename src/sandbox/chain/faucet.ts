@@ -11,8 +11,6 @@ import {
 import { eth, type Token, usdc, weth } from './assets.ts'
 import type { Chain } from './chain.ts'
 
-export type Faucet = ReturnType<typeof createFaucet>
-
 /** For tokens that keep their balances in storage slot 0. */
 export async function giveTokens(chain: Chain, account: Address, token: Token, amount: bigint) {
   await chain.client.setStorageAt({

@@ -4,6 +4,7 @@ import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { createBackend } from '../../backend/create-backend.ts'
 import { stringifyJson } from '../../json.ts'
 import { ThreadLog } from '../../thread/thread-log.ts'
+import { JourneyChain } from '../journey-chain.ts'
 import { parseJourney } from '../parse-journey.ts'
 import { runJourney } from '../run-journey.ts'
 
@@ -47,6 +48,8 @@ export async function startBench(protocol, options = {}) {
     })
   const backend = backendAt(info.backendUrl)
   const guest = await backend.signInAsGuest()
+  /** The user's, which no run is on. */
+  const chain = new JourneyChain('sandbox', info.chain.rpcUrl)
 
   function run(file, options = {}) {
     const journey = journeyOf(file)
@@ -59,5 +62,5 @@ export async function startBench(protocol, options = {}) {
       ...options,
     })
   }
-  return { ...sandbox, backend, backendAt, guest, run }
+  return { ...sandbox, backend, backendAt, chain, guest, run }
 }
