@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { expect } from '@playwright/test'
 import { downloaded } from './support/downloaded.ts'
 import {
@@ -21,7 +23,7 @@ const goTo = (page, name) =>
   page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click()
 
 const openFiles = (page, files) =>
-  page.locator('input[type=file]').setInputFiles(
+  page.locator('input[type=file][accept]').setInputFiles(
     Object.entries(files).map(([name, content]) => ({
       name,
       mimeType: 'application/json',
@@ -50,9 +52,10 @@ test('a swap asked for before and after connecting a wallet becomes a journey th
   await connectWallet(page, 'Sandbox wallet')
   await say(page, 'Swap 100 USDC for WETH')
   await expectState(cards(page), 'Ready')
-  await button(page, 'Save as journey').click()
-  await button(page, 'Run').click()
+  await button(page, 'Save as journey').dblclick({ delay: 40 })
+  await button(page, 'Run').dblclick({ delay: 40 })
   await expect(verdict(page)).toHaveText('Passed')
+  await expect(list(page).getByRole('button', { name: /^Swap 100/ })).toHaveCount(1)
   expect(JSON.parse(await downloaded(page, 'Download')).turns).toHaveLength(1)
 })
 
@@ -128,7 +131,9 @@ test('the editor completes, marks errors, and keeps edits to an example in a cop
   page,
 }) => {
   await page.goto('/?view=journeys')
-  await list(page).getByRole('button', { name: /^swap/ }).click()
+  await list(page)
+    .getByRole('button', { name: /swap · / })
+    .click()
   await editor(page).getByText('"user_story"').click()
   await page.keyboard.press('Control+a')
   await page.keyboard.press('Delete')
@@ -143,7 +148,7 @@ test('the editor completes, marks errors, and keeps edits to an example in a cop
 
   await page.reload()
   await expect(editor(page)).toContainText(/"user_story":\s7,\s"final_assertion"/)
-  await expect(list(page).getByRole('button', { name: /^swap/ })).toHaveText([
+  await expect(list(page).getByRole('button', { name: /swap (copy|·)/ })).toHaveText([
     /copy.*Has errors/,
     /turn/,
   ])
@@ -166,7 +171,7 @@ test('files are named for what they are, and kept exactly as written', async ({ 
   await expect(list(page).getByRole('button', { name: /wide|Zoë swaps/ })).toContainText('1 turn')
   await expect(page.getByRole('alert').filter({ hasText: 'huge.json is over 1 MB' })).toBeVisible()
   await expect(list(page)).toContainText('app_testOlder format')
-  await expect(list(page)).toContainText('soonDraft')
+  await expect(list(page)).toContainText('Soonsoon · Draft')
   expect(await downloaded(page, 'Download')).toBe(draft)
 
   await button(page, 'Journey options').click()
@@ -202,15 +207,19 @@ test('a journey can be dropped or pasted, renamed, and explained by hovering', a
   await button(page, 'Journey options').click()
   await page.getByLabel('Name').fill('Bridging')
   await button(page, 'Rename').click()
-  await expect(list(page).getByRole('button', { name: /^Bridging/ })).toBeVisible()
+  await expect(list(page).getByRole('button', { name: /Bridging/ })).toBeVisible()
   await page.reload()
-  await expect(list(page).getByRole('button', { name: /^(dropped|Bridging)/ })).toHaveCount(2)
+  await expect(list(page).getByRole('button', { name: /^A swap.*(dropped|Bridging)/ })).toHaveCount(
+    2,
+  )
 
   await editor(page).getByText('"user_story"', { exact: true }).hover()
   await expect(page.getByText('A title for people.')).toBeVisible()
 })
 
-test('a run goes on behind the chat, until Stop', async ({ page }) => {
+test('a run goes on behind the chat until Stop, and a reload says that it was dropped', async ({
+  page,
+}) => {
   await page.goto('/?view=journeys')
   await openFiles(page, {
     'slow.json': {
@@ -227,7 +236,61 @@ test('a run goes on behind the chat, until Stop', async ({ page }) => {
   await expect(verdict(page)).toHaveText('Running')
   await button(page, 'Stop').click()
   await expect(verdict(page)).toHaveText('Stopped')
+  await button(page, 'Run').click()
+  await expect(verdict(page)).toHaveText('Running')
+  await page.reload()
+  await expect(page.getByText('1 of 1 run was dropped')).toBeVisible()
   await expect(button(page, 'Run')).toBeEnabled()
+})
+
+test("a folder's journeys take their App from their names, or else ask", async ({ page }) => {
+  const textOf = (story) =>
+    `{\n\t// Mine\n\t"user_story": "${story}",\n\t"turns": [{ "prompt": "Hello" }]\n}`
+  const folder = test.info().outputPath('apps')
+  for (const [path, story] of [
+    ['vaults/test.json', 'By folder'],
+    ['other/tests/orders.json', 'By file'],
+    ['other/test.json', 'By choice'],
+    ['vaults/target/test.json', 'By mistake'],
+  ]) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), textOf(story))
+  }
+  const written = (story, app) => textOf(story).replace('{', `{\n\t"x_app": "${app}",`)
+  const row = (name) => list(page).getByRole('button', { name })
+  const app = results(page).getByRole('combobox', { name: 'App' })
+  await page.goto('/?view=journeys&app=swap')
+  await page.locator('input[webkitdirectory]').setInputFiles(folder)
+  await expect(row(/^By /)).toHaveCount(3)
+  await expect(row('By file')).toContainText('orders · other/orders')
+  await row('By folder').click()
+  await expect(app).toHaveValue('vaults')
+  expect(await downloaded(page, 'Download')).toBe(written('By folder', 'vaults'))
+
+  await row('By choice').click()
+  await expect(results(page)).toContainText('Which App is this for?')
+  await expect(button(page, 'Run')).toBeDisabled()
+  await button(page, 'Run all').click()
+  await button(page, 'Stop').click()
+  await expect(page.getByText('Run all left out 1 journey with no App')).toBeVisible()
+  await app.selectOption('treasury')
+  await expect(button(page, 'Run')).toBeEnabled()
+  await page.reload()
+  await expect(app).toHaveValue('treasury')
+  expect(await downloaded(page, 'Download')).toBe(written('By choice', 'treasury'))
+})
+
+test('with no backend, a journey can be written and kept, and not run', async ({ page }) => {
+  await page.route('**/playground.json', (route) => route.fulfill({ json: {} }))
+  await page.goto('/?view=journeys')
+  await button(page, 'Write one').click()
+  await editor(page).getByText('"user_story"').click()
+  await page.keyboard.press('End')
+  await page.keyboard.insertText(' // Offline')
+  await expect(results(page)).toContainText('There is no backend')
+  await expect(button(page, 'Run')).toBeDisabled()
+  await page.reload()
+  await expect(editor(page)).toContainText('Offline')
 })
 
 test('off the sandbox, a made-up callback needs leave, and is an error without it', async ({

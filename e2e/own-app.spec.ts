@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { randomInt } from 'node:crypto'
 import { once } from 'node:events'
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
@@ -121,6 +121,56 @@ test('the example App tips from the page, and its tools run alone', async ({ pag
   await button(page, 'Run').click()
   await expect(region(page, 'Result')).toContainText(/"share_eth":\s"0\.1"/)
   await expect(runner).toContainText(/Done\d+ ms/)
+})
+
+test('a comparison marks where a broken build of the example App parts from the good one', async ({
+  page,
+  servers,
+}) => {
+  const crate = mkdtempSync(join(tmpdir(), 'tip-jar-'))
+  servers.push({ stop: async () => rmSync(crate, { recursive: true, maxRetries: 3 }) })
+  cpSync(tipJarCrate, crate, { recursive: true })
+  // A library of its own, since the build folder is shared with the real example.
+  const edit = (file, from, to) =>
+    writeFileSync(join(crate, file), readFileSync(join(crate, file), 'utf8').replace(from, to))
+  edit('Cargo.toml', '[lib]', '[lib]\nname = "tip_jar_compared"')
+  let replies = 0
+  const { flags } = await modelFlags(servers, (request) => {
+    if (request.last.includes('Split a bill'))
+      return { calls: [{ name: 'split_bill', args: { total_eth: '0.3', people: 3 } }] }
+    if (request.last.includes('Tip 0.01'))
+      return { calls: [{ name: 'send_tip', args: { to: payee, amount_eth: '0.01' } }] }
+    return followRoutes(request) ?? { text: `That is done${'!'.repeat(++replies)}` }
+  })
+  const { url } = await start(servers, ['--port=0', '--plugin', crate, ...flags])
+  const verdict = page.getByRole('status', { name: 'Verdict' })
+  await page.goto(`${url}/?view=journeys`)
+  await page.locator('input[accept]').setInputFiles(join(crate, 'test.json'))
+  await expect(region(page, 'Results')).toContainText('Which App is this for?')
+  await page.getByRole('combobox', { name: 'App' }).selectOption('tip-jar')
+  await button(page, 'Run').click()
+  await expect(verdict).toHaveText('Passed')
+
+  edit('src/tool.rs', '"value": wei.to_string()', '"value": (wei * 10).to_string()')
+  edit('src/lib.rs', '0.1.0', '0.2.0')
+  await page.getByRole('link', { name: 'Chat' }).click()
+  await openTab(page, 'App')
+  await expect(region(page, 'About')).toContainText('0.2.0', { timeout: 60_000 })
+  await page.getByRole('link', { name: 'Journeys' }).click()
+  await button(page, 'Run').click()
+  await expect(verdict).toHaveText('Failed')
+  await openTab(page, 'History')
+  await expect(page.getByRole('table', { name: 'Pass rates' })).toHaveText([/0% 0\/1/, /100% 1\/1/])
+  await expect(region(page, 'Results')).toContainText(/Release 0\.2\.0.*Release 0\.1\.0/)
+
+  await button(page, 'Compare').click()
+  const comparison = region(page, 'Comparison')
+  await expect(comparison).toContainText(/Release 0\.1\.0.*Release 0\.2\.0/)
+  await expect(comparison.getByRole('status')).toHaveText('They part at: Turn 2, tool call')
+  await expect(comparison.locator('li[aria-current]')).toContainText(
+    /First difference.*value: 10{16}\D.*value: 10{17}(\D|$)/,
+  )
+  await expectSound(page)
 })
 
 test('the page follows edits, a broken build, a crash and a hang', async ({ page, servers }) => {

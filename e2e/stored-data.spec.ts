@@ -98,6 +98,8 @@ async function expectVersionOne(page) {
   await expect(button(page, 'Theme: light')).toBeVisible()
   await page.getByRole('link', { name: 'Journeys' }).click()
   await expect(page.getByRole('status', { name: 'Verdict' })).toHaveText('Passed')
+  await page.getByRole('tab', { name: 'History' }).click()
+  await expect(page.getByRole('table', { name: 'Pass rates' })).toContainText('100% 1/1')
 }
 
 test('a version 1 store opens whole', async ({ page, playground, guards }) => {

@@ -47,6 +47,8 @@ function Page() {
         <Boundary>
           {view === 'demos' ? (
             <Demos />
+          ) : view === 'journeys' && target.kind === 'none' ? (
+            <Journeys />
           ) : (
             target.kind !== 'trusted' && <NoBackend target={target} />
           )}

@@ -13,12 +13,46 @@ export interface ListedJourney extends SavedText {
   isShipped?: true
 }
 
-export function createJourneys({ storage }: Base) {
+/** The latest press of Run, in any tab. */
+const batchSchema = z.object({
+  batchAt: z.number(),
+  total: z.number(),
+  /** The journey of each run that has not finished, starting with the one under way. */
+  waiting: z.array(z.string()),
+  /** How many journeys were left out for want of an App. */
+  withoutApp: z.number(),
+})
+
+export function createJourneys({ storage, tabs }: Base) {
   /** The journey that this tab has open. */
   const openId = storage.persisted('open-journey', z.string(), '', 'sessionStorage')
+  const noBatch = { batchAt: 0, total: 0, waiting: [], withoutApp: 0 }
+  const batch = storage.persisted('batch', batchSchema, noBatch)
+  /** In any tab. Runs that wait while this is false were dropped with their tab. */
+  const isRunning = createStore(() => false)
+
+  /** The tab that runs a batch holds a lock, which the browser frees however that tab ends. */
+  async function inTurn(work: () => Promise<void>): Promise<void> {
+    isRunning.setState(true, true)
+    await tabs.takeTurns('batch', () =>
+      work().finally(() => {
+        batch.reload()
+        isRunning.setState(false, true)
+      }),
+    )
+  }
+
+  function awaitOtherTab() {
+    if (!isRunning.getState() && batch.getState().waiting.length > 0) void inTurn(async () => {})
+  }
+  batch.subscribe(awaitOtherTab)
+  awaitOtherTab()
+
   return {
     openId,
-    isRunning: createStore(() => false),
+    batch,
+    isRunning,
+    inTurn,
     /** Keeps a new journey, and opens it. */
     add(name: string, text: string): void {
       const id = crypto.randomUUID()
@@ -36,7 +70,8 @@ async function fetchShipped(app: string): Promise<ListedJourney> {
 }
 
 /** The user's journeys, newest first, then the sandbox's own. Only texts: it loads no parser. */
-export function useJourneys({ scriptedApps }: Connection) {
+export function useJourneys(connection: Connection | undefined) {
+  const scriptedApps = connection?.scriptedApps ?? []
   const { journeys: stored } = usePlayground().storage
   useEffect(() => void stored.load(), [stored])
   const isLoaded = useStore(stored, stored.isLoaded)

@@ -1,16 +1,11 @@
-import { useStore } from 'zustand'
 import { plural } from '#core/format.ts'
-import { usePart, usePlayground } from '#state/use-playground.ts'
 import { useRunHistory } from './run-history.ts'
-import { createRunQueue } from './run-queue.ts'
 import { looks, statusOf } from './status.tsx'
+import { useBatch } from './use-batch.ts'
 
 /** How far the latest press of Run has come, when it makes more than one run. */
 export function BatchProgress() {
-  const { journeys } = usePlayground()
-  const total = useStore(usePart(createRunQueue).batch, (state) => state.total)
-  const batchAt = useStore(usePart(createRunQueue).batch, (state) => state.batchAt)
-  const isRunning = useStore(journeys.isRunning)
+  const { total, batchAt, isRunning } = useBatch()
   const statuses = useRunHistory()
     .filter((saved) => saved.batchAt === batchAt)
     .map(statusOf)

@@ -10,6 +10,7 @@ import { download } from '#ui/download.ts'
 import type { EditorHandle } from '#ui/json-editor.tsx'
 import { JourneyDialog } from './journey-dialog.tsx'
 import { readJourney, unrunnable } from './read-journey.ts'
+import { useRunChoices } from './run-choices.ts'
 
 const JourneyEditor = lazy(() => import('./journey-editor.tsx'))
 
@@ -23,6 +24,7 @@ function fileName({ name }: ListedJourney): string {
   const stem =
     name
       .toLowerCase()
+      .replace(/\/test$/, '')
       .match(/[\p{L}\p{N}]+/gu)
       ?.join('-')
       .slice(0, 60) ?? 'journey'
@@ -32,6 +34,7 @@ function fileName({ name }: ListedJourney): string {
 export function EditorPane({ listed }: { listed: ListedJourney }) {
   const { journeys, storage } = usePlayground()
   const reading = readJourney(listed)
+  const { textWithApp } = useRunChoices()
   function edit(text: string) {
     // An earlier keystroke may have made the copy since this was drawn.
     const id = listed.isShipped ? journeys.openId.getState() : listed.id
@@ -51,8 +54,8 @@ export function EditorPane({ listed }: { listed: ListedJourney }) {
         <Button
           variant="ghost"
           icon={Download}
-          title="Download it exactly as written"
-          onClick={() => download(fileName(listed), listed.text)}
+          title="Download it as written, with its App"
+          onClick={() => download(fileName(listed), textWithApp(listed))}
           className="ml-auto px-2!"
         >
           <span className="@max-xl:sr-only">Download</span>

@@ -6,8 +6,8 @@ import { Badge } from '#ui/badge.tsx'
 import { RunGrid } from './run-grid.tsx'
 import { formatRunTime, StatusIcon, statusOf } from './status.tsx'
 
-const groupOf = ({ textDigest, backendUrl, app }: SavedRun) =>
-  JSON.stringify([textDigest, backendUrl, app])
+const groupOf = ({ textDigest, backendUrl, app, run }: SavedRun) =>
+  JSON.stringify([textDigest, backendUrl, app, run.release])
 
 export function whereItRan(connections: Connections, { app, backendUrl }: SavedRun): string {
   return `${app} on ${connections.at(backendUrl).sandbox ? 'the sandbox' : new URL(backendUrl).host}`
@@ -29,7 +29,7 @@ interface Props {
   onOpen(id: string): void
 }
 
-/** Only runs of the same text, backend and App are compared. */
+/** Only runs of the same text, backend, App and release share a pass rate. */
 export function HistoryList({ runs, textDigest, onOpen }: Props) {
   const { connections } = usePlayground()
   return groupBy(runs, groupOf).map((group) => {
@@ -38,7 +38,14 @@ export function HistoryList({ runs, textDigest, onOpen }: Props) {
     return (
       <div key={groupOf(first)} className="divide-y overflow-hidden rounded-xl border bg-surface">
         <h3 className="flex items-center justify-between gap-2 px-3 py-2 font-medium">
-          <span className="truncate">{whereItRan(connections, first)}</span>
+          <span className="min-w-0">
+            <span className="block truncate">{whereItRan(connections, first)}</span>
+            {first.run.release && (
+              <span className="wrap-anywhere block font-normal text-muted text-xs">
+                Release {first.run.release}
+              </span>
+            )}
+          </span>
           <Badge tone={first.textDigest === textDigest ? 'accent' : 'neutral'}>
             {first.textDigest === textDigest ? 'Current text' : 'Earlier text'}
           </Badge>

@@ -1,20 +1,19 @@
 import { useState } from 'react'
-import { useStore } from 'zustand'
 import type { ListedJourney } from '#state/journeys.ts'
-import { usePart, usePlayground } from '#state/use-playground.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { Notice } from '#ui/notice.tsx'
 import { RenameForm } from '#ui/rename-form.tsx'
+import { useRunChoices } from './run-choices.ts'
 import { forgetRuns } from './run-history.ts'
-import { createRunQueue } from './run-queue.ts'
+import { useBatch } from './use-batch.ts'
 
 export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onClose(): void }) {
   const { storage } = usePlayground()
   const [isConfirming, setConfirming] = useState(false)
-  const isQueued = useStore(usePart(createRunQueue).batch, ({ waiting }) =>
-    waiting.some(({ journeyId }) => journeyId === listed.id),
-  )
+  const isQueued = useBatch().waiting.includes(listed.id)
+  const { textWithApp } = useRunChoices()
 
   function remove() {
     onClose()
@@ -37,7 +36,8 @@ export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onCl
         initial={listed.name}
         canDelete={!isConfirming && !isQueued}
         onRename={(name) => {
-          void storage.journeys.update(listed.id, { name })
+          // The old name may be all that says which App it is for.
+          void storage.journeys.update(listed.id, { name, text: textWithApp(listed) })
           onClose()
         }}
         onDelete={() => setConfirming(true)}

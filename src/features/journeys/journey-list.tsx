@@ -1,26 +1,24 @@
 import { clsx } from 'clsx'
-import { FolderOpen, ListChecks, Plus } from 'lucide-react'
-import { useRef } from 'react'
-import { useStore } from 'zustand'
+import { FileUp, FolderOpen, ListChecks, Plus } from 'lucide-react'
+import { use, useRef } from 'react'
 import { plural } from '#core/format.ts'
 import type { ListedJourney } from '#state/journeys.ts'
-import { usePart, usePlayground } from '#state/use-playground.ts'
-import { useWorkspace } from '#state/workspace.ts'
+import { usePart } from '#state/use-playground.ts'
+import { WorkspaceContext } from '#state/workspace.ts'
 import { Button, IconButton } from '#ui/button.tsx'
 import { BatchProgress } from './batch-progress.tsx'
+import { filesPicked } from './given-files.ts'
 import { createOpener } from './open-files.ts'
-import { readJourney, unrunnable } from './read-journey.ts'
+import { readJourney, storyOf, unrunnable } from './read-journey.ts'
 import { useRunChoices } from './run-choices.ts'
 import { useRunHistory } from './run-history.ts'
-import { createRunQueue } from './run-queue.ts'
 import { type Status, StatusIcon, statusOf } from './status.tsx'
+import { useBatch } from './use-batch.ts'
 
 /** A verdict counts only for this very text, backend and App. One failed repeat fails the batch. */
-function useStatus(listed: ListedJourney, app: string): Status | undefined {
-  const { backendUrl } = useWorkspace()
-  const place = useStore(usePart(createRunQueue).batch, ({ waiting }) =>
-    waiting.findIndex(({ journeyId }) => journeyId === listed.id),
-  )
+function useStatus(listed: ListedJourney, app: string | undefined): Status | undefined {
+  const backendUrl = use(WorkspaceContext)?.backendUrl
+  const place = useBatch().waiting.indexOf(listed.id)
   const { textDigest } = readJourney(listed)
   const runs = useRunHistory().filter(
     (saved) =>
@@ -46,8 +44,19 @@ function Row({
   onOpen(): void
 }) {
   const reading = readJourney(listed)
-  const app = useRunChoices().appFor(listed)
+  const { appFor, asksForApp } = useRunChoices()
+  const app = appFor(listed)
   const status = useStatus(listed, app)
+  const story = storyOf(reading) || listed.name
+  const facts = new Set([
+    story,
+    app,
+    // Its name tells apart two journeys with one story, unless Aomi gave it.
+    listed.name.replace(/(^|\/)test$/, ''),
+    reading.kind === 'runnable'
+      ? plural(reading.journey.turns.length, 'turn')
+      : unrunnable[reading.kind].name,
+  ])
   return (
     <li>
       <button
@@ -60,16 +69,42 @@ function Row({
         )}
       >
         <span className="min-w-0 flex-1">
-          <span className="block truncate">{listed.name}</span>
+          <span className="wrap-anywhere line-clamp-2" title={story}>
+            {story}
+          </span>
           <span className="block truncate text-muted text-xs">
-            {reading.kind === 'runnable'
-              ? `${app === listed.name ? '' : `${app} · `}${plural(reading.journey.turns.length, 'turn')}`
-              : unrunnable[reading.kind].name}
+            {asksForApp(listed) && <span className="text-warn">Choose an App · </span>}
+            {[...facts].slice(1).filter(Boolean).join(' · ')}
           </span>
         </span>
         {status && <StatusIcon status={status} />}
       </button>
     </li>
+  )
+}
+
+function Picker({ isFolder }: { isFolder?: boolean }) {
+  const { openFiles } = usePart(createOpener)
+  const input = useRef<HTMLInputElement>(null)
+  return (
+    <>
+      <IconButton
+        label={isFolder ? 'Open a folder' : 'Open files'}
+        icon={isFolder ? FolderOpen : FileUp}
+        onClick={() => input.current?.click()}
+      />
+      <input
+        ref={input}
+        type="file"
+        {...(isFolder ? { webkitdirectory: '' } : { accept: '.json,.jsonc', multiple: true })}
+        hidden
+        onChange={({ target }) => {
+          if (target.files?.length) void openFiles(filesPicked(target.files))
+          // The same file may be picked again once it is fixed.
+          target.value = ''
+        }}
+      />
+    </>
   )
 }
 
@@ -80,11 +115,10 @@ interface Props {
 }
 
 export function JourneyList({ journeys, openId, onOpen }: Props) {
-  const { app } = useWorkspace()
-  const { run } = useRunChoices()
-  const isRunning = useStore(usePlayground().journeys.isRunning)
-  const { newJourney, openFiles } = usePart(createOpener)
-  const picker = useRef<HTMLInputElement>(null)
+  const workspace = use(WorkspaceContext)
+  const { runAll } = useRunChoices()
+  const { isRunning } = useBatch()
+  const { newJourney } = usePart(createOpener)
   const rows = (shown: ListedJourney[]) => (
     <ul className="px-2 pb-2">
       {shown.map((listed) => (
@@ -106,27 +140,18 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
         <Button
           icon={ListChecks}
           disabled={
-            isRunning || !journeys.some((listed) => readJourney(listed).kind === 'runnable')
+            isRunning ||
+            !workspace ||
+            !journeys.some((listed) => readJourney(listed).kind === 'runnable')
           }
-          onClick={() => run(journeys)}
+          onClick={() => runAll(journeys)}
           className="mr-auto"
         >
           Run all
         </Button>
-        <IconButton label="Open files" icon={FolderOpen} onClick={() => picker.current?.click()} />
-        <IconButton label="New journey" icon={Plus} onClick={() => newJourney(app)} />
-        <input
-          ref={picker}
-          type="file"
-          accept=".json,.jsonc"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            void openFiles([...(target.files ?? [])])
-            // The same file may be picked again once it is fixed.
-            target.value = ''
-          }}
-        />
+        <Picker />
+        <Picker isFolder />
+        <IconButton label="New journey" icon={Plus} onClick={() => newJourney(workspace?.app)} />
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto">
         <h2 className="eyebrow px-4.5 pt-3 pb-1">Your journeys</h2>
@@ -134,7 +159,7 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
           rows(own)
         ) : (
           <p className="px-4.5 pt-1 pb-3 text-muted">
-            Save a chat as a journey, or drop or paste a test.json here.
+            Save a chat as a journey, or drop a test.json or its folder here.
           </p>
         )}
         {shipped.length > 0 && (

@@ -1,16 +1,16 @@
 import { clsx } from 'clsx'
-import { FileJson, FileUp, ListChecks, Plus, Route, X } from 'lucide-react'
-import { type ComponentType, useEffect, useState } from 'react'
+import { FileJson, FileUp, ListChecks, Plus, Route } from 'lucide-react'
+import { type ComponentType, use, useEffect, useState } from 'react'
 import { useStore } from 'zustand'
 import { useJourneys } from '#state/journeys.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { usePart, usePlayground } from '#state/use-playground.ts'
-import { useWorkspace } from '#state/workspace.ts'
+import { WorkspaceContext } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button } from '#ui/button.tsx'
 import { Empty, Loading } from '#ui/empty.tsx'
-import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { PaneTabs } from '#ui/pane-tabs.tsx'
+import { ComparePane } from './compare-pane.tsx'
 import { EditorPane } from './editor-pane.tsx'
 import { JourneyList } from './journey-list.tsx'
 import { createOpener } from './open-files.ts'
@@ -19,6 +19,7 @@ import { useRunChoices } from './run-choices.ts'
 import type { Prose } from './run-report.tsx'
 import { TracePane } from './trace-pane.tsx'
 import { useViewInput } from './use-view-input.ts'
+import { ViewNotices } from './view-notices.tsx'
 
 const panes = [
   { pane: 'list', name: 'Journeys', Icon: Route },
@@ -33,27 +34,26 @@ interface Props {
 
 export function JourneysView({ Trace, Prose }: Props) {
   const { layout } = usePlayground()
-  const { connection, app } = useWorkspace()
-  const { newJourney, refusals } = usePart(createOpener)
+  const { connection, app } = use(WorkspaceContext) ?? {}
+  const { newJourney } = usePart(createOpener)
   const opened = usePlayground().journeys.openId
   const { journeys, isLoading, error } = useJourneys(connection)
   const { run } = useRunChoices()
   const openId = useStore(opened)
-  const refused = useStore(refusals)
   const [pane, setPane] = useState<(typeof panes)[number]['pane']>(openId ? 'edit' : 'list')
   const [traced, setTraced] = useState<SavedRun>()
+  const [compared, setCompared] = useState<SavedRun>()
   const listed = journeys.find(({ id }) => id === openId) ?? journeys[0]
 
-  function showEditor() {
+  function show(next: typeof pane) {
     setTraced(undefined)
-    setPane('edit')
+    setCompared(undefined)
+    setPane(next)
   }
-  function showResults() {
-    setTraced(undefined)
-    setPane('results')
-  }
+  const showEditor = () => show('edit')
+  const showResults = () => show('results')
   function runOpen() {
-    if (listed) run([listed])
+    if (listed) run(listed)
     showResults()
   }
   const isFileOver = useViewInput(runOpen)
@@ -67,27 +67,7 @@ export function JourneysView({ Trace, Prose }: Props) {
   return (
     <>
       <main className="relative flex min-h-0 flex-1 flex-col">
-        {(error || refused.length > 0) && (
-          <div className="max-h-48 shrink-0 space-y-2 overflow-y-auto border-b p-3">
-            {error && <ErrorNotice error={error} />}
-            {refused.length > 0 && (
-              <Notice
-                tone="bad"
-                role="alert"
-                title="Not opened"
-                actions={
-                  <Button icon={X} onClick={() => refusals.setState([], true)}>
-                    Hide
-                  </Button>
-                }
-              >
-                {[...new Set(refused)].map((reason) => (
-                  <p key={reason}>{reason}</p>
-                ))}
-              </Notice>
-            )}
-          </div>
-        )}
+        <ViewNotices error={error} />
         <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[15.5rem_1fr_clamp(24rem,38vw,44rem)]">
           <div className={clsx(paneClass('list'), 'lg:border-r')}>
             <JourneyList
@@ -99,8 +79,15 @@ export function JourneysView({ Trace, Prose }: Props) {
               }}
             />
           </div>
+          {compared && (
+            <div className={clsx(paneClass('results'), 'lg:col-span-2')}>
+              <Boundary>
+                <ComparePane opened={compared} Prose={Prose} onClose={showResults} />
+              </Boundary>
+            </div>
+          )}
           {listed ? (
-            <>
+            <div className={compared ? 'hidden' : 'contents'}>
               <div className={clsx(paneClass('edit'), 'bg-surface')}>
                 {traced && <TracePane traced={traced} Trace={Trace} onClose={showResults} />}
                 <div className={clsx('min-h-0 flex-1 flex-col', traced ? 'hidden' : 'flex')}>
@@ -113,6 +100,10 @@ export function JourneysView({ Trace, Prose }: Props) {
                     listed={listed}
                     Prose={Prose}
                     onRun={runOpen}
+                    onCompare={(saved) => {
+                      showResults()
+                      setCompared(saved)
+                    }}
                     onTrace={(saved, turnId) => {
                       layout.setState({ traced: turnId ? { turnId } : undefined })
                       setTraced(saved)
@@ -121,7 +112,7 @@ export function JourneysView({ Trace, Prose }: Props) {
                   />
                 </Boundary>
               </div>
-            </>
+            </div>
           ) : (
             <div
               className={clsx('flex bg-surface lg:col-span-2', pane === 'list' && 'max-lg:hidden')}
@@ -147,14 +138,7 @@ export function JourneysView({ Trace, Prose }: Props) {
           </p>
         )}
       </main>
-      <PaneTabs
-        panes={panes}
-        open={pane}
-        onOpen={(next) => {
-          setTraced(undefined)
-          setPane(next)
-        }}
-      />
+      <PaneTabs panes={panes} open={pane} onOpen={show} />
     </>
   )
 }

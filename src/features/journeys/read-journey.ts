@@ -14,6 +14,11 @@ export function readJourney(listed: ListedJourney) {
   return reading
 }
 
+export function storyOf(reading: ParsedJourney): string | undefined {
+  if (reading.kind === 'draft') return reading.story.trim()
+  return reading.kind === 'runnable' ? reading.journey.user_story.trim() : undefined
+}
+
 export const unrunnable = {
   draft: { name: 'Draft', tone: 'neutral', reason: 'This is a draft. Give it a turn to run it.' },
   'older-format': {

@@ -1,11 +1,11 @@
-import { History, Play, Square } from 'lucide-react'
+import { Blocks, Columns2, History, Play, Plug, Square } from 'lucide-react'
 import { Tabs } from 'radix-ui'
-import { useState } from 'react'
+import { use, useState } from 'react'
 import { useStore } from 'zustand'
 import type { ListedJourney } from '#state/journeys.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { usePart, usePlayground } from '#state/use-playground.ts'
-import { useWorkspace } from '#state/workspace.ts'
+import { WorkspaceContext } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Button } from '#ui/button.tsx'
 import { Empty, Loading } from '#ui/empty.tsx'
@@ -18,6 +18,7 @@ import { useRunHistory } from './run-history.ts'
 import { RunOptions } from './run-options.tsx'
 import { createRunQueue } from './run-queue.ts'
 import { type Prose, RunReport } from './run-report.tsx'
+import { useBatch } from './use-batch.ts'
 
 const tabClass =
   'flex items-center gap-1.5 px-2 font-medium text-muted hover:text-ink data-[state=active]:text-ink data-[state=active]:shadow-[inset_0_-2px_var(--color-accent)]'
@@ -28,24 +29,27 @@ interface Props {
   listed: ListedJourney
   Prose: Prose
   onRun(): void
+  onCompare(saved: SavedRun): void
   onTrace(saved: SavedRun, turnId: string | undefined): void
 }
 
-export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
-  const { connections, journeys } = usePlayground()
-  const { backendUrl } = useWorkspace()
-  const app = useRunChoices().appFor(listed)
+export function ResultsPane({ listed, Prose, onRun, onCompare, onTrace }: Props) {
+  const { connections, openDialog } = usePlayground()
+  const workspace = use(WorkspaceContext)
+  const { appFor, asksForApp, canRun } = useRunChoices()
+  const app = appFor(listed)
   const reading = readJourney(listed)
-  const isRunning = useStore(journeys.isRunning)
-  const { live, waiting, error, batchAt } = useStore(usePart(createRunQueue).batch)
-  const { stopRuns } = usePart(createRunQueue)
-  const runs = useRunHistory().filter(({ journeyId }) => journeyId === listed.id)
+  const { isRunning, waiting, batchAt } = useBatch()
+  const { activity, stopRuns } = usePart(createRunQueue)
+  const { live, error } = useStore(activity)
+  const history = useRunHistory()
+  const runs = history.filter(({ journeyId }) => journeyId === listed.id)
   // What was picked gives way to the next run, and to the next journey.
   const scope = `${listed.id} ${batchAt}`
   const [picked, pick] = useState<{ scope: string; tab: string; runId?: string }>()
   const { tab = 'result', runId } = picked?.scope === scope ? picked : {}
 
-  const isQueued = waiting.some(({ journeyId }) => journeyId === listed.id)
+  const isQueued = waiting.includes(listed.id)
   const lastBatch = runs.filter(
     (saved) => saved.batchAt === (isQueued ? batchAt : runs[0]?.batchAt),
   )
@@ -54,17 +58,21 @@ export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
   const latest = live?.journeyId === listed.id ? live : telling
   const shown = runs.find(({ id }) => id === runId) ?? latest
   const siblings = runs.filter((saved) => saved.batchAt === shown?.batchAt)
+  const finished = shown === live ? runs[0] : shown
   const isOutdated = shown && shown.textDigest !== reading.textDigest
   const isOther =
     shown &&
-    (isOutdated || shown !== latest || shown.backendUrl !== backendUrl || shown.app !== app)
+    (isOutdated ||
+      shown !== latest ||
+      shown.backendUrl !== workspace?.backendUrl ||
+      shown.app !== app)
 
   return (
     <Tabs.Root asChild value={tab} onValueChange={(next) => pick({ scope, tab: next })}>
       <section aria-label="Results" className="flex min-h-0 flex-1 flex-col">
         <h2 className="sr-only">Results</h2>
-        <div className="flex h-12 shrink-0 items-center justify-between border-b pr-3 pl-2">
-          <Tabs.List aria-label="Results" className="flex h-full gap-1">
+        <div className="flex h-12 shrink-0 items-center gap-1 border-b pr-3 pl-2">
+          <Tabs.List aria-label="Results" className="mr-auto flex h-full gap-1">
             <Tabs.Trigger value="result" className={tabClass}>
               Result
             </Tabs.Trigger>
@@ -73,6 +81,11 @@ export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
               {runs.length > 0 && <Badge aria-hidden>{runs.length}</Badge>}
             </Tabs.Trigger>
           </Tabs.List>
+          {finished && history.length > 1 && (
+            <Button variant="ghost" icon={Columns2} onClick={() => onCompare(finished)}>
+              Compare
+            </Button>
+          )}
           {isRunning ? (
             <Button icon={Square} onClick={stopRuns} className="w-20">
               Stop
@@ -83,7 +96,7 @@ export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
               icon={Play}
               title="Ctrl+Enter or ⌘+Enter"
               aria-keyshortcuts="Control+Enter Meta+Enter"
-              disabled={reading.kind !== 'runnable'}
+              disabled={!canRun(listed)}
               onClick={onRun}
               className="w-20"
             >
@@ -91,7 +104,20 @@ export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
             </Button>
           )}
         </div>
-        <RunOptions listed={listed} />
+        {workspace ? (
+          <RunOptions listed={listed} />
+        ) : (
+          <div className="shrink-0 border-b p-3">
+            <Notice
+              title="There is no backend to run it on"
+              actions={
+                <Button icon={Plug} onClick={() => openDialog('connection')}>
+                  Choose a backend
+                </Button>
+              }
+            />
+          </div>
+        )}
         <Tabs.Content value="result" className={panelClass}>
           {error && <ErrorNotice error={error} />}
           {shown && reading.kind !== 'runnable' && (
@@ -109,10 +135,20 @@ export function ResultsPane({ listed, Prose, onRun, onTrace }: Props) {
             </div>
           )}
           {shown && (
-            <RunReport saved={shown} Prose={Prose} onTrace={(turnId) => onTrace(shown, turnId)} />
+            <RunReport
+              saved={shown}
+              Prose={Prose}
+              onTrace={workspace && ((turnId) => onTrace(shown, turnId))}
+            />
           )}
           {!shown && isQueued && <Loading>Waiting to start</Loading>}
-          {!shown && !isQueued && (
+          {asksForApp(listed) && (
+            <Empty icon={Blocks} title="Which App is this for?">
+              It has no x_app, and its name matches no App here. Choose one above, and it is written
+              into the journey.
+            </Empty>
+          )}
+          {!shown && !isQueued && (canRun(listed) || reading.kind !== 'runnable') && (
             <Empty
               icon={Play}
               title={reading.kind === 'runnable' ? 'Ready to run' : unrunnable[reading.kind].name}

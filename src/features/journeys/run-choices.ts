@@ -1,19 +1,22 @@
+import { use } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
 import { isMadeUp } from '#core/journeys/answer-requests.ts'
+import { appNamedBy, withApp } from '#core/journeys/journey-app.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import type { ListedJourney } from '#state/journeys.ts'
-import { useConnected, usePart } from '#state/use-playground.ts'
-import { useWorkspace } from '#state/workspace.ts'
+import { useConnected, usePart, usePlayground } from '#state/use-playground.ts'
+import { WorkspaceContext } from '#state/workspace.ts'
 import { readJourney } from './read-journey.ts'
 import { createRunQueue, type Job } from './run-queue.ts'
+import { useOfferedApps } from './use-offered-apps.ts'
 
 interface Choices {
   repeats: number
   /** The empty name stands for the backend's default. */
   models: string[]
-  /** By journey id. */
+  /** For the sandbox's examples, by journey id. A journey of the user's holds its own. */
   apps: Record<string, string>
   /** By journey id: the App that may be told made-up outcomes. */
   madeUpAllowedFor: Record<string, string | undefined>
@@ -31,10 +34,12 @@ export function hasMadeUpCallback({ turns }: Journey, connection: Connection): b
 
 /** How journeys are to be run on the backend on screen. */
 export function useRunChoices() {
-  const { backendUrl, connection, app: chatApp } = useWorkspace()
+  const { backendUrl = '', connection, app: chatApp } = use(WorkspaceContext) ?? {}
+  const { storage } = usePlayground()
+  const { offered, isListing } = useOfferedApps()
   const chosen = usePart(createChoices)
   const { runJobs } = usePart(createRunQueue)
-  const chatModel = useConnected(() => connection.modelFor(chatApp))
+  const chatModel = useConnected(() => connection?.modelFor(chatApp))
   const own = useStore(chosen, (all) => all[backendUrl])
   const choices: Choices = {
     repeats: 1,
@@ -44,17 +49,24 @@ export function useRunChoices() {
     ...own,
   }
 
-  function appFor(listed: ListedJourney): string {
+  const choose = (change: Partial<Choices>) =>
+    chosen.setState({ [backendUrl]: { ...own, ...change } })
+
+  /** Absent where the user has to be asked. */
+  function appFor(listed: ListedJourney): string | undefined {
     const reading = readJourney(listed)
-    const named = reading.kind === 'runnable' ? reading.journey.x_app : undefined
-    return choices.apps[listed.id] ?? named ?? chatApp
+    if (reading.kind !== 'runnable') return undefined
+    return choices.apps[listed.id] ?? reading.journey.x_app ?? appNamedBy(listed.name, offered)
   }
+
+  const needsApp = (listed: ListedJourney) =>
+    readJourney(listed).kind === 'runnable' && !appFor(listed)
 
   function jobsFor(listed: ListedJourney): Job[] {
     const reading = readJourney(listed)
-    if (reading.kind !== 'runnable') return []
-    const { journey, textDigest } = reading
     const app = appFor(listed)
+    if (reading.kind !== 'runnable' || !app) return []
+    const { journey, textDigest } = reading
     const allowMadeUpCallbacks = choices.madeUpAllowedFor[listed.id] === app
     const round = choices.models.map((model) => ({
       journeyId: listed.id,
@@ -62,7 +74,7 @@ export function useRunChoices() {
       textDigest,
       app,
       // The chat's model stands in until one is chosen here, and another App may not have it.
-      model: own?.models ? model || undefined : connection.modelFor(app, model),
+      model: own?.models ? model || undefined : connection?.modelFor(app, model),
       allowMadeUpCallbacks,
     }))
     return Array.from({ length: choices.repeats }, () => round).flat()
@@ -71,7 +83,24 @@ export function useRunChoices() {
   return {
     ...choices,
     appFor,
-    choose: (change: Partial<Choices>) => chosen.setState({ [backendUrl]: { ...own, ...change } }),
-    run: (journeys: ListedJourney[]) => void runJobs(connection, journeys.flatMap(jobsFor)),
+    choose,
+    /** Until the Apps are listed, a journey's name may yet turn out to be one. */
+    asksForApp: (listed: ListedJourney) => !!connection && !isListing && needsApp(listed),
+    canRun: (listed: ListedJourney) => !!connection && !!appFor(listed),
+    chooseApp({ id, text, isShipped }: ListedJourney, app: string): void {
+      if (isShipped) choose({ apps: { ...choices.apps, [id]: app } })
+      else void storage.journeys.update(id, { text: withApp(text, app) })
+    },
+    /** The journey's text, naming the App that it runs against. */
+    textWithApp(listed: ListedJourney): string {
+      const app = appFor(listed)
+      return app ? withApp(listed.text, app) : listed.text
+    },
+    run(listed: ListedJourney): void {
+      if (connection) void runJobs(connection, jobsFor(listed))
+    },
+    runAll(all: ListedJourney[]): void {
+      if (connection) void runJobs(connection, all.flatMap(jobsFor), all.filter(needsApp).length)
+    },
   }
 }

@@ -1,16 +1,17 @@
 import { clsx } from 'clsx'
-import { summariseRuns } from '#core/journeys/summarise-runs.ts'
+import { formatPassRate, summariseRuns } from '#core/journeys/summarise-runs.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { formatRunTime } from './status.tsx'
 
 const columns = ['Model', 'Pass rate', 'Errors', 'Time', 'Tool calls']
 
-/** Runs of one text on one backend and App, by model. A stopped run says nothing, and is left out. */
+/** Runs of one text on one backend and App, by model and release. A stopped run says nothing, and is left out. */
 export function RunGrid({ runs }: { runs: SavedRun[] }) {
   const summaries = summariseRuns(
     runs.filter(({ wasStopped }) => !wasStopped).map(({ run }) => run),
   )
   if (summaries.length === 0) return null
+  const hasReleases = new Set(summaries.map(({ release }) => release)).size > 1
   return (
     <table
       aria-label="Pass rates"
@@ -35,6 +36,7 @@ export function RunGrid({ runs }: { runs: SavedRun[] }) {
         .map(
           ({
             model,
+            release,
             passed,
             failed,
             unjudged,
@@ -44,10 +46,15 @@ export function RunGrid({ runs }: { runs: SavedRun[] }) {
             medianMs,
             medianToolCalls,
           }) => (
-            <tbody key={model ?? ''} className="border-t">
+            <tbody key={JSON.stringify([model, release])} className="border-t">
               <tr>
                 <th scope="row" className="wrap-anywhere py-2 font-medium">
                   {model ?? 'Default'}
+                  {hasReleases && (
+                    <span className="block font-normal text-muted text-xs">
+                      Release {release ?? 'not known'}
+                    </span>
+                  )}
                 </th>
                 <td className="whitespace-nowrap">
                   {passRate === undefined ? (
@@ -55,7 +62,7 @@ export function RunGrid({ runs }: { runs: SavedRun[] }) {
                   ) : (
                     <>
                       <span className={clsx('font-medium', failed > 0 ? 'text-bad' : 'text-good')}>
-                        {Math.round(passRate * 100)}%
+                        {formatPassRate({ passed, failed })}
                       </span>{' '}
                       <span className="text-muted text-xs">
                         {passed}/{passed + failed}

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
+import { clsx } from 'clsx'
 import { ChevronDown } from 'lucide-react'
 import { Popover } from 'radix-ui'
 import { appReference } from '#core/backend/apps.ts'
@@ -7,6 +8,7 @@ import { useWorkspace } from '#state/workspace.ts'
 import { Checkbox } from '#ui/field.tsx'
 import { readJourney } from './read-journey.ts'
 import { hasMadeUpCallback, useRunChoices } from './run-choices.ts'
+import { useOfferedApps } from './use-offered-apps.ts'
 
 function ModelsField() {
   const { data: offered = [] } = useQuery(useWorkspace().connection.modelsQuery)
@@ -54,18 +56,14 @@ function ModelsField() {
 
 export function RunOptions({ listed }: { listed: ListedJourney }) {
   const { connection, app: chatApp } = useWorkspace()
-  const { data: offered = [] } = useQuery(connection.appsQuery)
-  const { apps, appFor, repeats, madeUpAllowedFor, choose } = useRunChoices()
+  const { offered } = useOfferedApps()
+  const { appFor, asksForApp, chooseApp, repeats, madeUpAllowedFor, choose } = useRunChoices()
   const reading = readJourney(listed)
   const journey = reading.kind === 'runnable' ? reading.journey : undefined
   const app = appFor(listed)
-  const usual = journey?.x_app ?? chatApp
-  const names = new Set([usual, app, chatApp, ...offered.map((one) => appReference(one, offered))])
-
-  function chooseApp(name: string) {
-    const { [listed.id]: _, ...others } = apps
-    choose({ apps: name === usual ? others : { ...others, [listed.id]: name } })
-  }
+  const references = offered.map((one) => appReference(one, offered))
+  // The chat's App may be one that the backend does not list.
+  const names = new Set([app ?? [], references, chatApp].flat())
 
   return (
     <div className="shrink-0 space-y-3 border-b p-3">
@@ -73,10 +71,16 @@ export function RunOptions({ listed }: { listed: ListedJourney }) {
         <label className="min-w-0 space-y-1">
           <span className="eyebrow block">App</span>
           <select
-            className="control"
-            value={app}
-            onChange={({ target }) => chooseApp(target.value)}
+            className={clsx('control', asksForApp(listed) && 'border-accent!')}
+            value={app ?? ''}
+            disabled={!journey}
+            onChange={({ target }) => chooseApp(listed, target.value)}
           >
+            {!app && (
+              <option value="" disabled>
+                Choose an App
+              </option>
+            )}
             {[...names].map((name) => (
               <option key={name}>{name}</option>
             ))}
@@ -96,7 +100,7 @@ export function RunOptions({ listed }: { listed: ListedJourney }) {
           </select>
         </label>
       </div>
-      {journey && hasMadeUpCallback(journey, connection) && (
+      {journey && app && hasMadeUpCallback(journey, connection) && (
         <Checkbox
           checked={madeUpAllowedFor[listed.id] === app}
           onChange={({ target }) =>

@@ -20,11 +20,8 @@ export interface Job {
   allowMadeUpCallbacks: boolean
 }
 
-interface Batch {
-  batchAt: number
-  total: number
-  /** What has not finished, starting with the one that runs. */
-  waiting: Job[]
+interface Activity {
+  /** The run under way. One in another tab comes without its log. */
   live?: SavedRun | undefined
   /** Why no run could begin. */
   error?: PlaygroundError
@@ -49,22 +46,30 @@ async function backendForRuns(connection: Connection, streams: () => boolean): P
 
 /** It lives above React, so that runs go on while the chat is on screen. */
 export function createRunQueue({ journeys, connections, storage, tabs, descriptors }: Playground) {
-  /** The latest press of Run. */
-  const batch = createStore<Batch>(() => ({ batchAt: 0, total: 0, waiting: [] }))
+  const { batch } = journeys
+  const activity = createStore<Activity>(() => ({}))
   let stopping = new AbortController()
+  const tellToStop = tabs.join<null>('stop-runs', () => stopping.abort())
+  const tellLive = tabs.join<Activity>('live-run', (told) => activity.setState(told, true))
+  // A tab that closes in mid-run says nothing.
+  journeys.isRunning.subscribe((isRunning) => isRunning || activity.setState({ live: undefined }))
 
-  async function runJobs(connection: Connection, jobs: Job[]): Promise<void> {
-    if (journeys.isRunning.getState() || jobs.length === 0) return
+  function showLive(live: SavedRun | undefined) {
+    activity.setState({ live })
+    tellLive({ live: live && { ...live, run: { ...live.run, log: [] } } })
+  }
+
+  async function runBatch(connection: Connection, jobs: Job[], withoutApp: number) {
     const ended = new AbortController()
     let hasSlot = false
     tabs.hold(streamSlots, ended.signal, () => {
       hasSlot = true
     })
-    stopping = new AbortController()
     const { signal } = stopping
     const batchAt = Date.now()
-    journeys.isRunning.setState(true, true)
-    batch.setState({ batchAt, total: jobs.length, waiting: jobs }, true)
+    const waiting = jobs.map(({ journeyId }) => journeyId)
+    activity.setState({}, true)
+    batch.setState({ batchAt, total: jobs.length, waiting, withoutApp })
     try {
       const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', reject))
       const backend = await Promise.race([backendForRuns(connection, () => hasSlot), stopped])
@@ -93,19 +98,36 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
           descriptors: descriptors.sources(),
           allowMadeUpCallbacks,
           signal,
-          onProgress: (progress) => batch.setState({ live: record(progress) }),
+          onProgress: (progress) => showLive(record(progress)),
         })
         await keepRun(storage, record(redact(run, [...secrets, ...connections.secrets()])))
-        batch.setState({ live: undefined, waiting: jobs.slice(index + 1) })
+        batch.setState({ waiting: waiting.slice(index + 1) })
+        showLive(undefined)
       }
     } catch (error) {
-      if (!signal.aborted) batch.setState({ error: toPlaygroundError(error) })
+      if (!signal.aborted) activity.setState({ error: toPlaygroundError(error) })
     } finally {
-      batch.setState({ live: undefined, waiting: [] })
-      journeys.isRunning.setState(false, true)
+      batch.setState({ waiting: [] })
+      showLive(undefined)
       ended.abort()
     }
   }
 
-  return { batch, runJobs, stopRuns: () => stopping.abort() }
+  return {
+    activity,
+    /** One batch runs at a time, whichever tab began it. */
+    async runJobs(connection: Connection, jobs: Job[], withoutApp = 0): Promise<void> {
+      if (journeys.isRunning.getState()) return
+      if (jobs.length === 0) {
+        if (withoutApp > 0) batch.setState({ total: 0, waiting: [], withoutApp })
+        return
+      }
+      stopping = new AbortController()
+      await journeys.inTurn(() => runBatch(connection, jobs, withoutApp))
+    },
+    stopRuns(): void {
+      stopping.abort()
+      tellToStop(null)
+    },
+  }
 }

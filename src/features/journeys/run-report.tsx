@@ -18,7 +18,8 @@ function Elapsed({ since }: { since: number }) {
 }
 
 function Verdict({ saved }: { saved: SavedRun }) {
-  const { checks, app, model, toolCalls, durationMs, startedAt, error, problems } = saved.run
+  const { checks, app, release, model, toolCalls, durationMs, startedAt, error, problems } =
+    saved.run
   const risky = (saved.run.reviews ?? [])
     .map((review) => ({
       ...review,
@@ -54,6 +55,7 @@ function Verdict({ saved }: { saved: SavedRun }) {
           </p>
         </div>
       </div>
+      {release && <p className="wrap-anywhere px-1 text-muted text-xs">Release {release}</p>}
       {error && status === 'error' && (
         <Notice tone="warn" title={error.message}>
           {error.hint} This is not a failure of the App.
@@ -108,7 +110,7 @@ interface Props {
   saved: SavedRun
   Prose: Prose
   /** Without a turn, the trace opens on the latest. */
-  onTrace(turnId: string | undefined): void
+  onTrace: ((turnId: string | undefined) => void) | undefined
 }
 
 export function RunReport({ saved, Prose, onTrace }: Props) {
@@ -143,7 +145,7 @@ export function RunReport({ saved, Prose, onTrace }: Props) {
             </div>
             <CheckList
               checks={checks.filter((check) => check.turn === number)}
-              onOpen={hasTrace ? () => onTrace(turn?.turnId) : undefined}
+              onOpen={hasTrace && onTrace ? () => onTrace(turn?.turnId) : undefined}
             />
           </section>
         )

@@ -36,7 +36,7 @@ export function SaveAsJourney() {
         busy={saving.isPending}
         disabled={isBusy}
         title={isBusy ? 'Wait for the turn to end' : 'Turn this thread into a repeatable test'}
-        onClick={() => saving.mutate()}
+        onClick={({ detail: clicks }) => clicks < 2 && saving.mutate()}
         className="px-2! max-sm:-mx-2"
       >
         <span className="@max-2xl:sr-only">Save as journey</span>

@@ -16,7 +16,7 @@ interface Props {
 }
 
 export function TracePane({ traced, Trace, onClose }: Props) {
-  const live = useStore(usePart(createRunQueue).batch, (state) =>
+  const live = useStore(usePart(createRunQueue).activity, (state) =>
     state.live?.id === traced.id ? state.live : undefined,
   )
   const finished = useRunHistory().find(({ id }) => id === traced.id)

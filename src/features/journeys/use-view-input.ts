@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 import { usePart } from '#state/use-playground.ts'
-import { createOpener, filesIn } from './open-files.ts'
+import { filesIn } from './given-files.ts'
+import { createOpener } from './open-files.ts'
 
 const isWithin = ({ target }: Event, selector: string) =>
   target instanceof Element && target.closest(selector) !== null
@@ -20,6 +21,17 @@ export function useViewInput(onRun: () => void): boolean {
       listener: (event: WindowEventMap[Name]) => void,
     ) => window.addEventListener(name, listener, { capture: true, signal: leave.signal })
 
+    function open(transfer: DataTransfer) {
+      const given = filesIn(transfer)
+      if (given) void openFiles(given)
+    }
+
+    // The second click of a double click would land on what the first brought there, such as Stop.
+    on('click', (event) => {
+      if (event.detail < 2 || !isWithin(event, 'button')) return
+      event.preventDefault()
+      event.stopPropagation()
+    })
     on('keydown', (event) => {
       if (
         event.key !== 'Enter' ||
@@ -36,7 +48,7 @@ export function useViewInput(onRun: () => void): boolean {
         return
       // The editor would otherwise take the paste as well.
       event.stopPropagation()
-      void openFiles(filesIn(event.clipboardData))
+      open(event.clipboardData)
     })
     on('dragover', (event) => {
       if (!hasFiles(event)) return
@@ -48,7 +60,7 @@ export function useViewInput(onRun: () => void): boolean {
       setOver(false)
       if (!event.dataTransfer || !hasFiles(event)) return
       event.preventDefault()
-      void openFiles(filesIn(event.dataTransfer))
+      open(event.dataTransfer)
     })
     return () => leave.abort()
   }, [openFiles])

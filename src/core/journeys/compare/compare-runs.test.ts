@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs'
+import fc from 'fast-check'
+import { expect, onTestFinished, test } from 'vitest'
+import { shippedText, startBench } from '../testing/bench.ts'
+import { compareRuns } from './compare-runs.ts'
+import { stepsOf } from './run-steps.ts'
+import { isSameValue } from './same-value.ts'
+
+const startedAt = 1_790_000_000_000
+const monthMs = 30 * 86_400_000
+const word = (value) => value.toString(16).padStart(64, '0')
+const hash = (digit) => `0x${digit.repeat(64)}`
+const [now, later] = [startedAt / 1000, (startedAt + monthMs) / 1000]
+
+test.each([
+  ['result.hash', hash('a'), hash('b'), true],
+  ['result', `tx_${crypto.randomUUID()}`, `tx_${crypto.randomUUID()}`, true],
+  ['text', 'Sent 0x12ab…9c at 10:41, in 31 ms', 'Sent 0x77cd…01 at 9:02, in 7 ms', true],
+  ['result.at', '2026-09-21T14:13:20Z', '2026-10-21T14:13:21.5Z', true],
+  ['result.order', 'ORD-e7e74c8d', 'ORD-51649034', true],
+  ['result.block_number', '7', '9', true],
+  ['result.deadline', `${now + 1200}`, `${later + 1203}`, true],
+  ['result.expiry', `${now + 2_592_000}`, `${later + 2_592_004}`, true],
+  ['data', `0x38ed1739${word(5)}${word(now + 60)}`, `0x38ed1739${word(5)}${word(later)}`, true],
+  ['to', `0x${'aB'.repeat(20)}`, `0x${'ab'.repeat(20)}`, true],
+  ['data', `0x38ed1739${word(5)}${word(now)}`, `0x38ed1739${word(6)}${word(later)}`, false],
+  ['result.deadline', `${now + 1200}`, `${later + 31_536_000}`, false],
+  ['arguments.amount', '2500000000', '2600000000', false],
+  ['arguments.amount', '1000000000000000000', '1000000000000000001', false],
+  ['to', `0x${'ab'.repeat(20)}`, `0x${'ac'.repeat(20)}`, false],
+  ['result', `0x${word(1)}`, `0x${word(2)}`, false],
+  ['arguments.market_id', hash('a'), hash('b'), false],
+  ['arguments.invoice_id', 'INV-00000001', 'INV-00000002', false],
+])('%s: %s and %s, a month apart, are the same: %s', (field, a, b, isSame) => {
+  const sides = [
+    { text: a, startedAt },
+    { text: b, startedAt: startedAt + monthMs },
+  ]
+  expect(isSameValue(field, ...sides)).toBe(isSame)
+  expect(isSameValue(field, ...sides.toReversed())).toBe(isSame)
+})
+
+/** A run with these turns, and ids and times of its own. */
+function runOf(turns, status = 'passed', at = startedAt) {
+  const played = turns.map((turn) => ({ ...turn, turnId: crypto.randomUUID() }))
+  const events = played.flatMap(({ turnId, tools = [], reply = 'Done' }) => [
+    ...tools.map(([name, amount = 1]) => ({
+      type: 'tool',
+      turnId,
+      key: crypto.randomUUID(),
+      name,
+      status: 'done',
+      args: JSON.stringify({ amount }),
+      result: JSON.stringify({ id: crypto.randomUUID(), at, deadline: at / 1000 + 600 }),
+    })),
+    { type: 'message', turnId, key: crypto.randomUUID(), sender: 'agent', text: reply },
+  ])
+  return {
+    startedAt: at,
+    turns: played.map(({ turnId }) => ({ prompt: 'Go', turnId })),
+    checks: [{ title: 'Holds', expected: 'Yes', observed: `${at}`, status, turn: turns.length }],
+    log: [{ receivedAt: at, events }],
+  }
+}
+
+function partingOf(left, right) {
+  const { parting } = compareRuns(left, right)
+  return parting && [parting.place / 2, ...parting.sides.map((step) => step?.text)]
+}
+
+test('a tool stands beside the one called in its place, and other words do not take the mark', () => {
+  const left = runOf([{ reply: 'It is 5 ETH' }, { tools: [['quote'], ['swap'], ['stage']] }])
+  const right = runOf([{ reply: '5 ETH it is' }, { tools: [['quote'], ['bridge'], ['stage']] }])
+  expect(partingOf(left, right)).toEqual([2, 'swap', 'bridge'])
+  expect(compareRuns(left, right).rows.map(({ likeness }) => likeness)).toEqual(
+    'same reworded same same different same same same'.split(' '),
+  )
+})
+
+test('a reply takes the mark for another figure, or where it alone can explain a check', () => {
+  const saying = (first, second, status) => runOf([{ reply: first }, { reply: second }], status)
+  const left = saying('It is 5', 'No')
+  expect(partingOf(left, saying('It is 6', 'Yes', 'failed'))).toEqual([1, 'It is 5', 'It is 6'])
+  expect(partingOf(left, saying('5 it is', 'Yes', 'failed'))).toEqual([2, 'No', 'Yes'])
+  expect(partingOf(left, saying('5 it is', 'No', 'failed'))).toEqual([2, 'Holds', 'Holds'])
+})
+
+const tool = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.integer({ min: 1, max: 3 }))
+const script = fc.array(fc.record({ tools: fc.array(tool, { maxLength: 5 }) }), {
+  minLength: 1,
+  maxLength: 3,
+})
+
+test('every step shows once and in order, and runs part if and only if they did other things', () => {
+  const property = fc.property(script, script, fc.boolean(), (one, another, isRepeat) => {
+    const other = isRepeat ? one : another
+    const runs = [runOf(one), runOf(other, 'passed', startedAt + monthMs)]
+    const { rows, parting } = compareRuns(...runs)
+    for (const [side, run] of runs.entries())
+      expect(rows.flatMap(({ sides }) => sides[side] ?? [])).toEqual(stepsOf(run))
+    expect(!parting).toBe(JSON.stringify(one) === JSON.stringify(other))
+  })
+  fc.assert(property, { seed: 1 })
+})
+
+test('the mark is on the first call that was changed', () => {
+  const property = fc.property(fc.array(tool, { minLength: 1 }), fc.nat(), (tools, pick) => {
+    const at = pick % tools.length
+    const changed = tools.map(([name, amount], index) => [name, index < at ? amount : 9])
+    const { rows, parting } = compareRuns(runOf([{ tools }]), runOf([{ tools: changed }]))
+    expect(parting).toBe(rows[at + 1])
+    expect(parting.changed).toEqual(['arguments.amount'])
+  })
+  fc.assert(property, { seed: 1 })
+})
+
+test('real repeats do not part, though their hashes and deadlines differ', async () => {
+  const bench = await startBench('g2')
+  onTestFinished(bench.stop)
+  for (const app of ['orders', 'swap']) {
+    const [first, second] = [await bench.run(shippedText(app)), await bench.run(shippedText(app))]
+    const { rows, parting } = compareRuns(first, second)
+    expect(rows.map(({ kind }) => kind)).toContain('transaction')
+    expect(parting).toBeUndefined()
+  }
+})
+
+test('a run of version 1 compares, with its transactions', () => {
+  const file = new URL('../../../../e2e/fixtures/store-v1-export.json', import.meta.url)
+  const [{ run }] = JSON.parse(readFileSync(file, 'utf8')).runs
+  const { rows, parting } = compareRuns(run, run)
+  expect(parting).toBeUndefined()
+  expect(rows.filter(({ kind }) => kind === 'tool')).toHaveLength(run.toolCalls)
+  expect(rows.filter(({ kind }) => kind === 'transaction')).toHaveLength(1)
+})

@@ -1,0 +1,107 @@
+import { clsx } from 'clsx'
+import { ArrowLeftRight, Split, Wrench } from 'lucide-react'
+import type { ComparedRow } from '#core/journeys/compare/compare-runs.ts'
+import type { RunStep } from '#core/journeys/compare/run-steps.ts'
+import { Badge } from '#ui/badge.tsx'
+import type { Prose } from './run-report.tsx'
+import { StatusIcon } from './status.tsx'
+
+export const kindNames = {
+  prompt: 'Prompt',
+  tool: 'Tool call',
+  transaction: 'Transaction',
+  reply: 'Reply',
+  check: 'Check',
+  error: 'Error',
+}
+
+const fieldsShown = 6
+const charactersShown = 300
+
+/** A long value is shown from just before where it leaves the other. */
+function excerpt(value: string, other = ''): string {
+  if (value.length <= charactersShown) return value
+  let same = 0
+  while (same < value.length && value[same] === other[same]) same++
+  const from = Math.max(0, same - 64)
+  const to = from + charactersShown
+  return `${from > 0 ? '…' : ''}${value.slice(from, to)}${to < value.length ? '…' : ''}`
+}
+
+interface SideProps {
+  step: RunStep | undefined
+  other: RunStep | undefined
+  changed: string[]
+  Prose: Prose
+}
+
+function Side({ step, other, changed, Prose }: SideProps) {
+  if (!step) return <p className="text-muted italic">Not in this run</p>
+  const { kind, text, note, status, fields } = step
+  if (kind === 'reply')
+    return (
+      <div className="min-w-0 *:text-sm!">
+        <Prose text={text} />
+      </div>
+    )
+  // The text and a check's status are on show already.
+  const listed = changed.filter((field) => field !== (status ? 'status' : 'text'))
+  return (
+    <div className="wrap-anywhere flex min-w-0 gap-2">
+      {status && <StatusIcon status={status} className="mt-px" />}
+      {kind === 'tool' && <Wrench className="mt-0.5 size-3.5 text-muted" />}
+      {kind === 'transaction' && <ArrowLeftRight className="mt-0.5 size-3.5 text-muted" />}
+      <div className="min-w-0 space-y-0.5">
+        <p className={clsx(kind === 'prompt' && 'font-medium', kind === 'tool' && 'font-mono')}>
+          {text}
+        </p>
+        {note && <p className="text-muted text-xs">{note}</p>}
+        {listed.slice(0, fieldsShown).map((field) => (
+          <p key={field} className="font-mono text-xs">
+            <span className="text-muted">{excerpt(field)}:</span>{' '}
+            {excerpt(fields.get(field) ?? '(none)', other?.fields.get(field))}
+          </p>
+        ))}
+        {listed.length > fieldsShown && (
+          <p className="text-muted text-xs">and {listed.length - fieldsShown} more</p>
+        )}
+      </div>
+    </div>
+  )
+}
+
+const reveal = (row: HTMLElement | null) => row?.scrollIntoView({ block: 'nearest' })
+
+interface Props {
+  row: ComparedRow
+  isParting: boolean
+  Prose: Prose
+}
+
+export function ComparedStep({ row: { kind, sides, likeness, changed }, isParting, Prose }: Props) {
+  const [left, right] = sides
+  return (
+    <li
+      ref={isParting ? reveal : undefined}
+      aria-current={isParting || undefined}
+      className={clsx(
+        'grid scroll-my-24 grid-cols-2 gap-x-6 gap-y-1 border-t px-3 py-2 max-sm:gap-x-3',
+        likeness === 'different' && 'shadow-[inset_3px_0_var(--color-warn)]',
+        isParting && 'bg-warn-soft',
+      )}
+    >
+      {likeness !== 'same' && (
+        <p className="col-span-full flex items-center gap-2 text-muted text-xs">
+          {isParting && (
+            <Badge className="bg-warn! text-surface!">
+              <Split /> First difference
+            </Badge>
+          )}
+          {kindNames[kind]} {likeness === 'reworded' ? 'in other words' : 'differs'}
+        </p>
+      )}
+      <Side step={left} other={right} changed={changed} Prose={Prose} />
+      <Side step={right} other={left} changed={changed} Prose={Prose} />
+    </li>
+  )
+}

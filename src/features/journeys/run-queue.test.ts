@@ -1,0 +1,55 @@
+import { afterAll, expect, test } from 'vitest'
+import { journeyOf } from '#core/journeys/testing/bench.ts'
+import { startSandbox } from '#sandbox/start-sandbox.ts'
+import { createBrowser, until } from '#state/testing/browser.ts'
+import { createRunQueue } from './run-queue.ts'
+
+const sandbox = await startSandbox({ paceMs: 0 })
+afterAll(() => sandbox.stop())
+
+const job = (journeyId, seconds) => ({
+  journeyId,
+  app: 'faults',
+  journey: journeyOf({ user_story: 'S', turns: [{ prompt: `Take a slow turn of ${seconds} s` }] }),
+})
+
+function withQueue(tab) {
+  const queue = createRunQueue(tab)
+  return {
+    ...tab,
+    ...queue,
+    run: (...jobs) => queue.runJobs(tab.connections.at(sandbox.info.backendUrl), jobs),
+    progress: () => [tab.journeys.isRunning.getState(), ...tab.journeys.batch.getState().waiting],
+    runs: () => [...tab.storage.runs.getState().values()],
+  }
+}
+
+async function twoTabs() {
+  const browser = createBrowser({ sandbox: sandbox.info })
+  return [withQueue(await browser.open()), withQueue(await browser.open())]
+}
+
+test('another tab sees a batch as it goes, starts no second one, and can stop it', async () => {
+  const [tab, other] = await twoTabs()
+  const running = tab.run(job('quick', 0), job('slow', 60), job('last', 0))
+  await until(() => other.activity.getState().live?.journeyId === 'slow')
+  expect(other.progress()).toEqual([true, 'slow', 'last'])
+  await other.run(job('second', 0))
+  other.stopRuns()
+  await running
+  await until(() => other.runs().length === 2 && other.progress().length === 1)
+  expect(other.runs()).toMatchObject([{ run: { verdict: 'passed' } }, { wasStopped: true }])
+  await expect.poll(other.progress).toEqual([false])
+})
+
+test('a reload in mid-batch leaves its runs dropped in every tab, until the next batch', async () => {
+  const [tab, other] = await twoTabs()
+  void tab.run(job('quick', 0), job('slow', 60), job('last', 0))
+  await until(() => other.activity.getState().live?.journeyId === 'slow')
+  const reloaded = withQueue(await tab.reload())
+  for (const { progress } of [reloaded, other])
+    await expect.poll(progress).toEqual([false, 'slow', 'last'])
+  expect(other.activity.getState().live).toBeUndefined()
+  await reloaded.run(job('again', 0))
+  await expect.poll(other.progress).toEqual([false])
+})
