@@ -199,6 +199,11 @@ export function addTestFlags(command: Command): Command {
     )
     .option('--model <names>', 'models to run on; repeat it, or use commas', addModels)
     .option('--repeat <number>', 'runs of each journey on each model', upTo(100, '--repeat'), 1)
+    .option(
+      '--baseline <file>',
+      'compare with what an earlier --json printed',
+      someText('--baseline'),
+    )
     .option('--fork-url <url>', 'run staged transactions on a fork of this chain', parseForkUrl)
     .option('--allow-made-up-callbacks', 'let journeys report wallet outcomes that never happened')
     .addOption(descriptorsOption())

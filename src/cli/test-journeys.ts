@@ -1,3 +1,4 @@
+import { compareResults } from '#core/journeys/baseline/compare-results.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import { jsonReport } from '#core/journeys/reports/json-report.ts'
 import { untilAborted } from '#core/until-aborted.ts'
@@ -7,6 +8,7 @@ import { explainError } from './explain-error.ts'
 import { findFiles, isJourneyPath } from './journeys/find-files.ts'
 import { type LoadedFile, loadJourney } from './journeys/load-journey.ts'
 import { couldNotRun, exitStatusOf } from './journeys/outcome.ts'
+import { readBaseline } from './journeys/read-baseline.ts'
 import { prepareReports, type ReportFlags, writeReports } from './journeys/report-files.ts'
 import { type RunFlags, runFiles } from './journeys/run-files.ts'
 import { RunPrinter } from './journeys/run-printer.ts'
@@ -15,6 +17,7 @@ import { type BackendFlags, type CommandContext, openBackend } from './open-back
 interface TestFlags extends Omit<BackendFlags, 'model'>, RunFlags, ReportFlags {
   paths: string[]
   app?: string
+  baseline?: string
   json?: boolean
 }
 
@@ -27,7 +30,10 @@ export async function testJourneys(flags: TestFlags, context: CommandContext): P
   }
 
   const files = await untilAborted(findFiles(paths, isJourneyPath), signal)
-  await prepareReports(flags, files)
+  await prepareReports(flags, files.concat(flags.baseline ?? []))
+  const baseline = flags.baseline
+    ? await untilAborted(readBaseline(flags.baseline), signal)
+    : undefined
   const loaded: LoadedFile[] = []
   for (const file of files) loaded.push(await untilAborted(loadJourney(file, flags), signal))
   const runnable = loaded.filter((entry) => 'journey' in entry)
@@ -63,8 +69,10 @@ export async function testJourneys(flags: TestFlags, context: CommandContext): P
   const results = [...unrun, ...(runnable.length > 0 ? await run() : [])]
     .sort((a, b) => files.indexOf(a.file) - files.indexOf(b.file))
     .map((result) => terminal.withoutCredentials(result))
+  const comparisons = baseline && compareResults(terminal.withoutCredentials(baseline), results)
+  if (comparisons) printer.comparison(comparisons)
   printer.summary(results)
-  await writeReports(flags, results)
-  if (flags.json) terminal.json(jsonReport(results))
+  await writeReports(flags, results, { comparisons })
+  if (flags.json) terminal.json({ ...jsonReport(results), comparisons })
   return exitStatusOf(results)
 }

@@ -1,6 +1,22 @@
+import type { JourneyComparison } from '#core/journeys/baseline/compare-results.ts'
+import {
+  caveatsOf,
+  chanceText,
+  changeWords,
+  comparisonTitle,
+  comparisonTotals,
+  sidesOf,
+  tallyText,
+} from '#core/journeys/baseline/comparison-wording.ts'
 import { describeRun } from '#core/journeys/reports/describe-run.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
-import { gridOf, runFacts, totalsText, verdictWords } from '#core/journeys/reports/wording.ts'
+import {
+  checkTitle,
+  gridOf,
+  runFacts,
+  totalsText,
+  verdictWords,
+} from '#core/journeys/reports/wording.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import type { Terminal } from '../terminal.ts'
 
@@ -32,6 +48,25 @@ export class RunPrinter {
 
   notRun({ file, notRun }: JourneyResult): void {
     if (notRun) this.#entry(notRun.kind === 'error' ? 'Error' : 'Skipped', file, notRun.reason)
+  }
+
+  comparison(journeys: JourneyComparison[]): void {
+    const print = (depth: number, text: string) =>
+      this.#print('  '.repeat(depth) + this.#terminal.inline(text, 500))
+    this.#print(`\nAgainst the baseline: ${comparisonTotals(journeys)}`)
+    for (const journey of journeys) {
+      print(0, comparisonTitle(journey))
+      for (const [name, text] of sidesOf(journey)) print(1, `${name}: ${text}`)
+      for (const caveat of caveatsOf(journey)) print(1, caveat)
+      for (const check of journey.checks.filter(({ change }) => change !== 'unchanged')) {
+        const before = tallyText(check.before, journey.before)
+        const after = tallyText(check.after, journey.after)
+        const chance = chanceText(check)
+        print(1, `${changeWords[check.change]}: ${checkTitle(check)} (${check.expected})`)
+        print(2, `Before: ${before}. Now: ${after}.${chance ? ` ${chance}.` : ''}`)
+        if (check.observed) print(2, `Observed: ${check.observed}`)
+      }
+    }
   }
 
   summary(results: JourneyResult[], table = gridOf(results)): void {

@@ -43,3 +43,5 @@ export async function readRelease(
 export function releaseBetween(before: string | undefined, after: string | undefined) {
   return before === after ? before : `${before ?? 'unknown'} → ${after ?? 'unknown'}`
 }
+
+export const isOneRelease = (release: string | undefined) => release?.includes(' → ') === false

@@ -1,6 +1,9 @@
 import type { CardSummary } from '../../transactions/card-summary.ts'
 import { riskLines } from '../../transactions/risk-lines.ts'
+import type { JourneyComparison } from '../baseline/compare-results.ts'
 import type { CheckResult, JourneyRun, TurnRecord } from '../run.ts'
+import { comparisonSection } from './html-comparison.ts'
+import { badge, table } from './html-parts.ts'
 import { type JourneyResult, overallVerdict } from './journey-result.ts'
 import { markup } from './markup.ts'
 import { reportStyle } from './report-style.ts'
@@ -15,13 +18,6 @@ import {
 } from './wording.ts'
 
 const policy = markup`default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`
-
-const badge = (kind: string, word: string) => markup`<span class="badge ${kind}">${word}</span>`
-
-function table(header: string[], rows: ReturnType<typeof markup>[]) {
-  const cells = header.map((title) => markup`<th scope="col">${title}</th>`)
-  return markup`<div class="scroll"><table><thead><tr>${cells}</tr></thead><tbody>${rows}</tbody></table></div>`
-}
 
 function checkRow(check: CheckResult) {
   const cells = [checkTitle(check), check.expected, check.observed].map(
@@ -91,7 +87,10 @@ function gridSection(results: readonly JourneyResult[]) {
 /** One file that runs no script and makes no request. */
 export function htmlReport(
   results: readonly JourneyResult[],
-  { smokeTable }: { smokeTable?: string[][] } = {},
+  {
+    smokeTable,
+    comparisons,
+  }: { smokeTable?: string[][]; comparisons?: JourneyComparison[] | undefined } = {},
 ): string {
   const title = smokeTable ? 'Smoke test' : 'Journeys'
   const verdict = overallVerdict(results)
@@ -109,6 +108,7 @@ ${reportStyle}
 <body><main>
 <h1>${title} ${badge(verdict, verdictWords[verdict])}</h1>
 <p class="muted">${totalsText(results)}${first && ` · protocol ${first.protocol} · ${started} UTC`}</p>
+${comparisons && comparisonSection(comparisons)}
 ${smokeTable ? textTable(smokeTable) : gridSection(results)}
 ${results.map(journeySection)}</main></body>
 </html>

@@ -1,7 +1,7 @@
 import { summariseRuns } from '../summarise-runs.ts'
 import { countResults, type JourneyResult, overallVerdict } from './journey-result.ts'
 
-/** Plain data for scripts, with one summary for each journey and model. */
+/** Plain data for scripts, with one summary for each journey, model and release. */
 export function jsonReport(results: readonly JourneyResult[]) {
   return {
     verdict: overallVerdict(results),

@@ -33,6 +33,10 @@ function outcome(run: JourneyRun) {
   }
 }
 
+/** Kept out of a case's name, by which CI services follow it from one release to the next. */
+const properties = ({ release }: JourneyRun) =>
+  release && markup`<properties><property name="release" value="${release}"/></properties>`
+
 function testCases({ file, runs, notRun }: JourneyResult) {
   if (notRun) {
     const { kind, reason } = notRun
@@ -45,7 +49,7 @@ function testCases({ file, runs, notRun }: JourneyResult) {
   return runs.map((run) => {
     const variant = runVariant(run, runs)
     const name = `${run.story || file}${variant && ` (${variant})`}`
-    return markup`    <testcase classname="${file}" name="${name}" time="${time([run])}">${outcome(run)}</testcase>\n`
+    return markup`    <testcase classname="${file}" name="${name}" time="${time([run])}">${properties(run)}${outcome(run)}</testcase>\n`
   })
 }
 

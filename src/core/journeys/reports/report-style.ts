@@ -32,6 +32,7 @@ dd { margin: 0 }
 dt, .muted { color: var(--muted) }
 dd, .text { white-space: pre-wrap; overflow-wrap: anywhere }
 td.text { min-width: 10rem }
+td.tally { min-width: 9rem }
 .badge {
   padding: .125rem .5rem; border-radius: 1rem; font-size: .75rem; font-weight: 600; white-space: nowrap;
   color: var(--muted); background: light-dark(#efeff3, #222228);

@@ -21,11 +21,11 @@ export const statusWords: Record<CheckResult['status'], string> = {
 
 export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
 
-export const checkTitle = ({ turn, title }: CheckResult) =>
+export const checkTitle = ({ turn, title }: Pick<CheckResult, 'turn' | 'title'>) =>
   turn ? `Turn ${turn}: ${title}` : title
 
-export const runFacts = ({ app, durationMs, toolCalls }: JourneyRun) =>
-  `${app}, ${seconds(durationMs)}, ${plural(toolCalls, 'tool call')}`
+export const runFacts = ({ app, release, durationMs, toolCalls }: JourneyRun) =>
+  `${app}, ${release ? `release ${release}, ` : ''}${seconds(durationMs)}, ${plural(toolCalls, 'tool call')}`
 
 /** What tells a run from the others of its journey, such as "fast-model, run 2". */
 export function runVariant(run: JourneyRun, runs: readonly JourneyRun[]): string {
@@ -48,13 +48,16 @@ export function totalsText(results: readonly JourneyResult[]): string {
     .join(', ')
 }
 
-/** A header, then a row for each journey and model. Absent when nothing ran more than once. */
+/** A header, then a row for each journey, model and release. Absent when nothing ran more than once. */
 export function gridOf(results: readonly JourneyResult[]): string[][] | undefined {
   if (results.every(({ runs }) => runs.length < 2)) return undefined
+  const hasReleases = results.some(({ runs }) => runs.some(({ release }) => release))
+  const ifReleases = (cell: string) => (hasReleases ? [cell] : [])
   const rows = results.flatMap(({ file, runs }) =>
     summariseRuns(runs).map((cell) => [
       file,
       cell.model ?? 'default',
+      ...ifReleases(cell.release ?? 'unknown'),
       cell.passRate === undefined
         ? '-'
         : `${formatPassRate(cell)} (${cell.passed}/${cell.passed + cell.failed})`,
@@ -66,7 +69,17 @@ export function gridOf(results: readonly JourneyResult[]): string[][] | undefine
     ]),
   )
   return [
-    ['Journey', 'Model', 'Pass rate', 'Not judged', 'Errors', 'Time', 'Tool calls', 'Flaky checks'],
+    [
+      'Journey',
+      'Model',
+      ...ifReleases('Release'),
+      'Pass rate',
+      'Not judged',
+      'Errors',
+      'Time',
+      'Tool calls',
+      'Flaky checks',
+    ],
     ...rows,
   ]
 }
