@@ -75,7 +75,7 @@ export async function runFiles(
         // Nothing outside the command's own sandbox can act on what that sandbox is told.
         allowMadeUpCallbacks: allowMadeUpCallbacks || sandbox !== undefined,
         signal,
-        onProgress: ({ turns }) => printer.progress(name, turns.length + 1, journey.turns.length),
+        onTurn: (number) => printer.progress(name, number, journey.turns.length),
         ...options,
       })
     try {

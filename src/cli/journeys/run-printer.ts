@@ -33,8 +33,7 @@ export class RunPrinter {
   }
 
   progress(name: string, turn: number, turns: number): void {
-    const line = `${name}: turn ${Math.min(turn, turns)} of ${turns}`
-    if (this.#underWay.get(name) === line) return
+    const line = `${name}: turn ${turn} of ${turns}`
     this.#underWay.set(name, line)
     if (this.#terminal.isInteractive) this.#showUnderWay()
     else this.#entry(verdictWords.running, line, '')

@@ -44,6 +44,8 @@ export interface RunOptions extends ReleaseSource {
   /** A turn that ends with no closing words has not finished. */
   needsAnswer?: boolean
   signal: AbortSignal
+  /** Told as each turn begins, counted from 1. Unlike `onProgress`, it costs no copy of the run. */
+  onTurn?(number: number): void
   onProgress?(run: JourneyRun): void
 }
 
@@ -150,6 +152,7 @@ class Run {
     let mark = start
     for (const [index, turn] of this.#journey.turns.entries()) {
       const number = index + 1
+      this.#options.onTurn?.(number)
       scorecard.settle(`${number}.finish`, await this.#takeTurn(turn, mark))
       await this.#reviews.update(this.#cards())
       if (scorecard.hasFailed) return

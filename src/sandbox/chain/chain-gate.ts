@@ -45,8 +45,7 @@ async function relay(c: Context, { chain, faucet }: Ledger) {
     await faucet.fundIfEmpty(account)
   }
   const headers = { 'Content-Type': 'application/json' }
-  const answer = await chain.relay(body)
-  return c.body(await answer.arrayBuffer(), answer.status as 200, headers)
+  return c.body(await chain.relay(body), 200, headers)
 }
 
 /** The public face of the user's chain and of lent ones. anvil checks neither `Host` nor `Origin`, and funds nobody. */

@@ -64,9 +64,9 @@ export function createChainPool({ startAnother, now }: StartedChain, max: number
       void isOver.then(() => pending.abort())
       const member = await pending.promise
       const requests = new Set<Promise<unknown>>()
-      const fetchFn: typeof fetch = async (...request) => {
+      const relay = async (body: string) => {
         over.throwIfAborted()
-        const answer = member.chain.fetchFn(...request)
+        const answer = member.chain.relay(body)
         requests.add(answer)
         return answer.finally(() => requests.delete(answer))
       }
@@ -74,7 +74,7 @@ export function createChainPool({ startAnother, now }: StartedChain, max: number
       try {
         // A revert turns the clock back, and a fork's starts at its block. Deadlines go by it.
         await member.chain.client.request({ method: 'evm_setTime', params: [now()] } as never)
-        await use(connectChain({ ...member.chain, fetchFn }), over)
+        await use(connectChain({ ...member.chain, relay }), over)
       } finally {
         ending.abort()
         // A late write would reach the next borrower.

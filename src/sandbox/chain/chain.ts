@@ -1,5 +1,16 @@
-import { type Address, createTestClient, erc20Abi, type Hex, http, publicActions } from 'viem'
+import {
+  type Address,
+  createTestClient,
+  custom,
+  erc20Abi,
+  type Hex,
+  HttpRequestError,
+  publicActions,
+  RpcRequestError,
+  stringify,
+} from 'viem'
 import { type Asset, eth } from './assets.ts'
+import { type Post, postJson } from './post-json.ts'
 
 export type Call = { to: Address; value: bigint; data: Hex }
 export type Chain = ReturnType<typeof connectChain>
@@ -11,13 +22,22 @@ type Options = {
   native?: Asset
   /** It has a real chain's id and state. */
   isFork?: boolean
-  fetchFn?: typeof fetch
+  relay?: Post
 }
 
 export function connectChain(options: Options) {
-  const { id, url, name = 'Sandbox', native = eth, isFork = false, fetchFn = fetch } = options
+  const { id, url, name = 'Sandbox', native = eth, isFork = false } = options
   // A fork fetches each account and slot from its source on first use.
-  const transport = http(url, { retryCount: 0, timeout: isFork ? 60_000 : 10_000, fetchFn })
+  const { relay = postJson(url, isFork ? 60_000 : 10_000) } = options
+  async function request(call: { method: string; params?: unknown }) {
+    const body = { jsonrpc: '2.0', id: 1, ...call }
+    const { result, error } = await relay(stringify(body))
+      .then(JSON.parse)
+      .catch((cause) => Promise.reject(new HttpRequestError({ body, cause, url })))
+    if (error) throw new RpcRequestError({ body, error, url })
+    return result
+  }
+  const transport = custom({ request }, { retryCount: 0 })
   const client = createTestClient({ mode: 'anvil', transport, cacheTime: 0 }).extend(publicActions)
   return {
     id,
@@ -26,12 +46,10 @@ export function connectChain(options: Options) {
     native,
     isFork,
     client,
-    fetchFn,
     /** Set once anvil has ended without being asked to. */
     hasStopped: false,
     /** Passes on a client's own JSON-RPC text. */
-    relay: (body: string) =>
-      fetchFn(url, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body }),
+    relay,
     balanceOf(account: Address, { address }: Asset) {
       if (!address) return client.getBalance({ address: account })
       return client.readContract({

@@ -1,5 +1,6 @@
 import { isHex } from 'viem'
 import { redact } from '#core/redact.ts'
+import type { Post } from './post-json.ts'
 
 /** Providers put their keys in a URL's path, query or user, and may quote one alone in an error. */
 export function secretsIn(forkUrl: string): string[] {
@@ -12,16 +13,11 @@ export function secretsIn(forkUrl: string): string[] {
 }
 
 /** A fork's anvil names its source in errors and in `anvil_nodeInfo`. This reads its answers without that. */
-export function fetchHiding(secrets: string[]): typeof fetch {
+export function hiding(secrets: string[], post: Post): Post {
   const hide = (_key: string, value: unknown) =>
     typeof value === 'string' && !isHex(value) ? redact(value, secrets) : value
-  return async (...request) => {
-    const answer = await fetch(...request)
-    const text = await answer.text()
-    const body = redact(text, secrets) === text ? text : JSON.stringify(JSON.parse(text), hide)
-    return new Response(body || null, {
-      status: answer.status,
-      headers: { 'Content-Type': 'application/json' },
-    })
+  return async (body) => {
+    const text = await post(body)
+    return redact(text, secrets) === text ? text : JSON.stringify(JSON.parse(text), hide)
   }
 }

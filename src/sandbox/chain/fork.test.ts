@@ -109,7 +109,7 @@ test.skipIf(process.platform === 'win32')('the key is not in the process list', 
 
 test('the key is in no answer, even when the source quotes it', async () => {
   const ask = async (method, ...params) =>
-    (await fork.relay(JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }))).text()
+    fork.relay(JSON.stringify({ jsonrpc: '2.0', id: 1, method, params }))
   const info = await ask('anvil_nodeInfo')
   provider.answer(/./, { status: 401, body: `Unknown key ${key}` })
   const refusal = await ask('eth_getBalance', randomAddress(), 'latest')

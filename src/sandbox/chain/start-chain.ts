@@ -3,14 +3,14 @@ import { eth } from './assets.ts'
 import { type Chain, connectChain } from './chain.ts'
 import { contracts } from './contracts.ts'
 import { deployContracts } from './deploy-contracts.ts'
-import { fetchHiding, secretsIn } from './fork-secrets.ts'
+import { hiding, secretsIn } from './fork-secrets.ts'
 import { startAnvil, startFork } from './start-anvil.ts'
 
 type Options = { chainId: number; forkUrl?: string | undefined; signal?: AbortSignal | undefined }
 
 async function connectFork(url: string, sourceUrl: string): Promise<Chain> {
-  const fetchFn = fetchHiding(secretsIn(sourceUrl))
-  const { client } = connectChain({ id: 0, url, fetchFn })
+  const relay = hiding(secretsIn(sourceUrl), connectChain({ id: 0, url, isFork: true }).relay)
+  const { client } = connectChain({ id: 0, url, relay })
   const id = await client.getChainId()
   // anvil hands some questions about the block that it forked at to the source.
   await client.mine({ blocks: 1 })
@@ -19,7 +19,7 @@ async function connectFork(url: string, sourceUrl: string): Promise<Chain> {
   return connectChain({
     id,
     url,
-    fetchFn,
+    relay,
     isFork: true,
     name: `Fork of ${name}`,
     native: native.symbol === eth.symbol ? eth : native,
