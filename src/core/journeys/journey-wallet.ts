@@ -20,7 +20,7 @@ import type { Execution, JourneyChain } from './journey-chain.ts'
 import type { Callback, Journey } from './journey-schema.ts'
 
 const madeUpSignature: Hex = `0x${'11'.repeat(64)}1b`
-const localPollMs = 50
+const localPollMs = 10
 
 /** Stands in for the user during a run. It holds no key, and never opens a real wallet. */
 export class JourneyWallet {
