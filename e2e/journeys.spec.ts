@@ -61,6 +61,7 @@ test('a swap asked for before and after connecting a wallet becomes a journey th
 
 test('a committed swap becomes a journey that passes, downloads and outlives a reload', async ({
   page,
+  chain,
 }) => {
   let guests = 0
   page.on('response', (response) => {
@@ -74,6 +75,7 @@ test('a committed swap becomes a journey that passes, downloads and outlives a r
   await simulateAndCommit(card)
   await expectState(card, 'Confirmed')
   await expect(transcript(page)).toContainText('It is confirmed on the chain.')
+  const usersBlock = await chain.getBlockNumber({ cacheTime: 0 })
   await button(page, 'Save as journey').click()
   await button(page, 'Run').click()
   await expect(verdict(page)).toHaveText('Passed')
@@ -92,6 +94,7 @@ test('a committed swap becomes a journey that passes, downloads and outlives a r
   await page.getByRole('tab', { name: 'History' }).click()
   await expect(page.getByRole('table', { name: 'Pass rates' })).toContainText('100% 3/3')
   expect(guests).toBe(1)
+  expect(await chain.getBlockNumber({ cacheTime: 0 })).toBe(usersBlock)
 })
 
 test("Run all passes every sandbox App's journey", async ({ page, playground }) => {
