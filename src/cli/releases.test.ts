@@ -158,7 +158,8 @@ test.runIf(needsCargo())(
         before.release,
         after.release,
         'split_bill',
-        'Unlikely to be chance (p = 0.029)',
+        'Unlikely to be chance',
+        'p = 0.029',
       ])
         expect(comparison).toContain(text)
     }

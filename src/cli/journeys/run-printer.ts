@@ -1,7 +1,7 @@
 import type { JourneyComparison } from '#core/journeys/baseline/compare-results.ts'
 import {
   caveatsOf,
-  chanceText,
+  chanceOf,
   changeWords,
   comparisonTitle,
   comparisonTotals,
@@ -60,9 +60,12 @@ export class RunPrinter {
       for (const check of journey.checks.filter(({ change }) => change !== 'unchanged')) {
         const before = tallyText(check.before, journey.before)
         const after = tallyText(check.after, journey.after)
-        const chance = chanceText(check)
+        const chance = chanceOf(check)
         print(1, `${changeWords[check.change]}: ${checkTitle(check)} (${check.expected})`)
-        print(2, `Before: ${before}. Now: ${after}.${chance ? ` ${chance}.` : ''}`)
+        print(
+          2,
+          `Before: ${before}. Now: ${after}.${chance ? ` ${chance.words} (${chance.figure}).` : ''}`,
+        )
         if (check.observed) print(2, `Observed: ${check.observed}`)
       }
     }

@@ -40,8 +40,8 @@ export async function readRelease(
 }
 
 /** What was read before and after some turns. Two readings that differ belong to neither release. */
-export function releaseBetween(before: string | undefined, after: string | undefined) {
-  return before === after ? before : `${before ?? 'unknown'} → ${after ?? 'unknown'}`
+export function releaseBetween(before: string, after: string | undefined) {
+  return before === after ? before : `${before} → ${after ?? 'unknown'}`
 }
 
 export const isOneRelease = (release: string | undefined) => release?.includes(' → ') === false

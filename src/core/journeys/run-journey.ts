@@ -101,7 +101,7 @@ class Run {
       await untilAborted(this.#prepare(), this.#signal)
       this.#release = await this.#readRelease()
       await untilAborted(this.#play(), this.#lost.signal)
-      this.#release = releaseBetween(this.#release, await this.#readRelease())
+      this.#release &&= releaseBetween(this.#release, await this.#readRelease())
       // An App fails for want of a chain sooner than the loan is seen to end.
       if (this.#scorecard.hasFailed && this.#options.sandbox) {
         await this.#chain?.id().catch((cause) => Promise.reject(chainLost(cause)))

@@ -65,8 +65,10 @@ export function tallyText(tally: Tally | undefined, side: Side | undefined): str
   return `held ${tally.held}/${tally.judged}${missed > 0 ? `, ${missed} not evaluated` : ''}`
 }
 
-export function chanceText({ p }: CheckComparison): string | undefined {
+export function chanceOf({ p }: CheckComparison) {
   if (p === undefined) return undefined
-  const figure = p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toFixed(3))}`
-  return p > significance ? `Could be chance (${figure})` : `Unlikely to be chance (${figure})`
+  return {
+    words: p > significance ? 'Could be chance' : 'Unlikely to be chance',
+    figure: p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toFixed(3))}`,
+  }
 }

@@ -1,7 +1,7 @@
 import type { CheckComparison, JourneyComparison } from '../baseline/compare-results.ts'
 import {
   caveatsOf,
-  chanceText,
+  chanceOf,
   changeWords,
   comparisonTitle,
   comparisonTotals,
@@ -22,10 +22,11 @@ const tones: Partial<Record<CheckComparison['change'], string>> = {
 const aside = (text: string | undefined) => text && markup`<div class="muted">${text}</div>`
 
 function changeRow(check: CheckComparison, { before, after }: JourneyComparison) {
+  const chance = chanceOf(check)
   return markup`<tr><td>${badge(tones[check.change] ?? '', changeWords[check.change])}</td>
 <td class="text">${checkTitle(check)}${aside(`Expected: ${check.expected}`)}${aside(check.observed && `Observed: ${check.observed}`)}</td>
 <td class="tally">${tallyText(check.before, before)}</td><td class="tally">${tallyText(check.after, after)}</td>
-<td class="tally">${chanceText(check)}</td></tr>\n`
+<td class="tally">${chance?.words}${aside(chance?.figure)}</td></tr>\n`
 }
 
 function journeyCard(journey: JourneyComparison) {

@@ -20,6 +20,7 @@ p { margin: .25rem 0 }
 .card { margin: .5rem 0; border: 1px solid var(--line); border-radius: .625rem; background: var(--surface) }
 .part { padding: .75rem 1rem }
 .card > * + * { border-top: 1px solid var(--line) }
+.card > :last-child { border-radius: 0 0 .625rem .625rem }
 summary { padding: .75rem 1rem; cursor: pointer; overflow-wrap: anywhere }
 summary > * { margin-left: .375rem }
 .scroll { overflow-x: auto }
@@ -32,7 +33,7 @@ dd { margin: 0 }
 dt, .muted { color: var(--muted) }
 dd, .text { white-space: pre-wrap; overflow-wrap: anywhere }
 td.text { min-width: 10rem }
-td.tally { min-width: 9rem }
+td.tally { width: 1%; white-space: nowrap }
 .badge {
   padding: .125rem .5rem; border-radius: 1rem; font-size: .75rem; font-weight: 600; white-space: nowrap;
   color: var(--muted); background: light-dark(#efeff3, #222228);
