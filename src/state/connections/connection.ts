@@ -103,7 +103,7 @@ export function createConnection(
     /** What the sandbox tells its own page. Absent for any other backend. */
     sandbox,
     guideTo,
-    scriptedApps: guides.map(([name]) => shortAppName(name)),
+    scriptedApps: guides.flatMap(([name, { plugin }]) => (plugin ? [] : shortAppName(name))),
     ownApp: ownAppNames(sandbox)[0],
     fetch,
     sandboxFetch: traffic.send,
