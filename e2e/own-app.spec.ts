@@ -136,9 +136,9 @@ test('a comparison marks where a broken build of the example App parts from the 
   edit('Cargo.toml', '[lib]', '[lib]\nname = "tip_jar_compared"')
   let replies = 0
   const { flags } = await modelFlags(servers, (request) => {
-    if (request.last.includes('Split a bill'))
+    if (request.last.startsWith('Split a bill'))
       return { calls: [{ name: 'split_bill', args: { total_eth: '0.3', people: 3 } }] }
-    if (request.last.includes('Tip 0.01'))
+    if (request.last.startsWith('Tip 0.01'))
       return { calls: [{ name: 'send_tip', args: { to: payee, amount_eth: '0.01' } }] }
     return followRoutes(request) ?? { text: `That is done${'!'.repeat(++replies)}` }
   })

@@ -90,7 +90,7 @@ export function ComparedStep({ row: { kind, sides, likeness, changed }, isPartin
         isParting && 'bg-warn-soft',
       )}
     >
-      {likeness !== 'same' && (
+      {(isParting || (likeness !== 'same' && left && right)) && (
         <p className="col-span-full flex items-center gap-2 text-muted text-xs">
           {isParting && (
             <Badge className="bg-warn! text-surface!">

@@ -144,8 +144,8 @@ export function ResultsPane({ listed, Prose, onRun, onCompare, onTrace }: Props)
           {!shown && isQueued && <Loading>Waiting to start</Loading>}
           {asksForApp(listed) && (
             <Empty icon={Blocks} title="Which App is this for?">
-              It has no x_app, and its name matches no App here. Choose one above, and it is written
-              into the journey.
+              It has no x_app, and its name does not tell. Choose one above, and it is written into
+              the journey.
             </Empty>
           )}
           {!shown && !isQueued && (canRun(listed) || reading.kind !== 'runnable') && (

@@ -44,14 +44,14 @@ test.each([
 function runOf(turns, status = 'passed', at = startedAt) {
   const played = turns.map((turn) => ({ ...turn, turnId: crypto.randomUUID() }))
   const events = played.flatMap(({ turnId, tools = [], reply = 'Done' }) => [
-    ...tools.map(([name, amount = 1]) => ({
+    ...tools.map(([name, amount = 1, id = crypto.randomUUID()]) => ({
       type: 'tool',
       turnId,
       key: crypto.randomUUID(),
       name,
       status: 'done',
       args: JSON.stringify({ amount }),
-      result: JSON.stringify({ id: crypto.randomUUID(), at, deadline: at / 1000 + 600 }),
+      result: JSON.stringify({ id, at, deadline: at / 1000 + 600 }),
     })),
     { type: 'message', turnId, key: crypto.randomUUID(), sender: 'agent', text: reply },
   ])
@@ -83,6 +83,17 @@ test('a reply takes the mark for another figure, or where it alone can explain a
   expect(partingOf(left, saying('It is 6', 'Yes', 'failed'))).toEqual([1, 'It is 5', 'It is 6'])
   expect(partingOf(left, saying('5 it is', 'Yes', 'failed'))).toEqual([2, 'No', 'Yes'])
   expect(partingOf(left, saying('5 it is', 'No', 'failed'))).toEqual([2, 'Holds', 'Holds'])
+})
+
+test('an id that a tool hands out means nothing when it comes back, unless another is used', () => {
+  const ordering = (issued, used) =>
+    runOf([
+      { tools: [['order', 1, issued]], reply: `That is order ${issued}.` },
+      { tools: [['cancel', used]] },
+    ])
+  const left = ordering(4801, 4801)
+  expect(partingOf(left, ordering(4977, 4977))).toBeUndefined()
+  expect(partingOf(left, ordering(4977, 4978))).toEqual([2, 'cancel', 'cancel'])
 })
 
 const tool = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.integer({ min: 1, max: 3 }))
@@ -117,7 +128,7 @@ test('the mark is on the first call that was changed', () => {
 test('real repeats do not part, though their hashes and deadlines differ', async () => {
   const bench = await startBench('g2')
   onTestFinished(bench.stop)
-  for (const app of ['orders', 'swap']) {
+  for (const app of ['orders', 'swap', 'vaults']) {
     const [first, second] = [await bench.run(shippedText(app)), await bench.run(shippedText(app))]
     const { rows, parting } = compareRuns(first, second)
     expect(rows.map(({ kind }) => kind)).toContain('transaction')

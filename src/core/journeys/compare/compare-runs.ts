@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff'
 import type { JourneyRun } from '../run.ts'
 import { type RunStep, stepsOf } from './run-steps.ts'
-import { isSameValue, withoutPassing } from './same-value.ts'
+import { isIssuedId, isSameValue, withoutPassing } from './same-value.ts'
 
 type Pair = [left: RunStep | undefined, right: RunStep | undefined]
 
@@ -60,33 +60,39 @@ interface Side {
   seen: number
 }
 
-const figuresIn = ({ text }: RunStep) =>
-  [
-    ...new Set(
-      withoutPassing(text)
-        .toLowerCase()
-        .match(/0x[\da-f]+|\d+(?:[.,]\d+)*/g),
-    ),
-  ]
-    .sort()
-    .join(' ')
+function figuresIn(text: string): string {
+  const figures = withoutPassing(text.toLowerCase()).match(/0x[\da-f]+|\d+(?:[.,]\d+)*/g)
+  return [...new Set(figures)].sort().join(' ')
+}
 
-function judge([a, b]: Pair, left: JourneyRun, right: JourneyRun) {
-  if (!a || !b || slotOf(a) !== slotOf(b)) return { likeness: 'different' as const, changed: [] }
-  const isSame = (field: string, one: string | undefined, other: string | undefined) =>
-    one !== undefined &&
-    other !== undefined &&
-    isSameValue(
-      field,
-      { text: one, startedAt: left.startedAt },
-      { text: other, startedAt: right.startedAt },
+/** Judges pairs in their order, since an id that a tool hands out comes back in later steps. */
+function createJudge(left: JourneyRun, right: JourneyRun) {
+  /** The left run's ids, by those that the right run was given in their place. */
+  const leftIds = new Map<string, string>()
+  // Outside a field for ids, a short one is more likely a count or an amount.
+  const inLeftIds = (text: string, field: string) =>
+    text.replace(/id$/i.test(field) ? /[\w-]+/g : /[\w-]{4,}/g, (id) => leftIds.get(id) ?? id)
+  const isAlike = (field: string, a: string, b: string) =>
+    isSameValue(field, { ...left, text: a }, { ...right, text: b })
+
+  function isSame(field: string, a: string | undefined, b: string | undefined): boolean {
+    if (a === undefined || b === undefined) return false
+    if (a === b) return true
+    if (!isIssuedId(field)) return isAlike(field, a, b) || isAlike(field, a, inLeftIds(b, field))
+    leftIds.set(b, a)
+    return true
+  }
+
+  return ([a, b]: Pair): Pick<ComparedRow, 'likeness' | 'changed'> => {
+    if (!a || !b || slotOf(a) !== slotOf(b)) return { likeness: 'different', changed: [] }
+    const changed = [...new Set([...a.fields.keys(), ...b.fields.keys()])].filter(
+      (field) => !isSame(field, a.fields.get(field), b.fields.get(field)),
     )
-  const changed = [...new Set([...a.fields.keys(), ...b.fields.keys()])].filter(
-    (field) => !isSame(field, a.fields.get(field), b.fields.get(field)),
-  )
-  if (changed.length === 0) return { likeness: 'same' as const, changed }
-  const isReworded = a.kind === 'reply' && isSame('', figuresIn(a), figuresIn(b))
-  return { likeness: isReworded ? ('reworded' as const) : ('different' as const), changed }
+    if (changed.length === 0) return { likeness: 'same', changed }
+    const isReworded =
+      a.kind === 'reply' && isAlike('', figuresIn(a.text), figuresIn(inLeftIds(b.text, '')))
+    return { likeness: isReworded ? 'reworded' : 'different', changed }
+  }
 }
 
 /** A model rarely repeats its words, so they are the parting only where nothing else explains it. */
@@ -103,12 +109,13 @@ function partingOf(rows: ComparedRow[]): ComparedRow | undefined {
 /** Two runs, step beside step. */
 export function compareRuns(left: JourneyRun, right: JourneyRun): Comparison {
   const [a, b] = [stepsOf(left), stepsOf(right)]
+  const judge = createJudge(left, right)
   const places = [...new Set([...a, ...b].map(({ place }) => place))].sort((x, y) => x - y)
   const rows = places.flatMap((place) => {
     const here = (step: RunStep) => step.place === place
     return align(a.filter(here), b.filter(here)).flatMap((sides) => {
       const kind = (sides[0] ?? sides[1])?.kind
-      return kind ? { kind, place, sides, ...judge(sides, left, right) } : []
+      return kind ? { kind, place, sides, ...judge(sides) } : []
     })
   })
   return { rows, parting: partingOf(rows) }

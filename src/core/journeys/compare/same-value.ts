@@ -29,9 +29,13 @@ const maybeTime = /((?<![\w.])(?:\d{13}|\d{10})\b|0{56}[6-9a-f][\da-f]{7})/i
 
 /** Fields that count or measure what no App chooses. */
 const passingField =
-  /(^|[._])(nonce|salt|block(_?(number|height))?|gas(_?(used|price|limit|estimate))?|(duration|elapsed|latency|took)(_?ms)?|(request|trace|call|session|thread|quote)_?id)$/i
+  /(^|[._])(nonce|salt|block(_?(number|height))?|gas(_?(used|price|limit|estimate))?|(duration|elapsed|latency|took)(_?ms)?|(request|trace|call|session|thread|quote|agent|task)_?id)$/i
 /** Here an id or a hash is a choice, such as which market to lend in. */
-const choosingField = /(market|pool|vault|token|asset|role|condition)_?(id)?$/i
+const choosingField = /(chain|market|pool|vault|token|asset|role|condition)_?(id)?$/i
+
+/** Whether a tool hands out an id here, such as that of an order which it has just made. */
+export const isIssuedId = (field: string) =>
+  /^result\b.*([._]id|Id)$/.test(field) && !choosingField.test(field)
 
 export const withoutPassing = (text: string) => text.replace(passing, '·')
 
