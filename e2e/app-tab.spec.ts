@@ -25,6 +25,11 @@ test('tools cost a guest sign-in only on a click, and secrets want a wallet', as
   await section(page, 'Tools').getByText('get_payroll', { exact: true }).click()
   await expect(section(page, 'Schema')).toContainText('"object"')
   expect(signIns()).toHaveLength(1)
+
+  const body = '[{"name": "treasury", "app_release_tag": "v1.4.0"}]'
+  proxy.answer(/^GET \S+\/apps/, { status: 200, body })
+  await openTab(page, 'treasury', proxy.url)
+  await expect(section(page, 'About')).toContainText(/Release\s*v1\.4\.0/)
 })
 
 test('a picked, pasted or dropped manifest is checked, and its token is never shown', async ({
