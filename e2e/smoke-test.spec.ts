@@ -3,24 +3,30 @@ import { button } from './support/drive.ts'
 import { expectSound } from './support/expect-sound.ts'
 import { test } from './support/fixtures.ts'
 
-test('a smoke test states its cost, can be stopped, and asks every App', async ({
+test('a smoke test states its cost, can be stopped, and asks every App that it has a key for', async ({
   page,
   guards,
+  startProxy,
 }) => {
   // The sandbox's inactive and loading Apps refuse their turns.
   guards.allowErrors(/Failed to load resource/)
-  await page.goto('/')
+  // At another address the page does not know the sandbox, and so has no key for its private App.
+  const proxy = await startProxy()
+  await page.goto(`/?backend=${encodeURIComponent(proxy.url)}`)
   await button(page, 'Smoke test').click()
   const dialog = page.getByRole('dialog', { name: 'Smoke test' })
   const tally = dialog.getByRole('status')
-  await expect(dialog).toContainText('This spends 9 turns on Sandbox.')
+  await expect(dialog).toContainText('This spends 8 turns')
 
+  const release = proxy.holdStreams()
   await button(dialog, 'Start').dblclick()
+  await expect.poll(proxy.openStreams).toBeGreaterThan(0)
   await button(dialog, 'Stop').click()
-  await expect(tally).toHaveText(/\d stopped$/)
+  await expect(tally).toHaveText('1 stopped · 7 not asked · 1 skipped')
+  release()
 
   await button(dialog, 'Start').click()
-  await expect(tally).toHaveText('7 passed · 2 could not run', { timeout: 30_000 })
+  await expect(tally).toHaveText('6 passed · 1 skipped · 2 could not run', { timeout: 30_000 })
   await expect(dialog.getByRole('row', { name: /^swap/ }).getByRole('cell')).toContainText([
     'yes',
     /\d s/,

@@ -64,6 +64,12 @@ function withCommand(args: string[]): string[] {
 
 /** Runs `aomi-playground` with the arguments of this process, and sets its exit status. */
 export async function runCommand(servePage: ServePage, examplesDir: string) {
+  // A reader such as `head` may leave before the help ends. `runToExit` also stops its command.
+  for (const output of [process.stdout, process.stderr]) {
+    output.on('error', (error) => {
+      if (error.code !== 'EPIPE') process.exitCode = exitStatus.couldNotRun
+    })
+  }
   const terminal = new Terminal(process)
   terminal.hide(process.env.AOMI_API_KEY)
   terminal.hide(process.env.AOMI_ACCOUNT_TOKEN)

@@ -109,6 +109,13 @@ test('a key that the backend echoes is hidden', async () => {
   for (const text of [stdout, stderr, xml, page]) expect(text).toContain('[redacted] is odd')
 })
 
+test('the release is shown, and can be waited for', async () => {
+  const body = JSON.stringify([{ name: 'swap', app_release_tag: 'v2' }])
+  const prepare = (proxy) => proxy.answer(/^GET .*\/apps/, { status: 200, body })
+  const { status, apps } = await run([], { prepare, expectRelease: 'v2' })
+  expect([status, apps.swap.release]).toEqual([0, 'v2'])
+})
+
 test('a variable that two Apps would spell serves neither', () => {
   const apps = [{ name: 'my-app', id: '7' }, { name: 'my_app' }, { name: 'acme/pay' }]
   expect(apps.map((app) => variablesOf(app, apps))).toEqual([

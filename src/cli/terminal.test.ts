@@ -1,3 +1,6 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { text as textOf } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { capturedTerminal } from './testing/captured-terminal.ts'
 
@@ -29,4 +32,12 @@ test('a line that is written in pieces is guarded as a whole, and ended once', (
   terminal.endLine()
   terminal.endLine()
   expect(output.stdout).toBe('  | ::a ::b\n | ::c\n')
+})
+
+test('help for a reader that has left ends quietly', async () => {
+  const child = spawn(process.execPath, ['--import', 'tsx', 'src/cli/main.ts', 'chat', '--help'])
+  child.stdout.destroy()
+  const [stderr, [status]] = await Promise.all([textOf(child.stderr), once(child, 'exit')])
+  expect(stderr).not.toContain('EPIPE')
+  expect(status).toBe(0)
 })

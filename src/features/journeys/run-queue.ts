@@ -1,14 +1,14 @@
 import { createStore } from 'zustand/vanilla'
-import type { Backend } from '#core/backend/backend.ts'
 import { type PlaygroundError, toPlaygroundError } from '#core/errors.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import { runJourney } from '#core/journeys/run-journey.ts'
 import { redact } from '#core/redact.ts'
+import { untilAborted } from '#core/until-aborted.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import type { Playground } from '#state/create-playground.ts'
+import { openForRuns } from '#state/open-for-runs.ts'
 import type { SavedRun } from '#state/storage/database.ts'
-import { streamSlots } from '#state/tabs.ts'
 import { keepRun } from './run-history.ts'
 
 export interface Job {
@@ -25,23 +25,6 @@ interface Activity {
   live?: SavedRun | undefined
   /** Why no run could begin. */
   error?: PlaygroundError
-}
-
-/** Unlike the chat's, it falls back on the sandbox's own keys, and shares no thread with other tabs. */
-async function backendForRuns(connection: Connection, streams: () => boolean): Promise<Backend> {
-  const { sandbox, keyFor, held } = connection
-  const backend = await connection.connect({
-    appKey: (app) => keyFor(app) ?? sandbox?.appKey,
-    accountToken: () => held().accountToken ?? sandbox?.accountToken,
-    lock: (_name, work) => work(),
-  })
-  return {
-    ...backend,
-    session(...named) {
-      const session = backend.session(...named)
-      return { ...session, follow: (follower) => session.follow({ ...follower, streams }) }
-    },
-  }
 }
 
 /** It lives above React, so that runs go on while the chat is on screen. */
@@ -61,18 +44,14 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
 
   async function runBatch(connection: Connection, jobs: Job[], withoutApp: number) {
     const ended = new AbortController()
-    let hasSlot = false
-    tabs.hold(streamSlots, ended.signal, () => {
-      hasSlot = true
-    })
     const { signal } = stopping
     const batchAt = Date.now()
     const waiting = jobs.map(({ journeyId }) => journeyId)
     activity.setState({}, true)
     batch.setState({ batchAt, total: jobs.length, waiting, withoutApp })
     try {
-      const stopped = new Promise<never>((_, reject) => signal.addEventListener('abort', reject))
-      const backend = await Promise.race([backendForRuns(connection, () => hasSlot), stopped])
+      const opening = openForRuns({ tabs, descriptors }, connection, ended.signal)
+      const options = await untilAborted(opening, signal)
       for (const [index, { journey, model, allowMadeUpCallbacks, ...job }] of jobs.entries()) {
         if (signal.aborted) break
         const id = crypto.randomUUID()
@@ -87,15 +66,9 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
         // A token that is refused during the run is gone from the store by its end.
         const secrets = connections.secrets()
         const run = await runJourney(journey, {
-          backend,
-          signIn(refusedToken) {
-            if (refusedToken) connection.dropToken(refusedToken)
-            return connection.signIn(backend, { asGuest: true })
-          },
-          app: await Promise.race([connection.resolve(job.app), stopped]),
+          ...options,
+          app: await untilAborted(connection.resolve(job.app), signal),
           model,
-          sandbox: connection.sandbox,
-          descriptors: descriptors.sources(),
           allowMadeUpCallbacks,
           signal,
           onProgress: (progress) => showLive(record(progress)),

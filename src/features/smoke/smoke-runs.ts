@@ -58,7 +58,10 @@ export function createSmokeRuns(playground: Playground) {
     } catch (caught) {
       if (!signal.aborted) error = toPlaygroundError(caught)
     }
-    for (const [app, progress] of apps) if (typeof progress === 'string') apps.set(app, 'stopped')
+    for (const [app, progress] of apps) {
+      if (progress === 'running') apps.set(app, 'stopped')
+      if (progress === 'waiting') apps.delete(app)
+    }
     show({ error })
     ended.abort()
   }
