@@ -281,6 +281,13 @@ test("a folder's journeys take their App from their names, or else ask", async (
   await page.reload()
   await expect(app).toHaveValue('treasury')
   expect(await downloaded(page, 'Download')).toBe(written('By choice', 'treasury'))
+
+  // A script cannot put a folder into a drop, but the browser's own protocol can.
+  const browser = await page.context().newCDPSession(page)
+  const data = { items: [], files: [join(folder, 'vaults')], dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browser.send('Input.dispatchDragEvent', { type, x: 100, y: 300, data })
+  await expect(row(/^By folder.*vaults · 1 turn/)).toHaveCount(2)
 })
 
 test('with no backend, a journey can be written and kept, and not run', async ({ page }) => {
@@ -291,6 +298,7 @@ test('with no backend, a journey can be written and kept, and not run', async ({
   await page.keyboard.press('End')
   await page.keyboard.insertText(' // Offline')
   await expect(results(page)).toContainText('There is no backend')
+  await expectSound(page)
   await expect(button(page, 'Run')).toBeDisabled()
   await page.reload()
   await expect(editor(page)).toContainText('Offline')

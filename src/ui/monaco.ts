@@ -51,6 +51,8 @@ new MutationObserver(followTheme).observe(root, { attributeFilter: ['data-theme'
 void document.fonts.load('12px "JetBrains Mono Variable"').then(monaco.editor.remeasureFonts)
 
 export const editorOptions: monaco.editor.IStandaloneEditorConstructionOptions = {
+  // The last line's number is otherwise dimmed past reading.
+  renderFinalNewline: 'on',
   automaticLayout: true,
   fontFamily: '"JetBrains Mono Variable", monospace',
   fontSize: 12,
