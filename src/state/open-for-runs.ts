@@ -3,9 +3,6 @@ import type { Connection } from './connections/connection.ts'
 import type { Playground } from './create-playground.ts'
 import { streamSlots } from './tabs.ts'
 
-/** A run holds a connection to the sandbox's chain, and all tabs share six with the wallet. */
-const chainSlots = ['chain:1', 'chain:2', 'chain:3']
-
 /**
  * What every run of a batch is given, until `ended`. Unlike the chat's backend, this one falls back
  * on the sandbox's own keys, and shares no thread with other tabs.
@@ -16,7 +13,6 @@ export async function openForRuns(
   ended: AbortSignal,
 ) {
   const { sandbox, keyFor, held } = connection
-  if (sandbox) await new Promise<void>((onHeld) => tabs.hold(chainSlots, ended, onHeld))
   let hasSlot = false
   tabs.hold(streamSlots, ended, () => {
     hasSlot = true

@@ -39,7 +39,7 @@ describe.concurrent.for(['g2', 'june'])('on %s', (protocol) => {
     const run = await slowRun(protocol, onTestFinished, async ({ proxy }) => {
       const mend = proxy.dropRequest(/./)
       proxy.cutStreams()
-      await sleep(2500)
+      await sleep(3000)
       mend()
     })
     expect(run.verdict).toBe('passed')

@@ -38,7 +38,7 @@ export const unpassed = ({ checks }) =>
 
 /** A sandbox, with one guest who runs journeys on it. */
 export async function startBench(protocol, options = {}) {
-  const sandbox = await startSandbox({ protocol, paceMs: 0, ...options })
+  const sandbox = await startSandbox({ protocol, paceMs: 0, mostLentChains: 3, ...options })
   const { info } = sandbox
   const backendAt = (url) =>
     createBackend(protocol === 'actions-to-commits' ? 'g2' : protocol, {
