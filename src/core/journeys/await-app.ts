@@ -1,3 +1,4 @@
+import { withRetry } from 'viem'
 import type { Link } from '../backend/backend.ts'
 import { isUncertain, PlaygroundError } from '../errors.ts'
 import { throwIfModelFailed } from '../model-failure.ts'
@@ -18,6 +19,17 @@ const longestTimerMs = 2 ** 31 - 1
 const wakePollMs = 25
 /** Every adapter has asked again at least three times by then. */
 const outageMs = 8000
+const blipMs = 3500
+
+/** Repeats a request that is safe to repeat, for as long as a blip may last. */
+export function despiteBlip<Result>(request: () => Promise<Result>): Promise<Result> {
+  const deadline = Date.now() + blipMs
+  return withRetry(request, {
+    delay: 500,
+    retryCount: Infinity,
+    shouldRetry: ({ error }) => isUncertain(error) && Date.now() < deadline,
+  })
+}
 
 const outageOf = (link: Link) =>
   link.state === 'reconnecting' && isUncertain(link.error) ? link.error : undefined

@@ -1,4 +1,5 @@
 import { type Hash, type Hex, keccak256, stringToHex } from 'viem'
+import type { WalletRequests } from '../backend/backend.ts'
 import { messageOf, PlaygroundError } from '../errors.ts'
 import { hashSchema, hexSchema } from '../schemas.ts'
 import { sleep } from '../sleep.ts'
@@ -14,6 +15,7 @@ import type {
 import { Committer } from '../transactions/committer.ts'
 import { Journal } from '../transactions/journal.ts'
 import type { CallPayload } from '../transactions/request.ts'
+import { despiteBlip } from './await-app.ts'
 import type { Evidence } from './checks/check.ts'
 import { isSignature } from './checks/wallet-checks.ts'
 import type { Execution, JourneyChain } from './journey-chain.ts'
@@ -30,6 +32,7 @@ export class JourneyWallet {
   #conversation: Conversation
   #origin: RequestOrigin
   #chain: JourneyChain | undefined
+  #requests: WalletRequests
   #committer: Committer
   #executions: Execution[] = []
 
@@ -42,6 +45,12 @@ export class JourneyWallet {
     this.#conversation = conversation
     this.#origin = origin
     this.#chain = chain
+    const { session } = conversation
+    this.#requests = {
+      readStep: (...request) => despiteBlip(() => session.readStep(...request)),
+      openAttempt: (...request) => despiteBlip(() => session.openAttempt(...request)),
+      report: (...request) => despiteBlip(() => session.report(...request)),
+    }
     const records = new Map<string, CommitRecord>()
     const store = {
       get: async (key: string) => records.get(key),
@@ -52,7 +61,7 @@ export class JourneyWallet {
       journal: new Journal(store, ({ key: _key, origin: _origin, ...outcome }) =>
         this.#log(outcome),
       ),
-      session: () => conversation.session,
+      session: () => this.#requests,
       chain: async () => createChainReader(this.#needChain().client),
       clock: { now: Date.now, sleep: () => sleep(localPollMs).then(() => lost.throwIfAborted()) },
       // A run is the only user of its records, and does one thing at a time.
@@ -118,7 +127,7 @@ export class JourneyWallet {
     { request }: Card,
     { transaction_hash, tx_hashes = [], signature }: Callback,
   ): Promise<void> {
-    const { session } = this.#conversation
+    const session = this.#requests
     const steps: Outcome['steps'] = []
     for (const [index, step] of request.entries()) {
       const current = await session.readStep(step)

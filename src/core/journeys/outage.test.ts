@@ -46,6 +46,22 @@ describe.concurrent.for(['g2', 'june'])('on %s', (protocol) => {
   })
 })
 
+test.concurrent.for([
+  ['g2', /attempts$/],
+  ['actions', /result$/],
+  ['june', /system/],
+])('a blip on %s as the wallet answers is none', async ([protocol, path], context) => {
+  const bench = await startBench(protocol)
+  const proxy = await startFaultProxy(bench.info.backendUrl)
+  context.onTestFinished(() => Promise.all([bench.stop(), proxy.stop()]))
+  proxy.dropRequest(path, { times: 2 })
+  const turns = [{ prompt: 'Swap 1 USDC for WETH', callback_after: { type: 'wallet:tx_complete' } }]
+  const journey = { user_story: 'A story', x_app: 'swap', wallet_seed: seed(), turns }
+  const run = await bench.run(journey, { backend: bench.backendAt(proxy.url) })
+  context.expect(run.verdict).toBe('passed')
+  context.expect(proxy.requests.filter((each) => path.test(each.path)).length).toBeGreaterThan(2)
+})
+
 test.concurrent('a sandbox that stops is an error at once', async ({ expect, onTestFinished }) => {
   const run = await slowRun('g2', onTestFinished, ({ bench }) => bench.stop(), {})
   expect([run.verdict, run.error?.message]).toEqual([

@@ -13,7 +13,13 @@ import type { DescriptorSources } from '../transactions/descriptors/look-up.ts'
 import { inspectCard } from '../transactions/inspect-card.ts'
 import { untilAborted } from '../until-aborted.ts'
 import { answerRequests, isMadeUp } from './answer-requests.ts'
-import { awaitEnding, awaitFollowUp, hasFinished, watchForOutage } from './await-app.ts'
+import {
+  awaitEnding,
+  awaitFollowUp,
+  despiteBlip,
+  hasFinished,
+  watchForOutage,
+} from './await-app.ts'
 import { borrowChain, chainLost } from './borrow-chain.ts'
 import { CardReviews } from './card-reviews.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
@@ -221,7 +227,7 @@ class Run {
     const { app, model, signIn } = this.#options
     const input = { text, app, model, wallet: this.#seedWallet() }
     this.#signal.throwIfAborted()
-    if (this.#turns.length > 0) return this.#conversation.send(input)
+    if (this.#turns.length > 0) return despiteBlip(() => this.#conversation.send(input))
     // A thread belongs to the guest who began it, so only the first message can go as another.
     await this.#conversation.send(input).catch(async (error) => {
       if (!hasCode(error, 'signed-out')) throw error
