@@ -12,16 +12,21 @@ export interface Trouble {
 
 /** How a program reports its own failure, as against prose that mentions one. */
 const failureOpening =
-  /^\W*(([\w.]*(error|exception)|err|fatal|failure|panic)\s*([:\]([!]|- |\d{3}\b|$)|(error|failed) (while|to|calling|executing|fetching)\b|(\w+ ){0,3}(failed|error)\s*(:|with\b|\.?$)|traceback \(|thread '.*' panicked|(http\S* )[45]\d\d\b|([45]\d\d )?(bad (request|gateway)|unauthorized|forbidden|too many requests|internal server error|service unavailable|gateway time-?out)\b)/i
+  /^\W*(([\w.]*(error|exception)|err|fatal|failure|panic)\s*([:\]([!]|- |\d{3}\b|$)|(error|failed) (while|to|calling|executing|fetching)\b|(\w+ ){0,3}(failed|error)\s*(:|with\b|\.?$)|traceback \(|thread '.*' panicked|(http\S* )[45]\d\d\b|[45]\d\d (bad|unauthorized|forbidden|too many|internal|service|gateway)\b|(bad (request|gateway)|unauthorized|forbidden|too many requests|internal server error|service unavailable|gateway time-?out)\b(?! [a-z]))/i
 const failureWords =
-  /\b(errors?|fail(ed|ure)|exception|timed? ?out|unable to|could(n't| not)|cannot|not found|denied|refused|unavailable|invalid|rate.limit(ed)?|went wrong)\b/i
-const denial = /\b(no|0|zero|without) (errors?|failures?)\b/gi
+  /\b(errors?|fail(ed|ure)|exception|timed? ?out|unable to|could(n't| not)|cannot|not found|denied|refused|forbidden|unauthorized|bad (request|gateway)|too many requests|unavailable|invalid|rate.limit(ed)?|went wrong)\b/i
+/** "No errors", "Failed: 0", and a measure such as "Tracking error: 0.4%". */
+const harmless =
+  /\b(no|0|zero|without) (errors?|failures?)\b|\b((errors?|failed|failures?): (none|0)|(tracking|standard|margin of|mean|absolute|relative|rounding) error: ±?[\d.]+ ?(%|bps)?)(?=\.?$|[,;] |\n)/gi
+const nestedLevels = 3
 
 const isFilled = (value: unknown) =>
-  typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : Boolean(value)
+  typeof value === 'object'
+    ? Object.keys(value ?? {}).length > 0
+    : Boolean(value) && !/^(none|null|false|0)$/i.test(String(value))
 
 function verdictOnText(text: string): 'failed' | 'doubtful' | undefined {
-  const opening = text.trim().slice(0, 200).replace(denial, '')
+  const opening = text.trim().slice(0, 200).replace(harmless, '')
   if (failureOpening.test(opening)) return 'failed'
   return failureWords.test(opening) ? 'doubtful' : undefined
 }
@@ -49,12 +54,23 @@ function verdictOnData(data: unknown): ReturnType<typeof verdictOnText> {
     return 'failed'
   // These may as well be a true report on something else, such as an order that failed.
   return some('status state result statuscode code', says(/^(fail(ed|ure)?|[45]\d\d)$/i)) ||
-    some(
-      'message result',
-      (value) => typeof value === 'string' && verdictOnText(value) === 'failed',
-    )
+    some('errorcode', isFilled)
     ? 'doubtful'
     : undefined
+}
+
+/** A failure further in may be a service's answer passed on, or a true report on something else. */
+function holdsFailure(data: unknown, levels = nestedLevels): boolean {
+  if (levels === 0) return false
+  const fails = (value: unknown) =>
+    verdictOnData(value) === 'failed' || holdsFailure(value, levels - 1)
+  // One failed row among good ones is data.
+  if (Array.isArray(data)) return data.length > 0 && data.every(fails)
+  return Object.entries(fieldsOf(data)).some(
+    ([key, value]) =>
+      (typeof value === 'object' || /^(message|result|output|text|data|body)$/i.test(key)) &&
+      fails(value),
+  )
 }
 
 function findTrouble(tool: ToolCall): Trouble | undefined {
@@ -75,7 +91,7 @@ function findTrouble(tool: ToolCall): Trouble | undefined {
   const verdict = verdictOnData(data)
   const quoted = shorten(typeof data === 'string' ? data : result, 500)
   if (verdict === 'failed') return { isCertain: true, text: `failed: ${quoted}` }
-  if (verdict) return doubt(`may have failed: ${quoted}`)
+  if (verdict || holdsFailure(data)) return doubt(`may have failed: ${quoted}`)
   // A backend that does not name its tools does not mark a plain-text error as one either.
   return name === undefined && typeof data !== 'object'
     ? doubt('answered in plain text, which is also how this backend reports errors.')
