@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { apps } from './apps.ts'
-import { chat } from './chat.ts'
+import { chat, judge } from './chat.ts'
 import { capturedTerminal } from './testing/captured-terminal.ts'
 
 const protocols = ['g2', 'g3', 'actions', 'june']
@@ -151,4 +151,14 @@ describe.skipIf(process.platform === 'win32')('as a process', () => {
     const backendUrl = proxy.url.replace('127.0.0.1', '[::ffff:7f00:1]')
     await expect(apps({ backendUrl, apiKey: 'planted-key' }, context)).rejects.toThrow('plain http')
   })
+})
+
+test.each([
+  ['Error: the price service answered 500', 1],
+  ['{"success":false}', 1],
+  ['Tracking error: 0.4%', 0],
+])('a tool that answers %s gives status %i', (result, status) => {
+  const call = { type: 'tool', key: 'k', name: 'get_price', status: 'done', result }
+  const problems = status ? [`get_price failed: ${result}`] : []
+  expect(judge('answered', [call], [])).toEqual({ status, problems })
 })

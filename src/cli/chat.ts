@@ -2,12 +2,13 @@ import { type Address, createClient, http } from 'viem'
 import type { TurnInput, WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { fundOnFork } from '#core/fund-on-fork.ts'
+import { troublesIn } from '#core/journeys/trace-findings.ts'
 import { throwIfModelFailed } from '#core/model-failure.ts'
 import { sleep } from '#core/sleep.ts'
 import { awaitTurn, type TurnEnd } from '#core/thread/await-turn.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
-import { answerOf, toolTitle } from '#core/thread/thread.ts'
+import { answerOf } from '#core/thread/thread.ts'
 import { untilAborted } from '#core/until-aborted.ts'
 import { descriptorSources } from './descriptor-sources.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
@@ -136,17 +137,13 @@ async function runTurn(
   }
 }
 
-function failureIn(entry: Entry): string | string[] {
-  if (entry.type === 'message' && entry.sender === 'error') return `Error: ${entry.text}`
-  if (entry.type === 'task' && entry.status === 'failed') return 'A sub-agent failed.'
-  if (entry.type !== 'tool' || entry.status !== 'failed') return []
-  return `${toolTitle(entry)} failed${entry.error ? `: ${entry.error}` : '.'}`
-}
-
-function judge(ending: TurnEnd['ending'], entries: Entry[], staged: StagedReport[]) {
+export function judge(ending: TurnEnd['ending'], entries: Entry[], staged: StagedReport[]) {
   const failures = [
     ...(ending === 'failed' ? ['The turn failed.'] : []),
-    ...entries.flatMap(failureIn),
+    ...entries.flatMap((entry) =>
+      entry.type === 'message' && entry.sender === 'error' ? `Error: ${entry.text}` : [],
+    ),
+    ...troublesIn(entries).flatMap(({ isCertain, text }) => (isCertain ? text : [])),
     ...staged.flatMap(({ blockedBy }) => (blockedBy ? `A request is blocked: ${blockedBy}` : [])),
   ]
   const doubts = [
