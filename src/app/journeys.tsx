@@ -3,6 +3,7 @@ import { Conversation } from '#core/thread/conversation.ts'
 import { Markdown } from '#features/chat/markdown.tsx'
 import { JourneysView } from '#features/journeys/journeys-view.tsx'
 import TracePanel from '#features/trace/trace-panel.tsx'
+import { ShownContext } from '#state/shown.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace, WorkspaceContext } from '#state/workspace.ts'
@@ -27,7 +28,9 @@ function RunTrace({ saved: { backendUrl, run } }: { saved: SavedRun }) {
   useEffect(() => conversation.absorb(run.log), [conversation, run.log])
   return (
     <WorkspaceContext value={{ ...workspace, info: undefined, conversation }}>
-      <TracePanel />
+      <ShownContext value={{ conversation, isPlain: false }}>
+        <TracePanel />
+      </ShownContext>
     </WorkspaceContext>
   )
 }

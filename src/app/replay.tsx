@@ -1,14 +1,17 @@
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeft, CirclePlay } from 'lucide-react'
-import { useState } from 'react'
+import { type ReactNode, useMemo, useState } from 'react'
 import { Player } from '#core/backend/replay/player.ts'
+import { createReplayBackend } from '#core/backend/replay/replay-backend.ts'
 import type { Recording } from '#core/recording/recording.ts'
 import { Transcript } from '#features/chat/transcript.tsx'
 import { PlayerBar } from '#features/demo/player-bar.tsx'
 import { recordingQuery } from '#features/demo/recordings.ts'
 import { ReplayProvider } from '#features/demo/replay-provider.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
+import { useShown } from '#state/shown.ts'
 import { usePlayground } from '#state/use-playground.ts'
+import { WorkspaceContext } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { IconButton } from '#ui/button.tsx'
 import { Loading } from '#ui/empty.tsx'
@@ -17,6 +20,35 @@ import { Inspector } from './inspector.tsx'
 import { PresentButton, usePresenting } from './present-button.tsx'
 import { Stage } from './stage.tsx'
 import { ThemeButton } from './theme-button.tsx'
+
+/** The inspector's tabs ask what is on screen, which here is a backend that refuses everything. */
+function ReplayWorkspace({
+  recording,
+  player,
+  children,
+}: {
+  recording: Recording
+  player: Player
+  children: ReactNode
+}) {
+  const { connections, threads } = usePlayground()
+  const { conversation } = useShown()
+  const workspace = useMemo(() => {
+    const backend = createReplayBackend(recording, player)
+    const connection = connections.at(backend.url)
+    return {
+      backend,
+      backendUrl: backend.url,
+      app: recording.app,
+      connection,
+      thread: threads.newAt(connection),
+      info: undefined,
+      conversation,
+      recording,
+    }
+  }, [recording, player, conversation, connections, threads])
+  return <WorkspaceContext value={workspace}>{children}</WorkspaceContext>
+}
 
 function Playing({ recording }: { recording: Recording }) {
   const [player] = useState(() => new Player(recording))
@@ -28,13 +60,17 @@ function Playing({ recording }: { recording: Recording }) {
     </>
   )
   return (
-    <ReplayProvider recording={recording} player={player}>
-      <Stage
-        chat={<Transcript />}
-        aside={isPresenting ? cardsAlone : <Inspector only={['transactions', 'trace', 'checks']} />}
-      >
-        <PlayerBar player={player} />
-      </Stage>
+    <ReplayProvider recording={recording} player={player} isPlain={isPresenting}>
+      <ReplayWorkspace recording={recording} player={player}>
+        <Stage
+          chat={<Transcript />}
+          aside={
+            isPresenting ? cardsAlone : <Inspector only={['transactions', 'trace', 'checks']} />
+          }
+        >
+          <PlayerBar player={player} />
+        </Stage>
+      </ReplayWorkspace>
     </ReplayProvider>
   )
 }

@@ -1,9 +1,11 @@
 import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useMemo } from 'react'
 import { useStore } from 'zustand'
+import { ShownContext } from '#state/shown.ts'
 import type { Thread } from '#state/threads/composer.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
+import { usePresenting } from './present-button.tsx'
 
 export function WorkspaceProvider({ thread, children }: { thread: Thread; children: ReactNode }) {
   const { screen, route } = usePlayground()
@@ -22,5 +24,11 @@ export function WorkspaceProvider({ thread, children }: { thread: Thread; childr
     () => ({ backendUrl: connection.url, connection, backend, app, thread, info, conversation }),
     [connection, backend, app, thread, info, conversation],
   )
-  return <WorkspaceContext value={workspace}>{children}</WorkspaceContext>
+  const isPlain = usePresenting()
+  const shown = useMemo(() => ({ conversation, isPlain }), [conversation, isPlain])
+  return (
+    <WorkspaceContext value={workspace}>
+      <ShownContext value={shown}>{children}</ShownContext>
+    </WorkspaceContext>
+  )
 }

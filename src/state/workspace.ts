@@ -6,6 +6,7 @@ import type { Recording } from '#core/recording/recording.ts'
 import type { Conversation, ConversationState } from '#core/thread/conversation.ts'
 import { emptyThread } from '#core/thread/thread.ts'
 import type { Connection } from './connections/connection.ts'
+import { useShown } from './shown.ts'
 import type { ThreadInfo } from './storage/database.ts'
 import type { Thread, ThreadState } from './threads/composer.ts'
 
@@ -48,5 +49,5 @@ const noConversation = createStore<ConversationState>(() => ({
 }))
 
 export function useConversation<Part>(select: (state: ConversationState) => Part): Part {
-  return useStore(use(WorkspaceContext)?.conversation?.store ?? noConversation, select)
+  return useStore(useShown().conversation?.store ?? noConversation, select)
 }

@@ -1,32 +1,22 @@
 import { RotateCw } from 'lucide-react'
 import { useSyncExternalStore } from 'react'
-import { useStore } from 'zustand'
 import { activeTurn, promptOf, type Turn } from '#core/thread/thread.ts'
+import { useShown } from '#state/shown.ts'
 import { usePlayground } from '#state/use-playground.ts'
-import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { focusComposer } from './focus-composer.ts'
 import { requestOf } from './request-of.ts'
 
-export function FailedTurn({ turn }: { turn: Turn }) {
+function InspectLinks({ turn }: { turn: Turn }) {
   const {
     layout,
     inspect,
     connections: { wireLog },
   } = usePlayground()
-  const { thread, recording } = useWorkspace()
+  const { recording } = useShown()
   const request = requestOf(turn, useSyncExternalStore(wireLog.subscribe, wireLog.entries))
-  const isSending = useStore(thread.store, (state) => state.isSending)
-  const isLatest = useConversation(
-    ({ thread, link }) =>
-      link.state !== 'ended' && !activeTurn(thread) && [...thread.turns.keys()].at(-1) === turn.id,
-  )
-  const prompt = promptOf(turn)?.text
 
-  function sendAgain(text: string) {
-    focusComposer()
-    void thread.send(text)
-  }
   function openTrace() {
     layout.setState({ traced: { turnId: turn.id } })
     inspect('trace')
@@ -37,8 +27,7 @@ export function FailedTurn({ turn }: { turn: Turn }) {
   }
 
   return (
-    <div className="flex flex-wrap items-center gap-x-3 gap-y-1 py-2">
-      <p className="mr-auto text-muted">This turn failed</p>
+    <>
       <button type="button" className="link" onClick={openTrace}>
         Open trace
       </button>
@@ -47,11 +36,38 @@ export function FailedTurn({ turn }: { turn: Turn }) {
           Open request
         </button>
       )}
-      {prompt && isLatest && !recording && (
-        <Button icon={RotateCw} busy={isSending} onClick={() => sendAgain(prompt)}>
-          Send again
-        </Button>
-      )}
+    </>
+  )
+}
+
+function SendAgain({ turn }: { turn: Turn }) {
+  const { thread } = useWorkspace()
+  const isSending = useThread((state) => state.isSending)
+  const isLatest = useConversation(
+    ({ thread, link }) =>
+      link.state !== 'ended' && !activeTurn(thread) && [...thread.turns.keys()].at(-1) === turn.id,
+  )
+  const prompt = promptOf(turn)?.text
+  if (!prompt || !isLatest) return null
+
+  function sendAgain(text: string) {
+    focusComposer()
+    void thread.send(text)
+  }
+  return (
+    <Button icon={RotateCw} busy={isSending} onClick={() => sendAgain(prompt)}>
+      Send again
+    </Button>
+  )
+}
+
+export function FailedTurn({ turn }: { turn: Turn }) {
+  const { recording, isPlain } = useShown()
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1 py-2">
+      <p className="mr-auto text-muted">This turn failed</p>
+      {!isPlain && <InspectLinks turn={turn} />}
+      {!recording && <SendAgain turn={turn} />}
     </div>
   )
 }

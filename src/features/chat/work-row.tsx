@@ -1,21 +1,21 @@
 import { clsx } from 'clsx'
 import { Bot, Braces, ChevronRight } from 'lucide-react'
-import type { ReactNode } from 'react'
-import { useStore } from 'zustand'
-import { createStore } from 'zustand/vanilla'
+import { type ReactNode, useState } from 'react'
 import { omittedText } from '#core/backend/limits.ts'
 import { indentJson } from '#core/indent-json.ts'
+import type { Conversation } from '#core/thread/conversation.ts'
 import type { ToolCall } from '#core/thread/events.ts'
 import type { EntryNode } from '#core/thread/nest-entries.ts'
 import { toolTitle } from '#core/thread/thread.ts'
-import { usePart, usePlayground } from '#state/use-playground.ts'
-import { useConversation, useWorkspace } from '#state/workspace.ts'
+import { useShown } from '#state/shown.ts'
+import { usePlayground } from '#state/use-playground.ts'
+import { useConversation } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { RoutePlan } from '#ui/route-plan.tsx'
 import { RunStatus } from '#ui/run-status.tsx'
 
-/** Rows unmount when they scroll away, so which ones are open is kept here. */
-const createExpanded = () => createStore<Record<string, boolean>>(() => ({}))
+/** Rows unmount when they scroll away, so which ones a conversation has open is kept here. */
+const expanded = new WeakMap<Conversation, ReadonlyMap<string, boolean>>()
 
 const previewLength = 1200
 
@@ -41,20 +41,29 @@ interface FoldProps {
   children: ReactNode
 }
 
-function Fold({ entryKey, turnId, summary, children }: FoldProps) {
+function TraceLink({ entryKey, turnId }: Pick<FoldProps, 'entryKey' | 'turnId'>) {
   const { layout, inspect } = usePlayground()
-  const id = `${useWorkspace().info?.id} ${entryKey}`
-  const expanded = usePart(createExpanded)
-  const isOpen = useStore(expanded, (all) => all[id] === true)
   function openInTrace() {
     layout.setState({ traced: { turnId, key: entryKey } })
     inspect('trace')
   }
   return (
-    <details
-      open={isOpen}
-      onToggle={(event) => expanded.setState({ [id]: event.currentTarget.open })}
-    >
+    <button type="button" className="link" onClick={openInTrace}>
+      Open in trace
+    </button>
+  )
+}
+
+function Fold({ entryKey, turnId, summary, children }: FoldProps) {
+  const { conversation, isPlain } = useShown()
+  const [isOpen, setOpen] = useState(!!conversation && !!expanded.get(conversation)?.get(entryKey))
+  function toggle(open: boolean) {
+    setOpen(open)
+    if (conversation)
+      expanded.set(conversation, new Map(expanded.get(conversation)).set(entryKey, open))
+  }
+  return (
+    <details open={isOpen} onToggle={(event) => toggle(event.currentTarget.open)}>
       <summary className="-mx-2 flex h-7 list-none items-center gap-2 rounded-lg px-2 hover:bg-raised">
         {summary}
         <ChevronRight className={clsx('ml-auto size-3.5 text-muted', isOpen && 'rotate-90')} />
@@ -62,9 +71,7 @@ function Fold({ entryKey, turnId, summary, children }: FoldProps) {
       {isOpen && (
         <div className="space-y-2 py-2 pl-5.5">
           {children}
-          <button type="button" className="link" onClick={openInTrace}>
-            Open in trace
-          </button>
+          {!isPlain && <TraceLink entryKey={entryKey} turnId={turnId} />}
         </div>
       )}
     </details>
