@@ -24,7 +24,13 @@ const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: React
 
 const allTabs = Object.keys(tabs) as InspectorTab[]
 
-export function Inspector({ only = allTabs }: { only?: InspectorTab[] }) {
+interface Props {
+  only?: InspectorTab[]
+  /** Stands in for the live cards. */
+  cards?: ReactNode
+}
+
+export function Inspector({ only = allTabs, cards }: Props) {
   const { layout, inspect } = usePlayground()
   const open = useStore(layout, ({ tab }) => (only.includes(tab) ? tab : 'transactions'))
   const shown = only.map((tab) => [tab, tabs[tab]] as const)
@@ -60,7 +66,7 @@ export function Inspector({ only = allTabs }: { only?: InspectorTab[] }) {
           {...(value === 'transactions' && { forceMount: true })}
           className="flex min-h-0 flex-1 flex-col data-[state=inactive]:hidden"
         >
-          <Boundary resetOn={info?.id}>{panel}</Boundary>
+          <Boundary resetOn={info?.id}>{(value === 'transactions' && cards) || panel}</Boundary>
         </Tabs.Content>
       ))}
     </Tabs.Root>

@@ -10,7 +10,6 @@ export async function preloadDemos({ database }: PageStorage): Promise<void> {
     import('#features/demo/demos-view.tsx'),
     import('#features/chat/formatted.tsx'),
     import('#features/trace/trace-panel.tsx'),
-    import('#features/transactions/transaction-card.tsx'),
     import('./replay.tsx'),
     import('./shortcuts-dialog.tsx'),
   ])

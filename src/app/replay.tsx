@@ -8,7 +8,7 @@ import { Transcript } from '#features/chat/transcript.tsx'
 import { PlayerBar } from '#features/demo/player-bar.tsx'
 import { recordingQuery } from '#features/demo/recordings.ts'
 import { ReplayProvider } from '#features/demo/replay-provider.tsx'
-import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
+import { RecordedCards } from '#features/transactions/recorded-cards.tsx'
 import { useShown } from '#state/shown.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
@@ -53,10 +53,11 @@ function ReplayWorkspace({
 function Playing({ recording }: { recording: Recording }) {
   const [player] = useState(() => new Player(recording))
   const isPresenting = usePresenting()
+  const cards = <RecordedCards recording={recording} />
   const cardsAlone = (
     <>
       <h2 className="sr-only">Transactions</h2>
-      <TransactionsPanel />
+      {cards}
     </>
   )
   return (
@@ -65,7 +66,11 @@ function Playing({ recording }: { recording: Recording }) {
         <Stage
           chat={<Transcript />}
           aside={
-            isPresenting ? cardsAlone : <Inspector only={['transactions', 'trace', 'checks']} />
+            isPresenting ? (
+              cardsAlone
+            ) : (
+              <Inspector only={['transactions', 'trace', 'checks']} cards={cards} />
+            )
           }
         >
           <PlayerBar player={player} />

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { protocols } from '../backend/protocols.ts'
 import { PlaygroundError } from '../errors.ts'
 import { threadEventSchema } from '../thread/events.ts'
+import { abiFunctionSchema } from '../transactions/decode/parse-pasted-abi.ts'
 
 export const recordingFormat = 'aomi-playground-recording'
 /** Raising it needs a migration in `parseRecording`, and a fixture of the version before. */
@@ -25,6 +26,8 @@ const recordingSchema = z.object({
       name: z.string(),
       symbol: z.string(),
       fork: z.optional(z.boolean()),
+      /** By contract, the functions that its author's cards read with a pasted ABI. */
+      abis: z.optional(z.record(z.string(), z.array(abiFunctionSchema))),
     }),
   ),
   /** The thread's log. `ms` counts from its first event. */

@@ -1,5 +1,4 @@
 import { indentJson } from '../indent-json.ts'
-import { knownChains } from '../known-chains.ts'
 import type { Entry } from '../thread/events.ts'
 import { orderTurns } from '../thread/order-turns.ts'
 import { toolTitle } from '../thread/thread.ts'
@@ -9,6 +8,7 @@ import { creditsOf } from '../transactions/descriptors/description.ts'
 import { reviewCard } from '../transactions/review.ts'
 import { netChanges } from '../transactions/simulate/chain-simulation.ts'
 import { finalThread } from './contents.ts'
+import { recordedSurroundings } from './recorded-surroundings.ts'
 import type { Recording } from './recording.ts'
 
 const longestBlock = 20_000
@@ -63,18 +63,7 @@ export function toMarkdown(recording: Recording): string {
 
   function cardBlocks(card: Card): string[] {
     const chain = recording.chains.find(({ id }) => id === card.chainId)
-    const facts = thread.facts.get(`${card.chainId}`) ?? {}
-    const around = {
-      facts,
-      descriptions: thread.descriptions,
-      abis: {},
-      wallet: undefined,
-      unresolved: [],
-      chainName: (id: number) =>
-        [...recording.chains, ...knownChains].find((one) => one.id === id)?.name ?? `Chain ${id}`,
-      nativeSymbol: chain?.symbol,
-      now: recording.recordedAt,
-    }
+    const around = recordedSurroundings(recording, thread, card)
     const review = reviewCard(card, around)
     const { words } = review
     const summary = summariseCard(card, review)

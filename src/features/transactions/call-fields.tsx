@@ -9,9 +9,9 @@ import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
+import { useCardSetting } from './card-setting.ts'
 import { HashLink } from './hash-link.tsx'
 import { IntentDetails } from './intent-details.tsx'
-import { PasteLink } from './paste-link.tsx'
 import { RawData } from './raw-data.tsx'
 
 function Simulated({ result: { status, gasUsed, reason } }: { result: StepResult }) {
@@ -42,6 +42,7 @@ interface Props {
 }
 
 export function CallFields({ call, intents, words, result, hash }: Props) {
+  const { PasteLink } = useCardSetting()
   const opaque = intents.find((intent) => intent.kind === 'unknown' || intent.kind === 'call')
   return (
     <>
@@ -78,7 +79,7 @@ export function CallFields({ call, intents, words, result, hash }: Props) {
           The function's name is from the App's trace, and it fits these bytes.
         </p>
       )}
-      <PasteLink payload={call} intents={intents} />
+      {PasteLink && <PasteLink payload={call} intents={intents} />}
     </>
   )
 }

@@ -1,9 +1,6 @@
-import { BellOff, Check, Clock } from 'lucide-react'
 import { useState } from 'react'
 import { toPlaygroundError } from '#core/errors.ts'
-import { appNoticeOf } from '#core/transactions/app-notice.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
-import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
@@ -11,24 +8,9 @@ import { Decision } from './decision.tsx'
 import { type CardActionRunner, useCardActions } from './use-card-actions.ts'
 import type { CardReview } from './use-review.ts'
 
-const noticeIcons = { none: BellOff, due: Clock, sent: Check, impossible: BellOff }
-
-function NoticeStatus({ card }: { card: Card }) {
-  const notice = appNoticeOf(card)
-  if (!notice) return null
-  const Icon = noticeIcons[notice.state]
-  return (
-    <p className="flex gap-1.5 text-muted">
-      <Icon className="mt-0.5 size-3.5" />
-      <span>{notice.text ? `${notice.title}. ${notice.text}` : notice.title}</span>
-    </p>
-  )
-}
-
 /** The ways forward for a send of ours that has no receipt yet. */
 export function Recovery({ card, actions }: { card: Card; actions: CardActionRunner }) {
   const [hash, setHash] = useState<string>()
-  if (useWorkspace().recording) return null
   const progress = card.steps.find(({ status }) => status !== 'Confirmed')?.progress
   const isUnknown = progress?.state === 'unknown'
   const isUnanswered = isUnknown || progress?.state === 'dismissed'
@@ -87,23 +69,18 @@ interface Props {
 
 export function CardActions({ card, review, onCommit }: Props) {
   const actions = useCardActions(card)
-  const { recording } = useWorkspace()
   // A revert that stopped the commit has blocked the card too, which says it in words.
   const isSaid =
     card.blockedBy &&
     actions.error &&
     toPlaygroundError(actions.error).hint?.includes(card.blockedBy)
   return (
-    <footer className="sticky -bottom-3 space-y-2.5 rounded-b-xl border-t bg-surface px-4 py-3 empty:hidden">
+    <>
       {actions.error && !isSaid && <ErrorNotice error={actions.error} />}
-      {isOpen(card) &&
-        (recording ? (
-          <p className="text-muted">This is a recording, so nothing here can be signed.</p>
-        ) : (
-          <Decision card={card} review={review} actions={actions} onCommit={onCommit} />
-        ))}
+      {isOpen(card) && (
+        <Decision card={card} review={review} actions={actions} onCommit={onCommit} />
+      )}
       <Recovery card={card} actions={actions} />
-      <NoticeStatus card={card} />
-    </footer>
+    </>
   )
 }

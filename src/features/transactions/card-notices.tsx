@@ -2,12 +2,12 @@ import { notesOf } from '#core/transactions/card-notes.ts'
 import type { Card } from '#core/transactions/cards.ts'
 import type { Review } from '#core/transactions/review.ts'
 import { Notice } from '#ui/notice.tsx'
+import { useCardSetting } from './card-setting.ts'
 import { RawData } from './raw-data.tsx'
-import { useCardPlace } from './use-card-place.ts'
 
 export function CardNotices({ card, review }: { card: Card; review: Review }) {
-  const { fork } = useCardPlace()
-  return notesOf(card, review, { isFork: fork }).map(({ tone, title, text, raw }) => (
+  const { isFork } = useCardSetting()
+  return notesOf(card, review, { isFork }).map(({ tone, title, text, raw }) => (
     <Notice key={`${title} ${text}`} tone={tone} title={title}>
       {(text || raw) && (
         <>

@@ -1,10 +1,10 @@
 import { ShieldCheck } from 'lucide-react'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
+import type { Review } from '#core/transactions/review.ts'
 import { riskTitles } from '#core/transactions/risk-lines.ts'
 import type { Risk } from '#core/transactions/risks/find-risks.ts'
 import { Notice } from '#ui/notice.tsx'
 import { Sentence } from './sentence.tsx'
-import type { CardReview } from './use-review.ts'
 
 function Sentences({ risks, isBatch }: { risks: Risk[]; isBatch: boolean }) {
   return (
@@ -30,7 +30,7 @@ export function RiskList({
   review: { risks: all, isReading },
 }: {
   card: Card
-  review: CardReview
+  review: Review & { isReading?: boolean }
 }) {
   // Once it is on its way, only what the user acknowledged is worth the room.
   const risks = isOpen(card) ? all : all.filter(({ level }) => level === 'serious')

@@ -10,9 +10,9 @@ import { firstUnsent, type Review } from '#core/transactions/review.ts'
 import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts'
 import { Facts } from '#ui/facts.tsx'
 import { CallFields } from './call-fields.tsx'
+import { useCardSetting } from './card-setting.ts'
 import { IntentDetails } from './intent-details.tsx'
 import { MessageFields } from './message-fields.tsx'
-import { PasteLink } from './paste-link.tsx'
 import { RawData } from './raw-data.tsx'
 import { Sentence } from './sentence.tsx'
 import { StateBadge } from './state-badge.tsx'
@@ -25,6 +25,7 @@ interface BodyProps {
 }
 
 function StepBody({ step: { payload, hash, progress }, ...shared }: BodyProps) {
+  const { PasteLink } = useCardSetting()
   if (!payload) return <p className="text-muted">Its details arrive when the App commits it.</p>
   if (payload.kind === 'unsupported') return <RawData label="Request" text={payload.raw} />
   if (payload.kind === 'call') return <CallFields call={payload} hash={hash} {...shared} />
@@ -36,7 +37,7 @@ function StepBody({ step: { payload, hash, progress }, ...shared }: BodyProps) {
         </Facts>
       )}
       <MessageFields payload={payload} isRead={!shared.intents.some(isOpaque)} />
-      <PasteLink payload={payload} intents={shared.intents} />
+      {PasteLink && <PasteLink payload={payload} intents={shared.intents} />}
       {progress?.signature && progress.signature !== '0x' && (
         <RawData label="Signature" text={progress.signature} />
       )}

@@ -2,11 +2,8 @@ import { useIsFork } from '#state/use-playground.ts'
 import type { Place } from '#state/wallet/chains.ts'
 import { useWorkspace } from '#state/workspace.ts'
 
-/** Where the cards on screen come from. A recording says for itself whether that was a fork. */
+/** Where the live cards on screen come from. */
 export function useCardPlace(): Place & { fork: boolean } {
-  const { backendUrl, info, recording } = useWorkspace()
-  const place = recording
-    ? { backendUrl: '', fork: recording.chains.some(({ fork }) => fork) }
-    : { backendUrl, fork: info?.fork }
-  return { ...place, fork: useIsFork(place) }
+  const { backendUrl, info } = useWorkspace()
+  return { backendUrl, fork: useIsFork({ backendUrl, fork: info?.fork }) }
 }

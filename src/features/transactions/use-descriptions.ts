@@ -5,7 +5,6 @@ import { canLookUp } from '#core/transactions/descriptors/look-up.ts'
 import { subjectKey, undescribed } from '#core/transactions/descriptors/subject.ts'
 import type { DecodedCard } from '#core/transactions/review.ts'
 import { usePlayground } from '#state/use-playground.ts'
-import { useWorkspace } from '#state/workspace.ts'
 
 /** Looks up what no decoder reads on a card that is still to be decided. True until it has an answer. */
 export function useDescriptions(
@@ -13,9 +12,8 @@ export function useDescriptions(
   { steps }: DecodedCard,
   checker: () => CardChecker | undefined,
 ): boolean {
-  const { recording } = useWorkspace()
   const sources = usePlayground().descriptors.sources()
-  const subjects = !recording && isOpen(card) ? undescribed(steps) : []
+  const subjects = isOpen(card) ? undescribed(steps) : []
   const keys = subjects.filter((subject) => canLookUp(subject, sources)).map(subjectKey)
   const wanted = keys.length > 0 ? [sources.registry, ...keys].join() : ''
   const [answered, setAnswered] = useState('')

@@ -1,7 +1,6 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
-import type { Recording } from '#core/recording/recording.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
 import { CardChecker } from '#core/transactions/card-checker.ts'
 import { type Card, isOpen } from '#core/transactions/cards.ts'
@@ -9,7 +8,7 @@ import { reviewCard, type Surroundings } from '#core/transactions/review.ts'
 import { unresolvedBeside } from '#core/transactions/unresolved-calls.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { usePlayground } from '#state/use-playground.ts'
-import type { Chains, Place } from '#state/wallet/chains.ts'
+import type { Place } from '#state/wallet/chains.ts'
 import { useConversation, useWorkspace } from '#state/workspace.ts'
 import { useNow } from '#ui/use-now.ts'
 import { useCardPlace } from './use-card-place.ts'
@@ -37,22 +36,6 @@ function surroundingsOf(
   }
 }
 
-/** A recorded card is judged as things stood then, whatever this browser's clock and wallet say. */
-function asRecorded(
-  { nameOf }: Chains,
-  { chains, recordedAt }: Recording,
-  { chainId, from, simulation }: Card,
-): Partial<Surroundings> {
-  const recorded = (id: number | undefined) => chains.find((chain) => chain.id === id)
-  return {
-    now: simulation?.at ?? recordedAt,
-    wallet: from && chainId ? { address: from, chainId } : undefined,
-    unresolved: [],
-    nativeSymbol: recorded(chainId)?.symbol,
-    chainName: (id) => recorded(id)?.name ?? nameOf(id),
-  }
-}
-
 export function checkerFor(
   playground: Playground,
   place: Place & { sessionId?: string | undefined },
@@ -70,7 +53,7 @@ export function checkerFor(
 
 /** What a card's bytes do and what is risky about them, kept up to date. */
 export function useReview(card: Card) {
-  const { conversation, recording, info } = useWorkspace()
+  const { conversation, info } = useWorkspace()
   const playground = usePlayground()
   const place = { ...useCardPlace(), sessionId: info?.sessionId }
   // The surroundings are read from these stores, so a change in any of them reviews the card again.
@@ -81,13 +64,9 @@ export function useReview(card: Card) {
   useStore(playground.storage.journal)
   useNow(15_000)
 
-  const surroundings = {
-    ...surroundingsOf(playground, place, conversation, card),
-    ...(recording && asRecorded(playground.chains, recording, card)),
-  }
+  const surroundings = surroundingsOf(playground, place, conversation, card)
   const review = reviewCard(card, surroundings)
-  const isReadable =
-    !recording && card.chainId !== undefined && playground.rpcs.canRead(place, card.chainId)
+  const isReadable = card.chainId !== undefined && playground.rpcs.canRead(place, card.chainId)
   const isNew = review.addresses.some((address) => !review.words.facts[address])
   const wanted =
     isReadable && isNew && (isOpen(card) || card.outcome) ? review.addresses.join() : ''

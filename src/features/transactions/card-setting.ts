@@ -1,0 +1,19 @@
+import { type ComponentType, createContext, use } from 'react'
+import type { Chain } from 'viem'
+import type { Intent } from '#core/transactions/decode/intent.ts'
+import type { Payload } from '#core/transactions/request.ts'
+
+/** What differs, deep inside a card, between a live thread and a recording. */
+interface CardSetting {
+  isFork: boolean
+  explorersOf(chainId: number): Chain['blockExplorers']
+  /** Offers to read a step with the user's own ABI or descriptor. */
+  PasteLink?: ComponentType<{ payload: Payload; intents: Intent[] }>
+}
+
+export const CardSettingContext = createContext<CardSetting>({
+  isFork: false,
+  explorersOf: () => undefined,
+})
+
+export const useCardSetting = () => use(CardSettingContext)
