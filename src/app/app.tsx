@@ -25,7 +25,7 @@ function Page() {
   const { target, thread } = useStore(screen)
   const isPresenting = usePresenting() && (recording !== undefined || target.kind === 'trusted')
   const theme = useStore(settings, (state) => state.theme)
-  usePageShortcuts()
+  usePageShortcuts(isPresenting)
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme
     document.documentElement.toggleAttribute('data-presenting', isPresenting)

@@ -2,7 +2,6 @@ import { Minimize2, Presentation } from 'lucide-react'
 import { useStore } from 'zustand'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
-import { useShortcuts } from '#ui/shortcuts.ts'
 
 export function usePresenting(): boolean {
   const { route } = usePlayground()
@@ -20,7 +19,6 @@ export function useTogglePresenting() {
 export function PresentButton() {
   const isPresenting = usePresenting()
   const togglePresenting = useTogglePresenting()
-  useShortcuts(isPresenting ? { leave: togglePresenting } : {})
   return (
     <Button
       variant="ghost"

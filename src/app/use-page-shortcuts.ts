@@ -1,11 +1,12 @@
 import { flushSync } from 'react-dom'
+import { useStore } from 'zustand'
 import { usePlayground } from '#state/use-playground.ts'
 import { useShortcuts } from '#ui/shortcuts.ts'
 import { useTogglePresenting } from './present-button.tsx'
 
 const views = [undefined, 'journeys', 'demos']
 
-export function usePageShortcuts(): void {
+export function usePageShortcuts(isPresenting: boolean): void {
   const { route, navigate, layout, openDialog } = usePlayground()
 
   /** Brings a pane of the chat view on screen, and puts the cursor in one of its fields. */
@@ -18,8 +19,11 @@ export function usePageShortcuts(): void {
     document.querySelector<HTMLElement>(selector)?.focus()
   }
 
-  useShortcuts({
-    write: () => focusIn('chat', '#composer'),
+  const write = () => focusIn('chat', '#composer')
+  const list = () => openDialog('shortcuts')
+  const isRecording = useStore(route, ({ recording }) => recording !== undefined)
+  const moving = {
+    write,
     newThread: () => focusIn('chat', '#composer', { thread: undefined }),
     findApp: () => focusIn('browse', '[aria-label="Search Apps"]'),
     nextView: () =>
@@ -29,6 +33,8 @@ export function usePageShortcuts(): void {
         present: undefined,
       }),
     present: useTogglePresenting(),
-    list: () => openDialog('shortcuts'),
-  })
+  }
+  // A stray key must not take away what a room is looking at.
+  const staying = isRecording ? {} : { write }
+  useShortcuts({ ...(isPresenting ? staying : moving), list })
 }

@@ -7,6 +7,7 @@ import type { Conversation } from '#core/thread/conversation.ts'
 import type { ToolCall } from '#core/thread/events.ts'
 import type { EntryNode } from '#core/thread/nest-entries.ts'
 import { toolTitle } from '#core/thread/thread.ts'
+import { toolWords } from '#core/thread/tool-words.ts'
 import { useShown } from '#state/shown.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useConversation } from '#state/workspace.ts'
@@ -18,6 +19,7 @@ import { RunStatus } from '#ui/run-status.tsx'
 const expanded = new WeakMap<Conversation, ReadonlyMap<string, boolean>>()
 
 const previewLength = 1200
+const unreadable = 'The backend sent an event that could not be read'
 
 function Preview({ label, text }: { label: string; text: string | undefined }) {
   if (!text) return null
@@ -55,7 +57,7 @@ function TraceLink({ entryKey, turnId }: Pick<FoldProps, 'entryKey' | 'turnId'>)
 }
 
 function Fold({ entryKey, turnId, summary, children }: FoldProps) {
-  const { conversation, isPlain } = useShown()
+  const { conversation } = useShown()
   const [isOpen, setOpen] = useState(!!conversation && !!expanded.get(conversation)?.get(entryKey))
   function toggle(open: boolean) {
     setOpen(open)
@@ -71,7 +73,7 @@ function Fold({ entryKey, turnId, summary, children }: FoldProps) {
       {isOpen && (
         <div className="space-y-2 py-2 pl-5.5">
           {children}
-          {!isPlain && <TraceLink entryKey={entryKey} turnId={turnId} />}
+          <TraceLink entryKey={entryKey} turnId={turnId} />
         </div>
       )}
     </details>
@@ -113,10 +115,26 @@ function ToolRow({ tool, turnId }: { tool: ToolCall; turnId: string }) {
   )
 }
 
+function PlainToolRow({ tool, turnId }: { tool: ToolCall; turnId: string }) {
+  return (
+    <>
+      <p className="flex h-7 items-center gap-2 text-muted">
+        <Status status={tool.status} turnId={turnId} />
+        <span className="truncate">{toolWords(tool)}</span>
+        {tool.simulated?.passed === false && <Badge tone="bad">did not pass</Badge>}
+      </p>
+      {tool.error && <p className="wrap-anywhere pb-1 pl-5.5 text-bad">{tool.error}</p>}
+    </>
+  )
+}
+
 function Work({ node: { entry }, turnId }: { node: EntryNode; turnId: string }) {
+  const { isPlain } = useShown()
   switch (entry.type) {
-    case 'tool':
-      return <ToolRow tool={entry} turnId={turnId} />
+    case 'tool': {
+      const Row = isPlain ? PlainToolRow : ToolRow
+      return <Row tool={entry} turnId={turnId} />
+    }
     case 'task':
       return (
         <p className="flex h-7 items-center gap-2">
@@ -127,6 +145,7 @@ function Work({ node: { entry }, turnId }: { node: EntryNode; turnId: string }) 
         </p>
       )
     case 'raw':
+      if (isPlain) return entry.malformed && <p className="py-1 text-warn">{unreadable}</p>
       return (
         <Fold
           entryKey={entry.key}
@@ -136,9 +155,7 @@ function Work({ node: { entry }, turnId }: { node: EntryNode; turnId: string }) 
               <Braces className={clsx('size-3.5', entry.malformed ? 'text-warn' : 'text-muted')} />
               <code className="truncate text-xs">{entry.name}</code>
               <span className={clsx('truncate', entry.malformed ? 'text-warn' : 'text-muted')}>
-                {entry.malformed
-                  ? 'The backend sent an event that could not be read'
-                  : 'Unknown event'}
+                {entry.malformed ? unreadable : 'Unknown event'}
               </span>
             </>
           }

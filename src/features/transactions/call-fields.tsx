@@ -6,6 +6,7 @@ import type { Intent } from '#core/transactions/decode/intent.ts'
 import type { Wording } from '#core/transactions/decode/wording.ts'
 import type { CallPayload } from '#core/transactions/request.ts'
 import type { StepResult } from '#core/transactions/simulate/chain-simulation.ts'
+import { useShown } from '#state/shown.ts'
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
@@ -44,15 +45,18 @@ interface Props {
 export function CallFields({ call, intents, words, result, hash }: Props) {
   const { PasteLink } = useCardSetting()
   const opaque = intents.find((intent) => intent.kind === 'unknown' || intent.kind === 'call')
+  const { isPlain } = useShown()
   return (
     <>
       <Facts>
         <Fact name="To">
           <Address value={call.to} name={words.name(call.to)} />
         </Fact>
-        <Fact name="Value">
-          <Amount amount={call.value} {...words.units('native')} />
-        </Fact>
+        {(call.value > 0n || !isPlain) && (
+          <Fact name="Value">
+            <Amount amount={call.value} {...words.units('native')} />
+          </Fact>
+        )}
         <IntentDetails intents={intents} words={words} target={call.to} />
         {result && (
           <Fact name="Simulated">
