@@ -56,6 +56,6 @@ test('many slow blocks share one budget, and no text is lost', () => {
   expect(splitMarkdown(slow).filter(({ isPlain }) => !isPlain)).toHaveLength(9)
   const many = 'a\n\n'.repeat(50_000)
   const blocks = splitMarkdown(many)
-  expect(blocks).toHaveLength(1002)
+  expect(blocks).toHaveLength(5002)
   expect(blocks.map(({ text }) => text).join('') === many).toBe(true)
 })

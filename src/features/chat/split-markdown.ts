@@ -8,7 +8,7 @@ export interface Block {
 
 const longestText = 100_000
 /** The parser's time grows with the square of a block's marks: its punctuation and line ends. */
-const mostMarks = { emphasis: 1000, block: 3000, reply: 10_000 }
+const mostMarks = { block: 3000, reply: 10_000 }
 /** Quotes and lists are parsed by recursion. */
 const tooDeep = /^(?:[ \t>]|[-+*][ \t]|\d+[.)][ \t]){40}/m
 
@@ -18,11 +18,6 @@ const mark = /[!-/:-@[-`{-~\n]|\r(?!\n)/g
 const lineEnd = /\r\n?|\n/g
 
 const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0
-
-const isSlow = (block: string) =>
-  count(block, mark) > mostMarks.block ||
-  count(block, /[*_~]/g) > mostMarks.emphasis ||
-  tooDeep.test(block)
 
 function closes(line: string, fence: string): boolean {
   const marks = /^ {0,3}(`+|~+)[ \t]*[\r\n]*$/.exec(line)?.[1]
@@ -44,10 +39,10 @@ export function splitMarkdown(whole: string): Block[] {
 
   function cut(end: number) {
     const block = text.slice(start, end)
-    const isHeavy = !fence && isSlow(block)
-    // Starting the parser costs about as much as ten marks.
-    spent += Math.max(10, isHeavy ? 0 : count(block, fence ? lineEnd : mark))
-    const isPlain = isHeavy || spent > mostMarks.reply
+    const marks = count(block, fence ? lineEnd : mark)
+    const isSlow = !fence && (marks > mostMarks.block || tooDeep.test(block))
+    if (!isSlow) spent += marks
+    const isPlain = isSlow || spent > mostMarks.reply
     if (block.trim()) blocks.push({ at: start, text: block, isPlain })
     start = end
     fence = undefined
