@@ -9,6 +9,7 @@ import {
   transcript,
 } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
+import { startCommand } from './support/start-command.ts'
 
 const appList = (page) => page.getByRole('navigation', { name: 'Apps' })
 
@@ -145,4 +146,21 @@ test.describe(() => {
     await say(page, 'Hello again')
     await expect(transcript(page).getByRole('list')).toBeVisible()
   })
+})
+
+test('the page chats through --proxy, with a backend started with --protocol', async ({
+  page,
+  servers,
+  guards,
+}) => {
+  // Detection asks for a route that G3 lacks.
+  guards.allowErrors(/\/api\/public\/catalog/)
+  const target = await startCommand(servers, ['--port=0', '--protocol', 'g3'])
+  const flags = ['--port=0', '--proxy', `${target.urlOf('Sandbox backend')}/v1/`]
+  const { url, urlOf } = await startCommand(servers, flags)
+  await page.goto(url)
+  const turn = page.waitForRequest(`${urlOf('Proxy')}/v1/agent/chat`)
+  await say(page, 'What are my balances?')
+  expect((await turn).postData()).toContain('aomi/main')
+  await expect(transcript(page)).toContainText(/connect a wallet/i)
 })

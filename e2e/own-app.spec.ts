@@ -1,13 +1,11 @@
-import { spawn } from 'node:child_process'
 import { randomInt } from 'node:crypto'
-import { once } from 'node:events'
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { createPublicClient, http, parseEther } from 'viem'
 import { followRoutes, startModelServer } from '#sandbox/model/testing/model-server.ts'
-import { cargoEnv, faultsCrate, needsCargo, tipJarCrate } from '#sandbox/plugins/testing/crates.ts'
+import { faultsCrate, needsCargo, tipJarCrate } from '#sandbox/plugins/testing/crates.ts'
 import { ask } from './support/chat.ts'
 import {
   button,
@@ -20,6 +18,7 @@ import {
 } from './support/drive.ts'
 import { expectSound } from './support/expect-sound.ts'
 import { test } from './support/fixtures.ts'
+import { startCommand } from './support/start-command.ts'
 
 test.skip(!needsCargo(), 'There is no cargo.')
 // The first build compiles Aomi's SDK.
@@ -29,32 +28,6 @@ const payee = '0x5555555555555555555555555555555555555555'
 const openTab = (page, name) => page.getByRole('tab', { name }).click()
 const region = (page, name) => page.getByRole('region', { name, exact: true })
 const buildState = (page) => page.getByRole('status', { name: 'Build' })
-
-/** The start command, as a builder runs it. No key of the machine's reaches it. */
-async function start(servers, flags, env = {}) {
-  const keys = {
-    ANTHROPIC_API_KEY: '',
-    OPENAI_API_KEY: '',
-    OPENROUTER_API_KEY: '',
-    AOMI_PROVIDER_KEY: '',
-  }
-  const child = spawn(process.execPath, ['dist/cli/main.js', '--no-open', ...flags], {
-    env: { ...cargoEnv, ...keys, ...env },
-  })
-  const closed = once(child, 'close')
-  const stop = async () => {
-    child.kill()
-    await closed
-  }
-  servers.push({ stop })
-  let output = ''
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text))
-  await expect
-    .poll(() => output, { timeout: 200_000, intervals: [100] })
-    .toMatch(/Sandbox chain: .*\n/)
-  const urlOf = (name) => new RegExp(`${name}: (\\S+)`).exec(output)[1]
-  return { url: urlOf('Playground'), rpcUrl: urlOf('Sandbox chain'), stop }
-}
 
 async function modelFlags(servers, decide) {
   const model = await startModelServer(decide, ['small', 'large'])
@@ -75,7 +48,12 @@ test('the example App tips from the page, and its tools run alone', async ({ pag
       ? { calls: [{ name: 'send_tip', args: { to: payee, amount_eth: '0.01' } }] }
       : (followRoutes(request) ?? { text: 'That is done.' }),
   )
-  const { url, rpcUrl } = await start(servers, ['--port=0', '--plugin', tipJarCrate, ...flags])
+  const { url, urlOf } = await startCommand(servers, [
+    '--port=0',
+    '--plugin',
+    tipJarCrate,
+    ...flags,
+  ])
   const picker = page.getByRole('combobox', { name: 'Model' })
   await page.goto(`${url}/?app=swap`)
   await picker.selectOption('scripted-instant')
@@ -91,7 +69,7 @@ test('the example App tips from the page, and its tools run alone', async ({ pag
   await simulateAndCommit(cards(page).first())
   await expectState(cards(page).first(), 'Confirmed')
   await expect(transcript(page)).toContainText('tip_receipt')
-  const chain = createPublicClient({ transport: http(rpcUrl) })
+  const chain = createPublicClient({ transport: http(urlOf('Sandbox chain')) })
   expect((await chain.getBalance({ address: payee })) % parseEther('1')).toBe(parseEther('0.01'))
   expect(model.requests[0].body.model).toBe('small')
 
@@ -142,7 +120,7 @@ test('a comparison marks where a broken build of the example App parts from the 
       return { calls: [{ name: 'send_tip', args: { to: payee, amount_eth: '0.01' } }] }
     return followRoutes(request) ?? { text: `That is done${'!'.repeat(++replies)}` }
   })
-  const { url } = await start(servers, ['--port=0', '--plugin', crate, ...flags])
+  const { url } = await startCommand(servers, ['--port=0', '--plugin', crate, ...flags])
   const verdict = page.getByRole('status', { name: 'Verdict' })
   await page.goto(`${url}/?view=journeys`)
   await page.locator('input[accept]').setInputFiles(join(crate, 'test.json'))
@@ -184,7 +162,9 @@ test('the page follows edits, a broken build, a crash and a hang', async ({ page
       : { text: `${/You (misbehave|rhyme)/.exec(system)[0]}: ${last.slice(0, 30)}` }
   })
   const target = { CARGO_TARGET_DIR: join(crate, 'target') }
-  await page.goto((await start(servers, ['--port=0', '--plugin', crate, ...flags], target)).url)
+  await page.goto(
+    (await startCommand(servers, ['--port=0', '--plugin', crate, ...flags], target)).url,
+  )
   await ask(page, 'One', 'You misbehave: One')
 
   await openTab(page, 'App')
@@ -227,7 +207,7 @@ test('with no key it still takes secrets and runs tools, through a restart', asy
 }) => {
   guards.allowErrors(/ERR_CONNECTION|ERR_EMPTY_RESPONSE|status of 40[13]/)
   const flags = [`--port=${randomInt(20_000, 30_000)}`, '--plugin', faultsCrate]
-  const first = await start(servers, flags)
+  const first = await startCommand(servers, flags)
   await page.goto(first.url)
   await expect(page.getByText(/Set ANTHROPIC_API_KEY/)).toBeVisible()
   const { launchToken } = (await (await fetch(`${first.url}/playground.json`)).json()).sandbox
@@ -251,7 +231,7 @@ test('with no key it still takes secrets and runs tools, through a restart', asy
   expect(await page.content()).not.toContain(launchToken)
 
   await first.stop()
-  await start(servers, flags)
+  await startCommand(servers, flags)
   await openTab(page, 'App')
   await button(page, 'Run').click()
   await expect(region(page, 'Run echo')).toContainText('Done')

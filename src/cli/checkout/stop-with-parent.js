@@ -1,16 +1,31 @@
+import { readFileSync } from 'node:fs'
+
 /**
  * Stops this process when the one that started it is gone: npm does not pass on SIGHUP, and cannot
  * pass on SIGKILL.
- *
- * For this, and for the signals that npm does pass on, npm has to be our direct parent. Debian's sh
- * stays in between and swallows SIGINT, so the `start` script wraps `node` in `exec`. Windows has no
- * `exec`, and its cmd skips that wrapper: everything from `||` to `&`.
  */
 export function stopWithParent() {
-  const parent = process.ppid
+  const starter = findStarter()
   const timer = setInterval(() => {
-    if (process.ppid === parent) return
+    if (findStarter() === starter) return
     clearInterval(timer)
     process.kill(process.pid, 'SIGTERM')
-  }, 250).unref()
+  }, 100).unref()
+}
+
+/** Most shells make way for a script's command. Debian's stays in between, and outlives npm. */
+function findStarter() {
+  const { ppid } = process
+  const [, flag, script] = readProc(ppid, 'cmdline').split('\0')
+  const isNpmShell = flag === '-c' && script.startsWith(process.env.npm_lifecycle_script)
+  return isNpmShell ? Number(/^PPid:\s*(\d+)/m.exec(readProc(ppid, 'status'))?.[1]) : ppid
+}
+
+/** Empty off Linux, and once that process has ended. */
+function readProc(pid, file) {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8')
+  } catch {
+    return ''
+  }
 }
