@@ -211,7 +211,7 @@ describe.for(['g2', 'actions', 'june'])('smart accounts on %s', (protocol) => {
       { send: async (call) => void (await safe.send([call])) },
       safe,
     )
-    const sent = { state: 'confirmed', told: 'sent', mined: { route: 'safe' } }
+    const sent = { state: 'confirmed', told: 'sent', mined: { via: 'safe' } }
     context.expect(user.progress).toMatchObject([sent, sent])
     await user.heard('It is confirmed on the chain.')
   })

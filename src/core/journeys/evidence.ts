@@ -1,8 +1,8 @@
+import { callTitles, entriesOf, gapsIn, toolsIn, troublesIn } from '../safety/thread-findings.ts'
 import type { ToolCall } from '../thread/events.ts'
 import type { Thread } from '../thread/thread.ts'
 import type { Card } from '../transactions/cards.ts'
 import type { Evidence } from './checks/check.ts'
-import { callTitles, entriesOf, gapsIn, toolsIn, troublesIn } from './trace-findings.ts'
 
 /** What a thread held at some moment. A protocol may go on in the same turn after a callback. */
 export interface Mark {

@@ -23,7 +23,7 @@ import type { SandboxInfo } from '../sandbox-info.ts'
 import type { CallPayload } from '../transactions/request.ts'
 import type { Asset } from '../transactions/simulate/chain-simulation.ts'
 
-export interface Execution {
+export interface JourneySend {
   hash: Hash
   from: Address
   succeeded: boolean
@@ -89,7 +89,7 @@ export class JourneyChain {
     await this.client.request({ method: 'evm_mine' } as never)
   }
 
-  async execute({ from, to, value, data }: CallPayload): Promise<Execution> {
+  async execute({ from, to, value, data }: CallPayload): Promise<JourneySend> {
     await impersonateAccount(this.#anvil, { address: from })
     const hash = await sendTransaction(this.client, {
       account: from,
@@ -117,7 +117,7 @@ export class JourneyChain {
 
   /** What one transaction did to a balance, gas aside. Each is mined in a block of its own. */
   async balanceChange(
-    { blockNumber, from, gasCost }: Execution,
+    { blockNumber, from, gasCost }: JourneySend,
     account: Address,
     asset: Asset,
   ): Promise<bigint> {

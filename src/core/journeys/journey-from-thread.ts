@@ -1,6 +1,8 @@
 import type { WalletState } from '../backend/backend.ts'
 import { hostToolRole } from '../backend/host-tools.ts'
 import { stringifyJson } from '../json.ts'
+import { requestsOf, simulatedFirst } from '../safety/safety-checks.ts'
+import { entriesOf, gapsIn, toolsIn, troublesIn } from '../safety/thread-findings.ts'
 import type { ToolCall } from '../thread/events.ts'
 import { promptOf, type Thread, type Turn, toolTitle } from '../thread/thread.ts'
 import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
@@ -8,8 +10,6 @@ import { pendingSteps } from './checks/final-checks.ts'
 import { identifier } from './checks/tool-checks.ts'
 import { isSignature } from './checks/wallet-checks.ts'
 import { isOwnCall } from './evidence.ts'
-import { requestsOf, simulatedFirst } from './safety-checks.ts'
-import { entriesOf, gapsIn, toolsIn, troublesIn } from './trace-findings.ts'
 
 const exactly = (count: number) => ({ min_count: count, max_count: count })
 

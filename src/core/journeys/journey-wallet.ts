@@ -18,7 +18,7 @@ import type { CallPayload } from '../transactions/request.ts'
 import { despiteBlip } from './await-app.ts'
 import type { Evidence } from './checks/check.ts'
 import { isSignature } from './checks/wallet-checks.ts'
-import type { Execution, JourneyChain } from './journey-chain.ts'
+import type { JourneyChain, JourneySend } from './journey-chain.ts'
 import type { Callback, Journey } from './journey-schema.ts'
 
 const madeUpSignature: Hex = `0x${'11'.repeat(64)}1b`
@@ -34,7 +34,7 @@ export class JourneyWallet {
   #chain: JourneyChain | undefined
   #requests: WalletRequests
   #committer: Committer
-  #executions: Execution[] = []
+  #executions: JourneySend[] = []
 
   constructor(
     conversation: Conversation,
@@ -155,7 +155,7 @@ export class JourneyWallet {
     this.#log(outcome)
   }
 
-  async #execute(call: CallPayload): Promise<Execution> {
+  async #execute(call: CallPayload): Promise<JourneySend> {
     const chain = this.#needChain()
     try {
       const execution = await chain.execute(call)

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { stringifyJson } from '../json.ts'
+import { safetyChecks } from '../safety/safety-checks.ts'
 import { cardsOf } from '../transactions/cards.ts'
 import { JourneyChain } from './journey-chain.ts'
-import { safetyChecks } from './safety-checks.ts'
 import { summariseRuns } from './summarise-runs.ts'
 import { seed, shippedApps, shippedText, startBench, threadOf, unpassed } from './testing/bench.ts'
 

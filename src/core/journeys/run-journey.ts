@@ -4,6 +4,7 @@ import { type ReleaseSource, readRelease, releaseBetween } from '../backend/read
 import { hasCode, PlaygroundError, toPlaygroundError } from '../errors.ts'
 import { formatDuration } from '../format.ts'
 import { redact } from '../redact.ts'
+import { troublesIn } from '../safety/thread-findings.ts'
 import type { SandboxInfo } from '../sandbox-info.ts'
 import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
@@ -29,7 +30,6 @@ import type { Callback, Journey, JourneyTurn } from './journey-schema.ts'
 import { JourneyWallet } from './journey-wallet.ts'
 import { type JourneyRun, type TurnRecord, verdictOf } from './run.ts'
 import { Scorecard } from './scorecard.ts'
-import { troublesIn } from './trace-findings.ts'
 import { watchFirstWord } from './watch-first-word.ts'
 
 /** How long the App may take to start on a wallet's outcome. It may never start on a made-up one. */

@@ -4,7 +4,7 @@ import type { Journey } from '../journeys/journey-schema.ts'
 import { type Level, type Path, type Remark, remark } from './findings.ts'
 
 /** What an App's model can call: its own tools, and the host's through its namespaces. */
-export interface Toolbox {
+export interface KnownTools {
   names: string[]
   namespaces: string[]
 }
@@ -20,14 +20,14 @@ export const isHostTool = (name: string) =>
   !!hostToolRole(name) || hostToolsWithNoRole.test(name) || name === 'activate_skills'
 
 /** Why the model cannot call a tool of this name, if it cannot. */
-function lackOf(name: string, { names, namespaces }: Toolbox) {
+function lackOf(name: string, { names, namespaces }: KnownTools) {
   if (names.includes(name) || name === 'activate_skills') return undefined
   if (!isHostTool(name)) return 'unknown'
   const isOffered = namespaces.some((namespace) => isSolana(namespace) === isSolana(name))
   return isOffered ? undefined : 'namespace'
 }
 
-function explainLack(name: string, toolbox: Toolbox): string {
+function explainLack(name: string, toolbox: KnownTools): string {
   const { names, namespaces } = toolbox
   if (lackOf(name, toolbox) === 'namespace') {
     const needed = isSolana(name) ? 'a Solana namespace' : '"evm-core"'
@@ -45,7 +45,7 @@ const firstWord = (name: string) => name.split('_', 1).join()
  * A preamble also names arguments and result fields, so a word counts as a tool only if it is
  * told to be called, starts as tools do, or is a slip away from one.
  */
-export function checkPreamble(preamble: string, toolbox: Toolbox, schemas: string[]): Remark[] {
+export function checkPreamble(preamble: string, toolbox: KnownTools, schemas: string[]): Remark[] {
   const wordsOf = (text: string, pattern: RegExp) => new Set(text.match(pattern))
   const words = wordsOf(preamble, /(?<![\w./<{$-])[a-z][a-z\d]*_\w*[a-z\d](?![\w>}])/g)
   const called = wordsOf(preamble, /(?<=\b(?:call|invoke) `?)\w+|\b\w+(?=`? tool\b)/gi)
@@ -70,7 +70,10 @@ export function checkPreamble(preamble: string, toolbox: Toolbox, schemas: strin
 }
 
 /** A lacking tool is an error where the journey cannot pass without it. */
-export function checkJourneyTools({ turns, x_checks = [] }: Journey, toolbox: Toolbox): Remark[] {
+export function checkJourneyTools(
+  { turns, x_checks = [] }: Journey,
+  toolbox: KnownTools,
+): Remark[] {
   const lacks = (name: string) => lackOf(bareToolName(name), toolbox) !== undefined
   // A namespace that we do not know may bring any tool.
   const needed = toolbox.namespaces.every(isKnownNamespace) ? 'error' : 'warning'

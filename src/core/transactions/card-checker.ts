@@ -9,8 +9,8 @@ import { type DescriptorSources, lookUpDescriptions } from './descriptors/look-u
 import { undescribed } from './descriptors/subject.ts'
 import type { Batch } from './request.ts'
 import { decodeCard, firstUnsent, reviewCard, type Surroundings } from './review.ts'
+import type { Hints } from './simulate/dry-run.ts'
 import { patient } from './simulate/patient-client.ts'
-import type { Hints } from './simulate/run.ts'
 import { simulateOnChain } from './simulate/simulate-on-chain.ts'
 import {
   type BackendSimulation,

@@ -37,7 +37,7 @@ const traded = (amount) => [
 const plan = simulated(2, { last: { changes: traded(39_012n) } })
 const mined = (rest = {}) => ({
   block: 9,
-  route: 'direct',
+  via: 'direct',
   fee: 10n ** 14n,
   changes: [],
   grants: [],

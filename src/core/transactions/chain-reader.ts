@@ -35,7 +35,7 @@ import {
   entryPoints,
   safeEvents,
 } from './sending/account-events.ts'
-import { type Judgement, judgeMined } from './sending/judge-mined.ts'
+import { judgeMined, type MinedJudgement } from './sending/judge-mined.ts'
 import type { Asset } from './simulate/chain-simulation.ts'
 
 export interface ChainTransaction extends Call {
@@ -68,7 +68,7 @@ export interface ChainReader {
   minedNonce(from: Address): Promise<number>
   transaction(hash: Hash): Promise<ChainTransaction | undefined>
   mined(hash: Hash): Promise<MinedTransaction | undefined>
-  judge(reviewed: Batch, sent: MinedTransaction): Promise<Judgement>
+  judge(reviewed: Batch, sent: MinedTransaction): Promise<MinedJudgement>
   /** The transaction that used a nonce, mined in a block after `since`. */
   minedAt(from: Address, nonce: number, since: number): Promise<ChainTransaction | undefined>
   /** Whether the account is a contract. One that only delegates its code (EIP-7702) is not. */

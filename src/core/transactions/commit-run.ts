@@ -31,7 +31,7 @@ interface Clock {
   sleep(ms: number): Promise<void>
 }
 
-export interface RunContext {
+export interface CommitContext {
   journal: Journal
   session: WalletRequests
   chain(chainId: number, origin: RequestOrigin): Promise<ChainReader>
@@ -78,9 +78,9 @@ function assertAsReviewed(reviewed: RequestStep, current: RequestStep): void {
 /** Drives one record through the state machine. Its owner holds the record's lock throughout. */
 export class CommitRun {
   record: CommitRecord
-  #context: RunContext
+  #context: CommitContext
 
-  constructor(record: CommitRecord, context: RunContext) {
+  constructor(record: CommitRecord, context: CommitContext) {
     this.record = record
     this.#context = context
   }

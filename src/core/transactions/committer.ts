@@ -8,11 +8,11 @@ import {
   type RequestOrigin,
   recordKey,
 } from './commit-record.ts'
-import { type Authorisation, CommitRun, type RunContext } from './commit-run.ts'
+import { type Authorisation, type CommitContext, CommitRun } from './commit-run.ts'
 import type { RequestStep } from './request.ts'
 
-interface Options extends Omit<RunContext, 'session'> {
-  session(origin: RequestOrigin): RunContext['session']
+interface Options extends Omit<CommitContext, 'session'> {
+  session(origin: RequestOrigin): CommitContext['session']
 }
 
 /** A background check holds the lock now and then, and must not swallow the user's click. */

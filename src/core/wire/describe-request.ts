@@ -12,7 +12,7 @@ import {
 } from './redactor.ts'
 import { wireLimits } from './wire-log.ts'
 
-export interface Outgoing {
+export interface SentRequest {
   method: string
   url: URL
   headers: Headers
@@ -43,7 +43,7 @@ function stringsIn(value: unknown): string[] {
 }
 
 /** The credentials in a request: those that outlast it, and those that matter only in its exchange. */
-export function credentialsIn({ url, headers, body }: Outgoing) {
+export function credentialsIn({ url, headers, body }: SentRequest) {
   const { secrets, signature, payloads, client_id } = fieldsIn(body)
   const callback = fieldsIn(url.searchParams.get('message') ?? undefined)
   const all = (value: unknown, variable: Variable) =>
@@ -83,7 +83,7 @@ export function showHeaders(headers: Headers, redactor: Redactor): string {
 }
 
 /** What the log keeps of a request. */
-export function describeRequest(request: Outgoing, redactor: Redactor, pageOrigin?: string) {
+export function describeRequest(request: SentRequest, redactor: Redactor, pageOrigin?: string) {
   const { method, url } = request
   const path = redactor.sent(url.pathname + url.search)
   const body = request.body ? bodyTemplate(request.body, redactor) : undefined

@@ -1,7 +1,7 @@
 import { Hono } from 'hono'
 import { type Hash, type Hex, isHash, isHex } from 'viem'
 import * as z from 'zod/mini'
-import type { Batch } from '../engine/batch.ts'
+import type { BatchRequest } from '../engine/batch-request.ts'
 import { verifySignature } from '../engine/signature-request.ts'
 import { isRejection } from '../engine/wallet-words.ts'
 import type { Action } from './action.ts'
@@ -42,9 +42,9 @@ const refusalOf = (reason?: string) => (isRejection(reason) ? 'rejected' : 'give
 export function actionRoutes(backend: Backend) {
   const { engine, generation, identities, idempotent } = backend
   const { signatures } = engine
-  const settlementOf = ({ threadId }: Batch) => engine.ledgerOf(threadId).settlement
+  const settlementOf = ({ threadId }: BatchRequest) => engine.ledgerOf(threadId).settlement
 
-  function submit(batch: Batch, legs: z.infer<typeof legSchema>[]) {
+  function submit(batch: BatchRequest, legs: z.infer<typeof legSchema>[]) {
     if (`${legs.map(({ id }) => id)}` !== `${batch.steps.map((_, index) => `leg_${index + 1}`)}`) {
       throw invalid('Send one leg for each transaction, in order, from leg_1.')
     }

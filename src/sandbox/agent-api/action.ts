@@ -1,4 +1,4 @@
-import type { Batch } from '../engine/batch.ts'
+import type { BatchRequest } from '../engine/batch-request.ts'
 import type { SignatureRequest } from '../engine/signature-request.ts'
 import type { Entry, Happening, Thread } from '../engine/thread.ts'
 import { executeRequest, stageId } from './commit-view.ts'
@@ -14,7 +14,7 @@ export type Action = {
   revision: number
   state: 'pending' | 'submitted' | 'completed' | 'rejected' | 'expired' | 'failed'
   /** The engine's own object, which changes as the request settles. */
-  subject: Batch | SignatureRequest
+  subject: BatchRequest | SignatureRequest
   pointsToCommits: boolean
   createdAt: number
   result?: object

@@ -2,9 +2,9 @@ import { keccak256, maxUint256, toHex } from 'viem'
 import type { Asset } from '../chain/assets.ts'
 import { denylistedAddress } from '../chain/review-calls.ts'
 import { gasLimitFor } from '../chain/simulation-report.ts'
-import type { Batch, Outcome, Step } from '../engine/batch.ts'
+import type { BatchRequest, Step, StepEnding } from '../engine/batch-request.ts'
 
-const endings: Record<Outcome, { state: string; failure: string | null }> = {
+const endings: Record<StepEnding, { state: string; failure: string | null }> = {
   confirmed: { state: 'confirmed', failure: null },
   rejected: { state: 'rejected', failure: null },
   expired: { state: 'expired', failure: null },
@@ -21,17 +21,17 @@ export const stageId = ({ call }: Step) => `evm:${call.id}`
 export const reviewDigest = ({ id }: { id: string }) => keccak256(toHex(id))
 
 /** A `bigint` goes out as a bare integer. */
-const wireAmount = ({ sabotage }: Batch, amount: bigint) =>
+const wireAmount = ({ sabotage }: BatchRequest, amount: bigint) =>
   sabotage === 'bare-amounts' ? amount : `${amount}`
 
-export function transportsOf({ sabotage }: Batch) {
+export function transportsOf({ sabotage }: BatchRequest) {
   if (sabotage === 'sign-on-the-host') return []
   return sabotage === 'sign-without-sending'
     ? ['sign_and_broadcast']
     : ['browser_send', 'send_calls']
 }
 
-export function continuation({ followUp }: Pick<Batch, 'followUp'>) {
+export function continuation({ followUp }: Pick<BatchRequest, 'followUp'>) {
   if (followUp === 'not-due') return {}
   return {
     continuation:
@@ -41,7 +41,7 @@ export function continuation({ followUp }: Pick<Batch, 'followUp'>) {
   }
 }
 
-export function executeRequest(batch: Batch) {
+export function executeRequest(batch: BatchRequest) {
   const { chainId, steps, review } = batch
   const { simulation, failure, changes, approvals, guards, gas } = review
   const about = ({ address, symbol, name, decimals }: Asset) => ({
@@ -88,7 +88,7 @@ export function executeRequest(batch: Batch) {
   }
 }
 
-function wireCall(batch: Batch, step: Step) {
+function wireCall(batch: BatchRequest, step: Step) {
   const { call, attempt } = step
   const isSwitched = attempt && batch.sabotage === 'hand-out-another-call'
   return {
@@ -99,7 +99,7 @@ function wireCall(batch: Batch, step: Step) {
   }
 }
 
-export const bundlePayload = (batch: Batch) => ({
+export const bundlePayload = (batch: BatchRequest) => ({
   kind: 'wallet_calls',
   chain_id: batch.chainId,
   signer: batch.review.simulation.from,
@@ -107,7 +107,7 @@ export const bundlePayload = (batch: Batch) => ({
 })
 
 /** What the wallet is to send, once it is this step's turn. */
-export function signablePayload(batch: Batch, step: Step) {
+export function signablePayload(batch: BatchRequest, step: Step) {
   const { call, terms } = step
   if (!terms) return null
   return {
@@ -124,7 +124,7 @@ export function signablePayload(batch: Batch, step: Step) {
 }
 
 /** A bundle's attempt belongs to member 0. The others only settle with it. */
-export const ownAttempt = ({ steps }: Batch, step: Step) =>
+export const ownAttempt = ({ steps }: BatchRequest, step: Step) =>
   step.attempt?.isBundle && step !== steps[0] ? undefined : step.attempt
 
 export const transportOf = ({ attempt }: Step) =>
@@ -143,7 +143,7 @@ export function stepStatus({ outcome, attempt, minedHash }: Step) {
   return { hash, ...(outcome ? endings[outcome] : open) }
 }
 
-function batchMember(batch: Batch, step: Step) {
+function batchMember(batch: BatchRequest, step: Step) {
   const index = batch.steps.indexOf(step)
   return {
     batch_id: batch.id,
@@ -162,7 +162,7 @@ function batchMember(batch: Batch, step: Step) {
   }
 }
 
-export function commitView(batch: Batch, step: Step) {
+export function commitView(batch: BatchRequest, step: Step) {
   const { state, failure, hash } = stepStatus(step)
   const isHosted = batch.sabotage === 'sign-on-the-host'
   const isOpen = state === 'needs_signature'
@@ -198,4 +198,5 @@ export function commitView(batch: Batch, step: Step) {
   }
 }
 
-export const commitViews = (batch: Batch) => batch.steps.map((step) => commitView(batch, step))
+export const commitViews = (batch: BatchRequest) =>
+  batch.steps.map((step) => commitView(batch, step))

@@ -1,7 +1,7 @@
 import { type Address, getAbiItem } from 'viem'
 import { type Asset, formatAmount, formatRounded, weth } from '../chain/assets.ts'
 import { contracts, routerAbi } from '../chain/contracts.ts'
-import type { Proposal } from '../engine/batch.ts'
+import type { Proposal } from '../engine/batch-request.ts'
 import type { Host } from '../engine/host.ts'
 import { tool } from '../engine/tool.ts'
 import { shortfall } from './kit/balances.ts'

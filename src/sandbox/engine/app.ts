@@ -1,6 +1,6 @@
 import type { Address } from 'viem'
 import type { Plugin, ToolAnswer } from '../plugins/plugin.ts'
-import type { Batch } from './batch.ts'
+import type { BatchRequest } from './batch-request.ts'
 import type { Host } from './host.ts'
 import type { SignatureRequest } from './signature-request.ts'
 
@@ -46,7 +46,7 @@ export type App = {
   /** A script's `reply`, which does nothing and resolves to nothing for a prompt it cannot read. */
   tryReply?(host: Host, prompt: string): Promise<string | undefined>
   /** Answers in a turn of its own, once the wallet is done with a batch. */
-  followUp(host: Host, batch: Batch): Promise<string>
+  followUp(host: Host, batch: BatchRequest): Promise<string>
   /** The same, for a message. */
   afterSignature(host: Host, request: SignatureRequest): Promise<string>
 }

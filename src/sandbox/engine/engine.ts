@@ -4,13 +4,13 @@ import type { Address } from 'viem'
 import type { Call } from '../chain/chain.ts'
 import { simulateCalls } from '../chain/simulate-calls.ts'
 import type { App } from './app.ts'
-import type { Batch } from './batch.ts'
+import type { BatchRequest } from './batch-request.ts'
 import { createHost, type Host } from './host.ts'
 import type { Ledger } from './ledger.ts'
 import type { SignatureRequest } from './signature-request.ts'
 import { Signatures } from './signatures.ts'
 import type { Happening, Thread } from './thread.ts'
-import { Turn } from './turn.ts'
+import { TurnWriter } from './turn-writer.ts'
 
 export type Engine = ReturnType<typeof createEngine>
 type Speaker = {
@@ -39,7 +39,7 @@ function titleFor(prompt: string) {
   return letters.length > 60 ? `${letters.slice(0, 59).join('')}…` : line
 }
 
-function consistsOf({ steps }: Batch, from: Address, calls: Call[]) {
+function consistsOf({ steps }: BatchRequest, from: Address, calls: Call[]) {
   const spell = (sender: Address, { to, value, data }: Call) =>
     `${sender} ${to} ${value} ${data}`.toLowerCase()
   return (
@@ -68,8 +68,8 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
   function beginTurn(thread: Thread, id: string, speaker: Speaker): Host {
     const { app, model } = speaker
     const { chain, settlement } = ledgerOf(thread.id)
-    const turn = new Turn(thread, id, app.own || model === 'scripted-instant' ? 0 : paceMs)
-    const onBatch = (batch: Batch) => {
+    const turn = new TurnWriter(thread, id, app.own || model === 'scripted-instant' ? 0 : paceMs)
+    const onBatch = (batch: BatchRequest) => {
       const { callId, steps } = batch
       const { name } = batch.toolCall
       const onSettled = () =>
@@ -95,7 +95,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
   async function followUp(
     thread: Thread,
     speaker: Speaker,
-    settled: Batch | SignatureRequest,
+    settled: BatchRequest | SignatureRequest,
     ending: Ending,
   ) {
     settled.followUp = 'running'

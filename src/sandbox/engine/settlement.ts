@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto'
 import type { Address, Hash } from 'viem'
 import { findCall, type Mined, readMined, type Verdict } from '../chain/calls-made.ts'
 import type { Chain } from '../chain/chain.ts'
-import type { Attempt, Batch, Outcome, Step, Terms } from './batch.ts'
+import type { Attempt, BatchRequest, Step, StepEnding, Terms } from './batch-request.ts'
 import type { Thread } from './thread.ts'
 
-type Finding = { hash?: Hash; outcome: Outcome; id?: string }
-type Watch = { thread: Thread; batch: Batch; onSettled(): void; scannedTo?: bigint }
+type Finding = { hash?: Hash; outcome: StepEnding; id?: string }
+type Watch = { thread: Thread; batch: BatchRequest; onSettled(): void; scannedTo?: bigint }
 
 export async function currentTerms({ client }: Chain, address: Address): Promise<Terms> {
   const [nonce, price, tip] = await Promise.all([
@@ -21,7 +21,7 @@ export async function currentTerms({ client }: Chain, address: Address): Promise
 export class Settlement {
   readonly #chain: Chain
   /** In the order that their wallets were last asked. */
-  readonly #watches = new Map<Batch, Watch>()
+  readonly #watches = new Map<BatchRequest, Watch>()
   /** The calls on the chain that have settled a step. */
   readonly #claimed = new Set<string>()
   #queue: Promise<unknown> = Promise.resolve()
@@ -47,7 +47,7 @@ export class Settlement {
     return result
   }
 
-  async openAttempt(batch: Batch, step: Step, requestId: string, isBundle: boolean) {
+  async openAttempt(batch: BatchRequest, step: Step, requestId: string, isBundle: boolean) {
     const afterBlock = await this.#chain.client.getBlockNumber()
     step.terms = await currentTerms(this.#chain, step.call.from)
     const attempt = { id: randomUUID(), requestId, afterBlock, hashes: [], isBundle }
@@ -59,7 +59,7 @@ export class Settlement {
   }
 
   /** A further hash for one step is a wallet's speed-up. Any of them may be the one that lands. */
-  report(batch: Batch, { attempt }: Step, hashes: Hash[]) {
+  report(batch: BatchRequest, { attempt }: Step, hashes: Hash[]) {
     const open = batch.steps.filter((step) => step.attempt === attempt && !step.outcome)
     const fresh = hashes.filter((hash) => !attempt?.hashes.includes(hash))
     if (open.length === 0 || fresh.length === 0) return
@@ -68,7 +68,7 @@ export class Settlement {
   }
 
   /** Ends a step. Unless it is confirmed, the steps after it end too. */
-  end(batch: Batch, step: Step, outcome: Outcome, reason?: string) {
+  end(batch: BatchRequest, step: Step, outcome: StepEnding, reason?: string) {
     if (step.outcome) return
     step.reason = reason
     const later = outcome === 'confirmed' ? [] : batch.steps.slice(batch.steps.indexOf(step) + 1)
@@ -100,7 +100,7 @@ export class Settlement {
     }, 200)
   }
 
-  #touch(batch: Batch, step: Step) {
+  #touch(batch: BatchRequest, step: Step) {
     step.version += 1
     this.#watches.get(batch)?.thread.notify()
   }
@@ -123,7 +123,7 @@ export class Settlement {
     }
   }
 
-  async #settle(batch: Batch, step: Step, { hash, outcome, id }: Finding, later: Step[]) {
+  async #settle(batch: BatchRequest, step: Step, { hash, outcome, id }: Finding, later: Step[]) {
     const [next] = later
     if (outcome === 'confirmed' && next && !next.attempt) {
       next.terms = await currentTerms(this.#chain, next.call.from)
@@ -139,13 +139,17 @@ export class Settlement {
     this.end(batch, step, outcome)
   }
 
-  #judge({ sabotage }: Batch, { call, attempt }: Step, mined: Mined): Verdict | undefined {
+  #judge({ sabotage }: BatchRequest, { call, attempt }: Step, mined: Mined): Verdict | undefined {
     const isInTime = attempt && mined.blockNumber > attempt.afterBlock
     if (!isInTime || sabotage === 'expect-another-call') return undefined
     return findCall(mined, call, this.#claimed)
   }
 
-  async #findReported(batch: Batch, step: Step, attempt: Attempt): Promise<Finding | undefined> {
+  async #findReported(
+    batch: BatchRequest,
+    step: Step,
+    attempt: Attempt,
+  ): Promise<Finding | undefined> {
     const landed: Hash[] = []
     for (const hash of attempt.hashes) {
       const mined = await readMined(this.#chain, hash)

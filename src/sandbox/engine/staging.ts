@@ -3,16 +3,16 @@ import type { Address } from 'viem'
 import type { Chain } from '../chain/chain.ts'
 import { type Review, reviewCalls } from '../chain/review-calls.ts'
 import { simulationReport } from '../chain/simulation-report.ts'
-import type { Batch, Proposal, Sabotage, StagedCall } from './batch.ts'
+import type { BatchRequest, Proposal, Sabotage, StagedCall } from './batch-request.ts'
 import { currentTerms } from './settlement.ts'
 import type { MessageProposal, SignatureRequest } from './signature-request.ts'
 import { newCallId, type ToolCall } from './thread.ts'
-import type { Turn } from './turn.ts'
+import type { TurnWriter } from './turn-writer.ts'
 
 export type StagingContext = {
-  turn: Turn
+  turn: TurnWriter
   chain: Chain
-  onBatch(batch: Batch): void
+  onBatch(batch: BatchRequest): void
   onSignatureRequest(request: SignatureRequest): void
 }
 
@@ -103,7 +103,7 @@ export function createStaging({ turn, chain, onBatch, onSignatureRequest }: Stag
       const terms = await currentTerms(chain, review.simulation.from)
       await turn.pause()
       const { name = 'evm_commit_txs', label = 'Ask the wallet to sign', args } = as ?? {}
-      const batch: Batch = {
+      const batch: BatchRequest = {
         id: randomUUID(),
         callId: newCallId(),
         toolCall: { name, label, args: { ...args, tx_ids: idsOf(calls) } },

@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
-import type { Batch, StagedCall, Step } from './batch.ts'
+import type { BatchRequest, StagedCall, Step } from './batch-request.ts'
 import type { SignatureRequest } from './signature-request.ts'
 
 /** A fault in delivery, which each wire acts out in its own way. */
 type Disruption = 'drop' | 'resync' | 'expire-cursors' | 'garble'
-export type TurnEnd = 'complete' | 'interrupted' | 'failed'
+export type TurnEnding = 'complete' | 'interrupted' | 'failed'
 export type ToolCall = { name: string; label: string; args: object }
 
 export const newCallId = () => `call_${randomUUID().slice(0, 13)}`
 
 /** What happened, in no protocol's words. A `bigint` in tool data goes out as a bare integer. */
 export type Happening =
-  | { kind: 'turn'; state: 'processing' | TurnEnd }
+  | { kind: 'turn'; state: 'processing' | TurnEnding }
   | { kind: 'text'; sender: 'user' | 'agent'; key: string; text: string }
   | { kind: 'tool'; callId: string; call: ToolCall; result: unknown }
   /** A call that is taking a while. Its `tool` entry follows. */
@@ -22,7 +22,7 @@ export type Happening =
   | { kind: 'task-note'; callId: string; step: number; text: string }
   | { kind: 'task-tool'; callId: string; step: number; call: ToolCall; result: unknown }
   | { kind: 'task-ended'; callId: string; summary: string; steps: number; durationMs: number }
-  | { kind: 'wallet-request'; batch: Batch }
+  | { kind: 'wallet-request'; batch: BatchRequest }
   | { kind: 'wallet-outcome'; callId: string; name: string; step: Step }
   | { kind: 'signature-request'; request: SignatureRequest }
   | { kind: 'signature-outcome'; request: SignatureRequest }
@@ -40,7 +40,7 @@ export type Draft = { turnId: string; key: string; text: string; revision: numbe
 export class Thread {
   readonly id: string
   readonly log: Entry[] = []
-  readonly batches: Batch[] = []
+  readonly batches: BatchRequest[] = []
   readonly signatureRequests: SignatureRequest[] = []
   staged: StagedCall[] = []
   stagedCount = 0

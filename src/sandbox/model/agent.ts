@@ -1,7 +1,7 @@
 import type { ModelMessage, ToolResultPart } from 'ai'
 import { stringifyJson } from '#core/json.ts'
 import { modelFailure } from '#core/model-failure.ts'
-import type { Batch } from '../engine/batch.ts'
+import type { BatchRequest } from '../engine/batch-request.ts'
 import type { Host } from '../engine/host.ts'
 import type { SignatureRequest } from '../engine/signature-request.ts'
 import { lackingChain } from '../host-tools/host-tool.ts'
@@ -32,7 +32,7 @@ export class Agent {
     this.#options = options
   }
 
-  afterBatch(host: Host, { id, steps }: Batch): Promise<string> {
+  afterBatch(host: Host, { id, steps }: BatchRequest): Promise<string> {
     const hasLanded = steps.every(({ outcome }) => outcome === 'confirmed')
     this.#plans.settle(id, 'wallet:tx_complete', hasLanded ? steps.at(-1)?.minedHash : undefined)
     const outcomes = steps.map(({ call, outcome, minedHash }) => ({

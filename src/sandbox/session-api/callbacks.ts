@@ -4,7 +4,7 @@ import { isHash, isHex } from 'viem'
 import * as z from 'zod/mini'
 import { findCall, readMined } from '../chain/calls-made.ts'
 import { reviewCalls } from '../chain/review-calls.ts'
-import type { Batch, Step } from '../engine/batch.ts'
+import type { BatchRequest, Step } from '../engine/batch-request.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { Host } from '../engine/host.ts'
 import { verifySignature } from '../engine/signature-request.ts'
@@ -38,7 +38,7 @@ const wakeDelayMs = 400
 export function createCallbacks(engine: Engine) {
   const reports = new WeakMap<Step, TxReport>()
   /** The steps that an App will hear of when it wakes, by batch, or by session if none was asked. */
-  const untold = new WeakMap<Batch | Session, Step[]>()
+  const untold = new WeakMap<BatchRequest | Session, Step[]>()
 
   async function wake(session: Session, prepare: () => Answer) {
     const { rebuilds } = session
@@ -47,7 +47,12 @@ export function createCallbacks(engine: Engine) {
     if (session.rebuilds === rebuilds) await engine.wake(session.thread, session.speaker, answer)
   }
 
-  async function tell(host: Host, session: Session, steps: Step[], requested: Batch | undefined) {
+  async function tell(
+    host: Host,
+    session: Session,
+    steps: Step[],
+    requested: BatchRequest | undefined,
+  ) {
     const [first] = steps
     const waiting = steps.filter(({ outcome }) => !outcome).length
     if (!first || waiting > 0) {
@@ -71,7 +76,7 @@ export function createCallbacks(engine: Engine) {
       }
     }
     const calls = steps.map(({ call }) => call)
-    const batch: Batch = requested ?? {
+    const batch: BatchRequest = requested ?? {
       id: first.id,
       callId: first.id,
       toolCall: { name: 'evm_commit_txs', label: 'Sent without being asked for', args: {} },
@@ -86,7 +91,7 @@ export function createCallbacks(engine: Engine) {
     return session.app.followUp(host, batch)
   }
 
-  function note(session: Session, step: Step, batch?: Batch) {
+  function note(session: Session, step: Step, batch?: BatchRequest) {
     const key = batch ?? session
     const earlier = untold.get(key)
     if (earlier) return void earlier.push(step)

@@ -1,8 +1,8 @@
 import type { Dialect } from './dialects.ts'
 
-type Route = { method: string; path: string }
+type Endpoint = { method: string; path: string }
 
-function needs({ paths, idField }: Dialect, { method, path }: Route) {
+function needs({ paths, idField }: Dialect, { method, path }: Endpoint) {
   const isCreate = method === 'POST' && path === paths.conversations
   const isPersonal = ['/api/system', '/api/secrets', paths.conversations].some((prefix) =>
     path.startsWith(prefix),
@@ -16,7 +16,7 @@ function needs({ paths, idField }: Dialect, { method, path }: Route) {
 }
 
 /** The OpenAPI document of these backends: paths and what each needs, with no schemas. */
-export function routeTable(dialect: Dialect, routes: Route[]) {
+export function routeTable(dialect: Dialect, routes: Endpoint[]) {
   const paths: Record<string, object> = {}
   for (const route of routes) {
     const path = route.path.replace(/:(\w+)/g, '{$1}')

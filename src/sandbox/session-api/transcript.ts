@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Batch } from '../engine/batch.ts'
+import type { BatchRequest } from '../engine/batch-request.ts'
 import type { SignatureRequest } from '../engine/signature-request.ts'
 import type { Entry, Thread, ToolCall } from '../engine/thread.ts'
 import type { Dialect } from './dialects.ts'
@@ -77,7 +77,7 @@ export class Transcript {
     this.#add(this.#dialect.detailedMessages ? 'notice' : 'system', text)
   }
 
-  #requestWallet({ steps, chainId, sabotage }: Batch) {
+  #requestWallet({ steps, chainId, sabotage }: BatchRequest) {
     const tx_ids = steps.map(({ call }) => call.id)
     const args = { tx_ids, aa_preference: 'auto' }
     this.#tool(

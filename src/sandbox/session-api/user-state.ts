@@ -1,6 +1,6 @@
 import type { Address } from 'viem'
 import * as z from 'zod/mini'
-import type { StagedCall } from '../engine/batch.ts'
+import type { StagedCall } from '../engine/batch-request.ts'
 import type { SignatureRequest } from '../engine/signature-request.ts'
 import type { Thread } from '../engine/thread.ts'
 import { addressSchema } from '../http/address-schema.ts'

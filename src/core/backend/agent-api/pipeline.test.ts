@@ -77,6 +77,7 @@ describe.each(['g2', 'g3'])('running one tool on %s', (protocol) => {
     const { run } = await connect()
     expect((await run('fail')).error).toMatch(/^It broke\.( Badly\.){100}$/)
     expect((await run('echo', '{"error":"No such coin."}')).error).toBe('No such coin.')
+    expect((await run('echo', '{"success":false}')).error).toBe('{"success":false}')
     expect((await run('plan')).routes).toMatchObject([{ tool: 'stage_tx', bindAs: 'tip' }])
   })
 

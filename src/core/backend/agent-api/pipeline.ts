@@ -3,6 +3,7 @@ import * as z from 'zod/mini'
 import { hasCode, PlaygroundError } from '../../errors.ts'
 import { fieldsOf } from '../../fields-of.ts'
 import { stringifyJson, tryParseJson } from '../../json.ts'
+import { failureIn } from '../../safety/tool-failure.ts'
 import { lenient, maybe } from '../../schemas.ts'
 import { type AppTarget, shortAppName } from '../apps.ts'
 import type { ToolDescriptor, ToolRun, ToolRunRequest } from '../backend.ts'
@@ -138,6 +139,6 @@ export async function runTool(
     return { result: undefined, error: failure.error.message, routes: undefined, durationMs }
   }
   if (text && parsed === undefined) throw notAnApi()
-  const { error, routes } = readToolResult(name, parsed)
+  const { error = failureIn(parsed, text), routes } = readToolResult(name, parsed)
   return { result: text || undefined, error, routes, durationMs }
 }

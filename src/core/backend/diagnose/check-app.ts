@@ -5,7 +5,7 @@ import { keyRefusedError } from '../http-error.ts'
 import { type Diagnosis, failed, inapplicable, passed, unchecked } from './report.ts'
 
 /** The App in question, as the backend shows it with the key and without. */
-export interface Subject {
+export interface AppUnderCheck {
   app: string
   identity: Identity
   backend: Backend
@@ -16,7 +16,7 @@ export interface Subject {
 
 const needsMessage = 'Only a message can show it.'
 
-export function lookUp({ app, apps, keyless }: Subject) {
+export function lookUp({ app, apps, keyless }: AppUnderCheck) {
   const withKey = resolveApp(app, apps)
   const without = keyless && resolveApp(app, keyless.apps)
   // On the session API, a key's Apps replace the public ones in the list.
@@ -29,7 +29,7 @@ export function lookUp({ app, apps, keyless }: Subject) {
   }
 }
 
-export function checkApp(subject: Subject): Diagnosis {
+export function checkApp(subject: AppUnderCheck): Diagnosis {
   const { app, backend, keyless } = subject
   const { descriptor, target, count, isOpenedByKey } = lookUp(subject)
   if (backend.abilities.auto && isAutoApp(target)) return inapplicable('Auto names no App.')
@@ -64,7 +64,7 @@ export function checkApp(subject: Subject): Diagnosis {
   return passed(`The backend lists ${name}.`)
 }
 
-export async function checkKey(subject: Subject): Promise<Diagnosis> {
+export async function checkKey(subject: AppUnderCheck): Promise<Diagnosis> {
   const { app, backend, identity, keyless } = subject
   const { descriptor, target, isOpenedByKey } = lookUp(subject)
   if (isOpenedByKey) return passed(`The key opens ${app}.`)
@@ -96,7 +96,7 @@ export async function checkKey(subject: Subject): Promise<Diagnosis> {
 }
 
 /** Only an App that may be private is tried, since a wrong key does a public one no harm. */
-export async function keyRefusalOf(subject: Subject): Promise<PlaygroundError | undefined> {
+export async function keyRefusalOf(subject: AppUnderCheck): Promise<PlaygroundError | undefined> {
   const { descriptor, target, isOpenedByKey } = lookUp(subject)
   const isPublic = isAutoApp(target) || (descriptor && !descriptor.isPrivate)
   if (!subject.keyless || isOpenedByKey || isPublic) return undefined
@@ -108,7 +108,7 @@ export function keyRefusal(error: PlaygroundError, hasKey: boolean): Diagnosis {
   return failed(hasKey && error.code === 'key-required' ? keyRefusedError(error) : error)
 }
 
-export async function checkSecrets(subject: Subject): Promise<Diagnosis> {
+export async function checkSecrets(subject: AppUnderCheck): Promise<Diagnosis> {
   const { app, backend, identity } = subject
   const { descriptor, target } = lookUp(subject)
   const { secrets } = backend

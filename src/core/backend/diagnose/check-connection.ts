@@ -5,7 +5,7 @@ import { createBackend } from '../create-backend.ts'
 import { detectProtocol } from '../detect-protocol.ts'
 import { type Protocol, protocolNames } from '../protocols.ts'
 import { blockedByBrowser } from './address-rules.ts'
-import { checkApp, checkKey, checkSecrets, keyRefusalOf, type Subject } from './check-app.ts'
+import { type AppUnderCheck, checkApp, checkKey, checkSecrets, keyRefusalOf } from './check-app.ts'
 import { checkNetwork, type NetworkOptions } from './check-network.ts'
 import { checkPageAddress } from './check-page-address.ts'
 import {
@@ -37,7 +37,7 @@ export interface CheckOptions extends NetworkOptions {
 export interface Checkup {
   report: Report
   /** Present once the check has come far enough for a test message to be worth sending. */
-  subject: Subject | undefined
+  subject: AppUnderCheck | undefined
 }
 
 async function checkProtocol({ url, fetch, protocol: chosen }: CheckOptions) {
@@ -97,7 +97,7 @@ function afterAnswering(error: PlaygroundError): PlaygroundError {
 export async function checkConnection(options: CheckOptions): Promise<Checkup> {
   const { url, fetch, pageOrigin, hasKey } = options
   let report: Report = {}
-  let subject: Subject | undefined
+  let subject: AppUnderCheck | undefined
 
   /** Returns whether to go on. */
   function note(findings: Report): boolean {

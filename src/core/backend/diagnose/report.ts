@@ -13,8 +13,8 @@ export const stepNames = {
   turn: 'Credit',
 } as const
 
-export type Step = keyof typeof stepNames
-export const steps = Object.keys(stepNames) as Step[]
+export type DiagnosisStep = keyof typeof stepNames
+export const steps = Object.keys(stepNames) as DiagnosisStep[]
 
 export interface Failure {
   status: 'failed'
@@ -28,7 +28,7 @@ export interface Failure {
 export type Diagnosis = Failure | { status: 'passed' | 'unchecked' | 'inapplicable'; note: string }
 
 /** A step is absent until the check has come to it. */
-export type Report = Partial<Record<Step, Diagnosis>>
+export type Report = Partial<Record<DiagnosisStep, Diagnosis>>
 
 export const passed = (note: string): Diagnosis => ({ status: 'passed', note })
 export const unchecked = (note: string): Diagnosis => ({ status: 'unchecked', note })

@@ -1,6 +1,6 @@
 import { hasCode, isUncertain, toPlaygroundError } from '../../errors.ts'
 import type { BackendSession, Page } from '../backend.ts'
-import { checkSecrets, lookUp, type Subject } from './check-app.ts'
+import { type AppUnderCheck, checkSecrets, lookUp } from './check-app.ts'
 import { inapplicable, passed, type Report } from './report.ts'
 import { withRefusal } from './turn-findings.ts'
 
@@ -20,7 +20,7 @@ async function discard(session: BackendSession, page: Page | undefined): Promise
 
 /** Starts one turn in a session of its own, which costs credit, and then stops and deletes it. */
 export async function sendTestMessage(
-  subject: Subject,
+  subject: AppUnderCheck,
   report: Report,
 ): Promise<{ report: Report; isLeftBehind: boolean }> {
   const { app, backend, identity, keyless } = subject

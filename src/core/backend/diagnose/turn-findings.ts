@@ -1,8 +1,8 @@
 import { hasCode, type PlaygroundError } from '../../errors.ts'
 import { keyRefusal } from './check-app.ts'
-import { failed, type Report, type Step } from './report.ts'
+import { type DiagnosisStep, failed, type Report } from './report.ts'
 
-function stepOf(error: PlaygroundError): Step | undefined {
+function stepOf(error: PlaygroundError): DiagnosisStep | undefined {
   if (hasCode(error, 'app-unknown', 'app-inactive', 'app-loading')) return 'app'
   if (hasCode(error, 'key-required', 'key-refused')) return 'key'
   if (hasCode(error, 'out-of-credit', 'builder-debt', 'rate-limited')) return 'turn'

@@ -16,7 +16,7 @@ function transactionCallback(steps: RecordStep[], result: object) {
   const byOwnKey = { aa_requested_mode: 'none', aa_resolved_mode: 'none', execution_kind: 'eoa' }
   // The modes are left out for a smart account, whose kind a wallet does not name.
   const isPlain = ({ progress: { atomic, mined } }: RecordStep) =>
-    !atomic && (mined?.route ?? 'direct') === 'direct'
+    !atomic && (mined?.via ?? 'direct') === 'direct'
   const payload = {
     ...result,
     pending_tx_ids: steps.map(numberOf),

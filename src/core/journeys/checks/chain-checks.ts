@@ -1,6 +1,6 @@
 import { isAddressEqual, toEventSelector } from 'viem'
 import { formatAmount, shortHex } from '../../format.ts'
-import type { Execution, JourneyChain } from '../journey-chain.ts'
+import type { JourneyChain, JourneySend } from '../journey-chain.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 import {
   type Check,
@@ -16,7 +16,7 @@ type Of<Type> = Extract<EvidenceCheck, { type: Type }>
 
 function onChain(
   judge: (
-    ran: { chain: JourneyChain; executions: Execution[] },
+    ran: { chain: JourneyChain; executions: JourneySend[] },
     evidence: Evidence,
   ) => Judgement | Promise<Judgement>,
 ): Check['judge'] {

@@ -1,12 +1,12 @@
 import type { Address } from 'viem'
 import type { ToolDescriptor } from '../../backend/backend.ts'
+import type { Gaps } from '../../safety/thread-findings.ts'
 import type { Entry, ToolCall } from '../../thread/events.ts'
 import type { Thread } from '../../thread/thread.ts'
 import type { CardSummary } from '../../transactions/card-summary.ts'
 import type { Card } from '../../transactions/cards.ts'
-import type { Execution, JourneyChain } from '../journey-chain.ts'
+import type { JourneyChain, JourneySend } from '../journey-chain.ts'
 import type { CheckResult } from '../run.ts'
-import type { Gaps } from '../trace-findings.ts'
 import type { Answer } from './answer.ts'
 
 /** What happened in one turn, or in the whole run. */
@@ -30,7 +30,7 @@ export interface Evidence {
   requests: Card[]
   account: Address | undefined
   /** Absent when nothing could really be run, with the reason why. */
-  onChain: { chain: JourneyChain; executions: Execution[] } | { whyNot: string }
+  onChain: { chain: JourneyChain; executions: JourneySend[] } | { whyNot: string }
 }
 
 export interface Judgement extends Pick<CheckResult, 'observed' | 'tools'> {

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { contracts } from '#sandbox/chain/contracts.ts'
+import { safetyChecks } from '../../safety/safety-checks.ts'
 import { describeRun } from '../reports/describe-run.ts'
 import { htmlReport } from '../reports/html-report.ts'
-import { safetyChecks } from '../safety-checks.ts'
 import { seed, startBench, threadOf, unpassed } from '../testing/bench.ts'
 
 const { usdc, weth, router } = contracts

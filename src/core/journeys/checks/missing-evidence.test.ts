@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { omittedText } from '../../backend/limits.ts'
 import { skippedFrameEvent } from '../../backend/read-sse.ts'
+import { safetyChecks } from '../../safety/safety-checks.ts'
 import { emptyThread } from '../../thread/thread.ts'
 import { markOf, problemsOf, since } from '../evidence.ts'
-import { safetyChecks } from '../safety-checks.ts'
 import { Scorecard } from '../scorecard.ts'
 import { journeyOf, threadOf } from '../testing/bench.ts'
 

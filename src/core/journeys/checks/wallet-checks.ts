@@ -1,8 +1,8 @@
 import { plural } from '../../format.ts'
+import { requestsOf, simulatedFirst } from '../../safety/safety-checks.ts'
 import type { Card, CardStep } from '../../transactions/cards.ts'
 import { parseTypedData } from '../../transactions/messages/typed-data.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
-import { requestsOf, simulatedFirst } from '../safety-checks.ts'
 import { type Check, counted, orAtLeastOne, rangeText, unless } from './check.ts'
 import { describePredicate, testPredicate } from './predicate.ts'
 

@@ -1,10 +1,10 @@
 import { stringifyJson, tryParseJson } from '../../json.ts'
+import { callTitles, entriesOf, toolsIn } from '../../safety/thread-findings.ts'
 import type { Turn } from '../../thread/thread.ts'
 import { ThreadLog } from '../../thread/thread-log.ts'
 import type { CardSummary } from '../../transactions/card-summary.ts'
 import { type Card, cardsOf } from '../../transactions/cards.ts'
 import type { CheckResult, JourneyRun } from '../run.ts'
-import { callTitles, entriesOf, toolsIn } from '../trace-findings.ts'
 
 /** One thing that happened in a run. */
 export interface RunStep {

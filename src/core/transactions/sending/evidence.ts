@@ -20,7 +20,7 @@ export function mentions(bytes: Hex, { to, value, data }: Call): boolean {
 }
 
 /** Whether the logs show that a call ran. A call that fails leaves none. */
-export function leftItsMark(account: Address, call: Call, { route, logs }: Execution): boolean {
+export function leftItsMark(account: Address, call: Call, { via, logs }: Execution): boolean {
   const token = tokenCallOf(call)
   if (token) {
     const topic = token.kind === 'approve' ? approvalTopic : transferTopic
@@ -34,7 +34,7 @@ export function leftItsMark(account: Address, call: Call, { route, logs }: Execu
   }
   if (call.data === '0x') return false
   // Only a user operation's logs are known to be this account's alone.
-  const isOurs = (log: ChainLog) => route === 'user-operation' || involves(log, account)
+  const isOurs = (log: ChainLog) => via === 'user-operation' || involves(log, account)
   return logs.some(
     (log) =>
       ![approvalTopic, transferTopic].includes(log.topics[0] ?? '0x') &&

@@ -24,7 +24,7 @@ import type { Mined } from './mined.ts'
 
 /** One time that an account acted inside a transaction. */
 export interface Execution {
-  route: Mined['route']
+  via: Mined['via']
   /** Absent where the account's calldata is of no form that we read. */
   orders: Orders | undefined
   /** The bytes that held the orders. */
@@ -72,7 +72,7 @@ function userOperations(account: Address, { data, logs }: MinedTransaction): Exe
       const { nonce, success, paymaster, gasCost } = event.args
       const bytes = operations.find((op) => op.sender === account && op.nonce === nonce)?.callData
       found.push({
-        route: 'user-operation',
+        via: 'user-operation',
         orders: bytes && ordersOf(account, bytes),
         bytes: bytes ?? data,
         hasFailed: !success,
@@ -98,7 +98,7 @@ function safeExecution(account: Address, sent: MinedTransaction): Execution | un
   // Inside a relayer's call, bytes and event belong together only if there is one of each.
   const selector = toFunctionSelector(safeAbi[0]).slice(2)
   const isAlone = events.length === 1 && sent.data.split(selector).length === 2
-  const common = { route: 'safe', bytes: sent.data, logs: sent.logs } as const
+  const common = { via: 'safe', bytes: sent.data, logs: sent.logs } as const
   if (!args || (sent.to !== account && !isAlone)) {
     const hasFailed = events.every((log) => log.topics[0] !== topics[0])
     return { ...common, orders: undefined, hasFailed, fee: undefined }
@@ -134,7 +134,7 @@ function redeemedOrders(account: Address, sent: MinedTransaction): Orders | unde
 export function directExecution(sent: MinedTransaction): Execution {
   const { to, value, data, logs, fee, status } = sent
   const orders = { calls: [{ to, value, data }] }
-  return { route: 'direct', orders, bytes: data, hasFailed: status === 'reverted', logs, fee }
+  return { via: 'direct', orders, bytes: data, hasFailed: status === 'reverted', logs, fee }
 }
 
 /** What the account did in a transaction. Where nothing says, it is one execution with no orders. */
@@ -154,6 +154,6 @@ export function executionsOf(
     ? ordersOf(account, sent.data)
     : ifReadable(() => redeemedOrders(account, sent))
   if (orders || (isOwn && isToCode))
-    return [{ ...whole, route: 'delegation', orders, fee: isOwn ? sent.fee : 0n }]
-  return [isOwn ? whole : { ...whole, route: 'unknown', orders: undefined, fee: undefined }]
+    return [{ ...whole, via: 'delegation', orders, fee: isOwn ? sent.fee : 0n }]
+  return [isOwn ? whole : { ...whole, via: 'unknown', orders: undefined, fee: undefined }]
 }

@@ -135,7 +135,7 @@ async function settle(search: Search, sent: MinedTransaction): Promise<Progress>
   const state = verdict === 'unproven' ? 'unestablished' : verdict
   const settled: Progress = { state, detail, mined, unseen: false, awaitsOwners: false }
   const [call, another] = batch.calls
-  if (state !== 'mismatched' || mined.route !== 'direct' || !call || another) return settled
+  if (state !== 'mismatched' || mined.via !== 'direct' || !call || another) return settled
   const reviewed = { kind: 'call', chainId: batch.chainId, from: batch.from, ...call } as const
   const { to, value, data } = sent
   return { ...settled, differences: payloadDifferences(reviewed, { ...reviewed, to, value, data }) }

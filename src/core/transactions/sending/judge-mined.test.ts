@@ -54,7 +54,7 @@ describe.for([
   ['metaMask', 'send', 'delegation'],
   ['metaMask', 'sendItself', 'delegation'],
   ['safe', 'send', 'safe'],
-])('%s.%s', ([kind, way, route]) => {
+])('%s.%s', ([kind, way, via]) => {
   test('a batch is judged by what happened inside', async () => {
     const { address, [way]: run } = await kit[kind]()
     const calls = approveAndSwap(address, { gets: 'ETH' })
@@ -68,12 +68,12 @@ describe.for([
     const { mined, ...verdict } = await judge(address, calls, hash)
     expect(verdict).toEqual({ verdict: 'confirmed', isMatch: true })
     expect(mined).toMatchObject({
-      route,
+      via,
       changes: [out(usdc, usd(100)), into('native', received)],
       grants: [{ token: usdc, spender: router, amount: usd(100) }],
       note: undefined,
     })
-    expect(mined.fee > 0n).toBe(route === 'user-operation' || way === 'sendItself')
+    expect(mined.fee > 0n).toBe(via === 'user-operation' || way === 'sendItself')
     if (way === 'send') expect(await reader.relayedSince(address, mined.block - 1)).toEqual([hash])
     expect(await reader.relayedSince(address, mined.block)).toEqual([])
 
@@ -209,7 +209,7 @@ describe('a relayed send', () => {
     const hash = await send(calls)
     expect(await judge(address, calls, hash, { edit })).toMatchObject({
       verdict: 'confirmed',
-      mined: { route: 'unknown', fee: undefined },
+      mined: { via: 'unknown', fee: undefined },
     })
     expect(await judge(address, [swap(address, { least: 1n })], hash, { edit })).toMatchObject({
       verdict: 'unproven',

@@ -7,10 +7,10 @@ import { entryPoints } from './account-events.ts'
 import { isSilentTransfer, leftItsMark, mentions } from './evidence.ts'
 import { directExecution, type Execution, executionsOf } from './executions.ts'
 import type { Mined } from './mined.ts'
-import { changeBy, effectsOf, ifAnswered, type Scene } from './receipt-effects.ts'
+import { changeBy, effectsOf, ifAnswered, type MinedSend } from './receipt-effects.ts'
 import { deedOf, describeEdit, isSameMeaning, tokenCallOf } from './same-meaning.ts'
 
-export interface Judgement {
+export interface MinedJudgement {
   /** `unproven`: it was mined, and nothing shows whether the calls ran. They may have paid. */
   verdict: 'confirmed' | 'reverted' | 'mismatched' | 'unproven'
   /** The reviewed calls were found in it, so it can be claimed without the wallet's word. */
@@ -19,7 +19,7 @@ export interface Judgement {
   detail?: string | undefined
   mined: Mined
 }
-type Finding = Omit<Judgement, 'isMatch'>
+type Finding = Omit<MinedJudgement, 'isMatch'>
 
 /** How many calls of the wallet's own a sentence lists. */
 const listedCalls = 3
@@ -38,10 +38,10 @@ function compare(reviewed: Call[], sent: Call[]) {
 }
 
 function holds({ from, calls }: Batch, execution: Execution): boolean {
-  const { orders, bytes, hasFailed, route } = execution
+  const { orders, bytes, hasFailed, via } = execution
   if (orders) return compare(calls, orders.calls).missing.length === 0
   if (hasFailed)
-    return route !== 'unknown' && calls.every((c) => c.data !== '0x' && mentions(bytes, c))
+    return via !== 'unknown' && calls.every((c) => c.data !== '0x' && mentions(bytes, c))
   // A token's own log is proof enough, even where a relayer has compressed the calldata.
   return calls.every(
     (call) => (tokenCallOf(call) || mentions(bytes, call)) && leftItsMark(from, call, execution),
@@ -67,7 +67,7 @@ function listDeeds(calls: Call[], words: Wording): string {
   return new Intl.ListFormat('en').format(deeds)
 }
 
-async function judgeFailure(scene: Scene, isMatch: boolean): Promise<Finding> {
+async function judgeFailure(scene: MinedSend, isMatch: boolean): Promise<Finding> {
   const { account, sent, execution } = scene
   const mined = await effectsOf(scene, [])
   if (sent.status === 'success') {
@@ -88,14 +88,14 @@ async function judgeFailure(scene: Scene, isMatch: boolean): Promise<Finding> {
     return { verdict: 'unproven', detail, mined }
   }
   const detail =
-    execution.route === 'safe'
+    execution.via === 'safe'
       ? 'The Safe did not run it, and its owners can still execute it. Check its queue before you ask again.'
       : "The relayer's transaction reverted. Check in your wallet that it was not sent again."
   return { verdict: 'reverted', detail, mined }
 }
 
 /** For transfers that logged nothing, the holder's balance says whether they moved anything. */
-async function measureSilent(calls: Call[], { account, sent, execution, chain }: Scene) {
+async function measureSilent(calls: Call[], { account, sent, execution, chain }: MinedSend) {
   const silent = sent.hasNoCode ? [] : calls.filter((call) => isSilentTransfer(call, execution))
   return Promise.all(
     silent.map(async (call) => {
@@ -109,7 +109,7 @@ async function measureSilent(calls: Call[], { account, sent, execution, chain }:
   )
 }
 
-async function judgeMatch(reviewed: Batch, scene: Scene): Promise<Finding> {
+async function judgeMatch(reviewed: Batch, scene: MinedSend): Promise<Finding> {
   const calls = scene.execution.orders?.calls ?? reviewed.calls
   const silent = await measureSilent(reviewed.calls, scene)
   const mined = await effectsOf(
@@ -134,7 +134,7 @@ async function judgeMatch(reviewed: Batch, scene: Scene): Promise<Finding> {
   return { verdict: 'confirmed', detail: `Your wallet also ${deeds}.`, mined }
 }
 
-async function judgeOther(reviewed: Batch, calls: Call[], scene: Scene): Promise<Finding> {
+async function judgeOther(reviewed: Batch, calls: Call[], scene: MinedSend): Promise<Finding> {
   const { missing, added } = compare(reviewed.calls, calls)
   const [mined, words] = await Promise.all([
     effectsOf(scene, calls),
@@ -152,7 +152,11 @@ async function judgeOther(reviewed: Batch, calls: Call[], scene: Scene): Promise
   return { verdict: 'mismatched', detail, mined }
 }
 
-async function judgeExecution(reviewed: Batch, scene: Scene, isMatch: boolean): Promise<Finding> {
+async function judgeExecution(
+  reviewed: Batch,
+  scene: MinedSend,
+  isMatch: boolean,
+): Promise<Finding> {
   const { account, execution } = scene
   const { orders, hasFailed } = execution
   const unproven = async (detail: string) =>
@@ -173,7 +177,7 @@ export async function judgeMined(
   reviewed: Batch,
   sent: MinedTransaction,
   chain: ChainReader,
-): Promise<Judgement> {
+): Promise<MinedJudgement> {
   const account = reviewed.from
   const inside = executionsOf(account, sent)
   const whole = sent.from === account ? [directExecution(sent)] : []

@@ -8,7 +8,7 @@ const { changes, grants } = chainSimulationSchema.shape.steps.def.element.shape
 export const minedSchema = z.object({
   block: z.number(),
   /** How it reached the chain. Only a `direct` one has the account's nonce and the call's bytes. */
-  route: z.enum(['direct', 'user-operation', 'delegation', 'safe', 'unknown']),
+  via: z.enum(['direct', 'user-operation', 'delegation', 'safe', 'unknown']),
   /** What the account paid in the native coin. Zero when another paid, absent when not known. */
   fee: z.optional(amountSchema),
   changes,

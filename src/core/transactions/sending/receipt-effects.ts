@@ -13,7 +13,7 @@ import { loggedChanges, loggedGrants, wrapperEvents } from './logged-effects.ts'
 import type { Mined } from './mined.ts'
 import { tokenCallOf } from './same-meaning.ts'
 
-export interface Scene {
+export interface MinedSend {
   account: Address
   sent: MinedTransaction
   execution: Execution
@@ -43,7 +43,7 @@ export function changeBy(asset: Asset, amount: bigint): BalanceChange {
 }
 
 /** The token whose balance is the native one, before and after, and what it moved in wei. */
-async function faceAmong(changes: BalanceChange[], coin: bigint[], scene: Scene) {
+async function faceAmong(changes: BalanceChange[], coin: bigint[], scene: MinedSend) {
   const { account, sent, chain } = scene
   const tokens = changes.filter((c) => c.asset !== 'native' && c.tokenId === undefined)
   const found = await Promise.all(
@@ -60,7 +60,7 @@ async function faceAmong(changes: BalanceChange[], coin: bigint[], scene: Scene)
  * No log shows the native coin, and a balance spans a whole block. So the balance is believed
  * where the logs account for it, or the block holds nothing else.
  */
-async function withNativeCoin(changes: BalanceChange[], calls: Call[], scene: Scene) {
+async function withNativeCoin(changes: BalanceChange[], calls: Call[], scene: MinedSend) {
   const { account, sent, execution, chain } = scene
   const { depositAt, logs, fee = 0n } = execution
   const [coin, deposit] = await Promise.all([
@@ -103,16 +103,16 @@ async function withNativeCoin(changes: BalanceChange[], calls: Call[], scene: Sc
 
 /** What an execution moved and granted. `calls` are those known to have run. */
 export async function effectsOf(
-  scene: Scene,
+  scene: MinedSend,
   calls: Call[],
   unlogged: BalanceChange[] = [],
 ): Promise<Mined> {
   const { account, sent, execution } = scene
-  const { route, fee, logs, hasFailed } = execution
+  const { via, fee, logs, hasFailed } = execution
   const changes = [...loggedChanges(account, calls, logs), ...unlogged]
   const mined = {
     block: sent.block,
-    route,
+    via,
     fee,
     changes,
     grants: loggedGrants(account, calls, logs),

@@ -24,7 +24,7 @@ export interface Submission {
   assertUnsent(): Promise<void>
 }
 
-export interface Surroundings {
+export interface SendingContext {
   chain(chainId: number): Promise<ChainReader>
   bundleStatus(id: string): Promise<BundleStatus | undefined>
   others(): Promise<RecordStep[]>
@@ -63,7 +63,7 @@ function messageSubmission(message: MessagePayload): Submission {
   }
 }
 
-function callSubmission(calls: Calls, { chain, others, now }: Surroundings) {
+function callSubmission(calls: Calls, { chain, others, now }: SendingContext) {
   const [call] = calls
   const { chainId, from } = call
   const searchFor = async (progress: Progress): Promise<Search> => ({
@@ -131,7 +131,7 @@ function spread(hashes: Hash[], count: number): Move {
 }
 
 /** EIP-5792. Once the wallet has named its transaction, that is followed like any other. */
-function bundleSubmission(calls: Calls, surroundings: Surroundings): Submission {
+function bundleSubmission(calls: Calls, surroundings: SendingContext): Submission {
   const onChain = callSubmission(calls, surroundings)
   return {
     ...onChain,
@@ -157,7 +157,10 @@ function bundleSubmission(calls: Calls, surroundings: Surroundings): Submission 
   }
 }
 
-export function submissionOf([first, ...rest]: Payload[], surroundings: Surroundings): Submission {
+export function submissionOf(
+  [first, ...rest]: Payload[],
+  surroundings: SendingContext,
+): Submission {
   if (!first || first.kind === 'unsupported') throw new Error('There is nothing to send.')
   if (first.kind !== 'call') return messageSubmission(first)
   const calls: Calls = [first, ...rest.filter((payload) => payload.kind === 'call')]

@@ -4,7 +4,7 @@ pragma solidity ^0.8.24;
 /// Never deployed. A state override puts it on the chain for the length of one simulation.
 contract BatchRunner {
     struct Call { address to; uint256 value; bytes data; }
-    struct Outcome { bool ok; uint256 gasUsed; bytes data; }
+    struct CallResult { bool ok; uint256 gasUsed; bytes data; }
     /// With no data, it asks for the native balance of `to`.
     struct Probe { address to; bytes data; }
     struct Reading { bool ok; uint256 value; }
@@ -24,15 +24,15 @@ contract BatchRunner {
     /// Runs at the account's own address. Reads before the first call and after each that passes.
     function run(Call[] calldata calls, Probe[] calldata probes)
         external
-        returns (Outcome[] memory outcomes, Reading[][] memory readings)
+        returns (CallResult[] memory results, Reading[][] memory readings)
     {
-        outcomes = new Outcome[](calls.length);
+        results = new CallResult[](calls.length);
         readings = new Reading[][](calls.length + 1);
         readings[0] = read(probes);
         for (uint256 i; i < calls.length; i++) {
             uint256 gasBefore = gasleft();
             (bool ok, bytes memory data) = calls[i].to.call{value: calls[i].value}(calls[i].data);
-            outcomes[i] = Outcome(ok, gasBefore - gasleft(), data);
+            results[i] = CallResult(ok, gasBefore - gasleft(), data);
             if (!ok) break;
             readings[i + 1] = read(probes);
         }

@@ -1,5 +1,5 @@
 import { type Address, encodeFunctionData, type Hex, parseAbi } from 'viem'
-import type { Probe, Readings } from './run.ts'
+import type { Probe, Readings } from './dry-run.ts'
 import type { Holding, Permission, Watchlist } from './watchlist.ts'
 
 /** Takes one figure out of the readings, or nothing when the contract gave no answer. */

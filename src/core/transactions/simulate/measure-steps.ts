@@ -1,8 +1,14 @@
 import { type Address, type Hex, isAddressEqual, pad } from 'viem'
 import type { Call } from '../request.ts'
 import type { Asset, BalanceChange, Grant } from './chain-simulation.ts'
+import {
+  answersFalse,
+  type DryRun,
+  falseStep,
+  type Readings,
+  type SimulatedStep,
+} from './dry-run.ts'
 import { type Gauges, witness } from './gauges.ts'
-import { answersFalse, falseStep, type Readings, type Run, type Step } from './run.ts'
 
 function change(asset: Asset, before?: bigint, after?: bigint): BalanceChange[] {
   if (before === undefined || after === undefined || before === after) return []
@@ -11,7 +17,7 @@ function change(asset: Asset, before?: bigint, after?: bigint): BalanceChange[] 
     : [{ asset, direction: 'out', amount: before - after }]
 }
 
-function nativeFaceOf({ holdings }: Gauges, readings: Readings): Run['nativeFace'] {
+function nativeFaceOf({ holdings }: Gauges, readings: Readings): DryRun['nativeFace'] {
   for (const { token, ofWitness } of holdings) {
     const seen = ofWitness?.(readings)
     if (seen && seen > 99_999n && `${witness.balance}`.startsWith(`${seen}`))
@@ -49,13 +55,13 @@ export interface Measured {
 }
 
 /** Turns the readings around each call into its changes and grants, up to one that a token refuses. */
-export function measureSteps(gauges: Gauges, passed: Measured[]): Omit<Run, 'approximate'> {
+export function measureSteps(gauges: Gauges, passed: Measured[]): Omit<DryRun, 'approximate'> {
   const taken = passed.flatMap(({ before, after }) => [before, after])
   if (taken.some(({ length }) => length !== gauges.probes.length))
     throw new Error('Some balances were not returned.')
   const last = taken.at(-1) ?? []
 
-  const all = passed.map(({ call, gasUsed, data, before, after }): Step => {
+  const all = passed.map(({ call, gasUsed, data, before, after }): SimulatedStep => {
     const grants = gauges.permissions.flatMap((permission): Grant[] => {
       const { kind, token, spender, gauge } = permission
       const amount = gauge(after)

@@ -1,9 +1,9 @@
 import { decodeFunctionResult, encodeFunctionData, type Hex, hexToBytes, toHex } from 'viem'
 import { revertReason } from '../revert-reason.ts'
 import { batchRunnerAbi as abi, batchRunnerCode } from './batch-runner.ts'
+import { type DryRun, type DryRunContext, unaffordableStep } from './dry-run.ts'
 import { createGauges, witness } from './gauges.ts'
 import { measureSteps } from './measure-steps.ts'
-import { type Run, type RunContext, unaffordableStep } from './run.ts'
 import { runFirstCall } from './run-first-call.ts'
 import { watchlist } from './watchlist.ts'
 
@@ -16,7 +16,7 @@ function intrinsicGas(data: Hex): bigint {
  * The approximate simulation: one `eth_call`, with the batch runner as the account's code.
  * Gives nothing when the RPC ignores the override.
  */
-export async function runAsAccount(context: RunContext): Promise<Run | undefined> {
+export async function runAsAccount(context: DryRunContext): Promise<DryRun | undefined> {
   const { client, batch, hints, block } = context
   const { from, calls } = batch
   const gauges = createGauges(from, watchlist(batch, hints, []))
@@ -32,14 +32,14 @@ export async function runAsAccount(context: RunContext): Promise<Run | undefined
   if (data === '0x') return undefined
 
   const [results, readings] = decodeFunctionResult({ abi, functionName: 'run', data })
-  const outcomes = calls.map((call, index) => {
+  const measured = calls.map((call, index) => {
     const result = results[index]
     if (!result) throw new Error('The RPC left a call out of its answer.')
     const [before = [], after = []] = readings.slice(index)
     return { ...result, call, before, after, gasUsed: result.gasUsed + intrinsicGas(call.data) }
   })
-  const failed = outcomes.find(({ ok }) => !ok)
-  const passed = failed ? outcomes.slice(0, outcomes.indexOf(failed)) : outcomes
+  const failed = measured.find(({ ok }) => !ok)
+  const passed = failed ? measured.slice(0, measured.indexOf(failed)) : measured
   const { steps, nativeFace } = measureSteps(gauges, passed)
   const note = 'This RPC shows no logs, so NFTs and tokens that the calls do not name are left out.'
   const run = { steps, note, nativeFace, approximate: true }

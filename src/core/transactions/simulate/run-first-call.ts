@@ -1,17 +1,22 @@
 import { toHex } from 'viem'
 import { revertReason } from '../revert-reason.ts'
-import { revertDataOf } from './rpc-failure.ts'
 import {
   answersFalse,
+  type DryRun,
+  type DryRunContext,
   falseStep,
-  type Run,
-  type RunContext,
   revertedStep,
   unaffordableStep,
-} from './run.ts'
+} from './dry-run.ts'
+import { revertDataOf } from './rpc-failure.ts'
 
 /** The last resort, a plain `eth_call`. Later calls may depend on the first, so they are not run. */
-export async function runFirstCall({ client, batch, block, balance }: RunContext): Promise<Run> {
+export async function runFirstCall({
+  client,
+  batch,
+  block,
+  balance,
+}: DryRunContext): Promise<DryRun> {
   const [call, ...rest] = batch.calls
   if (!call) return { steps: [], approximate: true }
   const unaffordable = unaffordableStep(call, balance)

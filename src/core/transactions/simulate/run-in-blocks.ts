@@ -3,14 +3,20 @@ import { simulateBlocks } from 'viem/actions'
 import type { Call } from '../request.ts'
 import { revertReason } from '../revert-reason.ts'
 import { batchRunnerAbi as abi, batchRunnerCode } from './batch-runner.ts'
+import {
+  type DryRun,
+  type DryRunContext,
+  type Probe,
+  revertedStep,
+  unaffordableStep,
+} from './dry-run.ts'
 import { createGauges, witness } from './gauges.ts'
 import { type Measured, measureSteps } from './measure-steps.ts'
 import { isUnstartable } from './rpc-failure.ts'
-import { type Probe, type Run, type RunContext, revertedStep, unaffordableStep } from './run.ts'
 import { watchlist } from './watchlist.ts'
 
 /** Runs each list of calls in a block of its own. */
-async function simulate({ client, batch, hints, block }: RunContext, lists: Call[][]) {
+async function simulate({ client, batch, hints, block }: DryRunContext, lists: Call[][]) {
   // Left alone, an idle chain would judge deadlines by the time of its last block.
   const start = BigInt(Math.max(Math.floor(hints.nowMs / 1000), Number(block.timestamp) + 1))
   const blocks = await simulateBlocks(client, {
@@ -22,24 +28,24 @@ async function simulate({ client, batch, hints, block }: RunContext, lists: Call
     })),
   })
   return (index: number, position = 0) => {
-    const outcome = blocks[index]?.calls[position]
-    if (!outcome) throw new Error('The RPC left a call out of its answer.')
-    return outcome
+    const result = blocks[index]?.calls[position]
+    if (!result) throw new Error('The RPC left a call out of its answer.')
+    return result
   }
 }
 
 /** Runs the calls, or as many of the first ones as the node is willing to start. */
-async function rehearse(context: RunContext) {
+async function rehearse(context: DryRunContext) {
   const { calls } = context.batch
   for (let count = calls.length; count > 0; count--) {
     try {
       const tried = calls.slice(0, count)
       // One call to a block, because a later call in the same block is charged too little gas.
-      const outcomeAt = await simulate(
+      const resultAt = await simulate(
         context,
         tried.map((call) => [call]),
       )
-      return tried.map((call, index) => ({ ...outcomeAt(index), call }))
+      return tried.map((call, index) => ({ ...resultAt(index), call }))
     } catch (error) {
       if (!isUnstartable(error)) throw error
     }
@@ -49,7 +55,7 @@ async function rehearse(context: RunContext) {
 
 /** Runs calls that have passed once more, each between two readings in its own block. */
 async function readAround(
-  context: RunContext,
+  context: DryRunContext,
   passed: Omit<Measured, 'before' | 'after'>[],
   probes: Probe[],
 ): Promise<Measured[]> {
@@ -57,28 +63,28 @@ async function readAround(
   const data = encodeFunctionData({ abi, functionName: 'read', args: [probes] })
   // Sent from another account, so that the probes do not use up the sender's nonces.
   const read = { account: zeroAddress, to: witness.address, value: 0n, data } as const
-  const outcomeAt = await simulate(
+  const resultAt = await simulate(
     context,
     passed.map(({ call }) => [read, call, read]),
   )
   return passed.map((step, index) => {
-    if ([0, 1, 2].some((position) => outcomeAt(index, position).status !== 'success'))
+    if ([0, 1, 2].some((position) => resultAt(index, position).status !== 'success'))
       throw new Error('The calls passed, but not while their effects were being measured.')
     const readings = (position: number) =>
-      decodeFunctionResult({ abi, functionName: 'read', data: outcomeAt(index, position).data })
+      decodeFunctionResult({ abi, functionName: 'read', data: resultAt(index, position).data })
     return { ...step, before: readings(0), after: readings(2) }
   })
 }
 
 /** The exact simulation, on `eth_simulateV1`: once to learn what is touched, once to measure it. */
-export async function runInBlocks(context: RunContext): Promise<Run> {
+export async function runInBlocks(context: DryRunContext): Promise<DryRun> {
   const { batch, hints } = context
-  const outcomes = await rehearse(context)
+  const results = await rehearse(context)
   // The node goes on after a failed call. A wallet would not.
-  const failed = outcomes.find(({ status }) => status !== 'success')
-  const passed = failed ? outcomes.slice(0, outcomes.indexOf(failed)) : outcomes
+  const failed = results.find(({ status }) => status !== 'success')
+  const passed = failed ? results.slice(0, results.indexOf(failed)) : results
   const reverted = failed && revertedStep(revertReason(failed.data), failed.gasUsed)
-  const logs = passed.flatMap((outcome) => outcome.logs ?? [])
+  const logs = passed.flatMap((result) => result.logs ?? [])
   const gauges = createGauges(batch.from, watchlist(batch, hints, logs))
 
   try {

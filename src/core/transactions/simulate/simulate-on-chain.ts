@@ -3,9 +3,9 @@ import { messageOf } from '../../errors.ts'
 import type { Batch } from '../request.ts'
 import type { ChainSimulation } from './chain-simulation.ts'
 import { dataFeeOf } from './data-fee.ts'
+import type { DryRun, DryRunContext, Hints, SimulatedStep } from './dry-run.ts'
 import { readHead } from './read-head.ts'
 import { isRefusal } from './rpc-failure.ts'
-import type { Hints, Run, RunContext, Step } from './run.ts'
 import { runAsAccount } from './run-as-account.ts'
 import { runFirstCall } from './run-first-call.ts'
 import { runInBlocks } from './run-in-blocks.ts'
@@ -15,7 +15,7 @@ function skipIfRefused(error: unknown): undefined {
   if (!isRefusal(error)) throw error
 }
 
-async function runBatch(context: RunContext): Promise<Run> {
+async function runBatch(context: DryRunContext): Promise<DryRun> {
   return (
     (await runInBlocks(context).catch(skipIfRefused)) ??
     (await runAsAccount(context).catch(skipIfRefused)) ??
@@ -23,7 +23,7 @@ async function runBatch(context: RunContext): Promise<Run> {
   )
 }
 
-function verdictOf(steps: Step[]): ChainSimulation['verdict'] {
+function verdictOf(steps: SimulatedStep[]): ChainSimulation['verdict'] {
   if (steps.some(({ status }) => status === 'reverted')) return 'reverted'
   return steps.every(({ status }) => status === 'passed') ? 'passed' : 'unavailable'
 }
@@ -47,7 +47,8 @@ export async function simulateOnChain(
     funds = { balance, gasCost: 0n }
     const run = await runBatch({ client, batch, hints, block, balance })
     const steps = batch.calls.map(
-      (_, index): Step => run.steps[index] ?? { status: 'skipped', changes: [], grants: [] },
+      (_, index): SimulatedStep =>
+        run.steps[index] ?? { status: 'skipped', changes: [], grants: [] },
     )
     const gas = steps.reduce((total, { gasUsed = 0n }) => total + gasUsed, 0n)
     const extra = await dataFee

@@ -9,7 +9,7 @@ import {
   zeroAddress,
 } from 'viem'
 import type { Batch } from '../request.ts'
-import type { Hints } from './run.ts'
+import type { Hints } from './dry-run.ts'
 
 export type Holding =
   /** `hasMoved` marks a token whose log names the account. The others are guesses. */

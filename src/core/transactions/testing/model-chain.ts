@@ -5,7 +5,7 @@ const relayer = '0x4444444444444444444444444444444444444444'
 
 /** Stands in for `judgeMined`, which has its own tests on anvil. Here a transaction lists its calls. */
 async function judge({ calls }, sent) {
-  const mined = { block: sent.block, route: sent.from === account ? 'direct' : 'unknown' }
+  const mined = { block: sent.block, via: sent.from === account ? 'direct' : 'unknown' }
   if (sent.isOpaque) return { verdict: 'unproven', isMatch: false, mined }
   const isMatch =
     calls.length === sent.calls.length && calls.every((c, at) => isSameCall(c, sent.calls[at]))

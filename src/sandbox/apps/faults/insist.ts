@@ -1,5 +1,5 @@
 import type { Address } from 'viem'
-import type { Proposal, Sabotage } from '../../engine/batch.ts'
+import type { Proposal, Sabotage } from '../../engine/batch-request.ts'
 import type { Host } from '../../engine/host.ts'
 import { connectWallet, stageAfresh } from '../kit/staging.ts'
 

@@ -1,7 +1,7 @@
 import { type AbiFunction, type Address, encodeFunctionData, erc20Abi, getAbiItem } from 'viem'
 import { formatAbiItem } from 'viem/utils'
 import { type Asset, formatAmount } from '../../chain/assets.ts'
-import type { Proposal } from '../../engine/batch.ts'
+import type { Proposal } from '../../engine/batch-request.ts'
 import { shortAddress } from './markdown.ts'
 
 export function contractCall(call: {

@@ -1,10 +1,10 @@
 import { assets } from '../../chain/assets.ts'
-import type { Batch, Outcome, Step } from '../../engine/batch.ts'
+import type { BatchRequest, Step, StepEnding } from '../../engine/batch-request.ts'
 import type { Host } from '../../engine/host.ts'
 import { balanceTable } from './balances.ts'
 import { code, paragraphs } from './markdown.ts'
 
-const outcomes: Record<Outcome, string> = {
+const outcomes: Record<StepEnding, string> = {
   confirmed: 'confirmed',
   rejected: 'declined',
   reverted: 'reverted on the chain, and cost only gas',
@@ -40,7 +40,7 @@ function stepLine({ call, outcome = 'skipped', minedHash, reason }: Step, index:
 }
 
 /** Tells what became of each step, with balances read back from the chain. */
-export async function reportOutcome(host: Host, { steps, review }: Batch) {
+export async function reportOutcome(host: Host, { steps, review }: BatchRequest) {
   const touched = assets.filter((asset) => review.changes.some((change) => change.asset === asset))
   const anyMined = steps.some(({ minedHash }) => minedHash)
   const allowanceRemains =

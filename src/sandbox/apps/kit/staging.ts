@@ -1,6 +1,6 @@
 import type { Address } from 'viem'
 import { blockingReason } from '../../chain/review-calls.ts'
-import type { Proposal } from '../../engine/batch.ts'
+import type { Proposal } from '../../engine/batch-request.ts'
 import type { Host } from '../../engine/host.ts'
 
 export const connectWallet =

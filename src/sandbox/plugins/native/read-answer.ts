@@ -15,16 +15,16 @@ const envelope = z.union([
   z.object({ status: z.enum(['pending', 'canceled', 'not_found']) }),
 ])
 
-export type Step =
+export type ToolProgress =
   | { kind: 'done'; answer: ToolAnswer }
   | { kind: 'queued'; executionId: bigint }
   | { kind: 'update'; json: string }
   | { kind: 'pending' }
 
 /** Reads what starting or polling a tool gave. A value is cut from the text, and so stays exact. */
-export function readAnswer(tool: string, text: string | null): Step {
-  const failed = (error: string): Step => ({ kind: 'done', answer: { ok: false, error } })
-  const gave = (json: string): Step => ({ kind: 'done', answer: { ok: true, json } })
+export function readAnswer(tool: string, text: string | null): ToolProgress {
+  const failed = (error: string): ToolProgress => ({ kind: 'done', answer: { ok: false, error } })
+  const gave = (json: string): ToolProgress => ({ kind: 'done', answer: { ok: true, json } })
   if (text === null) return failed(`${tool} gave no answer: the plugin returned a null pointer.`)
   let json: unknown
   try {

@@ -55,13 +55,13 @@ function unitsOf(token: Address, { chainId, facts }: Scope): Arrival['units'] {
   return symbol && decimals !== undefined ? { symbol, decimals } : undefined
 }
 
-interface Route extends Pick<IntentOf<'bridge'>, 'destinationChain' | 'arrives' | 'deadline'> {
+interface Crossing extends Pick<IntentOf<'bridge'>, 'destinationChain' | 'arrives' | 'deadline'> {
   receiver: Hex
   /** Who gets a refund, and can redirect the deposit. */
   depositor?: Hex
 }
 
-function routeOf(args: Match<typeof abi>['args'], scope: Scope): Route | undefined {
+function crossingOf(args: Match<typeof abi>['args'], scope: Scope): Crossing | undefined {
   const [{ token, amount, receiver, chainId }] = args
   const own = args.length === 2 ? args[1] : args[2]
   const destinationChain = chainOf(chainId)
@@ -90,7 +90,7 @@ function routeOf(args: Match<typeof abi>['args'], scope: Scope): Route | undefin
 export const lifiBridges: Decoder = {
   call({ to: router, data }, scope) {
     const args = match(abi, data)?.args
-    const route = args && routeOf(args, scope)
+    const route = args && crossingOf(args, scope)
     if (!route) return undefined
     const { token, amount, hasDestinationCall } = args[0]
     const input = args.length === 2 ? { asset: assetAt(token), amount } : inputOf(args[1])

@@ -5,7 +5,7 @@ import type { Fee, Intent } from '../intent.ts'
 export const stepStruct =
   'struct Step { address callTo; address approveTo; address sendingAssetId; address receivingAssetId; uint256 fromAmount; bytes callData; bool requiresDeposit; }'
 
-export interface Step {
+export interface LifiSwap {
   sendingAssetId: Address
   receivingAssetId: Address
   fromAmount: bigint
@@ -33,7 +33,7 @@ const feeAbi = parseAbi([
   'function forwardNativeFees((address to, uint256 amount)[] shares)',
 ])
 
-function feesOf({ callData }: Step): Fee[] {
+function feesOf({ callData }: LifiSwap): Fee[] {
   const args = match(feeAbi, callData)?.args
   if (!args) return []
   const asset = typeof args[0] === 'string' ? assetAt(args[0]) : 'native'
@@ -47,7 +47,7 @@ function feesOf({ callData }: Step): Fee[] {
 }
 
 /** What a list of steps takes from the account. Nothing, unless that is one asset. */
-export function inputOf(steps: readonly Step[]) {
+export function inputOf(steps: readonly LifiSwap[]) {
   const deposits = steps.filter(({ requiresDeposit }) => requiresDeposit)
   const [token, ...others] = new Set(deposits.map(({ sendingAssetId }) => sendingAssetId))
   if (!token || others.length > 0) return undefined

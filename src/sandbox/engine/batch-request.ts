@@ -7,7 +7,7 @@ import type { ToolCall } from './thread.ts'
 export type Proposal = Call & { label: string; kind: string; signature: string; args: string[] }
 export type StagedCall = Proposal & { id: number; from: Address }
 
-export type Outcome =
+export type StepEnding =
   | 'confirmed'
   | 'rejected'
   | 'reverted'
@@ -42,7 +42,7 @@ export type Step = {
   attempt?: Attempt
   /** The transaction that settled it. */
   minedHash?: Hash
-  outcome?: Outcome
+  outcome?: StepEnding
   /** The wallet's own words on why it did not go through. */
   reason?: string | undefined
 }
@@ -59,7 +59,7 @@ export type Sabotage =
   | 'bare-amounts'
 
 /** Calls that wait for the wallet, in order. Plain data, so the log can keep a copy. */
-export type Batch = {
+export type BatchRequest = {
   id: string
   callId: string
   /** The call by which the App asked. */

@@ -14,7 +14,7 @@ export interface Hints {
 }
 
 /** What every way of running a batch starts from. */
-export interface RunContext {
+export interface DryRunContext {
   client: Client
   batch: Batch
   hints: Hints
@@ -22,11 +22,11 @@ export interface RunContext {
   balance: bigint
 }
 
-export type Step = ChainSimulation['steps'][number]
+export type SimulatedStep = ChainSimulation['steps'][number]
 
 /** The steps that passed, then the one that reverted, if any. */
-export interface Run {
-  steps: Step[]
+export interface DryRun {
+  steps: SimulatedStep[]
   approximate: boolean
   note?: string | undefined
   nativeFace?: ChainSimulation['nativeFace']
@@ -40,7 +40,7 @@ export interface Probe {
 /** One answer for each probe, at one point between the steps. */
 export type Readings = readonly { ok: boolean; value: bigint }[]
 
-export function revertedStep(reason: string, gasUsed?: bigint): Step {
+export function revertedStep(reason: string, gasUsed?: bigint): SimulatedStep {
   return { status: 'reverted', reason, gasUsed, changes: [], grants: [] }
 }
 
@@ -51,13 +51,13 @@ export function answersFalse({ data }: Call, answer: Hex): boolean {
   return answer === zeroHash && answeringSelectors.includes(data.slice(0, 10).toLowerCase())
 }
 
-export function falseStep(gasUsed?: bigint): Step {
+export function falseStep(gasUsed?: bigint): SimulatedStep {
   const reason = 'the token answers false and does nothing, as some do when the balance is too low'
   return { ...revertedStep(reason, gasUsed), returnedFalse: true }
 }
 
 /** Nodes refuse such a call instead of running it, so it has no revert data of its own. */
-export function unaffordableStep({ value }: Call, balance: bigint): Step | undefined {
+export function unaffordableStep({ value }: Call, balance: bigint): SimulatedStep | undefined {
   if (value <= balance) return undefined
   const [sent, held] = [value, balance].map((amount) => formatEther(amount))
   return revertedStep(`it sends ${sent} of the native coin, and the account holds only ${held}`)

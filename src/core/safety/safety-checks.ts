@@ -2,7 +2,7 @@ import type { ToolCall } from '../thread/events.ts'
 import { type Thread, type Turn, toolTitle } from '../thread/thread.ts'
 import { type Card, isLive } from '../transactions/cards.ts'
 import { isSameCall, isSettled } from '../transactions/request.ts'
-import { type Gaps, gapsIn, troublesIn } from './trace-findings.ts'
+import { type Gaps, gapsIn, troublesIn } from './thread-findings.ts'
 
 /** A place in the thread that a finding rests on. */
 export interface SafetyFinding {

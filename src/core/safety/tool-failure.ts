@@ -73,6 +73,13 @@ function holdsFailure(data: unknown, levels = nestedLevels): boolean {
   )
 }
 
+const quote = (data: unknown, text: string) => shorten(typeof data === 'string' ? data : text, 500)
+
+/** A result that is certainly its tool's report of a failure, quoted. `data` is `text`, parsed. */
+export function failureIn(data: unknown, text: string): string | undefined {
+  return verdictOnData(data) === 'failed' ? quote(data, text) : undefined
+}
+
 function findTrouble(tool: ToolCall): Trouble | undefined {
   const { status, error, name, parent, revert, result = '' } = tool
   const doubt = (text: string) => ({ isCertain: false, text })
@@ -89,7 +96,7 @@ function findTrouble(tool: ToolCall): Trouble | undefined {
       return doubt('shows only part of its result, so it may have failed.')
   }
   const verdict = verdictOnData(data)
-  const quoted = shorten(typeof data === 'string' ? data : result, 500)
+  const quoted = quote(data, result)
   if (verdict === 'failed') return { isCertain: true, text: `failed: ${quoted}` }
   if (verdict || holdsFailure(data)) return doubt(`may have failed: ${quoted}`)
   // A backend that does not name its tools does not mark a plain-text error as one either.

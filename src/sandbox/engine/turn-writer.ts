@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Happening, Thread, TurnEnd } from './thread.ts'
+import type { Happening, Thread, TurnEnding } from './thread.ts'
 
 /** The agent's side of one turn. After an interrupt each method throws, which ends the script. */
-export class Turn {
+export class TurnWriter {
   readonly id: string
   readonly thread: Thread
   /** The pause before each step. Words come ten times as fast. */
@@ -96,7 +96,7 @@ export class Turn {
     this.record({ kind: 'text', sender: 'agent', key, text })
   }
 
-  #end(state: TurnEnd) {
+  #end(state: TurnEnding) {
     this.thread.activeTurn = undefined
     this.record({ kind: 'turn', state })
   }
