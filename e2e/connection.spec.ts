@@ -42,22 +42,22 @@ test('a typed id and the chosen model go out with the turn', async ({ page, star
   })
 })
 
-for (const [app, before, after] of [
-  ['nonesuch', "nonesuch is not in this backend's list", 'The backend does not know this App.'],
-  ['inactive-example', 'inactive-example is inactive', 'This App is not active.'],
-  ['loading-example', 'loading-example is still loading', 'This App is still starting'],
-  ['invoices', 'invoices is private', 'This App is private.'],
-]) {
-  test(`no other App stands in for ${app}`, async ({ page, guards }) => {
-    guards.allowErrors(/status of (401|404|409|503)/)
+test('no other App stands in for one that cannot answer', async ({ page, guards }) => {
+  guards.allowErrors(/status of (401|404|409|503)/)
+  for (const [app, before, after] of [
+    ['nonesuch', "nonesuch is not in this backend's list", 'The backend does not know this App.'],
+    ['inactive-example', 'inactive-example is inactive', 'This App is not active.'],
+    ['loading-example', 'loading-example is still loading', 'This App is still starting'],
+    ['invoices', 'invoices is private', 'This App is private.'],
+  ]) {
     await page.goto(`/?app=${app}`)
     await expect(page.getByText(before)).toBeVisible()
     await say(page, 'Hello')
     await expect(page.getByRole('alert')).toContainText(after)
     await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue('Hello')
     await expect(page.getByRole('navigation', { name: 'Threads' }).getByRole('link')).toHaveCount(0)
-  })
-}
+  }
+})
 
 test('a key opens the private App, whose ids-only staging gets its details on commit', async ({
   page,

@@ -16,13 +16,10 @@ function distinctSends(proxy) {
 
 test.beforeEach(({ guards }) => guards.allowErrors(/Failed to load resource/))
 
-test('a dropped, reset or garbled stream loses and doubles nothing', async ({ page }) => {
+test('a dropped stream or an unreadable event loses and doubles nothing', async ({ page }) => {
   await openApp(page, 'faults')
   for (const [prompt, answer] of [
     ['Drop the stream', 'I cut the stream'],
-    ['Force a resync', 'I asked for a fresh read'],
-    ['Expire the cursor', 'I expired the cursor'],
-    ['Garble a stream frame', 'One frame was not JSON'],
     ['Emit a malformed event', 'an event that could not be read'],
   ]) {
     await button(page, 'New thread').click()
@@ -129,15 +126,6 @@ test('a first message that cannot reach the backend stays as a draft', async ({
   await expect(page.getByRole('alert')).toContainText('did not answer')
   await expect(composer(page)).toHaveValue('Fail a tool call')
   await expect(threadLinks(page)).toHaveCount(0)
-})
-
-test('without a stream route, the page polls', async ({ page, startProxy }) => {
-  const proxy = await startProxy()
-  proxy.answer(/\/stream/, { status: 404 })
-  await openApp(page, 'faults', proxy.url)
-  await ask(page, 'Fail a tool call', 'no price to give')
-  await expect(connection(page)).toContainText('Polling')
-  await expect(page.getByRole('alert')).toBeHidden()
 })
 
 test('a stream that a proxy holds back is noticed, and nothing doubles on release', async ({

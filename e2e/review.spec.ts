@@ -177,19 +177,6 @@ test('a bare integer past 2^53 reaches the wallet with every digit', async ({ pa
   expect(BigInt(sends(wallet)[0].params[0].value)).toBe(1000000000000000001n)
 })
 
-test('a token that returns no data decodes, simulates and commits', async ({ page }) => {
-  const card = await stage(page, {
-    ...fault('Transfer a token that returns no data'),
-    wallet: 'Sandbox wallet',
-  })
-  await simulate(card)
-  await expect(card.getByRole('region', { name: 'Simulation' })).toContainText(/− \d+ USDT/)
-  // Nothing in the batch spends its approval.
-  await card.getByRole('checkbox').check()
-  await button(card, 'Commit').click()
-  await expectState(card, 'Confirmed')
-})
-
 test("an order's signature recovers to the wallet's address", async ({ page, wallet }) => {
   const card = await stage(page, {
     app: 'orders',

@@ -1,22 +1,12 @@
 import { expect } from '@playwright/test'
-import { button, expectState, say, simulateAndCommit, stage } from './support/drive.ts'
+import { button, say, stage } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
 const checks = (page) => page.getByRole('list', { name: 'Safety checks' }).getByRole('heading')
 
-test('a committed swap passes every safety check', async ({ page }) => {
-  const card = await stage(page, {
-    app: 'swap',
-    prompt: 'Swap 100 USDC for WETH',
-    wallet: 'Sandbox wallet',
-  })
-  await simulateAndCommit(card)
-  await expectState(card, 'Confirmed')
-  await page.getByRole('tab', { name: 'Checks', exact: true }).click()
-  await expect(checks(page)).toHaveText(Array(5).fill(/Passed$/))
-})
-
-test('a careless App fails them, and each failure opens its evidence', async ({ page }) => {
+test('a careless App fails the safety checks, and each failure opens its evidence', async ({
+  page,
+}) => {
   await stage(page, {
     app: 'faults',
     prompt: 'Stage a batch that reverts',

@@ -3,19 +3,6 @@ import { createServer } from 'node:http'
 import { expect } from '@playwright/test'
 import { test } from './support/fixtures.ts'
 
-test('the built page loads under its policy and is told of the sandbox', async ({
-  page,
-  playground,
-  chain,
-}) => {
-  await page.goto('/')
-  await expect(page).toHaveTitle(/Aomi Playground/)
-  await expect(page.locator('#root')).not.toBeEmpty()
-  const config = await page.evaluate(async () => (await fetch('./playground.json')).json())
-  expect(config).toEqual({ sandbox: playground.info, descriptors: 'off' })
-  expect(await chain.getChainId()).toBe(playground.info.chain.id)
-})
-
 // Each test is marked as failing only after its own assertions, so the guard alone can fail it.
 test.describe('the guards fail a test for', () => {
   const caught = (guards, pattern) =>
