@@ -23,7 +23,7 @@ test('the list shows what the backend says of each App, and can be searched', as
   await expect(appList(page).getByRole('link', { name: /^inactive/ })).toContainText('Inactive')
   await expect(appList(page).getByRole('link', { name: /^loading/ })).toContainText('Loading')
   await page.getByRole('searchbox', { name: 'Search Apps' }).fill('VAUL')
-  await expect(appList(page).getByRole('listitem')).toHaveText([/^vaultson Sandbox/])
+  await expect(appList(page).getByRole('listitem')).toHaveText([/^vaultsCompares two USDC vaults/])
 })
 
 test('a typed id and the chosen model go out with the turn', async ({ page, startProxy }) => {

@@ -12,6 +12,10 @@ export interface AppTarget {
 export interface AppDescriptor extends AppTarget {
   name: string
   label: string | undefined
+  /** What it is for, in the backend's words. Few say. */
+  description: string | undefined
+  /** Such as `lending` and `trading`. */
+  categories: string[]
   platform: string | undefined
   /** The tag of its deployed release. */
   release: string | undefined
@@ -31,6 +35,9 @@ const descriptorSchema = z.object({
   application_id: lenient(idSchema),
   id: lenient(idSchema),
   label: text,
+  description: text,
+  metadata: lenient(z.object({ description: text })),
+  feature_catalog: lenient(z.array(z.string())),
   platform: text,
   app_release_tag: text,
   is_public: flag,
@@ -57,6 +64,8 @@ export function readApps(items: unknown[]): AppDescriptor[] {
       name: app.name,
       id: app.application_id ?? app.id,
       label: app.label,
+      description: (app.description || app.metadata?.description)?.replace(/\s+/g, ' ').trim(),
+      categories: app.feature_catalog ?? [],
       platform: app.platform,
       release: app.app_release_tag?.trim() || undefined,
       isPrivate: app.is_public === false,

@@ -15,6 +15,7 @@ import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
+import { aboutApp } from './about-app.ts'
 
 const auto = readApps([{ name: autoApp.name, label: 'Aomi picks the App' }])
 
@@ -25,26 +26,23 @@ function matchesSearch(app: AppDescriptor, search: string): boolean {
 
 function AppRow({
   app,
-  reference,
+  apps,
   isSelected,
 }: {
   app: AppDescriptor
-  reference: string
+  apps: AppDescriptor[]
   isSelected: boolean
 }) {
   const { chains } = usePlayground()
   const workspace = useWorkspace()
-  const about = [
-    app.label?.toLowerCase() !== app.name.toLowerCase() && app.label,
-    reference !== app.name && (app.platform ?? `id ${app.id}`),
-    app.chainIds.length > 0 &&
-      `on ${app.chainIds.map((id) => chains.nameAt(workspace, id)).join(', ')}`,
-  ]
-    .filter(Boolean)
-    .join(' · ')
+  const about = aboutApp(app, {
+    apps,
+    summary: workspace.connection.guideTo(app.name)?.summary,
+    chainName: (id) => chains.nameAt(workspace, id),
+  })
   return (
     <RouteLink
-      to={{ app: reference, thread: undefined }}
+      to={{ app: appReference(app, apps), thread: undefined }}
       aria-current={isSelected ? 'page' : undefined}
       className={clsx(
         'block rounded-lg px-2.5 py-1.5',
@@ -125,7 +123,7 @@ export function AppList() {
             <li key={`${app.id} ${app.platform} ${app.name}`}>
               <AppRow
                 app={app}
-                reference={appReference(app, all)}
+                apps={all}
                 isSelected={app === descriptor || (auto.includes(app) && isAutoApp(target))}
               />
             </li>

@@ -59,7 +59,7 @@ export function pluginApp(
   return {
     name,
     label: name,
-    summary: 'Your App, running on this machine.',
+    summary: plugin.description || 'Your App, running on this machine.',
     starters: [],
     features: [],
     get tools() {

@@ -48,6 +48,8 @@ export interface Build {
 
 /** A builder's App, through all its rebuilds. Its name never changes. */
 export interface Plugin {
+  /** What its Cargo.toml said it is for, when it was opened. A built library does not say. */
+  readonly description?: string | undefined
   /** The last build that loaded. */
   readonly build: Build
   readonly status: PluginStatus
