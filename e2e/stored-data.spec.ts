@@ -216,6 +216,8 @@ test('an export holds no secret, Clear reaches every tab, and an imported card c
 
   await importText(page, text)
   await threadLinks(page).click()
+  await expect(page.getByText('This thread was imported, so it is read-only.')).toBeVisible()
+  await expect(page.getByRole('alert')).toHaveCount(0)
   await expect(page.getByRole('button', { name: /^Account/ })).toBeVisible()
   await button(cards(page), 'Simulate').click()
   await expect(cards(page)).toContainText('− 100 USDC')

@@ -10,6 +10,7 @@ import { ErrorNotice } from '#ui/notice.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 import { useNow } from '#ui/use-now.ts'
 import { focusComposer } from './focus-composer.ts'
+import { useIsReadOnly } from './use-is-read-only.ts'
 
 /** Safari reports the Enter that confirms an input candidate only by this key code. */
 const composingKeyCode = 229
@@ -34,19 +35,19 @@ export function Composer() {
   const workspace = useWorkspace()
   const { name } = useSelectedApp()
   const { draft: text, isSending, error } = useThread((state) => state)
-  const hasEnded = useConversation(({ link }) => link.state === 'ended')
+  const isReadOnly = useIsReadOnly()
   const active = useConversation(({ thread }) => activeTurn(thread))
-  const turn = hasEnded ? undefined : active
+  const turn = isReadOnly ? undefined : active
   const stop = useMutation({
     mutationFn: async (_turnId: string) => workspace.conversation?.stop(),
   })
   const isThisTurn = turn !== undefined && stop.variables === turn.id
   useShortcuts({ stop: () => turn && stop.mutate(turn.id) })
-  const canSend = text.trim() !== '' && !isSending && !turn && !hasEnded
+  const canSend = text.trim() !== '' && !isSending && !turn && !isReadOnly
 
   return (
     <>
-      {error && !hasEnded && <ErrorNotice error={error} />}
+      {error && !isReadOnly && <ErrorNotice error={error} />}
       {isThisTurn && stop.error && <ErrorNotice error={stop.error} />}
       <form
         className="rounded-2xl border bg-surface shadow-xs focus-within:border-accent"
@@ -60,7 +61,7 @@ export function Composer() {
           // biome-ignore lint/a11y/noAutofocus: text that waits on arrival is there to be sent or edited
           autoFocus={text !== ''}
           aria-label="Message"
-          placeholder={`Message ${name}`}
+          placeholder={isReadOnly ? 'This thread is read-only' : `Message ${name}`}
           rows={1}
           value={text}
           onChange={(event) => workspace.thread.setDraft(event.target.value)}

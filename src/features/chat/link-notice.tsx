@@ -1,5 +1,6 @@
 import { useStore } from 'zustand'
 import { hasCode } from '#core/errors.ts'
+import { isImported } from '#state/threads/imported-session.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
@@ -25,6 +26,19 @@ export function LinkNotice() {
       </Notice>
     )
   }
+
+  function startOver() {
+    threads.newAt(connection, info?.app).restore(thread.store.getState().draft)
+    navigate({ app: info?.app, thread: undefined })
+  }
+  if (isImported(info)) {
+    return (
+      <Notice
+        title="This thread was imported, so it is read-only."
+        actions={<Button onClick={startOver}>Start a new thread</Button>}
+      />
+    )
+  }
   if (info && !info.app && link.state !== 'ended') return <AppQuestion info={info} />
   if (link.state === 'reconnecting' && !hasSendError) {
     return (
@@ -42,10 +56,6 @@ export function LinkNotice() {
   }
   if (link.state !== 'ended') return null
 
-  function startOver() {
-    threads.newAt(connection, info?.app).restore(thread.store.getState().draft)
-    navigate({ app: info?.app, thread: undefined })
-  }
   return (
     <ErrorNotice
       error={link.error}

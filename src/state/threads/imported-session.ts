@@ -8,6 +8,10 @@ export function isWithheld(sessionId: string): boolean {
   return sessionId.startsWith(mark)
 }
 
+export function isImported(info: { sessionId: string } | undefined): boolean {
+  return info !== undefined && isWithheld(info.sessionId)
+}
+
 /** Stands for a session id in a file. It still ties a thread to its records, and opens nothing. */
 export function withhold(sessionId: string): string {
   return isWithheld(sessionId) ? sessionId : mark + digest(sessionId)
