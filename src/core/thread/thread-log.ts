@@ -2,7 +2,14 @@ import { stringifyJson } from '../json.ts'
 import type { RequestStep } from '../transactions/request.ts'
 import type { Entry, LogChunk, ThreadEvent } from './events.ts'
 import { LogPacker } from './log-packer.ts'
-import { emptyThread, isActive, simulationKey, type Thread, type Turn } from './thread.ts'
+import {
+  emptyThread,
+  isActive,
+  type Moment,
+  simulationKey,
+  type Thread,
+  type Turn,
+} from './thread.ts'
 
 type Table = Exclude<keyof Thread, 'title'>
 type RowOf<Name extends Table> = Thread[Name] extends ReadonlyMap<string, infer Row> ? Row : never
@@ -53,6 +60,7 @@ export class ThreadLog {
         const next = { ...turn, state: event.state, cause: event.cause ?? turn.cause }
         return this.#put('turns', turn.id, {
           ...next,
+          ...withMoment(turn, event.at, { state: event.state }),
           endedAt: isActive(next) ? undefined : (turn.endedAt ?? now),
         })
       }
@@ -127,7 +135,9 @@ export class ThreadLog {
     // The prompt can be stored after the App's first words, and still reads first.
     else if (startsTurn && !turn.entries.some(isUserMessage)) entries = [entry, ...turn.entries]
     else entries = [...turn.entries, entry]
-    return this.#put('turns', turnId, { ...turn, entries })
+    const state = 'status' in entry ? entry.status : undefined
+    const timed = withMoment(turn, entry.at, { key: entry.key, state })
+    return this.#put('turns', turnId, { ...turn, entries, ...timed })
   }
 
   #upsertStep(step: RequestStep, direct: boolean): boolean {
@@ -187,6 +197,11 @@ function stillKnown(known: RequestStep, next: RequestStep): Partial<RequestStep>
   if (!isPastSigning || next.review || next.payload.kind !== 'unsupported') return {}
   const { requestId, index, count, label, payload, review } = known
   return { requestId, index, count, label, payload, review }
+}
+
+/** A time of zero is a backend's way to give none. */
+function withMoment({ moments = [] }: Turn, at: number | undefined, what: Omit<Moment, 'at'>) {
+  return at ? { moments: [...moments, { at, ...what }] } : {}
 }
 
 function isUserMessage(entry: Entry): boolean {

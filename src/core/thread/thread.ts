@@ -5,6 +5,13 @@ import type { RequestStep } from '../transactions/request.ts'
 import type { Simulation } from '../transactions/simulation.ts'
 import type { Entry, Message, Staged, ToolCall, TurnState } from './events.ts'
 
+/** When the backend reported an entry or, with no key, the turn's own state. By its own clock. */
+export interface Moment {
+  at: number
+  key?: string
+  state?: TurnState | ToolCall['status'] | undefined
+}
+
 export interface Turn {
   id: string
   /** Absent until the backend has said, which for old history is never. */
@@ -14,6 +21,8 @@ export interface Turn {
   startedAt: number
   endedAt?: number | undefined
   entries: readonly Entry[]
+  /** Absent where the protocol gives no times. */
+  moments?: readonly Moment[]
 }
 
 export interface StagedItem extends Staged {

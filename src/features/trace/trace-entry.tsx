@@ -1,14 +1,15 @@
 import { clsx } from 'clsx'
 import { Bot, Braces, MessageSquare, StickyNote, User } from 'lucide-react'
 import { useEffect, useRef } from 'react'
-import { formatDuration } from '#core/format.ts'
 import type { Entry } from '#core/thread/events.ts'
 import { type Turn, toolTitle } from '#core/thread/thread.ts'
 import { CodeViewer } from '#ui/code-viewer.tsx'
 import { Notice } from '#ui/notice.tsx'
 import { RoutePlan } from '#ui/route-plan.tsx'
 import { RunStatus } from '#ui/run-status.tsx'
+import { lengthOf, type Timeline } from './lay-out-turn.ts'
 import { RunAgain } from './run-again.tsx'
+import { Bars, describeSpans, formatSpan } from './time-axis.tsx'
 
 interface Description {
   title: string
@@ -63,41 +64,51 @@ interface Props {
   entry: Entry
   turnState: Turn['state']
   depth: number
-  offsetMs: number | undefined
+  timeline: Timeline | undefined
   search: string
   isOpen: boolean
   onToggle(open: boolean): void
 }
 
-export function TraceEntry({ entry, turnState, depth, offsetMs, search, isOpen, onToggle }: Props) {
+export function TraceEntry({ entry, turnState, depth, timeline, search, isOpen, onToggle }: Props) {
   const { title, subtitle, texts } = describe(entry)
+  const spans = timeline?.rows.get(entry.key) ?? []
   const item = useRef<HTMLLIElement>(null)
   useEffect(() => {
     if (isOpen) item.current?.scrollIntoView({ block: 'nearest' })
   }, [isOpen])
 
   return (
-    <li ref={item} style={{ marginLeft: `${depth}rem` }}>
+    <li ref={item}>
       <button
         type="button"
         aria-expanded={isOpen}
+        title={describeSpans(spans) || undefined}
         onClick={() => onToggle(!isOpen)}
         className={clsx(
-          'flex h-8 w-full items-center gap-2 rounded-lg px-2 text-left hover:bg-raised',
+          'block w-full rounded-lg px-2 text-left hover:bg-raised',
           isOpen && 'bg-raised',
         )}
       >
-        <EntryIcon entry={entry} turnState={turnState} />
-        <code className="max-w-[60%] shrink-0 truncate text-xs">{title}</code>
-        <span className="flex-1 truncate text-muted">{subtitle}</span>
-        {offsetMs !== undefined && (
-          <span className="shrink-0 text-muted text-xs tabular-nums">
-            +{formatDuration(offsetMs)}
+        <span className="flex h-8 items-center gap-2" style={{ paddingLeft: `${depth}rem` }}>
+          <EntryIcon entry={entry} turnState={turnState} />
+          <code className="max-w-[60%] shrink-0 truncate text-xs">{title}</code>
+          <span className="flex-1 truncate text-muted">{subtitle}</span>
+          {spans.length > 0 && (
+            <span className="shrink-0 text-muted text-xs tabular-nums">
+              {formatSpan(lengthOf(spans))}
+            </span>
+          )}
+        </span>
+        {timeline && spans.length > 0 && (
+          <span className="-mt-1 block pb-1.5">
+            <Bars spans={spans} totalMs={timeline.totalMs} className="h-1.5 bg-raised" />
           </span>
         )}
       </button>
       {isOpen && (
         <div className="space-y-2 px-1 py-2">
+          {spans.length > 0 && <p className="text-muted text-xs">{describeSpans(spans)}.</p>}
           {entry.type === 'tool' && entry.error && <Notice tone="bad">{entry.error}</Notice>}
           {entry.type === 'tool' && entry.routes && <RoutePlan routes={entry.routes} />}
           {entry.type === 'tool' && entry.args === undefined && (

@@ -1,7 +1,7 @@
 import { ListTree } from 'lucide-react'
 import { use, useDeferredValue, useMemo, useState } from 'react'
 import { useStore } from 'zustand'
-import { formatDuration, plural } from '#core/format.ts'
+import { plural } from '#core/format.ts'
 import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
 import { orderTurns } from '#core/thread/order-turns.ts'
 import { promptOf, type Turn } from '#core/thread/thread.ts'
@@ -9,6 +9,8 @@ import { usePlayground } from '#state/use-playground.ts'
 import { useConversation, WorkspaceContext } from '#state/workspace.ts'
 import { Empty } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
+import { layOutTurn } from './lay-out-turn.ts'
+import { TimeAxis } from './time-axis.tsx'
 import { searchableText, TraceEntry } from './trace-entry.tsx'
 
 /** The picker lists this many turns up to the chosen one, so a long thread costs no more. */
@@ -35,8 +37,9 @@ function ThreadTrace() {
   const search = useDeferredValue(typed.trim())
   const turns = useMemo(() => orderTurns(thread), [thread])
   const turn = thread.turns.get(traced?.turnId ?? '') ?? turns.at(-1)
+  const timeline = useMemo(() => turn && layOutTurn(turn), [turn])
 
-  if (!turn) {
+  if (!turn || !timeline) {
     return (
       <Empty icon={ListTree} title="No trace yet">
         Each turn's tool calls show here in order, with their arguments and results.
@@ -50,13 +53,11 @@ function ThreadTrace() {
     ({ node }) =>
       !search || searchableText(node.entry).toLowerCase().includes(search.toLowerCase()),
   )
-  const times = turn.entries.flatMap(({ at }) => at ?? [])
-  const startedAt = Math.min(...times)
   const calls = turn.entries.filter((entry) => entry.type === 'tool').length
 
   return (
     <div className="flex min-h-0 flex-1 flex-col">
-      <div className="space-y-2 border-b p-3">
+      <div className="space-y-2 border-b px-4 py-3">
         <select
           aria-label="Turn"
           className="control"
@@ -76,9 +77,9 @@ function ThreadTrace() {
         />
         <p className="text-muted text-xs tabular-nums">
           {plural(calls, 'tool call')}
-          {times.length > 1 && ` · ${formatDuration(Math.max(...times) - startedAt)}`}
           {turn.state && ` · ${turn.state}`}
         </p>
+        <TimeAxis timeline={timeline} />
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto p-2">
         {found.length === 0 && <p className="p-2 text-muted">Nothing in this turn matches.</p>}
@@ -89,7 +90,7 @@ function ThreadTrace() {
               entry={entry}
               turnState={turn.state}
               depth={depth}
-              offsetMs={entry.at === undefined ? undefined : entry.at - startedAt}
+              timeline={timeline.kind === 'drawn' ? timeline : undefined}
               search={search}
               isOpen={traced?.key === entry.key}
               onToggle={(open) =>
