@@ -28,6 +28,44 @@ test('a starter runs, and answers show tables, code, and images as text', async 
   await expect(transcript(page).locator('img')).toHaveCount(0)
 })
 
+test('a message is copied without its secret, edited and asked once, and offered later', async ({
+  page,
+  context,
+  startProxy,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write'])
+  async function copy(name) {
+    await button(page, name).last().press('Enter')
+    return page.evaluate(() => navigator.clipboard.readText())
+  }
+  await openApp(page, 'treasury', (await startProxy()).url)
+  await ask(page, 'Show the payroll', 'Engineering')
+  expect(await copy('Copy reply')).toMatch(/\| Engineering \| 5,200/)
+  const vault = await page.evaluate(() => localStorage['aomi-playground:guests'])
+  const [, token] = /"token":"(.+?)"/.exec(vault)
+  await composer(page).fill('Half a thought')
+
+  await button(page, 'Edit prompt').press('Enter')
+  await page.getByRole('textbox', { name: 'Prompt' }).fill(`Mine is ${token}`)
+  await button(page, 'Ask here').dblclick()
+  await expectAnswered(page, 'I follow a script', `Mine is ${token}`)
+  await expect(button(page, 'Edit prompt')).toHaveCount(2)
+  await expect(composer(page)).toHaveValue('Half a thought')
+  expect(await copy('Copy prompt')).toBe('Mine is [redacted]')
+  await expect(page.getByRole('button', { name: 'Send' })).toHaveCount(1)
+
+  await page.keyboard.press('p')
+  await expect(button(page, 'Leave presenter mode')).toBeVisible()
+  await expectAnswered(page, 'I follow a script')
+  await expect(button(page, 'Edit prompt')).toHaveCount(0)
+  await button(page, 'Leave presenter mode').click()
+
+  await button(page, 'New thread').click()
+  await page.getByRole('list', { name: 'Last asked' }).getByRole('link').click()
+  await expect(composer(page)).toHaveValue('Show the payroll')
+  await expect(threadLinks(page)).toHaveCount(1)
+})
+
 test('a running turn shows its time and stops, and the draft waits', async ({
   page,
   guards,

@@ -75,6 +75,15 @@ test('a sub-agent nests, an asynchronous result updates its call, and search nar
   await expect(viewer(page, 'Result').locator('.findMatch').first()).toBeVisible()
 })
 
+test("a slow turn is drawn on the backend's clock", async ({ page }) => {
+  await openApp(page, 'faults')
+  await ask(page, 'Take a slow turn of 3 s', 'That took 3 s.')
+  await openTrace(page)
+  await expect(page.getByRole('figure', { name: 'Where the time went' })).toContainText(
+    /Model [3-9] s/,
+  )
+})
+
 test('route hints show as a plan', async ({ page, wallet: _wallet }) => {
   await stage(page, { app: 'swap', prompt: 'Swap 100 USDC for WETH' })
   await transcript(page).getByText('plan', { exact: true }).click()

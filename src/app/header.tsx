@@ -16,7 +16,7 @@ export function Header() {
     <header className="shrink-0 border-b">
       <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,1fr)_auto_1fr]">
         <div className="flex h-12 min-w-0 items-center gap-2">
-          <img src="./icon.svg" alt="" className="ml-1 size-6" />
+          <img src="./icon.svg" alt="" className="ml-1 size-6 max-[26rem]:hidden" />
           <h1 className="mr-3 whitespace-nowrap font-semibold text-base tracking-tight max-md:sr-only">
             Aomi Playground
           </h1>

@@ -16,7 +16,7 @@ test('an App is described in the words that its backend has, and otherwise not a
       { name: 'd', label: 'D', description: 7, metadata: { source: 'builtin' } },
       'e',
     ]),
-  ).toEqual(['Lends USDC.', 'Bridges.', 'Curve · trading, staking', '', ''])
+  ).toEqual(['Lends USDC.', 'Bridges.', 'Curve · Trading, staking', '', ''])
   expect(lines([{ name: 'a', label: 'Alpha' }], 'Swaps.')).toEqual(['Swaps.'])
 })
 

@@ -18,7 +18,9 @@ export function aboutApp(app: AppDescriptor, { apps, summary, chainName }: Setti
   const chainsDiffer = apps.some((other) => chainsOf(other) && chainsOf(other) !== chainsOf(app))
   return [
     hasNamesake && (app.platform ?? (app.id && `id ${app.id}`)),
-    ...(purpose ? [purpose] : [label, app.categories.join(', ')]),
+    ...(purpose
+      ? [purpose]
+      : [label, app.categories.join(', ').replace(/^./, (first) => first.toUpperCase())]),
     chainsDiffer && app.chainIds.length > 0 && `on ${app.chainIds.map(chainName).join(', ')}`,
   ]
     .filter(Boolean)

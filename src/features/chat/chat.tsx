@@ -4,8 +4,8 @@ import { Boundary } from '#ui/boundary.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { Composer } from './composer.tsx'
 import { LinkNotice } from './link-notice.tsx'
+import { LiveTranscript } from './live-transcript.tsx'
 import { useMarkdownOnIntent } from './markdown.tsx'
-import { Transcript } from './transcript.tsx'
 import { Welcome } from './welcome.tsx'
 
 /** `notices` are what other features have to say just above the composer. */
@@ -18,7 +18,7 @@ export function Chat({ notices }: { notices: ReactNode }) {
         {!info ? (
           <Welcome />
         ) : conversation ? (
-          <Transcript key={info.id} />
+          <LiveTranscript key={info.id} info={info} />
         ) : (
           <Loading>Opening the thread</Loading>
         )}

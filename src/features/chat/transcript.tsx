@@ -7,7 +7,7 @@ import { Button } from '#ui/button.tsx'
 import { FollowUpCue } from './follow-up-cue.tsx'
 import { loadMarkdown } from './markdown.tsx'
 import { rowsOf } from './rows.ts'
-import { TranscriptRow } from './transcript-row.tsx'
+import { type MessageActions, TranscriptRow } from './transcript-row.tsx'
 import { useFollowBottom } from './use-follow-bottom.ts'
 
 function useRows() {
@@ -26,7 +26,7 @@ function useRows() {
   }, [thread, draftKeys, draftTurns, outgoing])
 }
 
-export function Transcript() {
+export function Transcript({ actions }: { actions?: MessageActions | undefined }) {
   const rows = useRows()
   const { scrollerProps, content, isFollowing, jumpToEnd, letGo } = useFollowBottom()
   const list = useRef<VirtualizerHandle>(null)
@@ -49,7 +49,7 @@ export function Transcript() {
       >
         <div ref={content} className="mx-auto max-w-3xl px-4 pb-4 sm:px-6">
           <Virtualizer ref={list} scrollRef={scrollerProps.ref} data={rows} bufferSize={600}>
-            {(row) => <TranscriptRow key={row.key} row={row} />}
+            {(row) => <TranscriptRow key={row.key} row={row} actions={actions} />}
           </Virtualizer>
         </div>
       </div>

@@ -55,10 +55,10 @@ test('forty seconds are put down to the model, the tools and the wallet', () => 
     'call 0-4',
     'model 4-6',
     'tool 6-18',
-    'unknown 18-19',
+    'short 18-19',
     'wallet 19-35',
     'model 35-39',
-    'unknown 39-40',
+    'short 39-40',
   ])
   expect(short(rows.get('tool:b'))).toEqual(['model 4-6', 'tool 6-18'])
   expect(rows.get('user')).toEqual([])
@@ -72,7 +72,7 @@ test("a commit's outcome, which comes in a later turn, ends its wait for the wal
     [3, state('complete')],
     [30, { ...complete('c', 'evm_commit_txs'), turn_id: 'later' }],
   ])
-  expect(short(spans)).toEqual(['call 0-2', 'model 2-3', 'wallet 3-30'])
+  expect(short(spans)).toEqual(['call 0-2', 'short 2-3', 'wallet 3-30'])
   expect(short(rows.get('tool:c'))).toEqual(['call 0-2', 'wallet 2-30'])
 })
 
@@ -80,11 +80,21 @@ test("a sub-agent's steps, and a stop in mid-call, are a tool's time", () => {
   const task = { call_id: 'k', agent_id: 'x' }
   const { spans } = layOut([
     [0, state('processing')],
-    [1, { type: 'task_started', ...task }],
+    [2, { type: 'task_started', ...task }],
     [5, { type: 'task_activity', ...task, tool_name: 'lookup' }],
     [9, state('interrupted')],
   ])
-  expect(short(spans)).toEqual(['model 0-1', 'tool 1-9'])
+  expect(short(spans)).toEqual(['model 0-2', 'tool 2-9'])
+})
+
+test('a second that turns between two quick calls is put down to neither', () => {
+  const { spans, rows } = layOut([
+    [0, call('a')],
+    [1, call('b')],
+    [9, state('failed')],
+  ])
+  expect(short(spans)).toEqual(['short 0-1', 'unknown 1-9'])
+  expect(rows.get('tool:b')).toEqual([])
 })
 
 test('nothing is drawn from times that are absent, partial, or too coarse for the turn', () => {

@@ -1,8 +1,11 @@
 import type { Entry } from '#core/thread/events.ts'
 import type { Moment, Turn } from '#core/thread/thread.ts'
 
-/** `call` is the model and a tool together: most calls are reported only once they have returned. */
-export type Spending = 'model' | 'call' | 'tool' | 'wallet' | 'unknown'
+/**
+ * `call` is the model and a tool together: most calls are reported only once they have returned.
+ * `short` is one tick of the clock, which may have turned during any step, however quick.
+ */
+export type Spending = 'model' | 'call' | 'tool' | 'wallet' | 'short' | 'unknown'
 
 /** In milliseconds from the turn's first event. */
 export interface Span {
@@ -67,7 +70,8 @@ export function layOutTurn({
     return { kind: 'untimed' }
   const isCoarse = ordered.every(({ at }) => at % 1000 === 0)
   const totalMs = (ordered.at(-1) ?? first).at - first.at
-  if (totalMs < fewestTicks * (isCoarse ? 1000 : 1)) return { kind: 'brief' }
+  const tickMs = isCoarse ? 1000 : 1
+  if (totalMs < fewestTicks * tickMs) return { kind: 'brief' }
 
   const spans: Span[] = []
   const rows = new Map<string, Span[]>()
@@ -105,7 +109,12 @@ export function layOutTurn({
     if (moment.state === 'running' && !asksWallet(entry)) running.add(entry.key)
     else running.delete(entry.key)
   }
-  return { kind: 'drawn', totalMs, isCoarse, spans, rows }
+
+  const isMeasured = (span: Span) => span.to - span.from > tickMs
+  const measured: Span[] = []
+  for (const span of spans) extend(measured, isMeasured(span) ? span : { ...span, on: 'short' })
+  for (const [key, row] of rows) rows.set(key, row.filter(isMeasured))
+  return { kind: 'drawn', totalMs, isCoarse, spans: measured, rows }
 }
 
 export function lengthOf(spans: readonly Span[]): number {

@@ -6,11 +6,12 @@ const looks: Record<Spending, { name: string; fill: string }> = {
   model: { name: 'Model', fill: 'bg-accent' },
   call: {
     name: 'Model and tool',
-    fill: 'bg-[repeating-linear-gradient(120deg,var(--color-accent)_0_3px,var(--color-good)_3px_6px)]',
+    fill: 'bg-[repeating-linear-gradient(120deg,var(--color-accent)_0_3px,var(--color-accent-soft)_3px_5px)]',
   },
   tool: { name: 'Tool', fill: 'bg-good' },
-  wallet: { name: 'Wallet and chain', fill: 'bg-warn' },
-  unknown: { name: 'Not reported', fill: 'bg-muted/50' },
+  wallet: { name: 'Wallet and chain', fill: 'bg-warn/70' },
+  short: { name: 'Short steps', fill: 'bg-muted/30' },
+  unknown: { name: 'Not reported', fill: 'bg-muted/70' },
 }
 
 export function formatSpan(ms: number): string {
@@ -74,7 +75,7 @@ export function TimeAxis({ timeline }: { timeline: ReturnType<typeof layOutTurn>
       <Bars spans={spans} totalMs={totalMs} className="h-2.5" />
       <p className="flex justify-between gap-2 text-muted">
         <span aria-hidden>0 s</span>
-        {isCoarse && <span>Each length may be off by a second</span>}
+        {isCoarse && <span>The backend counts whole seconds</span>}
         <span>{formatSpan(totalMs)}</span>
       </p>
     </figure>
