@@ -110,27 +110,13 @@ test('Enter that confirms an input candidate sends nothing, and the next one sen
   await expect(composer(page)).toHaveValue('')
 })
 
-test('402, 429 and an overlong message say what to do, and keep the draft', async ({
-  page,
-  guards,
-}) => {
-  guards.allowErrors(/status of (402|429)/)
+test('a refused message says what to do, and keeps the draft', async ({ page, guards }) => {
+  guards.allowErrors(/status of 402/)
   await openApp(page, 'faults')
   await say(page, 'Run out of credit (402)')
   await expect(page.getByRole('alert')).toContainText(/out of credit.*top it up/)
   await expect(threadLinks(page)).toHaveCount(0)
   await expect(composer(page)).toHaveValue('Run out of credit (402)')
-
-  await ask(page, 'Fail a tool call', 'no price to give')
-  await say(page, 'Hit the rate limit (429)')
-  await expect(page.getByRole('alert')).toContainText(/limiting requests.*Try again in 2 s/)
-  await expect(transcript(page)).not.toContainText('429')
-  await page.reload()
-  await expect(composer(page)).toHaveValue('Hit the rate limit (429)')
-
-  await say(page, 'x'.repeat(32_001))
-  await expect(page.getByRole('alert')).toContainText('Shorten it to 32,000 characters')
-  await expect(composer(page)).toHaveValue('x'.repeat(32_001))
 })
 
 test('live text is followed until one wheel notch up, and again on request', async ({

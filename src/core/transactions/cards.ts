@@ -6,6 +6,9 @@ import type { BackendReview, Batch, Call, Payload, RequestStep } from './request
 import { serviceFeeStep } from './service-fee.ts'
 import { batchFingerprint, revertOf, type Simulation } from './simulation.ts'
 
+/** What the page says for the user, to have the App commit a staged card. */
+export const commitPrompt = 'Commit the staged transactions.'
+
 type StepStatus =
   | 'Waiting'
   | 'In wallet'

@@ -34,6 +34,24 @@ test('a prompt that is asked again here goes once, and what was typed stays', as
   expect(tab.state().draft).toBe(`${tooLong}\n\nHalf a thought`)
 })
 
+test('a rate limit and an overlong message say what to do, and keep the draft', async () => {
+  const tab = await open('?app=faults')
+  await tab.ask('Fail a tool call')
+  await tab.thread().send('Hit the rate limit (429)')
+  expect(tab.state().error.message).toMatch(/limiting requests/)
+  expect(tab.state().error.hint).toMatch(/Try again in 2 s/)
+  expect(tab.state().conversation.state.outgoing).toBeUndefined()
+  expect(prompts(tab)).toEqual(['Fail a tool call'])
+
+  const later = await tab.reload()
+  expect(later.state().draft).toBe('Hit the rate limit (429)')
+  const tooLong = 'x'.repeat(32_001)
+  later.thread().setDraft(tooLong)
+  await later.thread().send(tooLong)
+  expect(later.state().error.hint).toMatch(/Shorten it to 32,000 characters/)
+  expect(later.state().draft).toBe(tooLong)
+})
+
 test('in a new thread it goes to the same App on the chosen model, and both drafts stay', async () => {
   const tab = await open('?app=swap')
   const blank = tab.thread()
@@ -59,7 +77,13 @@ test("a blank screen offers this App's journeys and prompts, each once, and no s
     tab.navigate({ backend: undefined, thread: undefined, ...place })
     for (const text of texts) await tab.ask(text)
   }
-  await thread({ app: 'swap' }, 'Oldest', 'Yes', 'Asked in both of the threads')
+  await thread(
+    { app: 'swap' },
+    'Oldest',
+    'Yes',
+    'Commit the staged transactions.',
+    'Asked in both of the threads',
+  )
   const [secret] = tab.connections.secrets()
   await thread({ app: 'swap' }, 'Asked in both of the threads', `My token is ${secret}`)
   await thread({ app: 'swap' }, 'In a journey too', 'The very latest question')

@@ -1,5 +1,6 @@
 import { type AppDescriptor, resolveApp } from '#core/backend/apps.ts'
 import { redact } from '#core/redact.ts'
+import { commitPrompt } from '#core/transactions/cards.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { ThreadInfo } from '#state/storage/database.ts'
 import { readThread } from '#state/threads/thread-storage.ts'
@@ -41,7 +42,9 @@ async function promptsIn({ storage }: Sources, { id }: ThreadInfo): Promise<stri
   return chunks
     .flatMap(({ events }) => events)
     .flatMap((event) => (event.type === 'message' && event.sender === 'user' ? event.text : []))
-    .filter((text, index) => index === 0 || text.length >= shortestFollowUp)
+    .filter(
+      (text, index) => index === 0 || (text.length >= shortestFollowUp && text !== commitPrompt),
+    )
     .reverse()
 }
 

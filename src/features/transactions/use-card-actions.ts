@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { PlaygroundError } from '#core/errors.ts'
 import { hashSchema } from '#core/schemas.ts'
-import type { Card } from '#core/transactions/cards.ts'
+import { type Card, commitPrompt } from '#core/transactions/cards.ts'
 import { recordKey } from '#core/transactions/commit-record.ts'
 import type { Way } from '#core/transactions/sending/way.ts'
 import type { Playground } from '#state/create-playground.ts'
@@ -36,7 +36,7 @@ async function perform(action: Action, card: Card, workspace: Workspace, playgro
     case 'reject':
       return committer.reject(origin, card.request)
     case 'ask':
-      return workspace.thread.send('Commit the staged transactions.')
+      return workspace.thread.send(commitPrompt)
     case 'check':
       return committer.resume(key)
     case 'dismiss':
