@@ -16,6 +16,7 @@ const disabledFeatures = [
   'HttpsUpgrades',
   'HttpsFirstBalancedModeAutoEnable',
   'PaintHolding',
+  'ThirdPartyStoragePartitioning',
   'AimEnabled',
   'LensOverlay',
   'MediaRouter',
