@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import tailwindcss from '@tailwindcss/vite'
 import react from '@vitejs/plugin-react'
 import { defineConfig, type Plugin, type UserConfig } from 'vite'
+import { pageShell } from './src/saved-page/shell-plugin.ts'
 
 const policy = [
   "default-src 'none'",
@@ -46,10 +47,12 @@ const otherLicenses: Plugin = {
   },
 }
 
+const compilers = () => [react(), tailwindcss()]
+
 const page: UserConfig = {
   logLevel: 'warn',
   base: './',
-  plugins: [react(), tailwindcss(), contentSecurityPolicy, otherLicenses],
+  plugins: [compilers(), pageShell(compilers), contentSecurityPolicy, otherLicenses],
   worker: { format: 'es' },
   // Nothing is inlined, because the policy refuses fonts from data: URLs.
   // The largest chunk is Monaco, which loads on demand.

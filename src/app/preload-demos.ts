@@ -10,6 +10,7 @@ export async function preloadDemos({ database }: PageStorage): Promise<void> {
     import('#features/demo/demos-view.tsx'),
     import('#features/chat/formatted.tsx'),
     import('#features/trace/trace-panel.tsx'),
+    import('virtual:page-shell'),
     import('./replay.tsx'),
     import('./shortcuts-dialog.tsx'),
   ])

@@ -1,19 +1,20 @@
 import { useQuery } from '@tanstack/react-query'
-import { ArrowLeft, CirclePlay } from 'lucide-react'
+import { ArrowLeft, Download } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { Player } from '#core/backend/replay/player.ts'
 import { createReplayBackend } from '#core/backend/replay/replay-backend.ts'
 import type { Recording } from '#core/recording/recording.ts'
 import { Transcript } from '#features/chat/transcript.tsx'
 import { PlayerBar } from '#features/demo/player-bar.tsx'
+import { RecordingHeading } from '#features/demo/recording-heading.tsx'
 import { recordingQuery } from '#features/demo/recordings.ts'
 import { ReplayProvider } from '#features/demo/replay-provider.tsx'
+import { useSavePage } from '#features/demo/use-save-page.ts'
 import { RecordedCards } from '#features/transactions/recorded-cards.tsx'
 import { useShown } from '#state/shown.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
-import { Badge } from '#ui/badge.tsx'
-import { IconButton } from '#ui/button.tsx'
+import { Button, IconButton } from '#ui/button.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { Inspector } from './inspector.tsx'
@@ -84,6 +85,8 @@ function Playing({ recording }: { recording: Recording }) {
 export default function Replay({ id }: { id: string }) {
   const { navigate, storage } = usePlayground()
   const { data: recording, error } = useQuery(recordingQuery(storage, id))
+  const saving = useSavePage()
+  const isPresenting = usePresenting()
   return (
     <>
       <header className="flex h-12 shrink-0 items-center gap-2 border-b px-3">
@@ -92,22 +95,30 @@ export default function Replay({ id }: { id: string }) {
           icon={ArrowLeft}
           onClick={() => navigate({ view: 'demos', recording: undefined, present: undefined })}
         />
-        <Badge tone="warn" className="text-sm!">
-          <CirclePlay /> Recording
-        </Badge>
-        <h1 className="truncate font-semibold text-base">
-          {recording?.title ?? 'Aomi Playground'}
-        </h1>
-        {recording && (
-          <span className="truncate text-muted max-md:hidden">
-            {recording.app} ·{' '}
-            {new Date(recording.recordedAt).toLocaleDateString(undefined, { dateStyle: 'medium' })}
-          </span>
-        )}
+        <RecordingHeading recording={recording} />
         <span className="flex-1" />
+        {recording && !isPresenting && (
+          <Button
+            variant="ghost"
+            icon={Download}
+            className="px-2!"
+            busy={saving.isPending}
+            onClick={() => saving.mutate(recording)}
+          >
+            <span className="max-sm:sr-only">Save as web page</span>
+          </Button>
+        )}
         <ThemeButton />
         <PresentButton />
       </header>
+      {saving.error && (
+        <div className="border-b p-3">
+          <ErrorNotice
+            error={saving.error}
+            actions={<Button onClick={saving.reset}>Dismiss</Button>}
+          />
+        </div>
+      )}
       {recording ? (
         <Playing key={id} recording={recording} />
       ) : (

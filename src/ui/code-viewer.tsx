@@ -1,8 +1,7 @@
 import { lazy, useMemo } from 'react'
 import { allOf, indentedLines, linesOf } from '#core/indent-json.ts'
-import { Boundary } from './boundary.tsx'
-import { CopyButton } from './copy-button.tsx'
-import { LineViewer, lineHeight } from './line-viewer.tsx'
+import { LineViewer } from './line-viewer.tsx'
+import { maxLines, ViewerFrame } from './viewer-frame.tsx'
 
 const plainLimit = 20_000
 
@@ -31,7 +30,6 @@ interface Props {
 
 /** Monaco colours and wraps every line, which is too slow for a longer text. */
 const editorLimit = 200_000
-const maxLines = 22
 
 /** Text that may be JSON, in a read-only editor that loads on first use. */
 export function CodeViewer({ label, text, highlight = '' }: Props) {
@@ -47,29 +45,17 @@ export function CodeViewer({ label, text, highlight = '' }: Props) {
     0,
   )
   return (
-    <section aria-label={label} className="overflow-hidden rounded-lg border bg-surface">
-      <div className="flex items-center justify-between border-b py-1 pr-1 pl-3">
-        <h3 className="eyebrow">{label}</h3>
-        <CopyButton label={`Copy ${label.toLowerCase()}`} text={shown} />
-      </div>
-      <div
-        style={{
-          height: Math.max(3, Math.min(isLong ? maxLines : height, maxLines)) * lineHeight + 18,
-        }}
-      >
-        <Boundary>
-          {isLong ? (
-            <LineViewer label={label} lines={lines} highlight={highlight} />
-          ) : (
-            <MonacoViewer
-              label={label}
-              text={editorText}
-              language={isJson ? 'json' : 'plaintext'}
-              highlight={highlight}
-            />
-          )}
-        </Boundary>
-      </div>
-    </section>
+    <ViewerFrame label={label} text={shown} lines={isLong ? maxLines : height}>
+      {isLong ? (
+        <LineViewer label={label} lines={lines} highlight={highlight} />
+      ) : (
+        <MonacoViewer
+          label={label}
+          text={editorText}
+          language={isJson ? 'json' : 'plaintext'}
+          highlight={highlight}
+        />
+      )}
+    </ViewerFrame>
   )
 }

@@ -1,7 +1,7 @@
 import { type ComponentType, memo, useDeferredValue, useEffect } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
-import { CodeViewer } from '#ui/code-viewer.tsx'
+import { LongText } from './long-text.tsx'
 import { splitMarkdown } from './split-markdown.ts'
 
 const formatter = createStore<{ Formatted?: ComponentType<{ text: string }> }>(() => ({}))
@@ -39,7 +39,7 @@ const Block = memo(function Block({ text, isPlain, isUrgent }: BlockProps) {
   const { Formatted } = useStore(formatter)
   const isDue = useDeferredValue(true, isUrgent)
   if (Formatted && isDue && !isPlain) return <Formatted text={text} />
-  if (isPlain && text.length > longestInline) return <CodeViewer label="Long text" text={text} />
+  if (isPlain && text.length > longestInline) return <LongText text={text} />
   return <p className="whitespace-pre-wrap">{text.trimEnd()}</p>
 })
 

@@ -64,7 +64,7 @@ export default function DemosView() {
             />
           </li>
         </ul>
-        <FileDrop label="Open a recording" accept=".json" onFile={opening.mutate}>
+        <FileDrop label="Open a recording" accept=".json,.html" onFile={opening.mutate}>
           Drop a recording here to play it. It stays in this browser.
         </FileDrop>
         {opening.error && <ErrorNotice error={opening.error} />}

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query'
 import { CirclePlay, Download } from 'lucide-react'
 import { formatDuration, plural } from '#core/format.ts'
 import { contentsOf } from '#core/recording/contents.ts'
+import { fileNameOf } from '#core/recording/file-name.ts'
 import { recordThread } from '#core/recording/record-thread.ts'
 import { stringifyRecording } from '#core/recording/recording.ts'
 import { toMarkdown } from '#core/recording/to-markdown.ts'
@@ -19,6 +20,7 @@ import { Loading } from '#ui/empty.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { keepAndPlay } from './recordings.ts'
+import { useSavePage } from './use-save-page.ts'
 
 interface Props {
   info: ThreadInfo
@@ -53,17 +55,13 @@ export function RecordSection(props: Props) {
     structuralSharing: false,
   })
   const playing = useMutation({ mutationFn: (file: Blob) => keepAndPlay(playground, file) })
+  const saving = useSavePage()
   if (error) return <ErrorNotice error={error} />
   if (!data) return <Loading>Reading the thread</Loading>
   const { recording, text, contents } = data
-  const fileName =
-    recording.title
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]+/gu, '-')
-      .slice(0, 50)
-      .replace(/^-|-$/g, '') || 'thread'
+  const fileName = fileNameOf(recording)
   return (
-    <section aria-label="Recording" className="space-y-3 border-t pt-4">
+    <section aria-label="Recording" className="space-y-3 border-b pb-4">
       <h3 className="font-medium">Recording</h3>
       <Facts>
         <Fact name="It holds">
@@ -87,14 +85,23 @@ export function RecordSection(props: Props) {
         <CodeViewer label="File" text={text} />
       </Disclosure>
       {playing.error && <ErrorNotice error={playing.error} />}
-      <div className="flex flex-wrap gap-2">
+      {saving.error && <ErrorNotice error={saving.error} />}
+      <div className="space-y-1.5">
         <Button
           variant="primary"
           icon={Download}
-          onClick={() => download(`${fileName}.recording.json`, text)}
+          className="w-full"
+          busy={saving.isPending}
+          onClick={() => saving.mutate(recording)}
         >
-          Save recording
+          Save as web page
         </Button>
+        <p className="text-center text-muted text-xs">
+          One file to send to anyone. It plays in a browser, with no network and no install.
+        </p>
+      </div>
+      <div className="flex flex-wrap gap-2 *:flex-auto">
+        <Button onClick={() => download(`${fileName}.recording.json`, text)}>Save recording</Button>
         <Button onClick={() => download(`${fileName}.md`, toMarkdown(recording))}>
           Save as Markdown
         </Button>

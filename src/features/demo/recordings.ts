@@ -2,6 +2,7 @@ import { queryOptions } from '@tanstack/react-query'
 import { decodeFile } from '#core/decode-file.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { checkRecordingSize, parseRecording } from '#core/recording/recording.ts'
+import { recordingTextIn } from '#core/recording/web-page.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { PageStorage } from '#state/storage/storage.ts'
 
@@ -32,7 +33,8 @@ export async function keepAndPlay(
   file: Blob,
 ): Promise<void> {
   checkRecordingSize(file.size)
-  const text = decodeFile(await file.arrayBuffer(), file instanceof File ? file.name : 'This file')
+  const name = file instanceof File ? file.name : 'This file'
+  const text = await recordingTextIn(decodeFile(await file.arrayBuffer(), name))
   const recording = parseRecording(text)
   const saved = { id: crypto.randomUUID(), name: recording.title, text, createdAt: Date.now() }
   await storage.recordings.put(saved)

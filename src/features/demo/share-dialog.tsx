@@ -54,11 +54,11 @@ export default function ShareDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog
       title="Share"
-      description="A link to this App, or a recording of this thread."
+      description="A recording of this thread, or a link to this App."
       onClose={onClose}
     >
-      <LinkSection />
       {info && conversation && <RecordSection info={info} conversation={conversation} />}
+      <LinkSection />
     </Dialog>
   )
 }
