@@ -6,6 +6,7 @@ import { Hono } from 'hono'
 import { listen } from '#sandbox/http/listen.ts'
 import { button, cards, connectWallet, say, transcript } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
+import { saveAndSkipToEnd } from './support/saved-page.ts'
 
 const pageDir = resolve(process.env.PAGE_DIR ?? 'dist/page')
 const base = '/some/deep/path/'
@@ -51,6 +52,10 @@ for (const [answer, playgroundJson] of Object.entries({
       .poll(() => page.workers().map((worker) => worker.url()))
       .toContainEqual(expect.stringContaining(`${url}assets/json.worker`))
     expect(page.url()).toContain(url)
+
+    await button(page, 'Share').click()
+    await saveAndSkipToEnd(page)
+    await expect(transcript(page)).toContainText('Every digit should survive')
   })
 }
 

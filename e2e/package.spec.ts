@@ -5,8 +5,9 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { expect } from '@playwright/test'
 import { cargoTarget, needsCargo } from '#sandbox/plugins/testing/crates.ts'
-import { say, transcript } from './support/drive.ts'
+import { cards, expectState, say, transcript } from './support/drive.ts'
 import { test as base } from './support/fixtures.ts'
+import { saveAndSkipToEnd } from './support/saved-page.ts'
 
 const env = { ...process.env, ...cargoTarget, FORCE_COLOR: undefined, NODE_PATH: undefined }
 const filesIn = (folder) => fs.readdirSync(folder, { recursive: true }).map((f) => join(folder, f))
@@ -79,8 +80,12 @@ test('the package runs read-only, with no development dependencies', async ({ in
   expect(run('examples').stderr).toContain('swap.test.json exists')
   expect(fs.readFileSync(edited, 'utf8')).toBe('edited')
 
-  await page.goto((await start()).url)
+  const { url } = await start()
+  await page.goto(url)
   await expect(page.getByRole('link', { name: /^swap/ })).toBeVisible()
+  await page.goto(`${url}/?recording=swap`)
+  await saveAndSkipToEnd(page)
+  await expectState(cards(page), 'Confirmed')
   await page.close()
   expect(changeTimes(home)).toEqual(before)
 })
