@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import { CirclePlay, Download } from 'lucide-react'
 import { formatDuration, plural } from '#core/format.ts'
+import { abisUsed } from '#core/recording/abis-used.ts'
 import { contentsOf } from '#core/recording/contents.ts'
 import { fileNameOf } from '#core/recording/file-name.ts'
 import { recordThread } from '#core/recording/record-thread.ts'
@@ -27,13 +28,20 @@ interface Props {
   conversation: Conversation
 }
 
-function record({ chains, connections }: Playground, { info, conversation }: Props) {
+function record({ chains, connections, settings }: Playground, { info, conversation }: Props) {
   const { title, app = 'unknown', protocol, sessionId, ownerId } = info
-  const chainIds = new Set(cardsOf(conversation.state.thread).map(({ chainId }) => chainId))
+  const cards = cardsOf(conversation.state.thread)
+  const chainIds = new Set(cards.map(({ chainId }) => chainId))
   const named = [...chainIds].flatMap((id) => {
     const chain = id && chains.at(info, id)
     return chain
-      ? { id, name: chain.name, symbol: chain.nativeCurrency.symbol, ...chains.forkMark(info) }
+      ? {
+          id,
+          name: chain.name,
+          symbol: chain.nativeCurrency.symbol,
+          ...chains.forkMark(info),
+          ...abisUsed(cards, settings.getState().abis[id] ?? {}),
+        }
       : []
   })
   const owner = ownerId.length > 12 ? ownerId : undefined
