@@ -216,7 +216,9 @@ test('an export holds no secret, Clear reaches every tab, and an imported card c
 
   await importText(page, text)
   await threadLinks(page).click()
-  await expect(page.getByText('This thread was imported, so it is read-only.')).toBeVisible()
+  await expect(button(page, 'Start a new thread')).toBeVisible()
+  await expect(button(page, 'Copy prompt')).toHaveCount(1)
+  await expect(button(page, 'Edit prompt')).toHaveCount(0)
   await expect(page.getByRole('alert')).toHaveCount(0)
   await expect(page.getByRole('button', { name: /^Account/ })).toBeVisible()
   await button(cards(page), 'Simulate').click()
