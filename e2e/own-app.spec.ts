@@ -56,6 +56,7 @@ test('the example App tips from the page, and its tools run alone', async ({ pag
   ])
   const picker = page.getByRole('combobox', { name: 'Model' })
   await page.goto(`${url}/?app=swap`)
+  await expect(page.getByRole('link', { name: /^tip-jar/ })).toContainText('Splits a bill')
   await picker.selectOption('scripted-instant')
 
   await page.goto(url)
