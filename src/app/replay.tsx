@@ -45,7 +45,6 @@ function ReplayWorkspace({
       thread: threads.newAt(connection),
       info: undefined,
       conversation,
-      recording,
     }
   }, [recording, player, conversation, connections, threads])
   return <WorkspaceContext value={workspace}>{children}</WorkspaceContext>

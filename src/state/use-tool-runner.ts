@@ -1,5 +1,6 @@
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
+import { useShown } from './shown.ts'
 import { usePart, usePlayground } from './use-playground.ts'
 import { useSelectedApp } from './use-selected-app.ts'
 import { useWorkspace } from './workspace.ts'
@@ -12,7 +13,8 @@ const createOpenedTools = () => createStore<Record<string, OpenedTool | undefine
 
 /** The tool that the App tab has open to run. `onRun` is absent where none can be. */
 export function useToolRunner() {
-  const { backendUrl, backend, app, recording } = useWorkspace()
+  const { backendUrl, backend, app } = useWorkspace()
+  const { recording } = useShown()
   const { inspect } = usePlayground()
   const openedTools = usePart(createOpenedTools)
   const { guide } = useSelectedApp()

@@ -2,7 +2,6 @@ import { createContext, use } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
 import type { Backend } from '#core/backend/backend.ts'
-import type { Recording } from '#core/recording/recording.ts'
 import type { Conversation, ConversationState } from '#core/thread/conversation.ts'
 import { emptyThread } from '#core/thread/thread.ts'
 import type { Connection } from './connections/connection.ts'
@@ -23,8 +22,6 @@ export interface Workspace {
   info: ThreadInfo | undefined
   /** Absent while the thread loads. */
   conversation: Conversation | undefined
-  /** Set when all this is a replay, in which nothing can be sent or signed. */
-  recording?: Recording
 }
 
 export const WorkspaceContext = createContext<Workspace | undefined>(undefined)

@@ -99,6 +99,7 @@ export function RecordSection(props: Props) {
           variant="primary"
           icon={Download}
           className="w-full"
+          autoFocus
           busy={saving.isPending}
           onClick={() => saving.mutate(recording)}
         >

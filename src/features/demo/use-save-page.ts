@@ -4,6 +4,8 @@ import { PlaygroundError } from '#core/errors.ts'
 import { fileNameOf } from '#core/recording/file-name.ts'
 import type { Recording } from '#core/recording/recording.ts'
 import { toWebPage } from '#core/recording/web-page.ts'
+import { redact } from '#core/redact.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { download } from '#ui/download.ts'
 
 const loadShell = () => import('virtual:page-shell')
@@ -20,6 +22,10 @@ async function savePage(recording: Recording): Promise<void> {
 
 /** Fetches the player as soon as saving is on offer, so that it works once the server has stopped. */
 export function useSavePage() {
+  const { connections } = usePlayground()
   useEffect(() => void loadShell().catch(() => undefined), [])
-  return useMutation({ mutationFn: savePage })
+  return useMutation({
+    // An opened recording was redacted by whoever made it, who did not know this browser's secrets.
+    mutationFn: (recording: Recording) => savePage(redact(recording, connections.secrets())),
+  })
 }
