@@ -55,6 +55,10 @@ test('a saved swap plays to Confirmed from disk, offline, with no request and no
   await expect(cards(partner)).toHaveText(live)
   await expect(button(partner, 'Play')).toBeVisible()
   await expect(transcript(partner).getByRole('table').last()).toBeVisible()
+  await partner.keyboard.press('Space')
+  await expect(button(partner, 'Pause')).toBeVisible()
+  await partner.getByLabel('Position').press('End')
+  await expectState(cards(partner), 'Confirmed')
   expect(requests).toEqual([partner.url()])
 
   await partner.setViewportSize({ width: 390, height: 844 })
@@ -63,7 +67,7 @@ test('a saved swap plays to Confirmed from disk, offline, with no request and no
   await expectSound(partner)
 })
 
-test('a hostile recording stays text in its page, which Demos opens again', async ({
+test('an opened recording is saved with no server and no key, as text, and Demos opens the page', async ({
   page,
   context,
 }) => {
@@ -71,7 +75,7 @@ test('a hostile recording stays text in its page, which Demos opens again', asyn
   const recording = JSON.parse(readFileSync('public/recordings/swap.recording.json', 'utf8'))
   const message = (sender, text) => ({ type: 'message', key: sender, turnId: 'z', sender, text })
   const events = [
-    message('user', `${hostile}\u2028\ud800`),
+    message('user', `${hostile}\u2028\ud800 planted-app-key`),
     message('agent', `![chart](https://x.test/b.png)\n\n${hostile}`),
     { type: 'turn', turnId: 'z', state: 'failed' },
   ]
@@ -81,8 +85,19 @@ test('a hostile recording stays text in its page, which Demos opens again', asyn
     file,
     JSON.stringify({ ...recording, title: `../${hostile}`, app: hostile, frames }),
   )
-  await page.goto('/?view=demos')
+  await page.goto('/')
+  await page.getByRole('button', { name: /^Connection/ }).click()
+  await page.getByLabel('App key').fill('planted-app-key')
+  await button(page, 'Connect').click()
+  await page.getByRole('link', { name: 'Demos' }).click()
   await page.locator('input[type=file]').setInputFiles(file)
+  await expect(transcript(page)).toContainText('planted-app-key')
+  await expect
+    .poll(() =>
+      page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name)),
+    )
+    .toContainEqual(expect.stringContaining('page-shell'))
+  await page.route('**/assets/**', (route) => route.abort())
   const path = await saveWebPage(page)
   expect(basename(path)).toMatch(/^title-script-[a-z\d-]+\.html$/)
 
@@ -97,6 +112,7 @@ test('a hostile recording stays text in its page, which Demos opens again', asyn
   await expect(transcript(partner)).toContainText(hostile)
   await expect(transcript(partner)).toContainText('Image not loaded (chart)')
   await expect(transcript(partner)).toContainText('This turn failed')
+  await expect(transcript(partner)).not.toContainText('planted-app-key')
   await expect(partner.locator('img')).toHaveCount(0)
   expect(requests).toEqual([partner.url()])
   await expect(partner.locator('meta[http-equiv=Content-Security-Policy]')).toHaveAttribute(
