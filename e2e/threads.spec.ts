@@ -45,10 +45,11 @@ test('threads are made, switched, renamed and deleted, across reloads', async ({
   expect(proxy.requests.filter(({ method }) => method === 'DELETE')).toHaveLength(1)
 })
 
-test('ten tabs all send and commit', async ({ context }) => {
+// A browser gives a host six connections.
+test('seven tabs all send and commit', async ({ context }) => {
   test.slow()
   const tabs = []
-  for (let count = 0; count < 10; count++) {
+  for (let count = 0; count < 7; count++) {
     const tab = await context.newPage()
     await openApp(tab, 'default')
     if (count === 0) await connectWallet(tab, 'Sandbox wallet')
