@@ -58,7 +58,7 @@ export class JourneyWallet {
       all: async () => [...records.values()],
     }
     this.#committer = new Committer({
-      journal: new Journal(store, ({ key: _key, origin: _origin, ...outcome }) =>
+      journal: new Journal(store, ({ key: _key, origin: _origin, trail: _trail, ...outcome }) =>
         this.#log(outcome),
       ),
       session: () => this.#requests,
