@@ -12,14 +12,17 @@ import { RecordSection } from './record-section.tsx'
 const longestPrompt = 1500
 
 function LinkSection() {
-  const { hrefFor } = usePlayground()
+  const { hrefFor, connections } = usePlayground()
   const { connection, app, conversation } = useWorkspace()
   const [firstTurn] = conversation?.state.thread.turns.values() ?? []
-  const firstPrompt = (firstTurn && promptOf(firstTurn)?.text) ?? ''
+  const firstPrompt = connections.redact((firstTurn && promptOf(firstTurn)?.text) ?? '')
   const [prompt, setPrompt] = useState(firstPrompt.length <= longestPrompt ? firstPrompt : '')
   // Whoever opens the link has a sandbox of their own, and no proxy.
   const backend = connection.sandbox ? undefined : connection.realUrl
-  const link = new URL(hrefFor({ backend, app, prompt: prompt.trim() }, {}), location.href).href
+  const link = new URL(
+    hrefFor({ backend, app, prompt: connections.redact(prompt.trim()) }, {}),
+    location.href,
+  ).href
   return (
     <section className="space-y-2">
       <h3 className="font-medium">Link</h3>
@@ -28,7 +31,7 @@ function LinkSection() {
         value={prompt}
         maxLength={longestPrompt}
         onChange={(event) => setPrompt(event.target.value)}
-        hint="It is filled in for whoever opens the link, and not sent. The link holds no key and no thread."
+        hint="It is filled in for whoever opens the link, and not sent. The link holds no thread, and no key that this browser knows."
       />
       <div className="flex items-center gap-1">
         <input

@@ -20,7 +20,7 @@ const icons = {
   note: <Info role="img" aria-label="Note" className="mt-0.5 size-3.5 text-muted" />,
 }
 
-function fileName({ name }: ListedJourney): string {
+function fileName(name: string): string {
   const stem =
     name
       .toLowerCase()
@@ -32,7 +32,11 @@ function fileName({ name }: ListedJourney): string {
 }
 
 export function EditorPane({ listed }: { listed: ListedJourney }) {
-  const { journeys, storage } = usePlayground()
+  const {
+    journeys,
+    storage,
+    connections: { redact },
+  } = usePlayground()
   const reading = readJourney(listed)
   const { textWithApp } = useRunChoices()
   function edit(text: string) {
@@ -54,8 +58,8 @@ export function EditorPane({ listed }: { listed: ListedJourney }) {
         <Button
           variant="ghost"
           icon={Download}
-          title="Download it as written, with its App"
-          onClick={() => download(fileName(listed), textWithApp(listed))}
+          title="Download it as written, with its App and no key"
+          onClick={() => download(fileName(redact(listed.name)), redact(textWithApp(listed)))}
           className="ml-auto px-2!"
         >
           <span className="@max-xl:sr-only">Download</span>
@@ -66,7 +70,8 @@ export function EditorPane({ listed }: { listed: ListedJourney }) {
           title="Export for Aomi's own runner: plain JSON, without the x_ keys"
           disabled={reading.kind !== 'runnable'}
           onClick={() =>
-            reading.kind === 'runnable' && download('test.json', exportForAomi(reading.journey))
+            reading.kind === 'runnable' &&
+            download('test.json', redact(exportForAomi(reading.journey)))
           }
           className="px-2!"
         >

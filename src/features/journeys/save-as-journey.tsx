@@ -10,14 +10,15 @@ import { ErrorNotice } from '#ui/notice.tsx'
 import { withoutFalseStarts } from './without-false-starts.ts'
 
 async function save(
-  { journeys, wallet, navigate }: Playground,
+  { journeys, wallet, connections, navigate }: Playground,
   { app, info, conversation }: Workspace,
 ) {
   if (!info || !conversation) return
   const { journeyFromThread } = await import('#core/journeys/journey-from-thread.ts')
-  const { title } = info
+  const title = connections.redact(info.title)
   const thread = withoutFalseStarts(conversation.state.thread)
-  journeys.add(title, journeyFromThread(thread, { title, app, wallet: wallet.stateAt(info) }))
+  const text = journeyFromThread(thread, { title, app, wallet: wallet.stateAt(info) })
+  journeys.add(title, connections.redact(text))
   navigate({ view: 'journeys' })
 }
 

@@ -1,3 +1,4 @@
+import { redactorOf } from '#core/redact.ts'
 import { signatureEraser } from '#core/signature-eraser.ts'
 import { createRedactors, showTemplate } from '#core/wire/redactor.ts'
 
@@ -13,13 +14,14 @@ export function withoutSecrets<Data>(
   held: (string | undefined)[],
   signatures: string[],
 ): Data {
-  const secrets = new Set(held)
-  const redactor = createRedactors()([...secrets].map((secret) => [secret, 'AOMI_SECRET']))
+  const redact = redactorOf(held)
+  // Told of no credential, the Wire tab's redactor finds whatever has the shape of a signature.
+  const byShape = createRedactors()([])
   const erase = signatureEraser(signatures)
 
   function copy(value: unknown, field: string): unknown {
     if (typeof value === 'string') {
-      return erase(typedFields.has(field) ? value : showTemplate(redactor.sent(value)))
+      return erase(typedFields.has(field) ? value : showTemplate(byShape.sent(redact(value))))
     }
     if (Array.isArray(value)) return value.map((item) => copy(item, field))
     if (typeof value !== 'object' || value === null) return value

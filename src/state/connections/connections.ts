@@ -1,3 +1,4 @@
+import { redact } from '#core/redact.ts'
 import type { Sensitive } from '#core/wire/redactor.ts'
 import type { Base } from '../base.ts'
 import { type Connection, createConnection } from './connection.ts'
@@ -18,7 +19,7 @@ export function createConnections(base: Base) {
   const traffic = createTraffic(base, sensitive)
   const known = new Map<string, Connection>()
 
-  /** The one list of what stays out of the Wire tab, runs, recordings and exports. */
+  /** The one list of what stays out of the Wire tab, and of all that leaves the page. */
   function sensitive(): Sensitive[] {
     const { clientId, chains } = settings.getState()
     const entries = Object.values(credentials.vault.getState())
@@ -44,6 +45,8 @@ export function createConnections(base: Base) {
     ]
   }
 
+  const secrets = () => sensitive().map(([value]) => value)
+  const sessionIds = () => [...storage.threads.getState().values()].map((info) => info.sessionId)
   const localUrls = [proxy?.url, sandbox?.backendUrl].filter((url) => url !== undefined)
   return {
     at(url: string): Connection {
@@ -57,7 +60,9 @@ export function createConnections(base: Base) {
     localUrl: localUrls[0],
     /** This tab's traffic. It is held in memory only. */
     wireLog: traffic.log,
-    secrets: () => sensitive().map(([value]) => value),
+    secrets,
+    /** For whatever leaves the page: a link, a file, its name, or the clipboard. */
+    redact: <Data>(data: Data) => redact(data, [...secrets(), ...sessionIds()]),
 
     /** Hears of any change in a connection's settings, credentials, health or chain. */
     subscribe(listener: () => void): () => void {

@@ -31,7 +31,7 @@ export function createNewThread(
         ownerId: userId,
         app,
         target: await resolving,
-        title: text.replace(/\s+/g, ' ').slice(0, 80),
+        title: parts.connections.redact(text).replace(/\s+/g, ' ').slice(0, 80),
         started: false,
         updatedAt: Date.now(),
         ...chains.forkMark({ backendUrl }),
