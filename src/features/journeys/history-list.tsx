@@ -10,7 +10,7 @@ const groupOf = ({ textDigest, backendUrl, app, run }: SavedRun) =>
   JSON.stringify([textDigest, backendUrl, app, run.release])
 
 export function whereItRan(connections: Connections, { app, backendUrl }: SavedRun): string {
-  return `${app} on ${connections.at(backendUrl).sandbox ? 'the sandbox' : new URL(backendUrl).host}`
+  return `${app} on ${connections.at(backendUrl).sandbox ? 'the sandbox' : connections.at(backendUrl).name}`
 }
 
 export function whenItRan({ run }: SavedRun): string {

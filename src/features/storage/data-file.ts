@@ -1,25 +1,26 @@
 import * as z from 'zod/mini'
 import { protocols } from '#core/backend/protocols.ts'
 import { decodeFile } from '#core/decode-file.ts'
-import { PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { parseRecording } from '#core/recording/recording.ts'
 import { addressSchema } from '#core/schemas.ts'
 import { outcomeSchema } from '#core/transactions/commit-record.ts'
 import { threadInfoSchema } from '#state/storage/database.ts'
 import { settingsSchema } from '#state/storage/settings.ts'
 import { storeVersion } from '#state/storage/store-version.ts'
 import { draftsSchema } from '#state/threads/drafts.ts'
-import { logSchema, savedRunSchema } from './saved-run-schema.ts'
+import { backendUrlSchema, logSchema, savedRunSchema, timeSchema } from './saved-run-schema.ts'
 
 export const format = 'aomi-playground-data'
 export const maxFileMegabytes = 250
 
 const { theme, connections, abis, descriptors } = settingsSchema.shape
-const { backendUrl, target, sessionId } = threadInfoSchema.shape
+const { target, sessionId } = threadInfoSchema.shape
 const savedText = z.object({
   id: z.string(),
   name: z.string(),
   text: z.string(),
-  createdAt: z.number(),
+  createdAt: timeSchema,
 })
 
 const headSchema = z.object({ format: z.literal(format), version: z.int().check(z.positive()) })
@@ -27,13 +28,15 @@ const headSchema = z.object({ format: z.literal(format), version: z.int().check(
 const dataFileSchema = z.extend(headSchema, {
   threads: z.array(
     z.extend(z.omit(threadInfoSchema, { ownerId: true, started: true, activity: true }), {
+      backendUrl: backendUrlSchema,
+      updatedAt: timeSchema,
       log: logSchema,
     }),
   ),
   journal: z.array(
     z.extend(outcomeSchema, {
       origin: z.object({
-        backendUrl,
+        backendUrl: backendUrlSchema,
         protocol: z.enum(protocols),
         app: target,
         threadId: z.string(),
@@ -48,7 +51,7 @@ const dataFileSchema = z.extend(headSchema, {
   drafts: draftsSchema,
   settings: z.object({
     theme,
-    connections,
+    connections: z.array(z.extend(connections.def.element, { url: backendUrlSchema })),
     abis,
     descriptors,
     /** A registry's URL stays behind: a file must not choose whose words a card shows. */
@@ -75,6 +78,19 @@ function parse(text: string): unknown {
   }
 }
 
+/** A recording travels as text, which the file's schema does not look into. */
+function checkRecording({ name, text }: DataFile['recordings'][number]): void {
+  try {
+    parseRecording(text)
+  } catch (error) {
+    throw refusal(
+      `The recording “${name.slice(0, 80)}” in this file cannot be played.`,
+      'Remove it where the file came from, and export again.',
+      messageOf(error),
+    )
+  }
+}
+
 export async function readDataFile(file: Blob): Promise<DataFile> {
   if (file.size > maxFileMegabytes * 1e6) {
     const hint = 'Delete some threads where it came from, and export again.'
@@ -91,9 +107,12 @@ export async function readDataFile(file: Blob): Promise<DataFile> {
     throw refusal('This file was saved by a newer playground.', 'Update the playground to use it.')
   }
   const { data, error } = dataFileSchema.safeParse(json)
-  if (data) return data
-  const place = z.core.toDotPath(error.issues[0]?.path ?? [])
-  throw refusal(`This file is damaged at ${place}.`, 'Export it again.')
+  if (!data) {
+    const place = z.core.toDotPath(error.issues[0]?.path ?? [])
+    throw refusal(`This file is damaged at ${place}.`, 'Export it again.')
+  }
+  data.recordings.forEach(checkRecording)
+  return data
 }
 
 /** Each `bigint` becomes decimal text, which no JSON tool rounds. */

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
+import { groupBy } from '#core/group-by.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
@@ -18,6 +19,10 @@ function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
       return importData(playground, data, trusted)
     },
   })
+  const places = groupBy(
+    data.threads.map(({ backendUrl }) => playground.connections.at(backendUrl).name),
+    String,
+  ).map((names) => `${names.length} on ${names[0]}`)
   const chains = data.settings.chains.map(({ id, name, symbol }) => `${name} (${id}, ${symbol})`)
   return (
     <form
@@ -29,7 +34,7 @@ function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
       }}
     >
       <Facts>
-        <Fact name="Threads">{data.threads.length}</Fact>
+        <Fact name="Threads">{places.join(', ') || 0}</Fact>
         <Fact name="Commit records">{data.journal.length}</Fact>
         <Fact name="Journeys">{data.journeys.length}</Fact>
         <Fact name="Runs">{data.runs.length}</Fact>
@@ -44,8 +49,8 @@ function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
         </label>
       ))}
       <p className="text-muted">
-        Threads arrive read-only, and are listed under their own backend. Every open tab reloads,
-        which stops a running journey.
+        Threads arrive read-only, and are listed under their own backend, with a link to it below
+        the thread list. Every open tab reloads, which stops a running journey.
       </p>
       {importing.error && <ErrorNotice error={importing.error} />}
       <div className="flex gap-2">

@@ -13,8 +13,19 @@ function orUndefined<Value>(schema: z.ZodMiniType<Value>) {
   >
 }
 
+/** As the page itself writes one. Every view of a thread or a run takes that for granted. */
+function isBackendUrl(text: string): boolean {
+  if (!/^https?:/.test(text) || !URL.canParse(text)) return false
+  const { origin, pathname } = new URL(text)
+  return text === (origin + pathname).replace(/\/$/, '')
+}
+export const backendUrlSchema = z.string().check(z.refine(isBackendUrl))
+
+/** A `Date` holds no other. */
+export const timeSchema = z.number().check(z.gte(0), z.lte(8e15))
+
 export const logSchema = z.array(
-  z.object({ receivedAt: z.number(), events: z.array(threadEventSchema) }),
+  z.object({ receivedAt: timeSchema, events: z.array(threadEventSchema) }),
 )
 
 const toolsSchema = z.array(z.object({ name: z.string(), description: z.string() }))
@@ -70,9 +81,9 @@ export const savedRunSchema: z.ZodMiniType<SavedRun> = z.object({
   id: z.string(),
   journeyId: z.string(),
   textDigest: z.string(),
-  backendUrl: z.string(),
+  backendUrl: backendUrlSchema,
   app: z.string(),
-  batchAt: z.number(),
+  batchAt: timeSchema,
   wasStopped: z.boolean(),
   run: z.object({
     story: z.string(),
@@ -80,7 +91,7 @@ export const savedRunSchema: z.ZodMiniType<SavedRun> = z.object({
     release: z.optional(z.string()),
     model: orUndefined(z.string()),
     protocol: z.enum(protocols),
-    startedAt: z.number(),
+    startedAt: timeSchema,
     durationMs: z.number(),
     verdict: z.enum(['running', 'passed', 'failed', 'unjudged', 'error']),
     error: z.exactOptional(errorSchema),

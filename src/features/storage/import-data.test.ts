@@ -1,0 +1,81 @@
+import { readFile } from 'node:fs/promises'
+import { expect, test } from 'vitest'
+import { createBrowser } from '#state/testing/browser.ts'
+import { readDataFile, writeDataFile } from './data-file.ts'
+import { exportData } from './export-data.ts'
+import { importData } from './import-data.ts'
+
+const exported = await readFile('e2e/fixtures/store-v1-export.json', 'utf8')
+const recording = await readFile('e2e/fixtures/recording-v1.json', 'utf8')
+const kept = (text) => ({ id: 'kept', name: 'For the partner', text, createdAt: 1 })
+
+function read(change) {
+  const data = JSON.parse(exported)
+  change(data)
+  return readDataFile(new Blob([JSON.stringify(data)]))
+}
+
+/** Imports the fixture with a change, and returns all that the browser then holds. */
+async function importInto(browser, change = (_data) => {}) {
+  const tab = await browser.open()
+  tab.page.location.reload = tab.close
+  await importData(tab, await read(change), [])
+  const reloaded = await browser.open()
+  const held = JSON.parse(writeDataFile(await exportData(reloaded)))
+  reloaded.close()
+  return held
+}
+
+test('an import brings back recordings and ABIs', async () => {
+  const claim = { type: 'function', name: 'claim', inputs: [{ name: 'id', type: 'uint256' }] }
+  const abis = { 777: { [`0x${'22'.repeat(20)}`]: [claim] } }
+  const { recordings, settings } = await importInto(createBrowser(), (data) => {
+    data.recordings = [kept(recording)]
+    data.settings.abis = abis
+  })
+  expect(recordings).toEqual([kept(recording)])
+  expect(settings.abis).toMatchObject(abis)
+})
+
+test('an import keeps newer work and the journal, and trusts no backend', async () => {
+  const browser = createBrowser()
+  const before = await importInto(browser)
+  const { journeys, ...after } = await importInto(browser, (data) => {
+    data.threads[0].log.length = 1
+    data.journal[0].steps[0].progress = { state: 'untouched' }
+    data.drafts[data.threads[0].id] = 'Older'
+    data.journeys[0].text = '{}'
+    data.settings.connections = [{ url: 'https://hosted.localhost' }]
+  })
+  expect({ ...after, journeys: before.journeys }).toEqual(before)
+  expect(journeys.map(({ text }) => text).sort()).toEqual([before.journeys[0].text, '{}'].sort())
+})
+
+test.each([
+  ['runs[0].id', {}, (data) => data.runs.fill({})[0]],
+  ['runs[0].backendUrl', { backendUrl: 'not a URL' }, (data) => data.runs[0]],
+  ['runs[0].run.startedAt', { startedAt: 1e18 }, (data) => data.runs[0].run],
+  ['threads[0].backendUrl', { backendUrl: 'javascript:void 0' }, (data) => data.threads[0]],
+  ['threads[0].backendUrl', { backendUrl: 'http://a:b@localhost' }, (data) => data.threads[0]],
+  ['journal[0].origin.backendUrl', { backendUrl: '' }, (data) => data.journal[0].origin],
+  ['settings.connections[0].url', { connections: [{ url: 'x' }] }, (data) => data.settings],
+])('a file is refused for its %s, given %o', async (place, change, partOf) => {
+  await expect(read((data) => Object.assign(partOf(data), change))).rejects.toThrow(
+    `This file is damaged at ${place}.`,
+  )
+})
+
+test('a file is refused for a recording that is cut short', async () => {
+  await expect(read((data) => data.recordings.push(kept(recording.slice(0, -40))))).rejects.toThrow(
+    'The recording “For the partner” in this file cannot be played.',
+  )
+})
+
+test.each([
+  ['not JSON', new Blob([exported.slice(0, -20)])],
+  ['not an export', new Blob(['[]'])],
+  ['newer playground', new Blob(['{"format":"aomi-playground-data","version":3}'])],
+  ['larger than 250 MB', { size: 250_000_001 }],
+])('a file is refused as %s', async (message, file) => {
+  await expect(readDataFile(file as Blob)).rejects.toThrow(message)
+})
