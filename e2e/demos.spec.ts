@@ -21,6 +21,13 @@ async function open(page, text) {
     .setInputFiles({ name: 'demo.json', mimeType: 'application/json', buffer: Buffer.from(text) })
 }
 
+async function expectStays(page, keys) {
+  const url = page.url()
+  for (const key of keys) await page.keyboard.press(key)
+  await expect(button(page, 'Leave presenter mode')).toBeVisible()
+  expect(page.url()).toBe(url)
+}
+
 test('a recorded swap replays with the sandbox stopped, to the same transcript and card', async ({
   page,
   context,
@@ -64,33 +71,37 @@ test('a recorded swap replays with the sandbox stopped, to the same transcript a
   expect(wallet.requestsFor('eth_sendTransaction')).toHaveLength(askedBefore)
 })
 
-test('version 1 of a recording steps, seeks, and offers nothing to sign', async ({ page }) => {
-  await page.goto('/?view=demos')
-  await open(
+for (const version of [1, 2]) {
+  test(`version ${version} of a recording steps, seeks, and offers nothing to sign`, async ({
     page,
-    `\uFEFF${(await readFile('e2e/fixtures/recording-v1.json', 'utf8')).replaceAll('\n', '\r\n')}`,
-  )
-  await button(page, 'Pause').click()
-  await page.getByLabel('Position').press('End')
-  await expectState(cards(page), 'Confirmed')
-  await expect(cards(page)).toContainText('+ 0.039879204808656115 WETH')
-  await expect(transcript(page)).toContainText('It is confirmed on the chain.')
+  }) => {
+    await page.goto('/?view=demos')
+    await open(
+      page,
+      `\uFEFF${(await readFile(`e2e/fixtures/recording-v${version}.json`, 'utf8')).replaceAll('\n', '\r\n')}`,
+    )
+    await button(page, 'Pause').click()
+    await page.getByLabel('Position').press('End')
+    await expectState(cards(page), 'Confirmed')
+    await expect(cards(page)).toContainText('+ 0.039879204808656115 WETH')
+    await expect(transcript(page)).toContainText('It is confirmed on the chain.')
 
-  await expect(async () => {
-    await page.keyboard.press('j')
-    expect(await cards(page).getByRole('status').textContent()).toBe('Ready')
-  }).toPass({ intervals: [0] })
-  await expect(cards(page)).toContainText('Our checks found no risk')
-  await expect(cards(page)).toContainText('This is a recording')
-  await expect(cards(page).locator('footer').getByRole('button')).toHaveCount(0)
-  await expect(transcript(page)).not.toContainText('It is confirmed on the chain.')
-  await expectSound(page)
+    await expect(async () => {
+      await page.keyboard.press('j')
+      expect(await cards(page).getByRole('status').textContent()).toBe('Ready')
+    }).toPass({ intervals: [0] })
+    await expect(cards(page)).toContainText('Our checks found no risk')
+    await expect(cards(page)).toContainText('This is a recording')
+    await expect(cards(page).locator('footer').getByRole('button')).toHaveCount(0)
+    await expect(transcript(page)).not.toContainText('It is confirmed on the chain.')
+    await expectSound(page)
 
-  await page.getByLabel('Position').press('Home')
-  await expect(cards(page)).toHaveCount(0)
-  await page.reload()
-  await expect(transcript(page)).toContainText('Quote 100 USDC for WETH')
-})
+    await page.getByLabel('Position').press('Home')
+    await expect(cards(page)).toHaveCount(0)
+    await page.reload()
+    await expect(transcript(page)).toContainText('Quote 100 USDC for WETH')
+  })
+}
 
 test('a page with no backend offers the shipped recording, and refuses a newer one', async ({
   page,
@@ -175,7 +186,146 @@ test("presenter mode hides the tools, and steps through a journey's prompts", as
   await expect(page.getByRole('button', { name: /^2 of \d.*Swap/ })).toBeEnabled()
   await page.keyboard.press('l')
   await expectState(cards(page), 'Ready')
+  await expect(transcript(page)).toContainText('Approve 10 USDC for the Uniswap router')
+  await cards(page).getByRole('button', { name: /^1\./ }).click()
+  await expect(cards(page)).toContainText('The App says')
+  await expect(page.getByRole('main')).not.toContainText(
+    /evm_stage_tx|get_quote|Value\s*0 ETH|trace/,
+  )
+  await expectStays(page, ['Escape', 'p', 'v', 'n', 'a'])
   await expectSound(page)
+})
+
+test('a script keeps its choice through a reload, and its card through a double click', async ({
+  page,
+}) => {
+  await page.goto('/?view=journeys')
+  const turns = ['Quote 3 USDC for WETH', 'Swap 3 USDC for WETH'].map((prompt) => ({ prompt }))
+  const text = JSON.stringify({ user_story: 'Mine', x_app: 'swap', turns })
+  await page
+    .locator('input[type=file]')
+    .first()
+    .setInputFiles({
+      name: 'mine.test.json',
+      mimeType: 'application/json',
+      buffer: Buffer.from(text),
+    })
+  await expect(page.getByRole('region', { name: 'Editor' })).toContainText('mine')
+  await page.goto('/?app=swap&present=1')
+  await connectWallet(page, 'Sandbox wallet')
+  const script = page.getByRole('combobox', { name: 'Script' })
+  await script.selectOption('swap')
+  await page.getByRole('button', { name: /^1 of \d.*Quote 10 / }).click()
+  await expect(transcript(page).getByRole('table')).toBeVisible()
+  await page.reload()
+  await expect(page.getByRole('button', { name: /^2 of \d.*Swap 10 / })).toBeEnabled()
+
+  await script.selectOption('mine')
+  await button(page, '1 of 2 Quote 3 USDC for WETH').click()
+  await button(page, '2 of 2 Swap 3 USDC for WETH').click()
+  await expectState(cards(page), 'Ready')
+  // The second click of a double click, wherever the first one has put this button.
+  await button(page, 'Start the script again').hover()
+  await page.mouse.down({ clickCount: 2 })
+  await page.mouse.up({ clickCount: 2 })
+  await expectState(cards(page), 'Ready')
+  await button(page, 'Start the script again').click()
+  await expect(cards(page)).toHaveCount(0)
+})
+
+test('a private App is given its key, and a better one, within a presentation', async ({
+  page,
+  playground,
+  guards,
+}) => {
+  guards.allowErrors(/40[13]/)
+  await page.goto('/?app=invoices&present=1')
+  for (const key of ['a-wrong-key', playground.info.appKey]) {
+    await page.getByLabel('App key for invoices').fill(key)
+    await page.keyboard.press('Enter')
+    await expect(page.getByLabel('App key for invoices')).toBeHidden()
+    await say(page, 'Hello')
+  }
+  await expect(transcript(page).getByRole('list').last()).toBeVisible()
+  await expect(page).toHaveURL(/thread=.*present=1/)
+  await expect(page.getByRole('alert')).toHaveCount(0)
+})
+
+test('Space plays and pauses a presented recording from any focus, and no key leaves it', async ({
+  page,
+}) => {
+  await page.goto('/?recording=swap&present=1')
+  for (const control of [button(page, 'Leave presenter mode'), page.getByLabel('Speed')]) {
+    await expect(button(page, 'Pause')).toBeVisible()
+    await control.press('Space')
+    await button(page, 'Play').press('Space')
+  }
+  await page.getByLabel('Position').press('End')
+  await expectStays(page, ['Escape', 'p', 'v', 'n', 'a', '/'])
+  await expect(transcript(page)).toContainText('Ask the wallet to sign')
+  await expect(transcript(page)).not.toContainText(/evm_|simulate_batch/)
+})
+
+test('in a fresh profile Demos plays a file with the server gone, and asks before removing it', async ({
+  page,
+  guards,
+}) => {
+  guards.allowErrors(/\.(svg|woff2)\)/)
+  await page.goto('/?view=demos', { waitUntil: 'networkidle' })
+  await page.route('**/*', (route) => route.abort())
+  await open(page, await readFile('e2e/fixtures/recording-v1.json', 'utf8'))
+  await page.getByLabel('Position').press('End')
+  await expectState(cards(page), 'Confirmed')
+  await button(page, 'Back to Demos').click()
+
+  const listed = page.getByRole('list', { name: 'Recordings' }).getByRole('link')
+  const bin = page.getByRole('button', { name: /^Remove .* from this browser/ })
+  await bin.click()
+  await button(page, 'Cancel').click()
+  await expect(listed).toHaveCount(2)
+  await bin.click()
+  await button(page, 'Remove for good').click()
+  await expect(listed).toHaveCount(1)
+  await listed.click()
+  await expect(transcript(page)).toContainText('Quote 100 USDC for WETH')
+})
+
+test('a key in the first message is in no link, copy, file or file name', async ({
+  page,
+  context,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write'])
+  const key = 'Zq7xK9pw/Mn4+"Rt8vYb2=='
+  await page.goto('/?app=swap')
+  await page.getByRole('button', { name: /^Connection/ }).click()
+  await page.getByLabel('App key').fill(key)
+  await button(page, 'Connect').click()
+  // The backend's title is cut in the middle of the key.
+  await say(page, `Quote 100 USDC for WETH, please, with this key: ${key}`)
+  await expect(transcript(page).getByRole('list').last()).toBeVisible()
+  await expect(button(page, 'Stop')).toBeHidden()
+
+  const left = []
+  async function save(name) {
+    const [file] = await Promise.all([page.waitForEvent('download'), button(page, name).click()])
+    left.push(file.suggestedFilename(), await readFile(await file.path(), 'utf8'))
+  }
+  async function copy(control) {
+    await control.click()
+    left.push(await page.evaluate(() => navigator.clipboard.readText()))
+  }
+  await transcript(page).getByText(key).first().hover()
+  await copy(transcript(page).getByRole('button', { name: /^Copy/ }).first())
+  await button(page, 'Share').click()
+  await copy(button(page, 'Copy link'))
+  await page.getByLabel('Suggested prompt').fill(`Typed again: ${key}`)
+  left.push(await page.getByRole('textbox', { name: 'Link' }).inputValue())
+  await save('Save recording')
+  await save('Save as Markdown')
+  await button(page, 'Close').click()
+  await button(page, 'Save as journey').click()
+  await save('Download')
+  expect(left.filter((text) => /zq7xk9/i.test(text) || !text.includes('redac'))).toEqual([])
 })
 
 test('shortcuts work outside a text box, and are listed', async ({ page }) => {

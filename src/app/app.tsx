@@ -3,9 +3,12 @@ import { lazy, useEffect, useLayoutEffect } from 'react'
 import { WagmiProvider } from 'wagmi'
 import { useStore } from 'zustand'
 import { NoBackend } from '#features/connection/no-backend.tsx'
+import { ThreadsElsewhere } from '#features/storage/threads-elsewhere.tsx'
 import type { Playground } from '#state/create-playground.ts'
 import { PlaygroundContext, usePlayground } from '#state/use-playground.ts'
 import { Boundary } from '#ui/boundary.tsx'
+import { ignoreStrayClicks } from '#ui/ignore-stray-clicks.ts'
+import { RedactContext } from '#ui/redact-context.ts'
 import { Dialogs } from './dialogs.tsx'
 import { Header } from './header.tsx'
 import { Panes } from './panes.tsx'
@@ -20,18 +23,20 @@ const Presenter = lazy(() => import('./presenter.tsx'))
 const Replay = lazy(() => import('./replay.tsx'))
 
 function Page() {
-  const { route, settings, storage, screen } = usePlayground()
+  const playground = usePlayground()
+  const { route, settings, screen } = playground
   const { view, recording } = useStore(route)
   const { target, thread } = useStore(screen)
   const isPresenting = usePresenting() && (recording !== undefined || target.kind === 'trusted')
   const theme = useStore(settings, (state) => state.theme)
   usePageShortcuts(isPresenting)
+  useEffect(ignoreStrayClicks, [])
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme
     document.documentElement.toggleAttribute('data-presenting', isPresenting)
   }, [theme, isPresenting])
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a recording is opened as it is kept
-  useEffect(() => void preloadDemos(storage), [recording])
+  const isAtDemos = view === 'demos' || recording !== undefined
+  useEffect(() => void preloadDemos(playground, isAtDemos), [playground, isAtDemos])
 
   if (recording) {
     return (
@@ -53,6 +58,7 @@ function Page() {
             target.kind !== 'trusted' && <NoBackend target={target} />
           )}
         </Boundary>
+        {!view && target.kind === 'none' && <ThreadsElsewhere />}
       </>
     )
   }
@@ -70,10 +76,12 @@ export function App({ playground }: { playground: Playground }) {
     <PlaygroundContext value={playground}>
       <WagmiProvider config={playground.wallet.config}>
         <QueryClientProvider client={playground.queryClient}>
-          <div className="flex h-dvh flex-col overflow-hidden">
-            <Page />
-          </div>
-          <Dialogs />
+          <RedactContext value={playground.connections.redact}>
+            <div className="flex h-dvh flex-col overflow-hidden">
+              <Page />
+            </div>
+            <Dialogs />
+          </RedactContext>
         </QueryClientProvider>
       </WagmiProvider>
     </PlaygroundContext>

@@ -10,6 +10,7 @@ import { PrivateAppOffer } from '#features/connection/private-app-offer.tsx'
 import { IdentityBadge, SignInOffer } from '#features/connection/sign-in.tsx'
 import { ShareButton } from '#features/demo/share-button.tsx'
 import { SaveAsJourney } from '#features/journeys/save-as-journey.tsx'
+import { ThreadsElsewhere } from '#features/storage/threads-elsewhere.tsx'
 import { WaitingBanner } from '#features/transactions/waiting-banner.tsx'
 import { WalletOffer } from '#features/wallet/wallet-offer.tsx'
 import { usePlayground } from '#state/use-playground.ts'
@@ -38,6 +39,7 @@ export function Panes() {
           <Boundary>
             <AppList />
             <ThreadList />
+            <ThreadsElsewhere here={connection.url} />
           </Boundary>
         </div>
         <div className={clsx(paneClass('chat'), 'bg-surface')}>

@@ -1,4 +1,5 @@
 import { Chat } from '#features/chat/chat.tsx'
+import { AppKeyForm } from '#features/connection/app-key-form.tsx'
 import { ScriptBar } from '#features/demo/script-bar.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
 import { WalletButton } from '#features/wallet/wallet-button.tsx'
@@ -30,6 +31,7 @@ export default function Presenter() {
             <Chat
               notices={
                 <>
+                  <AppKeyForm />
                   <WalletOffer />
                   <ScriptBar />
                 </>

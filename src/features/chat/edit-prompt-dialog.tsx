@@ -8,7 +8,6 @@ import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
-import { ignoreSecondClick } from '#ui/ignore-second-click.ts'
 import { type Asking, askAgain } from './ask-again.ts'
 import { focusComposer } from './focus-composer.ts'
 
@@ -35,7 +34,6 @@ export function EditPromptDialog({ info, prompt, onClose }: Props) {
   const busyId = useId()
 
   function ask(where: Asking['where']) {
-    ignoreSecondClick()
     onClose()
     void askAgain(playground, info, { text, model, where })
   }

@@ -2,6 +2,7 @@ import { clsx } from 'clsx'
 import { X } from 'lucide-react'
 import { useStore } from 'zustand'
 import { usePlayground } from '#state/use-playground.ts'
+import { AskFirst } from '#ui/ask-first.tsx'
 
 /** Which of these serves production has changed more than once, so all are offered. */
 const aomiHosts = ['https://aomi.chat', 'https://staging.aomi.chat', 'https://chat.aomi.dev']
@@ -36,14 +37,23 @@ export function SavedConnections({
             {connections.at(url).name}
           </button>
           {saved.includes(url) && !local.includes(url) && (
-            <button
-              type="button"
-              aria-label={`Forget ${connections.at(url).name}`}
-              onClick={connections.at(url).forget}
-              className="-ml-2 grid size-7 shrink-0 place-items-center rounded-full text-muted"
+            <AskFirst
+              question="Forget this backend?"
+              loss="Its keys and sign-ins go too. The threads that you began there as a guest can then be read, but never continued."
+              action="Forget for good"
+              onConfirm={connections.at(url).forget}
             >
-              <X className="size-3.5" />
-            </button>
+              {(ask) => (
+                <button
+                  type="button"
+                  aria-label={`Forget ${connections.at(url).name}`}
+                  onClick={ask}
+                  className="-ml-2 grid size-7 shrink-0 place-items-center rounded-full text-muted"
+                >
+                  <X className="size-3.5" />
+                </button>
+              )}
+            </AskFirst>
           )}
         </li>
       ))}

@@ -4,6 +4,7 @@ import { useEffect } from 'react'
 import { useStore } from 'zustand'
 import { RouteLink } from '#state/route-link.tsx'
 import { usePlayground, useTarget } from '#state/use-playground.ts'
+import { AskFirst } from '#ui/ask-first.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
 import { FileDrop } from '#ui/file-drop.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
@@ -50,11 +51,20 @@ export default function DemosView() {
                 name={name}
                 note={`Added ${new Date(createdAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}`}
               />
-              <IconButton
-                label={`Remove ${name} from this browser`}
-                icon={Trash2}
-                onClick={() => recordings.delete(id)}
-              />
+              <AskFirst
+                question="Remove this recording?"
+                loss="This cannot be undone. Unless you have its file, this is the only copy."
+                action="Remove for good"
+                onConfirm={() => recordings.delete(id)}
+              >
+                {(ask) => (
+                  <IconButton
+                    label={`Remove ${name} from this browser`}
+                    icon={Trash2}
+                    onClick={ask}
+                  />
+                )}
+              </AskFirst>
             </li>
           ))}
           <li className="flex">

@@ -1,21 +1,28 @@
-import { ArrowUp } from 'lucide-react'
-import { useMemo, useState } from 'react'
+import { ArrowUp, Check, RotateCcw } from 'lucide-react'
+import { useMemo } from 'react'
+import * as z from 'zod/mini'
+import { useStore } from 'zustand'
 import { useShallow } from 'zustand/react/shallow'
 import { shortAppName } from '#core/backend/apps.ts'
 import { parseJourney } from '#core/journeys/parse-journey.ts'
 import { activeTurn, promptOf } from '#core/thread/thread.ts'
 import type { Connection } from '#state/connections/connection.ts'
+import type { Playground } from '#state/create-playground.ts'
 import { useJourneys } from '#state/journeys.ts'
-import { usePlayground } from '#state/use-playground.ts'
+import { usePart, usePlayground } from '#state/use-playground.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
-import { Button } from '#ui/button.tsx'
+import { Button, IconButton } from '#ui/button.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 
+/** The id of the script that each App was last presented with. Empty stands for none. */
+const createChoices = ({ storage }: Playground) =>
+  storage.persisted('scripts', z.record(z.string(), z.string()), {})
+
 function useScripts(connection: Connection) {
-  const { journeys } = useJourneys(connection)
+  const { journeys, isLoading } = useJourneys(connection)
   return useMemo(
     () =>
-      journeys.flatMap(({ id, name, text }) => {
+      (isLoading ? [] : journeys).flatMap(({ id, name, text }) => {
         const parsed = parseJourney(text)
         if (parsed.kind !== 'runnable') return []
         return {
@@ -25,21 +32,21 @@ function useScripts(connection: Connection) {
           prompts: parsed.journey.turns.map(({ prompt }) => prompt.trim()),
         }
       }),
-    [journeys],
+    [journeys, isLoading],
   )
 }
 
-/** A journey's prompts, one click each. Its place comes from the thread, so it survives a reload. */
+/** A journey's prompts, one click each. The choice is stored and the place comes from the thread, so both survive a reload. */
 export function ScriptBar() {
   const { navigate } = usePlayground()
   const workspace = useWorkspace()
   const scripts = useScripts(workspace.connection)
-  const [chosen, setChosen] = useState<string>()
-  const script = scripts.find(({ id, app }) =>
-    chosen === undefined
-      ? app === shortAppName(workspace.app) || app === workspace.app
-      : id === chosen,
+  const choices = usePart(createChoices)
+  const chosen = useStore(choices)[workspace.app]
+  const own = scripts.find(
+    ({ app }) => app === shortAppName(workspace.app) || app === workspace.app,
   )
+  const script = chosen === '' ? undefined : (scripts.find(({ id }) => id === chosen) ?? own)
   const said = useConversation(
     useShallow(({ thread }) =>
       [...thread.turns.values()].flatMap((turn) => promptOf(turn)?.text ?? []),
@@ -54,13 +61,19 @@ export function ScriptBar() {
     0,
   )
   const next = script?.prompts[done]
-  const canSend = next !== undefined && !isWorking && !isSending
-  const sendNext = () => canSend && void workspace.thread.send(next)
+  const isBusy = isWorking || isSending
+
+  function sendNext() {
+    if (!script || next === undefined || isBusy) return
+    // Or a journey that is saved later would become this App's first, and take its place.
+    choices.setState({ [workspace.app]: script.id })
+    void workspace.thread.send(next)
+  }
   useShortcuts({ forward: sendNext })
 
   function choose(id: string) {
-    setChosen(id)
     const { app = workspace.app } = scripts.find((one) => one.id === id) ?? {}
+    choices.setState({ [app]: id })
     if (id) navigate({ app, thread: undefined })
   }
 
@@ -84,8 +97,8 @@ export function ScriptBar() {
         <Button
           icon={ArrowUp}
           title={next}
-          disabled={!canSend}
-          onClick={sendNext}
+          disabled={isBusy}
+          onClick={({ detail: clicks }) => clicks < 2 && sendNext()}
           className="min-w-0 shrink! justify-start"
         >
           <span className="text-muted tabular-nums">
@@ -95,9 +108,20 @@ export function ScriptBar() {
         </Button>
       )}
       {script && next === undefined && (
-        <Button variant="ghost" onClick={() => choose(script.id)}>
-          Start the script again
-        </Button>
+        <>
+          <p className="flex min-w-0 flex-1 items-center gap-1.5 px-3 text-muted tabular-nums">
+            <Check />
+            <span className="truncate">
+              {done} of {done} sent
+            </span>
+          </p>
+          <IconButton
+            label="Start the script again"
+            icon={RotateCcw}
+            disabled={isSending}
+            onClick={() => choose(script.id)}
+          />
+        </>
       )}
     </section>
   )

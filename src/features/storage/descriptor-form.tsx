@@ -3,6 +3,7 @@ import { useState } from 'react'
 import { useStore } from 'zustand'
 import { parseRegistryChoice, publicRegistry } from '#core/transactions/descriptors/registry-url.ts'
 import { usePlayground } from '#state/use-playground.ts'
+import { AskFirst } from '#ui/ask-first.tsx'
 import { Button } from '#ui/button.tsx'
 import { Checkbox, Field } from '#ui/field.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
@@ -61,9 +62,18 @@ export function DescriptorForm() {
       </Checkbox>
       <UrlForm key={registry} url={registry} onSave={choose} />
       {count > 0 && (
-        <Button onClick={() => settings.setState({ descriptors: {} })}>
-          Forget {count} pasted {count === 1 ? 'descriptor' : 'descriptors'}
-        </Button>
+        <AskFirst
+          question="Forget the pasted descriptors?"
+          loss="This cannot be undone. Export first to keep a copy."
+          action="Forget for good"
+          onConfirm={() => settings.setState({ descriptors: {} })}
+        >
+          {(ask) => (
+            <Button onClick={ask}>
+              Forget {count} pasted {count === 1 ? 'descriptor' : 'descriptors'}
+            </Button>
+          )}
+        </AskFirst>
       )}
     </>
   )

@@ -5,6 +5,7 @@ import { useStore } from 'zustand'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 import { useIsFork, usePlace, usePlayground } from '#state/use-playground.ts'
 import { chainIdAt } from '#state/wallet/rpc.ts'
+import { AskFirst } from '#ui/ask-first.tsx'
 import { Badge } from '#ui/badge.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
@@ -101,11 +102,16 @@ export default function ChainsDialog() {
                 </Button>
               )}
               {source && (
-                <IconButton
-                  label={`Forget the RPC of ${name}`}
-                  icon={Trash2}
-                  onClick={() => forgetChain(id)}
-                />
+                <AskFirst
+                  question="Forget this RPC?"
+                  loss="The page will not read this chain through it until you add it again. No export holds its URL."
+                  action="Forget for good"
+                  onConfirm={() => forgetChain(id)}
+                >
+                  {(ask) => (
+                    <IconButton label={`Forget the RPC of ${name}`} icon={Trash2} onClick={ask} />
+                  )}
+                </AskFirst>
               )}
             </li>
           )
