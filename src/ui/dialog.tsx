@@ -21,7 +21,7 @@ export function Dialog({ title, description, isWide, onClose, onOpenerGone, chil
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
+        <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
         <Radix.Content
           onCloseAutoFocus={() =>
             opener instanceof HTMLElement && opener.isConnected ? opener.focus() : onOpenerGone?.()
