@@ -24,8 +24,8 @@ const Replay = lazy(() => import('./replay.tsx'))
 
 function Page() {
   const playground = usePlayground()
-  const { route, settings, screen } = playground
-  const { view, recording } = useStore(route)
+  const { urlState, settings, screen } = playground
+  const { view, recording } = useStore(urlState)
   const { target, thread } = useStore(screen)
   const isPresenting = usePresenting() && (recording !== undefined || target.kind === 'trusted')
   const theme = useStore(settings, (state) => state.theme)

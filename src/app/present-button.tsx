@@ -4,14 +4,14 @@ import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 
 export function usePresenting(): boolean {
-  const { route } = usePlayground()
-  return useStore(route, ({ present }) => present !== undefined)
+  const { urlState } = usePlayground()
+  return useStore(urlState, ({ present }) => present !== undefined)
 }
 
 export function useTogglePresenting() {
-  const { route, navigate } = usePlayground()
+  const { urlState, navigate } = usePlayground()
   return () => {
-    const { present, recording } = route.getState()
+    const { present, recording } = urlState.getState()
     navigate({ present: present ? undefined : '1', ...(!recording && { view: undefined }) })
   }
 }

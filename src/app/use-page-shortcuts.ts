@@ -7,12 +7,12 @@ import { useTogglePresenting } from './present-button.tsx'
 const views = [undefined, 'journeys', 'demos']
 
 export function usePageShortcuts(isPresenting: boolean): void {
-  const { route, navigate, layout, openDialog } = usePlayground()
+  const { urlState, navigate, layout, openDialog } = usePlayground()
 
   /** Brings a pane of the chat view on screen, and puts the cursor in one of its fields. */
   function focusIn(pane: 'chat' | 'browse', selector: string, change = {}) {
     flushSync(() => {
-      if (route.getState().view || Object.keys(change).length > 0)
+      if (urlState.getState().view || Object.keys(change).length > 0)
         navigate({ view: undefined, recording: undefined, ...change })
       layout.setState({ pane })
     })
@@ -21,14 +21,14 @@ export function usePageShortcuts(isPresenting: boolean): void {
 
   const write = () => focusIn('chat', '#composer')
   const list = () => openDialog('shortcuts')
-  const isRecording = useStore(route, ({ recording }) => recording !== undefined)
+  const isRecording = useStore(urlState, ({ recording }) => recording !== undefined)
   const moving = {
     write,
     newThread: () => focusIn('chat', '#composer', { thread: undefined }),
     findApp: () => focusIn('browse', '[aria-label="Search Apps"]'),
     nextView: () =>
       navigate({
-        view: views[(views.indexOf(route.getState().view) + 1) % views.length],
+        view: views[(views.indexOf(urlState.getState().view) + 1) % views.length],
         recording: undefined,
         present: undefined,
       }),

@@ -1,6 +1,6 @@
 import { LoaderCircle } from 'lucide-react'
 import { useStore } from 'zustand'
-import { RouteLink } from '#state/route-link.tsx'
+import { PageLink } from '#state/page-link.tsx'
 import { usePlayground } from '#state/use-playground.ts'
 import { WaitingCount } from './waiting-count.tsx'
 
@@ -8,8 +8,8 @@ const linkClass =
   'flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md px-3 font-medium text-muted hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs sm:min-w-22'
 
 export function ViewLinks() {
-  const { route, journeys } = usePlayground()
-  const open = useStore(route, ({ view }) =>
+  const { urlState, journeys } = usePlayground()
+  const open = useStore(urlState, ({ view }) =>
     view === 'journeys' || view === 'demos' ? view : undefined,
   )
   const isRunning = useStore(journeys.isRunning)
@@ -21,17 +21,17 @@ export function ViewLinks() {
     }) as const
   return (
     <nav aria-label="Views" className="flex rounded-lg bg-raised p-0.5 max-sm:mb-2">
-      <RouteLink {...link(undefined)}>
+      <PageLink {...link(undefined)}>
         Chat
         {open && <WaitingCount />}
-      </RouteLink>
-      <RouteLink {...link('journeys')}>
+      </PageLink>
+      <PageLink {...link('journeys')}>
         Journeys
         {isRunning && open !== 'journeys' && (
           <LoaderCircle className="size-3.5 animate-spin text-accent" />
         )}
-      </RouteLink>
-      <RouteLink {...link('demos')}>Demos</RouteLink>
+      </PageLink>
+      <PageLink {...link('demos')}>Demos</PageLink>
     </nav>
   )
 }

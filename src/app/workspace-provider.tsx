@@ -2,16 +2,22 @@ import { useQuery } from '@tanstack/react-query'
 import { type ReactNode, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { ShownContext } from '#state/shown.ts'
-import type { Thread } from '#state/threads/composer.ts'
+import type { OpenThread } from '#state/threads/composer.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
 import { usePresenting } from './present-button.tsx'
 
-export function WorkspaceProvider({ thread, children }: { thread: Thread; children: ReactNode }) {
-  const { screen, route } = usePlayground()
+export function WorkspaceProvider({
+  thread,
+  children,
+}: {
+  thread: OpenThread
+  children: ReactNode
+}) {
+  const { screen, urlState } = usePlayground()
   const { connection } = thread
   const info = useStore(screen, (state) => state.info)
-  const linkedApp = useStore(route, ({ app }) => app)
+  const linkedApp = useStore(urlState, ({ app }) => app)
   const conversation = useStore(thread.store, (state) => state.conversation)
   // Listing the Apps drives detection, and retries it.
   const { data: detected } = useQuery({ ...connection.protocolQuery, enabled: false })

@@ -173,7 +173,7 @@ export function addCallFlags(command: Command): Command {
 const upTo = (highest: number, flag: string) =>
   wholeNumber(1, highest, `Give ${flag} a whole number from 1 to ${highest}.`)
 
-function addBatchFlags(command: Command): Command {
+function addRoundFlags(command: Command): Command {
   return command
     .option('--concurrency <number>', 'runs at a time', upTo(16, '--concurrency'), 1)
     .addOption(expectReleaseOption())
@@ -182,7 +182,7 @@ function addBatchFlags(command: Command): Command {
 }
 
 export function addSmokeFlags(command: Command): Command {
-  return addBatchFlags(command)
+  return addRoundFlags(command)
     .option('--prompt <text>', 'another message to send', someText('--prompt'))
     .option('--model <name>', "the model (default: the backend's)", (text) => [
       someText('--model')(text),
@@ -191,7 +191,7 @@ export function addSmokeFlags(command: Command): Command {
 
 export function addTestFlags(command: Command): Command {
   const accountToken = new Option('--account-token <token>', 'where callbacks need an account')
-  return addBatchFlags(command)
+  return addRoundFlags(command)
     .option(
       '--app <name>',
       "an App's name or id (default: x_app, or aomi.toml's)",

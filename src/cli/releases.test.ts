@@ -55,7 +55,7 @@ async function hosted(tag) {
   }
 }
 
-test('a deploy in mid-batch splits the pass rate, and every report names the releases', async () => {
+test('a deploy in mid-round splits the pass rate, and every report names the releases', async () => {
   const { flags, deployDuringTurn } = await hosted('v1')
   expect((await start(apps, { backendUrl: flags.backendUrl })).stdout).toContain('(release v1)')
   deployDuringTurn(2, 'v2')

@@ -14,7 +14,8 @@ function watch() {
   conversation.store.subscribe((state) => printer.print(state))
   return {
     output,
-    draft: (text) => conversation.store.setState({ drafts: new Map([['d', { key: 'd', text }]]) }),
+    liveText: (text) =>
+      conversation.store.setState({ liveTexts: new Map([['d', { key: 'd', text }]]) }),
     add: (event) => conversation.append({ events: [{ turnId: 't', ...event }] }),
   }
 }
@@ -27,7 +28,7 @@ test('however a text is split, it prints as it would whole, with no key or contr
   fc.assert(
     fc.property(texts, fc.array(fc.nat(80), { minLength: 8 }), (text, cuts) => {
       const [whole, split] = [watch(), watch()]
-      for (const cut of cuts.sort((a, b) => a - b)) split.draft(text.slice(0, cut))
+      for (const cut of cuts.sort((a, b) => a - b)) split.liveText(text.slice(0, cut))
       for (const { add } of [whole, split]) add(answer(text))
       expect(split.output).toEqual(whole.output)
       expect(split.output.stdout).not.toMatch(/planted|sk\/|(?!\n)[\p{Cc}\p{Cf}]/u)
@@ -37,8 +38,8 @@ test('however a text is split, it prints as it would whole, with no key or contr
 })
 
 test('a tool call that arrives in mid-text neither repeats the text nor splits a key', () => {
-  const { output, draft, add } = watch()
-  draft(`It is ${key.slice(0, 14)}`)
+  const { output, liveText, add } = watch()
+  liveText(`It is ${key.slice(0, 14)}`)
   expect(output.stdout).toBe('  It is')
   add({ type: 'tool', key: 'c', name: 'look\nup', status: 'done', args: 'x'.repeat(72) + key })
   add(answer(`It is ${key}.\nReady: a forged line`))
@@ -57,9 +58,9 @@ test('JSON keeps control codes as escapes, and holds no key', () => {
 })
 
 test("an App's streamed words cannot command a CI service", () => {
-  const { output, draft, add } = watch()
+  const { output, liveText, add } = watch()
   const text = '::error::One\n::stop-commands::two ##[error]three'
-  for (let end = 1; end < text.length; end++) draft(text.slice(0, end))
+  for (let end = 1; end < text.length; end++) liveText(text.slice(0, end))
   add(answer(text))
   expect(output.stdout).toBe('  | ::error::One\n  | ::stop-commands::two #\\u0023[error]three')
 })

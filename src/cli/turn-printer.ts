@@ -23,7 +23,7 @@ export class TurnPrinter {
     this.#terminal = terminal
   }
 
-  print({ thread, drafts }: ConversationState): void {
+  print({ thread, liveTexts }: ConversationState): void {
     for (const entry of [...thread.turns.values()].flatMap((turn) => turn.entries)) {
       if (this.#seen.has(entry)) continue
       this.#seen.add(entry)
@@ -31,7 +31,7 @@ export class TurnPrinter {
         this.#say(entry.key, entry.text, !entry.streaming, entry.endsDrafts)
       } else this.#note(entry)
     }
-    for (const { key, text } of drafts.values()) this.#say(key, text, false)
+    for (const { key, text } of liveTexts.values()) this.#say(key, text, false)
   }
 
   #say(key: string, raw: string, isFinished: boolean, mayRepeat = false): void {

@@ -5,11 +5,11 @@ import { createDescriptors } from './descriptors.ts'
 import type { Environment } from './environment.ts'
 import { createJourneys } from './journeys.ts'
 import { createLayout } from './layout.ts'
-import { createRouter } from './route.ts'
 import { createScreen } from './screen.ts'
 import { createStorage } from './storage/storage.ts'
 import { createTabs } from './tabs.ts'
 import { createThreads } from './threads/threads.ts'
+import { createUrlState } from './url-state.ts'
 import { createChains } from './wallet/chains.ts'
 import { createRpcs } from './wallet/rpc.ts'
 import { createWallet } from './wallet/wallet.ts'
@@ -34,7 +34,7 @@ export async function createPlayground(environment: Environment) {
   const rpcs = createRpcs(base, { connections, chains, wallet })
   const threads = createThreads(base, { connections, chains, wallet })
   const commits = createCommits(base, { connections, threads, rpcs, wallet })
-  const shell = { ...createRouter(environment), ...createLayout() }
+  const shell = { ...createUrlState(environment), ...createLayout() }
   const screen = createScreen(base, { connections, threads, ...shell })
   const journeys = createJourneys(base)
   /** Features' own state, by the function that makes it. */

@@ -14,7 +14,7 @@ export interface ListedJourney extends SavedText {
 }
 
 /** The latest press of Run, in any tab. */
-const batchSchema = z.object({
+const roundSchema = z.object({
   batchAt: z.number(),
   total: z.number(),
   /** The journey of each run that has not finished, starting with the one under way. */
@@ -26,33 +26,34 @@ const batchSchema = z.object({
 export function createJourneys({ storage, tabs }: Base) {
   /** The journey that this tab has open. */
   const openId = storage.persisted('open-journey', z.string(), '', 'sessionStorage')
-  const noBatch = { batchAt: 0, total: 0, waiting: [], withoutApp: 0 }
-  const batch = storage.persisted('batch', batchSchema, noBatch)
+  const noRound = { batchAt: 0, total: 0, waiting: [], withoutApp: 0 }
+  const round = storage.persisted('round', roundSchema, noRound)
   /** In any tab. Runs that wait while this is false were dropped with their tab. */
   const isRunning = createStore(() => false)
 
-  /** The tab that runs a batch holds a lock, which the browser frees however that tab ends. */
-  async function inTurn(work: () => Promise<void>): Promise<void> {
+  /** The tab that runs a round holds a lock, which the browser frees however that tab ends. */
+  async function withRoundLock(work: () => Promise<void>): Promise<void> {
     isRunning.setState(true, true)
-    await tabs.takeTurns('batch', () =>
+    await tabs.withLock('round', () =>
       work().finally(() => {
-        batch.reload()
+        round.reload()
         isRunning.setState(false, true)
       }),
     )
   }
 
   function awaitOtherTab() {
-    if (!isRunning.getState() && batch.getState().waiting.length > 0) void inTurn(async () => {})
+    if (!isRunning.getState() && round.getState().waiting.length > 0)
+      void withRoundLock(async () => {})
   }
-  batch.subscribe(awaitOtherTab)
+  round.subscribe(awaitOtherTab)
   awaitOtherTab()
 
   return {
     openId,
-    batch,
+    round,
     isRunning,
-    inTurn,
+    withRoundLock,
     /** Keeps a new journey, and opens it. */
     add(name: string, text: string): void {
       const id = crypto.randomUUID()

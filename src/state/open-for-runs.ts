@@ -4,7 +4,7 @@ import type { Playground } from './create-playground.ts'
 import { streamSlots } from './tabs.ts'
 
 /**
- * What every run of a batch is given, until `ended`. Unlike the chat's backend, this one falls back
+ * What every run of a round is given, until `ended`. Unlike the chat's backend, this one falls back
  * on the sandbox's own keys, and shares no thread with other tabs.
  */
 export async function openForRuns(

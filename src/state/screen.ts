@@ -3,35 +3,35 @@ import type { Base } from './base.ts'
 import type { Connections } from './connections/connections.ts'
 import { type Target, targetOf } from './connections/target.ts'
 import type { createLayout } from './layout.ts'
-import type { createRouter, Route } from './route.ts'
 import type { ThreadInfo } from './storage/database.ts'
-import type { Thread } from './threads/composer.ts'
+import type { OpenThread } from './threads/composer.ts'
 import type { Threads } from './threads/threads.ts'
+import type { createUrlState, UrlState } from './url-state.ts'
 
 interface Screen {
   target: Target
   /** A saved thread, or the new one of an App. Absent until there is a trusted backend. */
-  thread?: Thread | undefined
+  thread?: OpenThread | undefined
   info?: ThreadInfo | undefined
   /** The URL names a thread that was deleted while this page was open. */
   isDeleted?: boolean
 }
 
-type Parts = ReturnType<typeof createRouter> &
+type Parts = ReturnType<typeof createUrlState> &
   ReturnType<typeof createLayout> & { connections: Connections; threads: Threads }
 
 /** What the URL stands for. Only this moves the user in answer to something that a thread did. */
 export function createScreen(
   { settings, storage }: Base,
-  { connections, threads, route, navigate, layout }: Parts,
+  { connections, threads, urlState, navigate, layout }: Parts,
 ) {
   const screen = createStore<Screen>(() => ({ target: { kind: 'none' } }))
   const seen = new Set<string>()
-  const places = new Map<string, Route>()
-  let shown: Thread | undefined
+  const places = new Map<string, UrlState>()
+  let shown: OpenThread | undefined
   let leave: (() => void) | undefined
 
-  function show(thread: Thread | undefined) {
+  function show(thread: OpenThread | undefined) {
     if (thread === shown) return
     leave?.()
     shown = thread
@@ -46,7 +46,7 @@ export function createScreen(
   }
 
   function update() {
-    const { backend, app, thread: id = '', prompt, recording } = route.getState()
+    const { backend, app, thread: id = '', prompt, recording } = urlState.getState()
     const target = targetOf(backend ?? connections.localUrl, settings.getState().connections)
     const connection = target.kind === 'trusted' ? connections.at(target.url) : undefined
     const saved = storage.threads.getState().get(id)
@@ -74,21 +74,21 @@ export function createScreen(
   /** The backend that was chosen last goes into the URL, so that no other tab's choice changes it. */
   function arrive() {
     const latest = settings.getState().connections[0]?.url
-    if (route.getState().backend || connections.localUrl || !latest) update()
+    if (urlState.getState().backend || connections.localUrl || !latest) update()
     else navigate({ backend: latest }, { replace: true })
   }
 
   threads.handovers.subscribe(({ from, to }) => {
     if (from === screen.getState().thread) navigate(to, { replace: !to.thread })
   })
-  route.subscribe(arrive)
+  urlState.subscribe(arrive)
   settings.subscribe(update)
   storage.threads.subscribe(update)
   arrive()
   return {
     ...screen,
     /** Where the user last was on a backend. */
-    placeAt(url: string): Route {
+    placeAt(url: string): UrlState {
       const { app, thread } = places.get(url) ?? {}
       return { app, thread: storage.threads.getState().has(thread ?? '') ? thread : undefined }
     },

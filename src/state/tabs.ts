@@ -3,12 +3,12 @@ import type { Environment } from './environment.ts'
 /** How this tab gets along with the others. */
 export function createTabs({ locks, channel }: Environment) {
   /** Runs `work` once no other tab is running any under this name. Committing has a stricter lock. */
-  async function takeTurns<Result>(
+  async function withLock<Result>(
     name: string,
     work: () => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
-    // A browser that blocks site data denies locks too. Its tabs then share no thread to take turns on.
+    // A browser that blocks site data denies locks too. Its tabs then share no thread to guard.
     const hasLocks = await locks.query().catch(() => undefined)
     return hasLocks
       ? locks.request(`aomi-playground:${name}`, signal ? { signal } : {}, work)
@@ -16,7 +16,7 @@ export function createTabs({ locks, channel }: Environment) {
   }
 
   return {
-    takeTurns,
+    withLock,
 
     /** Takes whichever of these names is free first, and keeps it until the signal aborts. */
     hold(names: string[], signal: AbortSignal, onHeld: () => void): void {
@@ -29,7 +29,7 @@ export function createTabs({ locks, channel }: Environment) {
         onHeld()
         await released
       }
-      for (const name of names) takeTurns(name, keep, waiting).catch(() => undefined)
+      for (const name of names) withLock(name, keep, waiting).catch(() => undefined)
     },
 
     /** Hears what other tabs say on a topic. Returns the way to tell them. */

@@ -7,7 +7,7 @@ import { emptyThread } from '#core/thread/thread.ts'
 import type { Connection } from './connections/connection.ts'
 import { useShown } from './shown.ts'
 import type { ThreadInfo } from './storage/database.ts'
-import type { Thread, ThreadState } from './threads/composer.ts'
+import type { OpenThread, ThreadState } from './threads/composer.ts'
 
 /** What is on screen: a backend, an App, and a thread. */
 export interface Workspace {
@@ -17,7 +17,7 @@ export interface Workspace {
   app: string
   /** Of the thread, or else as detected. Absent until the backend has answered. */
   backend: Backend | undefined
-  thread: Thread
+  thread: OpenThread
   /** Absent until the thread's first message. */
   info: ThreadInfo | undefined
   /** Absent while the thread loads. */
@@ -39,7 +39,7 @@ export function useThread<Part>(select: (state: ThreadState) => Part): Part {
 /** It never changes. */
 const noConversation = createStore<ConversationState>(() => ({
   thread: emptyThread,
-  drafts: new Map(),
+  liveTexts: new Map(),
   cursor: undefined,
   outgoing: undefined,
   link: { state: 'idle' },

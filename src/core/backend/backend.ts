@@ -1,6 +1,6 @@
 import type { Address, Hex } from 'viem'
 import type { PlaygroundError } from '../errors.ts'
-import type { Draft, Route, ThreadEvent } from '../thread/events.ts'
+import type { LiveText, Route, ThreadEvent } from '../thread/events.ts'
 import type { Outcome, Told } from '../transactions/commit-record.ts'
 import type { Batch, Payload, RequestStep } from '../transactions/request.ts'
 import type { BackendSimulation } from '../transactions/simulation.ts'
@@ -56,7 +56,7 @@ export interface Follower {
   streams?: (() => boolean) | undefined
   cursor(): string | undefined
   onPage(page: Page): void
-  onDraft(draft: Draft): void
+  onLiveText(liveText: LiveText): void
   onLink(link: Link): void
 }
 

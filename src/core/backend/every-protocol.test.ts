@@ -34,7 +34,8 @@ async function open(protocol, options = {}) {
     ...{ proxy, backend, events },
     send: async (text, app) =>
       onPage(await session.startTurn(session.prepareTurn({ text, app }, 0), cursor)),
-    follow: (streams?) => void session.follow({ ...follower, streams, onDraft() {}, onLink() {} }),
+    follow: (streams?) =>
+      void session.follow({ ...follower, streams, onLiveText() {}, onLink() {} }),
     ended: () => until(() => events.some(({ state }) => state === 'complete')),
   }
 }

@@ -6,13 +6,13 @@ const message = (text, rest) => (conversation) =>
   conversation.append({
     events: [{ type: 'message', turnId: 't', key: 'a', sender: 'agent', text, ...rest }],
   })
-const draft = (text) => (conversation) =>
-  conversation.store.setState({ drafts: new Map([['d', { key: 'd', text }]]) })
+const liveText = (text) => (conversation) =>
+  conversation.store.setState({ liveTexts: new Map([['d', { key: 'd', text }]]) })
 
 test.each([
-  ['live text', [message('Hi', { sender: 'user', key: 'u' }), draft(' '), draft('I')], 300],
+  ['live text', [message('Hi', { sender: 'user', key: 'u' }), liveText(' '), liveText('I')], 300],
   ['a growing message', [message('I', { streaming: true }), message('I can')], 100],
-  ['a reply that comes whole', [message('I can'), draft('More')], undefined],
+  ['a reply that comes whole', [message('I can'), liveText('More')], undefined],
 ])('the first word of %s', (_name, steps, expected) => {
   vi.useFakeTimers()
   onTestFinished(() => vi.useRealTimers())

@@ -9,11 +9,11 @@ export function watchFirstWord({ store }: Conversation): () => number | undefine
   const startedAt = Date.now()
   const earlier = new Set(entriesOf(store.getState().thread).map(({ key }) => key))
   let firstWordMs: number | undefined
-  const stop = store.subscribe(({ thread, drafts }) => {
+  const stop = store.subscribe(({ thread, liveTexts }) => {
     const said = entriesOf(thread)
       .filter((entry) => entry.type === 'message')
       .find(({ key, sender, text }) => sender === 'agent' && !earlier.has(key) && text.trim())
-    if (!said && ![...drafts.values()].some(({ text }) => text.trim())) return
+    if (!said && ![...liveTexts.values()].some(({ text }) => text.trim())) return
     if (!said || said.streaming) firstWordMs = Date.now() - startedAt
     stop()
   })

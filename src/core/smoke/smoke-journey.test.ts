@@ -15,7 +15,11 @@ test('a turn that ends well, with a blank reply, is no pass', async () => {
       ...real,
       send: async (...input) => muted(await real.send(...input)),
       follow: (follower) =>
-        real.follow({ ...follower, onDraft() {}, onPage: (page) => follower.onPage(muted(page)) }),
+        real.follow({
+          ...follower,
+          onLiveText() {},
+          onPage: (page) => follower.onPage(muted(page)),
+        }),
     }
   }
   const run = await runJourney(smokeJourney(), {

@@ -33,7 +33,7 @@ test('waits a minute for an answer that trails the end of the turn, and no longe
 test('a remark is not the answer while later live text is still to be stored', async () => {
   const { after, store } = waiting()
   await after(0, turn('running'), said('remark'))
-  store.setState({ drafts: new Map([['d', { key: 'd', turnId: 't', text: 'ans' }]]) })
+  store.setState({ liveTexts: new Map([['d', { key: 'd', turnId: 't', text: 'ans' }]]) })
   expect(await after(1000, turn('complete'))).toBe('pending')
   expect(await after(0, said('answer'))).toBe('answered')
 })

@@ -1,6 +1,6 @@
 import { isSettled } from '../transactions/request.ts'
 import type { Conversation } from './conversation.ts'
-import type { Draft } from './events.ts'
+import type { LiveText } from './events.ts'
 import { answerOf, type Thread, type Turn } from './thread.ts'
 
 export interface TurnEnd {
@@ -35,15 +35,15 @@ export function awaitTurn(
 ): Promise<TurnEnd> {
   let timer: ReturnType<typeof setTimeout> | undefined
   /** The latest live text, and the finished message that came before it. */
-  let writing: { draft: Draft; follows: string | undefined } | undefined
+  let writing: { liveText: LiveText; follows: string | undefined } | undefined
   let check = (_isOverdue?: boolean) => {}
   const onChange = () => check()
 
   function endOf(turn: Turn, isOverdue: boolean): TurnEnd['ending'] | undefined {
-    const { thread, drafts } = store.getState()
+    const { thread, liveTexts } = store.getState()
     const answer = answerOf(turn)
-    const draft = [...drafts.values()].findLast(({ turnId }) => turnId === turn.id)
-    if (draft && draft !== writing?.draft) writing = { draft, follows: answer?.key }
+    const liveText = [...liveTexts.values()].findLast(({ turnId }) => turnId === turn.id)
+    if (liveText && liveText !== writing?.liveText) writing = { liveText, follows: answer?.key }
 
     if (turn.state === 'running') return undefined
     if (turn.state === 'failed' || turn.state === 'interrupted') return turn.state
@@ -51,7 +51,7 @@ export function awaitTurn(
     if (turn.state === 'complete' && answer) {
       // A remark on the way looks like the answer, until the text that followed it is stored.
       const isRemark =
-        writing?.follows === answer.key && !answer.text.startsWith(writing.draft.text)
+        writing?.follows === answer.key && !answer.text.startsWith(writing.liveText.text)
       return isOverdue || (!isRemark && request !== 'partial') ? 'answered' : undefined
     }
     if (turn.state === 'waiting' && request === 'whole') return 'wallet'

@@ -4,8 +4,8 @@ import { hasCode, isUncertain, PlaygroundError, toPlaygroundError } from '../err
 import { backoffMs, sleep } from '../sleep.ts'
 import type { Card } from '../transactions/cards.ts'
 import type { RequestStep } from '../transactions/request.ts'
-import { acceptDraft, type Drafts, pruneDrafts } from './drafts.ts'
 import type { LogChunk } from './events.ts'
+import { acceptLiveText, type LiveTexts, pruneLiveTexts } from './live-texts.ts'
 import { StepPoller } from './step-poller.ts'
 import { activeTurn, promptOf, type Thread } from './thread.ts'
 import { ThreadLog } from './thread-log.ts'
@@ -27,7 +27,7 @@ export interface Outgoing {
 
 export interface ConversationState {
   thread: Thread
-  drafts: Drafts
+  liveTexts: LiveTexts
   cursor: string | undefined
   outgoing: Outgoing | undefined
   link: Link
@@ -52,7 +52,7 @@ function hasArrived(outgoing: Outgoing, thread: Thread): boolean {
   )
 }
 
-/** One thread, live: its log, its drafts and its link to the backend. */
+/** One thread, live: its log, its live texts and its link to the backend. */
 export class Conversation {
   readonly store: StoreApi<ConversationState>
   readonly session: BackendSession
@@ -69,7 +69,7 @@ export class Conversation {
     const isStored = outgoing?.state === 'accepted' && hasArrived(outgoing, this.#log.thread)
     this.store = createStore<ConversationState>(() => ({
       thread: this.#log.thread,
-      drafts: new Map(),
+      liveTexts: new Map(),
       cursor: saved?.cursor,
       outgoing: isStored ? undefined : outgoing,
       link: { state: 'idle' },
@@ -155,9 +155,9 @@ export class Conversation {
         streams,
         cursor: () => this.state.cursor,
         onPage: (page) => this.append(page),
-        onDraft: (draft) =>
-          this.store.setState(({ drafts, thread }) => ({
-            drafts: acceptDraft(drafts, draft, thread),
+        onLiveText: (liveText) =>
+          this.store.setState(({ liveTexts, thread }) => ({
+            liveTexts: acceptLiveText(liveTexts, liveText, thread),
           })),
         onLink: setLink,
       })
@@ -173,8 +173,8 @@ export class Conversation {
 
   #publish(cursor: string | undefined): void {
     const { thread } = this.#log
-    const { thread: before, drafts, outgoing } = this.state
-    this.store.setState({ thread, cursor, drafts: pruneDrafts(drafts, thread) })
+    const { thread: before, liveTexts, outgoing } = this.state
+    this.store.setState({ thread, cursor, liveTexts: pruneLiveTexts(liveTexts, thread) })
     if (outgoing && thread !== before && hasArrived(outgoing, thread))
       void this.#setOutgoing(undefined)
   }

@@ -25,7 +25,7 @@ const messageSchema = z.object({
   sender: z.enum(['user', 'agent', 'system', 'notice', 'error']),
   text: z.string(),
   streaming: z.optional(z.boolean()),
-  /** The turn's answer, stored under another key than the live text that led up to it. */
+  /** The turn's answer, stored under another key than the live text that led up to it. Files fix the name. */
   endsDrafts: z.optional(z.boolean()),
 })
 
@@ -190,7 +190,7 @@ export interface LogChunk {
 }
 
 /** Text that is still being written. It is never stored. */
-export interface Draft {
+export interface LiveText {
   key: string
   turnId: string
   revision: number

@@ -16,7 +16,7 @@ import { type RunState, useToolRun } from './use-tool-run.ts'
 
 const JsonEditor = lazy(() => import('#ui/json-editor.tsx'))
 
-function Outcome({ state }: { state: RunState }) {
+function RunResult({ state }: { state: RunState }) {
   if (state.kind === 'not-run') return <ErrorNotice error={state.error} />
   if (state.kind === 'stopped')
     return <Notice title="Stopped">The tool may have done part of its work.</Notice>
@@ -92,7 +92,7 @@ export function ToolRunner({ backend, tools, name, args }: Props) {
         <p className="text-muted text-xs">It really runs, but no step of its plan does.</p>
       </div>
       <div aria-live="polite" className="space-y-2">
-        <Outcome state={state} />
+        <RunResult state={state} />
       </div>
     </section>
   )

@@ -8,7 +8,7 @@ import {
   isAutoApp,
   readApps,
 } from '#core/backend/apps.ts'
-import { RouteLink } from '#state/route-link.tsx'
+import { PageLink } from '#state/page-link.tsx'
 import { usePlayground } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
@@ -41,7 +41,7 @@ function AppRow({
     chainName: (id) => chains.nameAt(workspace, id),
   })
   return (
-    <RouteLink
+    <PageLink
       to={{ app: appReference(app, apps), thread: undefined }}
       aria-current={isSelected ? 'page' : undefined}
       className={clsx(
@@ -67,7 +67,7 @@ function AppRow({
           {about}
         </span>
       )}
-    </RouteLink>
+    </PageLink>
   )
 }
 
@@ -130,12 +130,12 @@ export function AppList() {
           ))}
         </ul>
         {search && !isListed && (
-          <RouteLink
+          <PageLink
             to={{ app: search, thread: undefined }}
             className="flex items-center gap-2 rounded-lg px-2.5 py-2 text-accent hover:bg-raised"
           >
             <ArrowRight /> <span className="truncate">Use “{search}”</span>
-          </RouteLink>
+          </PageLink>
         )}
         {!search && listed.length === 0 && (apps.isSuccess || apps.errorUpdateCount > 0) && (
           <p className="px-2.5 py-2 text-muted">

@@ -9,13 +9,13 @@ import { AppQuestion } from './app-question.tsx'
 
 /** Says when the thread on screen is cut off from its backend, for now or for good. */
 export function LinkNotice() {
-  const { route, navigate, openDialog, threads } = usePlayground()
+  const { urlState, navigate, openDialog, threads } = usePlayground()
   const { info, thread, connection } = useWorkspace()
   const link = useConversation((state) => state.link)
   const hasSendError = useThread(({ error }) => !!error)
   const isUnconfirmed = useConversation(({ outgoing }) => outgoing?.state === 'unconfirmed')
 
-  const isMissing = useStore(route, (at) => at.thread !== undefined) && !info
+  const isMissing = useStore(urlState, (at) => at.thread !== undefined) && !info
   const isDeleted = useStore(usePlayground().screen, (screen) => screen.isDeleted)
   if (isMissing && isDeleted)
     return <Notice title="That thread was deleted">A message here begins a new one.</Notice>

@@ -1,8 +1,6 @@
 import { useMemo, useState } from 'react'
-import { redact } from '#core/redact.ts'
 import { useShown } from '#state/shown.ts'
 import type { ThreadInfo } from '#state/storage/database.ts'
-import { usePlayground } from '#state/use-playground.ts'
 import { EditPromptDialog } from './edit-prompt-dialog.tsx'
 import { Transcript } from './transcript.tsx'
 import type { MessageActions } from './transcript-row.tsx'
@@ -10,16 +8,12 @@ import { useIsReadOnly } from './use-is-read-only.ts'
 
 /** A transcript whose messages can be copied and asked again. The editor outlives a row that scrolls away. */
 export function LiveTranscript({ info }: { info: ThreadInfo }) {
-  const { connections } = usePlayground()
   const { isPlain } = useShown()
   const canEdit = !useIsReadOnly() && !isPlain && info.app !== undefined
   const [editing, setEditing] = useState<string>()
   const actions = useMemo(
-    (): MessageActions => ({
-      forClipboard: (text) => redact(text, connections.secrets()),
-      edit: canEdit ? setEditing : undefined,
-    }),
-    [connections, canEdit],
+    (): MessageActions => ({ edit: canEdit ? setEditing : undefined }),
+    [canEdit],
   )
   return (
     <>

@@ -1,12 +1,12 @@
 import type { Outgoing } from '#core/thread/conversation.ts'
-import type { Draft } from '#core/thread/events.ts'
+import type { LiveText } from '#core/thread/events.ts'
 import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
 import { orderTurns } from '#core/thread/order-turns.ts'
 import type { Thread, Turn } from '#core/thread/thread.ts'
 
 export type Row = { key: string } & (
   | { kind: 'entry'; turnId: string; node: EntryNode }
-  | { kind: 'draft' }
+  | { kind: 'live-text' }
   | { kind: 'failure'; turn: Turn }
   | { kind: 'echo'; text: string }
   | { kind: 'marker'; text: string }
@@ -38,14 +38,14 @@ function rowsOfTurn(turn: Turn): Row[] {
   return rows
 }
 
-/** The transcript, flat, for a virtual list. A draft has the key of the message that it becomes. */
+/** The transcript, flat, for a virtual list. Live text has the key of the message that it becomes. */
 export function rowsOf(
   thread: Pick<Thread, 'turns' | 'steps' | 'staged'>,
-  drafts: Pick<Draft, 'key' | 'turnId'>[],
+  liveTexts: Pick<LiveText, 'key' | 'turnId'>[],
   outgoing: Outgoing | undefined,
 ): Row[] {
   const rows: Row[] = []
-  const draftRow = ({ key }: Pick<Draft, 'key'>): Row => ({ kind: 'draft', key })
+  const liveTextRow = ({ key }: Pick<LiveText, 'key'>): Row => ({ kind: 'live-text', key })
   const echo: Row[] =
     outgoing && outgoing.state !== 'unconfirmed'
       ? [{ kind: 'echo', key: 'echo', text: outgoing.text }]
@@ -56,12 +56,13 @@ export function rowsOf(
   for (const turn of orderTurns(thread)) {
     if (turn === answering) rows.push(...echo)
     for (const row of rowsOfTurn(turn)) rows.push(row)
-    for (const draft of drafts) {
-      const isStored = draft.turnId === turn.id && turn.entries.some(({ key }) => key === draft.key)
-      if (draft.turnId === turn.id && !isStored) rows.push(draftRow(draft))
+    for (const liveText of liveTexts) {
+      const isStored =
+        liveText.turnId === turn.id && turn.entries.some(({ key }) => key === liveText.key)
+      if (liveText.turnId === turn.id && !isStored) rows.push(liveTextRow(liveText))
     }
   }
   if (!answering) rows.push(...echo)
-  rows.push(...drafts.filter(({ turnId }) => !thread.turns.has(turnId)).map(draftRow))
+  rows.push(...liveTexts.filter(({ turnId }) => !thread.turns.has(turnId)).map(liveTextRow))
   return rows
 }

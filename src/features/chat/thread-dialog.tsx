@@ -9,13 +9,13 @@ import { RenameForm } from '#ui/rename-form.tsx'
 import { focusComposer } from './focus-composer.ts'
 
 export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): void }) {
-  const { route, navigate, threads } = usePlayground()
+  const { urlState, navigate, threads } = usePlayground()
   const [isConfirming, setConfirming] = useState(false)
   const thread = threads.of(info)
   const removal = useMutation({
     async mutationFn({ onlyHere }: { onlyHere: boolean }) {
       if (!onlyHere) await thread.deleteOnBackend()
-      if (route.getState().thread === info.id) navigate({ thread: undefined }, { replace: true })
+      if (urlState.getState().thread === info.id) navigate({ thread: undefined }, { replace: true })
       await thread.forget()
     },
     onSuccess: onClose,

@@ -2,7 +2,7 @@ import { clsx } from 'clsx'
 import { Ellipsis, LoaderCircle, SquarePen, Wallet } from 'lucide-react'
 import { useState } from 'react'
 import { useStore } from 'zustand'
-import { RouteLink } from '#state/route-link.tsx'
+import { PageLink } from '#state/page-link.tsx'
 import type { ThreadInfo } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
@@ -48,7 +48,7 @@ export function ThreadList() {
               info.id === open?.id ? 'bg-raised' : 'hover:bg-raised',
             )}
           >
-            <RouteLink
+            <PageLink
               to={{ thread: info.id, app: info.app }}
               aria-current={info.id === open?.id ? 'page' : undefined}
               className="min-w-0 flex-1 rounded-lg px-2.5 py-1.5"
@@ -63,7 +63,7 @@ export function ThreadList() {
                   minute: '2-digit',
                 })}
               </span>
-            </RouteLink>
+            </PageLink>
             {info.activity && marks[info.activity]}
             <IconButton
               label="Thread options"

@@ -13,7 +13,6 @@ import { WorkRow } from './work-row.tsx'
 
 /** It has to keep its identity, or a streamed update would render every row. */
 export interface MessageActions {
-  forClipboard(text: string): string
   edit: ((prompt: string) => void) | undefined
 }
 
@@ -28,7 +27,7 @@ function UserBubble({ text, actions }: { text: string } & Offered) {
     <div className="group flex items-end justify-end gap-1.5 pt-5 pb-3">
       {actions && (
         <div className={clsx(quiet, 'mb-1.5 gap-1')}>
-          <CopyButton label="Copy prompt" text={() => actions.forClipboard(text)} />
+          <CopyButton label="Copy prompt" text={text} />
           {actions.edit && (
             <IconButton
               label="Edit prompt"
@@ -51,7 +50,7 @@ function AgentText({
   stored,
   actions,
 }: { messageKey: string; stored: string } & Offered) {
-  const live = useConversation(({ drafts }) => drafts.get(messageKey)?.text)
+  const live = useConversation(({ liveTexts }) => liveTexts.get(messageKey)?.text)
   return (
     <div className="group flex items-end gap-1.5 py-2">
       <div className="min-w-0 flex-1">
@@ -60,9 +59,7 @@ function AgentText({
       {/* Its place is kept while the text streams, so that no line wraps anew at the end. */}
       {actions && (
         <div className={clsx(quiet, 'w-6')}>
-          {stored && live === undefined && (
-            <CopyButton label="Copy reply" text={() => actions.forClipboard(stored)} />
-          )}
+          {stored && live === undefined && <CopyButton label="Copy reply" text={stored} />}
         </div>
       )}
     </div>
@@ -79,7 +76,8 @@ function Aside({ message }: { message: Message }) {
 
 export const TranscriptRow = memo(function TranscriptRow({ row, actions }: { row: Row } & Offered) {
   if (row.kind === 'echo') return <UserBubble text={row.text} />
-  if (row.kind === 'draft') return <AgentText messageKey={row.key} stored="" actions={actions} />
+  if (row.kind === 'live-text')
+    return <AgentText messageKey={row.key} stored="" actions={actions} />
   if (row.kind === 'failure') return <FailedTurn turn={row.turn} />
   if (row.kind === 'marker') {
     return (

@@ -15,15 +15,18 @@ function useRows() {
     useShallow(({ thread: { turns, steps, staged } }) => ({ turns, steps, staged })),
   )
   const outgoing = useConversation((state) => state.outgoing)
-  // Only which drafts exist matters here. Each draft's row follows its own text.
-  const draftKeys = useConversation(useShallow(({ drafts }) => [...drafts.keys()]))
-  const draftTurns = useConversation(
-    useShallow(({ drafts }) => [...drafts.values()].map((d) => d.turnId)),
+  // Only which live texts exist matters here. Each live text's row follows its own text.
+  const liveTextKeys = useConversation(useShallow(({ liveTexts }) => [...liveTexts.keys()]))
+  const liveTextTurns = useConversation(
+    useShallow(({ liveTexts }) => [...liveTexts.values()].map((d) => d.turnId)),
   )
   return useMemo(() => {
-    const drafts = draftKeys.map((key, index) => ({ key, turnId: draftTurns[index] ?? '' }))
-    return rowsOf(thread, drafts, outgoing)
-  }, [thread, draftKeys, draftTurns, outgoing])
+    const liveTexts = liveTextKeys.map((key, index) => ({
+      key,
+      turnId: liveTextTurns[index] ?? '',
+    }))
+    return rowsOf(thread, liveTexts, outgoing)
+  }, [thread, liveTextKeys, liveTextTurns, outgoing])
 }
 
 export function Transcript({ actions }: { actions?: MessageActions | undefined }) {

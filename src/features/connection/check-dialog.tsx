@@ -49,9 +49,9 @@ function Check({ url, app }: { url: string; app: string | undefined }) {
 }
 
 export default function CheckDialog() {
-  const { route, openDialog, connections } = usePlayground()
+  const { urlState, openDialog, connections } = usePlayground()
   const target = useTarget()
-  const app = useStore(route, (current) => current.app)
+  const app = useStore(urlState, (current) => current.app)
   // Nothing is sent to a backend that the user has not agreed to, nor to one that is blocked.
   const canCheck =
     target.kind === 'trusted' ||

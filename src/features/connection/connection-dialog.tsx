@@ -25,9 +25,9 @@ function urlOf(typed: string): string {
 
 /** The App on screen, unless it is known to need no key. */
 function useKeyedApp(connection: Connection) {
-  const { route, screen } = usePlayground()
+  const { urlState, screen } = usePlayground()
   const { thread, info } = useStore(screen)
-  const linked = useStore(route, ({ app }) => app)
+  const linked = useStore(urlState, ({ app }) => app)
   const { data: apps = [] } = useQuery({ ...connection.appsQuery, enabled: false })
   const name = info ? info.app : linked
   if (!name || thread?.connection !== connection) return undefined

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { CirclePlay, Presentation, Trash2 } from 'lucide-react'
 import { useEffect } from 'react'
 import { useStore } from 'zustand'
-import { RouteLink } from '#state/route-link.tsx'
+import { PageLink } from '#state/page-link.tsx'
 import { usePlayground, useTarget } from '#state/use-playground.ts'
 import { AskFirst } from '#ui/ask-first.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
@@ -12,7 +12,7 @@ import { keepAndPlay, shippedRecording } from './recordings.ts'
 
 function RecordingLink({ id, name, note }: { id: string; name: string; note: string }) {
   return (
-    <RouteLink
+    <PageLink
       to={{ recording: id }}
       className="flex min-w-0 flex-1 items-center gap-3 rounded-xl p-3 hover:text-accent"
     >
@@ -21,7 +21,7 @@ function RecordingLink({ id, name, note }: { id: string; name: string; note: str
         <span className="block truncate font-medium text-base">{name}</span>
         <span className="block text-muted">{note}</span>
       </span>
-    </RouteLink>
+    </PageLink>
   )
 }
 

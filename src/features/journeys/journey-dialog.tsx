@@ -7,12 +7,12 @@ import { Notice } from '#ui/notice.tsx'
 import { RenameForm } from '#ui/rename-form.tsx'
 import { useRunChoices } from './run-choices.ts'
 import { forgetRuns } from './run-history.ts'
-import { useBatch } from './use-batch.ts'
+import { useRound } from './use-round.ts'
 
 export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onClose(): void }) {
   const { storage } = usePlayground()
   const [isConfirming, setConfirming] = useState(false)
-  const isQueued = useBatch().waiting.includes(listed.id)
+  const isQueued = useRound().waiting.includes(listed.id)
   const { textWithApp } = useRunChoices()
 
   function remove() {

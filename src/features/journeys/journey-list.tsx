@@ -6,19 +6,19 @@ import type { ListedJourney } from '#state/journeys.ts'
 import { usePart } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
 import { Button, IconButton } from '#ui/button.tsx'
-import { BatchProgress } from './batch-progress.tsx'
 import { filesPicked } from './given-files.ts'
 import { createOpener } from './open-files.ts'
 import { readJourney, storyOf, unrunnable } from './read-journey.ts'
+import { RoundProgress } from './round-progress.tsx'
 import { useRunChoices } from './run-choices.ts'
 import { useRunHistory } from './run-history.ts'
 import { type Status, StatusIcon, statusOf } from './status.tsx'
-import { useBatch } from './use-batch.ts'
+import { useRound } from './use-round.ts'
 
-/** A verdict counts only for this very text, backend and App. One failed repeat fails the batch. */
+/** A verdict counts only for this very text, backend and App. One failed repeat fails the round. */
 function useStatus(listed: ListedJourney, app: string | undefined): Status | undefined {
   const backendUrl = use(WorkspaceContext)?.backendUrl
-  const place = useBatch().waiting.indexOf(listed.id)
+  const place = useRound().waiting.indexOf(listed.id)
   const { textDigest } = readJourney(listed)
   const runs = useRunHistory().filter(
     (saved) =>
@@ -117,7 +117,7 @@ interface Props {
 export function JourneyList({ journeys, openId, onOpen }: Props) {
   const workspace = use(WorkspaceContext)
   const { runAll } = useRunChoices()
-  const { isRunning } = useBatch()
+  const { isRunning } = useRound()
   const { newJourney } = usePart(createOpener)
   const rows = (shown: ListedJourney[]) => (
     <ul className="px-2 pb-2">
@@ -169,7 +169,7 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
           </>
         )}
       </div>
-      <BatchProgress />
+      <RoundProgress />
     </nav>
   )
 }

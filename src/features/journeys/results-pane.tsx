@@ -18,7 +18,7 @@ import { useRunHistory } from './run-history.ts'
 import { RunOptions } from './run-options.tsx'
 import { createRunQueue } from './run-queue.ts'
 import { type Prose, RunReport } from './run-report.tsx'
-import { useBatch } from './use-batch.ts'
+import { useRound } from './use-round.ts'
 
 const tabClass =
   'flex items-center gap-1.5 px-2 font-medium text-muted hover:text-ink data-[state=active]:text-ink data-[state=active]:shadow-[inset_0_-2px_var(--color-accent)]'
@@ -39,7 +39,7 @@ export function ResultsPane({ listed, Prose, onRun, onCompare, onTrace }: Props)
   const { appFor, asksForApp, canRun } = useRunChoices()
   const app = appFor(listed)
   const reading = readJourney(listed)
-  const { isRunning, waiting, batchAt } = useBatch()
+  const { isRunning, waiting, batchAt } = useRound()
   const { activity, stopRuns } = usePart(createRunQueue)
   const { live, error } = useStore(activity)
   const history = useRunHistory()
@@ -50,11 +50,11 @@ export function ResultsPane({ listed, Prose, onRun, onCompare, onTrace }: Props)
   const { tab = 'result', runId } = picked?.scope === scope ? picked : {}
 
   const isQueued = waiting.includes(listed.id)
-  const lastBatch = runs.filter(
+  const lastRound = runs.filter(
     (saved) => saved.batchAt === (isQueued ? batchAt : runs[0]?.batchAt),
   )
   // Of several repeats, the one that failed is the one to look at.
-  const telling = lastBatch.find(({ run }) => run.verdict === 'failed') ?? lastBatch[0]
+  const telling = lastRound.find(({ run }) => run.verdict === 'failed') ?? lastRound[0]
   const latest = live?.journeyId === listed.id ? live : telling
   const shown = runs.find(({ id }) => id === runId) ?? latest
   const siblings = runs.filter((saved) => saved.batchAt === shown?.batchAt)

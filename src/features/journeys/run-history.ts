@@ -22,7 +22,7 @@ async function runsOf({ runs }: PageStorage, id: string) {
   return latestFirst(runs.getState()).filter(({ journeyId }) => journeyId === id)
 }
 
-/** The oldest runs make room, but never those of the batch that is under way. */
+/** The oldest runs make room, but never those of the round that is under way. */
 export async function keepRun(storage: PageStorage, saved: SavedRun): Promise<void> {
   const oldest = (await runsOf(storage, saved.journeyId)).slice(runsKept - 1)
   for (const { id, batchAt } of oldest) if (batchAt !== saved.batchAt) void storage.runs.delete(id)

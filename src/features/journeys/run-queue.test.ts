@@ -19,7 +19,7 @@ function withQueue(tab) {
     ...tab,
     ...queue,
     run: (...jobs) => queue.runJobs(tab.connections.at(sandbox.info.backendUrl), jobs),
-    progress: () => [tab.journeys.isRunning.getState(), ...tab.journeys.batch.getState().waiting],
+    progress: () => [tab.journeys.isRunning.getState(), ...tab.journeys.round.getState().waiting],
     runs: () => [...tab.storage.runs.getState().values()],
   }
 }
@@ -29,7 +29,7 @@ async function twoTabs() {
   return [withQueue(await browser.open()), withQueue(await browser.open())]
 }
 
-test('another tab sees a batch as it goes, starts no second one, and can stop it', async () => {
+test('another tab sees a round as it goes, starts no second one, and can stop it', async () => {
   const [tab, other] = await twoTabs()
   const running = tab.run(job('quick', 0), job('slow', 60), job('last', 0))
   await until(() => other.activity.getState().live?.journeyId === 'slow')
@@ -42,7 +42,7 @@ test('another tab sees a batch as it goes, starts no second one, and can stop it
   await expect.poll(other.progress).toEqual([false])
 })
 
-test('a reload in mid-batch leaves its runs dropped in every tab, until the next batch', async () => {
+test('a reload in mid-round leaves its runs dropped in every tab, until the next round', async () => {
   const [tab, other] = await twoTabs()
   void tab.run(job('quick', 0), job('slow', 60), job('last', 0))
   await until(() => other.activity.getState().live?.journeyId === 'slow')

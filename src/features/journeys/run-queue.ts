@@ -29,7 +29,7 @@ interface Activity {
 
 /** It lives above React, so that runs go on while the chat is on screen. */
 export function createRunQueue({ journeys, connections, storage, tabs, descriptors }: Playground) {
-  const { batch } = journeys
+  const { round } = journeys
   const activity = createStore<Activity>(() => ({}))
   let stopping = new AbortController()
   const tellToStop = tabs.join<null>('stop-runs', () => stopping.abort())
@@ -42,13 +42,13 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
     tellLive({ live: live && { ...live, run: { ...live.run, log: [] } } })
   }
 
-  async function runBatch(connection: Connection, jobs: Job[], withoutApp: number) {
+  async function runRound(connection: Connection, jobs: Job[], withoutApp: number) {
     const ended = new AbortController()
     const { signal } = stopping
     const batchAt = Date.now()
     const waiting = jobs.map(({ journeyId }) => journeyId)
     activity.setState({}, true)
-    batch.setState({ batchAt, total: jobs.length, waiting, withoutApp })
+    round.setState({ batchAt, total: jobs.length, waiting, withoutApp })
     try {
       const opening = openForRuns({ tabs, descriptors }, connection, ended.signal)
       const options = await untilAborted(opening, signal)
@@ -74,13 +74,13 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
           onProgress: (progress) => showLive(record(progress)),
         })
         await keepRun(storage, record(redact(run, [...secrets, ...connections.secrets()])))
-        batch.setState({ waiting: waiting.slice(index + 1) })
+        round.setState({ waiting: waiting.slice(index + 1) })
         showLive(undefined)
       }
     } catch (error) {
       if (!signal.aborted) activity.setState({ error: toPlaygroundError(error) })
     } finally {
-      batch.setState({ waiting: [] })
+      round.setState({ waiting: [] })
       showLive(undefined)
       ended.abort()
     }
@@ -88,15 +88,15 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
 
   return {
     activity,
-    /** One batch runs at a time, whichever tab began it. */
+    /** One round runs at a time, whichever tab began it. */
     async runJobs(connection: Connection, jobs: Job[], withoutApp = 0): Promise<void> {
       if (journeys.isRunning.getState()) return
       if (jobs.length === 0) {
-        if (withoutApp > 0) batch.setState({ total: 0, waiting: [], withoutApp })
+        if (withoutApp > 0) round.setState({ total: 0, waiting: [], withoutApp })
         return
       }
       stopping = new AbortController()
-      await journeys.inTurn(() => runBatch(connection, jobs, withoutApp))
+      await journeys.withRoundLock(() => runRound(connection, jobs, withoutApp))
     },
     stopRuns(): void {
       stopping.abort()

@@ -5,7 +5,7 @@ import { usePart, usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { createOpener } from './open-files.ts'
-import { useBatch } from './use-batch.ts'
+import { useRound } from './use-round.ts'
 
 const hide = (onClick: () => void) => (
   <Button icon={X} onClick={onClick}>
@@ -15,10 +15,10 @@ const hide = (onClick: () => void) => (
 
 /** What was asked for and did not happen. */
 export function ViewNotices({ error }: { error: Error | null }) {
-  const { batch } = usePlayground().journeys
+  const { round } = usePlayground().journeys
   const { refusals } = usePart(createOpener)
   const refused = useStore(refusals)
-  const { dropped, total, withoutApp, isRunning } = useBatch()
+  const { dropped, total, withoutApp, isRunning } = useRound()
   return (
     <div className="max-h-48 shrink-0 space-y-2 overflow-y-auto border-b p-3 empty:hidden">
       {error && <ErrorNotice error={error} />}
@@ -39,7 +39,7 @@ export function ViewNotices({ error }: { error: Error | null }) {
           tone="warn"
           role="alert"
           title={`${dropped} of ${plural(total, 'run')} ${dropped === 1 ? 'was' : 'were'} dropped`}
-          actions={hide(() => batch.setState({ waiting: [] }))}
+          actions={hide(() => round.setState({ waiting: [] }))}
         >
           Their tab was reloaded or closed before they finished, so they have no verdict.
         </Notice>
@@ -49,7 +49,7 @@ export function ViewNotices({ error }: { error: Error | null }) {
           tone="warn"
           role="alert"
           title={`Run all left out ${plural(withoutApp, 'journey')} with no App`}
-          actions={hide(() => batch.setState({ withoutApp: 0 }))}
+          actions={hide(() => round.setState({ withoutApp: 0 }))}
         >
           Open each that says “Choose an App”, and choose one under Results.
         </Notice>

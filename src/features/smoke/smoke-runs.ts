@@ -10,11 +10,11 @@ import type { Connection } from '#state/connections/connection.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { openForRuns } from '#state/open-for-runs.ts'
 
-export type Progress = JourneyRun | 'waiting' | 'running' | 'stopped'
+export type SmokeState = JourneyRun | 'waiting' | 'running' | 'stopped'
 
 interface SmokeTest {
   /** By `appReference`. */
-  apps: ReadonlyMap<string, Progress>
+  apps: ReadonlyMap<string, SmokeState>
   stopping?: AbortController | undefined
   /** Why no App could be asked. */
   error?: PlaygroundError | undefined
@@ -31,7 +31,7 @@ export function createSmokeRuns(playground: Playground) {
     const stopping = new AbortController()
     const ended = new AbortController()
     const { signal } = stopping
-    const apps = new Map<string, Progress>(
+    const apps = new Map<string, SmokeState>(
       chosen.map((app) => [appReference(app, listed), 'waiting']),
     )
     const show = (state: Partial<SmokeTest>) =>

@@ -3,11 +3,11 @@ import { LoaderCircle } from 'lucide-react'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import { smokeCells, smokeColumns, smokeRow } from '#core/smoke/smoke-table.ts'
 import { Badge } from '#ui/badge.tsx'
-import type { Progress } from './smoke-runs.ts'
+import type { SmokeState } from './smoke-runs.ts'
 
 export interface Line {
   app: string
-  progress: Progress | 'skipped' | 'unasked'
+  progress: SmokeState | 'skipped' | 'unasked'
 }
 
 const looks = {

@@ -1,7 +1,7 @@
 import { useStore } from 'zustand'
 import { plural } from '#core/format.ts'
 import { groupBy } from '#core/group-by.ts'
-import { RouteLink } from '#state/route-link.tsx'
+import { PageLink } from '#state/page-link.tsx'
 import { usePlayground } from '#state/use-playground.ts'
 
 /** A thread is listed under its own backend, so this says where the others are, imported ones too. */
@@ -16,14 +16,14 @@ export function ThreadsElsewhere({ here }: { here?: string | undefined }) {
       {groupBy(others, ({ backendUrl }) => backendUrl).map(
         ({ 0: latest, length }) =>
           latest && (
-            <RouteLink
+            <PageLink
               key={latest.backendUrl}
               to={{ backend: latest.backendUrl, thread: latest.id, app: latest.app }}
               title={latest.backendUrl}
               className="block truncate rounded-lg px-2.5 py-1.5 text-muted hover:bg-raised hover:text-ink"
             >
               {plural(length, 'thread')} on {connections.at(latest.backendUrl).name}
-            </RouteLink>
+            </PageLink>
           ),
       )}
     </nav>

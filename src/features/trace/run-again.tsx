@@ -9,9 +9,9 @@ import { Button } from '#ui/button.tsx'
 
 /** Opens one of the App's own calls in the App tab, with its arguments. */
 export function RunAgain({ call: { name, args } }: { call: ToolCall }) {
-  const { route } = usePlayground()
+  const { urlState } = usePlayground()
   const { onRun } = useToolRunner()
-  const hasAppTab = useStore(route, ({ view, present }) => !view && !present)
+  const hasAppTab = useStore(urlState, ({ view, present }) => !view && !present)
   if (!onRun || !hasAppTab || !name || args === undefined || hostToolRole(name)) return null
   return (
     <Button icon={RotateCw} onClick={() => onRun({ name, args: indentJson(args) ?? args })}>

@@ -74,11 +74,11 @@ test('live text is the whole text so far, and an interrupt keeps it', async () =
   const user = await visit(sandbox, 'faults')
   const turnId = (await user.start('Stream a long answer')).body.started_turn_id
   const { frames } = await user.stream(({ data }) => data.includes('Part 3'))
-  const drafts = frames
+  const liveTexts = frames
     .filter(({ event }) => event === 'message')
     .map(({ data }) => JSON.parse(data))
-  expect(drafts.at(-1).message.content.startsWith(drafts[0].message.content)).toBe(true)
-  expect(drafts.at(-1).revision).toBeGreaterThan(drafts[0].revision)
+  expect(liveTexts.at(-1).message.content.startsWith(liveTexts[0].message.content)).toBe(true)
+  expect(liveTexts.at(-1).revision).toBeGreaterThan(liveTexts[0].revision)
   expect((await user.start('Another')).body.error.code).toBe('execution_conflict')
 
   const { body } = await user.request('POST', `${user.chatPath}/interrupt`, { turnId })

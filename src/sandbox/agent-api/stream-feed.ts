@@ -2,13 +2,13 @@ import type { HttpBindings } from '@hono/node-server'
 import type { Context } from 'hono'
 import { streamSSE } from 'hono/streaming'
 import { stringify } from 'lossless-json'
-import type { Draft } from '../engine/thread.ts'
+import type { LiveText } from '../engine/thread.ts'
 import type { Feed } from './feed.ts'
 
 const keepAliveMs = 3000
 const lifetimeMs = 300_000
 
-function liveText({ turnId, revision, key, text }: Draft) {
+function liveText({ turnId, revision, key, text }: LiveText) {
   const message = { message_key: key, sender: 'agent', content: text, is_streaming: true }
   return { turn_id: turnId, revision, message }
 }
@@ -19,7 +19,7 @@ export function streamFeed(c: Context, feed: Feed, isSignedIn: () => boolean) {
   const closesAt = Date.now() + lifetimeMs
   let position = feed.seek(c.req.query('cursor'))
   let sentCommits: string | undefined
-  let sentDraft: Draft | undefined
+  let sentLiveText: LiveText | undefined
 
   return streamSSE(c, async (stream) => {
     const send = (event: string, data: object) =>
@@ -40,9 +40,9 @@ export function streamFeed(c: Context, feed: Feed, isSignedIn: () => boolean) {
         position = next
         sentCommits = feed.commitsStamp()
         await send('page', page)
-      } else if (thread.draft && thread.draft !== sentDraft) {
-        sentDraft = thread.draft
-        await send('message', liveText(sentDraft))
+      } else if (thread.liveText && thread.liveText !== sentLiveText) {
+        sentLiveText = thread.liveText
+        await send('message', liveText(sentLiveText))
       } else if (!(await thread.nextChange(keepAliveMs))) {
         await stream.write(': keep-alive\n\n')
       }

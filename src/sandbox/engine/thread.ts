@@ -34,7 +34,7 @@ export type Happening =
   | { kind: 'disruption'; disruption: Disruption }
 
 export type Entry = Happening & { id: string; turnId: string; at: number }
-export type Draft = { turnId: string; key: string; text: string; revision: number }
+export type LiveText = { turnId: string; key: string; text: string; revision: number }
 
 /** One conversation: an append-only log, and the state that its App works on. */
 export class Thread {
@@ -48,7 +48,7 @@ export class Thread {
   archived = false
   closed = false
   updatedAt = Date.now()
-  draft: Draft | undefined
+  liveText: LiveText | undefined
   activeTurn: { id: string; interrupt(): void } | undefined
   readonly #changes = new EventEmitter().setMaxListeners(0)
 

@@ -35,8 +35,8 @@ export class TurnWriter {
   /** Shows text that is still arriving. `say`, or the turn's answer, then stores it. */
   write(textSoFar: string) {
     this.signal.throwIfAborted()
-    const key = this.#draft?.key ?? `${this.id}:trace:${++this.#texts}`
-    this.thread.draft = { turnId: this.id, key, text: textSoFar, revision: ++this.#revision }
+    const key = this.#liveText?.key ?? `${this.id}:trace:${++this.#texts}`
+    this.thread.liveText = { turnId: this.id, key, text: textSoFar, revision: ++this.#revision }
     this.thread.notify()
   }
 
@@ -48,51 +48,51 @@ export class TurnWriter {
   async run(script: () => Promise<string>, options: { lateAnswer?: boolean; answerKey?: string }) {
     try {
       const answer = await script()
-      const draftKey = await this.#type(answer)
+      const liveTextKey = await this.#type(answer)
       if (options.lateAnswer) {
         this.#end('complete')
         await this.pause()
       }
-      this.#store(options.answerKey ?? draftKey, answer)
+      this.#store(options.answerKey ?? liveTextKey, answer)
       if (!options.lateAnswer) this.#end('complete')
     } catch (error) {
       if (this.#abort.signal.aborted) return
-      this.#storeDraft()
+      this.#storeLiveText()
       this.record({ kind: 'error', message: error instanceof Error ? error.message : `${error}` })
       this.#end('failed')
     }
   }
 
   interrupt() {
-    this.#storeDraft()
+    this.#storeLiveText()
     this.#end('interrupted')
     this.#abort.abort()
   }
 
-  get #draft() {
-    const { draft } = this.thread
-    return draft?.turnId === this.id ? draft : undefined
+  get #liveText() {
+    const { liveText } = this.thread
+    return liveText?.turnId === this.id ? liveText : undefined
   }
 
   /** Types out a script's text, as a model would. Resolves to its key. */
   async #type(text: string) {
-    if (this.#draft) return this.#draft.key
+    if (this.#liveText) return this.#liveText.key
     const key = `${this.id}:trace:${++this.#texts}`
     for (const { index, 0: words } of text.matchAll(/(\S+\s*){1,3}/g)) {
       await this.pause(this.paceMs * 0.3)
       const soFar = text.slice(0, index + words.length)
-      this.thread.draft = { turnId: this.id, key, text: soFar, revision: ++this.#revision }
+      this.thread.liveText = { turnId: this.id, key, text: soFar, revision: ++this.#revision }
       this.thread.notify()
     }
     return key
   }
 
-  #storeDraft() {
-    if (this.#draft) this.#store(this.#draft.key, this.#draft.text)
+  #storeLiveText() {
+    if (this.#liveText) this.#store(this.#liveText.key, this.#liveText.text)
   }
 
   #store(key: string, text: string) {
-    if (this.#draft) this.thread.draft = undefined
+    if (this.#liveText) this.thread.liveText = undefined
     this.record({ kind: 'text', sender: 'agent', key, text })
   }
 

@@ -30,10 +30,10 @@ export class Transcript {
   }
 
   catchUp() {
-    const { log, draft, activeTurn } = this.#thread
+    const { log, liveText, activeTurn } = this.#thread
     for (const entry of log.slice(this.#read)) this.#take(entry)
     this.#read = log.length
-    if (draft && draft.turnId === activeTurn?.id) this.#stream().content = draft.text
+    if (liveText && liveText.turnId === activeTurn?.id) this.#stream().content = liveText.text
   }
 
   echo(text: string) {

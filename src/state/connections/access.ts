@@ -40,7 +40,7 @@ export function createAccess(
   /** Signs in as a guest only on first need: a backend allows ten of those an hour. */
   function signIn(backend: Backend, { asGuest = false } = {}): Promise<Identity> {
     if (!backend.abilities.signIn) return backend.signInAsGuest()
-    return tabs.takeTurns(`sign-in:${url}`, async () => {
+    return tabs.withLock(`sign-in:${url}`, async () => {
       credentials.guests.reload()
       const known = identities().find(({ address }) => !asGuest || !address)
       const hasTime = (known?.expiresAt ?? Infinity) > Date.now() + shortestThreadMs

@@ -44,7 +44,7 @@ export function createConnection(
       pageOrigin,
       clientId: settings.getState().clientId,
       fetch,
-      lock: tabs.takeTurns,
+      lock: tabs.withLock,
       ...options,
     })
   }

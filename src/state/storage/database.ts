@@ -49,7 +49,7 @@ export interface SavedRun {
   backendUrl: string
   /** The App's name or id, as chosen. */
   app: string
-  /** When Run was pressed. Its repeats and models share it. */
+  /** When Run was pressed, which a round's runs share. Files fix the name. */
   batchAt: number
   wasStopped: boolean
   run: JourneyRun

@@ -70,7 +70,7 @@ export function createComposer(
   }
 }
 
-export interface Thread extends ReturnType<typeof createComposer> {
+export interface OpenThread extends ReturnType<typeof createComposer> {
   /** Says that it is on screen. Returns the way to say that it no longer is. */
   show(): (() => void) | undefined
 }

@@ -1,5 +1,5 @@
 import type { Connection } from '../connections/connection.ts'
-import { createComposer, type Thread } from './composer.ts'
+import { createComposer, type OpenThread } from './composer.ts'
 import type { ThreadParts } from './threads.ts'
 
 export function newThreadId(): string {
@@ -12,7 +12,7 @@ export function createNewThread(
   connection: Connection,
   chosenApp: string | undefined,
   parts: ThreadParts,
-): Thread {
+): OpenThread {
   const { storage, chains, drafts, handovers } = parts
   const composer = createComposer(key, connection, parts, start)
   const self = { ...composer, show: () => void composer.restore(drafts.takeUnplaced()) }

@@ -10,7 +10,7 @@ import type { Connections } from '../connections/connections.ts'
 import type { ThreadInfo } from '../storage/database.ts'
 import type { Chains } from '../wallet/chains.ts'
 import type { PageWallet } from '../wallet/wallet.ts'
-import type { Thread } from './composer.ts'
+import type { OpenThread } from './composer.ts'
 import { createDrafts, type Drafts } from './drafts.ts'
 import { importedSession, isWithheld } from './imported-session.ts'
 import { createNewThread, newThreadId } from './new-thread.ts'
@@ -18,7 +18,7 @@ import { createSavedThread, type SavedThread } from './saved-thread.ts'
 
 /** A new thread has become a saved one, or the backend has refused that and it is new again. */
 interface Handover {
-  from?: Thread
+  from?: OpenThread
   to: { app?: string; thread?: string | undefined }
 }
 
@@ -35,7 +35,7 @@ export interface ThreadParts extends Base, Given {
 export function createThreads(base: Base, given: Given) {
   const { storage, tabs, environment } = base
   const saved = new Map<string, SavedThread>()
-  const unsaved = new Map<string, Thread>()
+  const unsaved = new Map<string, OpenThread>()
   const parts: ThreadParts = {
     ...base,
     ...given,
@@ -84,7 +84,7 @@ export function createThreads(base: Base, given: Given) {
     drafts: parts.drafts,
     handovers: parts.handovers,
 
-    newAt(connection: Connection, chosen = connection.ownApp): Thread {
+    newAt(connection: Connection, chosen = connection.ownApp): OpenThread {
       // The default App's name depends on the protocol, which may be known only after some typing.
       const app = chosen === 'default' || chosen === defaultAgent ? undefined : chosen
       const key = `new ${connection.url} ${app ?? 'default'}`

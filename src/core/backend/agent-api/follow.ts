@@ -8,7 +8,7 @@ import { rawEvent } from '../raw-event.ts'
 import { readSse, skippedFrame, skippedFrameEvent } from '../read-sse.ts'
 import { glanceMs, mayStream, whileStreaming } from '../while-streaming.ts'
 import type { Pace } from './pace.ts'
-import { type EventPage, type pageSchema, readDraft } from './read-page.ts'
+import { type EventPage, type pageSchema, readLiveText } from './read-page.ts'
 
 const longPollMs = 20_000
 /** A page can hold megabytes of tool results. */
@@ -87,8 +87,8 @@ export async function follow(
           return
         }
         if (event === 'message') {
-          const draft = readDraft(tryParseJson(data))
-          if (draft) follower.onDraft(draft)
+          const liveText = readLiveText(tryParseJson(data))
+          if (liveText) follower.onLiveText(liveText)
         } else if (event === 'page') {
           const page = schema.safeParse(tryParseJson(data)).data
           if (page) deliver(page)

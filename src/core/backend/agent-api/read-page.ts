@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { lenient, maybe } from '../../schemas.ts'
-import type { Draft } from '../../thread/events.ts'
+import type { LiveText } from '../../thread/events.ts'
 import type { Page } from '../backend.ts'
 import { readCommitEvent, readEvent } from './read-event.ts'
 import { withChain } from './with-chain.ts'
@@ -44,7 +44,7 @@ const liveTextSchema = z.object({
   }),
 })
 
-export function readDraft(wire: unknown): Draft | undefined {
+export function readLiveText(wire: unknown): LiveText | undefined {
   const frame = liveTextSchema.safeParse(wire).data
   if (!frame) return undefined
   const { turn_id: turnId, revision, message } = frame

@@ -1,6 +1,6 @@
 import { PlaygroundError } from '../../errors.ts'
 import type { Recording } from '../../recording/recording.ts'
-import type { Draft } from '../../thread/events.ts'
+import type { LiveText } from '../../thread/events.ts'
 import { readApps } from '../apps.ts'
 import type { Backend, BackendSession, Follower } from '../backend.ts'
 import type { Player } from './player.ts'
@@ -14,7 +14,7 @@ function refusal(): PlaygroundError {
 const refuse = () => Promise.reject(refusal())
 
 /** Live text is not recorded, so the reply that comes next is typed out over the pause before it. */
-function typedSoFar({ scenes, store }: Player): Draft | undefined {
+function typedSoFar({ scenes, store }: Player): LiveText | undefined {
   const { time, shown } = store.getState()
   const [from, next] = [scenes[shown - 1]?.at ?? 0, scenes[shown]]
   const [message] = next?.events.filter(({ type }) => type === 'message' || type === 'tool') ?? []
@@ -28,7 +28,7 @@ function typedSoFar({ scenes, store }: Player): Draft | undefined {
 }
 
 /** Delivers what the player has reached, for as long as it only moves forward. */
-function follow(player: Player, { signal, onPage, onDraft, onLink }: Follower): Promise<void> {
+function follow(player: Player, { signal, onPage, onLiveText, onLink }: Follower): Promise<void> {
   const { take } = player.store.getState()
   let delivered = 0
   function catchUp() {
@@ -37,8 +37,8 @@ function follow(player: Player, { signal, onPage, onDraft, onLink }: Follower): 
     const scenes = player.scenes.slice(delivered, state.shown)
     delivered = state.shown
     if (scenes.length > 0) onPage({ events: scenes.flatMap(({ events }) => events) })
-    const draft = typedSoFar(player)
-    if (draft) onDraft(draft)
+    const liveText = typedSoFar(player)
+    if (liveText) onLiveText(liveText)
   }
   onLink({ state: 'shared' })
   catchUp()

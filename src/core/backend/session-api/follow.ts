@@ -20,7 +20,7 @@ interface Options {
 export async function follow(options: Options, follower: Follower): Promise<void> {
   const { http, queue, name, prefix, lock, isBusy } = options
   const waiting = new AbortController()
-  queue.onDraft = follower.onDraft
+  queue.onLiveText = follower.onLiveText
 
   async function read() {
     waiting.abort()

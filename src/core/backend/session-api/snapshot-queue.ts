@@ -1,6 +1,6 @@
 import { PlaygroundError } from '../../errors.ts'
 import { stringifyJson } from '../../json.ts'
-import type { Draft } from '../../thread/events.ts'
+import type { LiveText } from '../../thread/events.ts'
 import type { BackendOptions, Page } from '../backend.ts'
 import type { Http, HttpRequest } from '../http.ts'
 import { SnapshotReader, snapshotSchema } from './snapshot-reader.ts'
@@ -19,7 +19,7 @@ interface Options extends Pick<BackendOptions, 'lock'> {
 export class SnapshotQueue {
   readonly reader = new SnapshotReader()
   onPage: (page: Page) => void = () => {}
-  onDraft: (draft: Draft) => void = () => {}
+  onLiveText: (liveText: LiveText) => void = () => {}
   /** About how many characters the last snapshot had. */
   size = 0
   #options: Options
@@ -43,10 +43,10 @@ export class SnapshotQueue {
     const snapshot = await this.#options.http.json(request, snapshotSchema)
     this.size = stringifyJson(snapshot).length
     if (!snapshot.messages?.length) return false
-    const { events, draft } = this.reader.read(snapshot)
+    const { events, liveText } = this.reader.read(snapshot)
     this.#readAt = Date.now()
     if (events.length > 0) this.onPage({ events })
-    if (draft) this.onDraft(draft)
+    if (liveText) this.onLiveText(liveText)
     return true
   }
 

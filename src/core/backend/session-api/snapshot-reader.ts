@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { fieldsOf } from '../../fields-of.ts'
 import { asText } from '../../json.ts'
 import { lenient, maybe } from '../../schemas.ts'
-import type { Draft, ThreadEvent, TurnState } from '../../thread/events.ts'
+import type { LiveText, ThreadEvent, TurnState } from '../../thread/events.ts'
 import { numbersSchema, Transcript } from './transcript.ts'
 import { readPending } from './user-state.ts'
 import { WalletLedger } from './wallet-ledger.ts'
@@ -35,10 +35,10 @@ export class SnapshotReader {
     this.#ending = 'interrupted'
   }
 
-  read(snapshot: Snapshot): { events: ThreadEvent[]; draft: Draft | undefined } {
+  read(snapshot: Snapshot): { events: ThreadEvent[]; liveText: LiveText | undefined } {
     const { messages = [], system_events = [], title, is_processing = false } = snapshot
     this.isProcessing = is_processing
-    const { events: entries, draft } = this.transcript.read(messages, is_processing, (number) =>
+    const { events: entries, liveText } = this.transcript.read(messages, is_processing, (number) =>
       this.ledger.requestIdOf(number),
     )
     const turnId = this.transcript.turns.at(-1)?.id
@@ -51,7 +51,7 @@ export class SnapshotReader {
     ]
     if (title && title !== this.#title) events.push({ type: 'title', id: `title:${title}`, title })
     this.#title = title
-    return { events, draft }
+    return { events, liveText }
   }
 
   /** For an event in a snapshot, which no other reader will get, or on the side channel. */

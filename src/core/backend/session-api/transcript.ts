@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { stringifyJson, tryParseJson } from '../../json.ts'
 import { hashSchema, lenient, maybe } from '../../schemas.ts'
-import type { Draft, ThreadEvent } from '../../thread/events.ts'
+import type { LiveText, ThreadEvent } from '../../thread/events.ts'
 import { hostToolRole, readToolResult, unwrapResult } from '../host-tools.ts'
 import { rawEvent } from '../raw-event.ts'
 
@@ -63,7 +63,7 @@ export class Transcript {
   /** `causeOf` names the request that a callback answers. */
   read(messages: unknown[], isProcessing: boolean, causeOf: (number: number) => string) {
     const events: ThreadEvent[] = []
-    let draft: Draft | undefined
+    let liveText: LiveText | undefined
     for (; this.#finished < messages.length; this.#finished++) {
       const position = this.#finished
       const message = messageSchema.safeParse(messages[position]).data
@@ -71,7 +71,7 @@ export class Transcript {
       // After an error or an interrupt a message can stay marked as streaming for good.
       if (message?.is_streaming && isProcessing && position === messages.length - 1) {
         const text = message.content ?? ''
-        if (text) draft = { key, turnId: this.#turn(position).id, revision: text.length, text }
+        if (text) liveText = { key, turnId: this.#turn(position).id, revision: text.length, text }
         break
       }
       const read = message
@@ -83,7 +83,7 @@ export class Transcript {
         ),
       )
     }
-    return { events, draft }
+    return { events, liveText }
   }
 
   #turn(position: number) {

@@ -50,7 +50,7 @@ export interface JourneyComparison {
   checks: CheckComparison[]
 }
 
-/** Rates never mix releases, so where a deploy came in mid-batch the last release stands. */
+/** Rates never mix releases, so where a deploy came in mid-round the last release stands. */
 function ofLastRelease(runs: ComparedRun[]): ComparedRun[] {
   const finished = runs.filter(tookPlace).sort((a, b) => a.startedAt - b.startedAt)
   const last = finished.findLast(({ release }) => isOneRelease(release)) ?? finished.at(-1)

@@ -4,19 +4,19 @@ import type { Environment } from './environment.ts'
 const parameters = ['backend', 'app', 'thread', 'view', 'recording', 'present', 'prompt'] as const
 
 /** What the URL holds. Never a key, and never a session id. */
-export type Route = { [Name in (typeof parameters)[number]]?: string | undefined }
+export type UrlState = { [Name in (typeof parameters)[number]]?: string | undefined }
 
-export function createRouter({ page }: Environment) {
-  function read(): Route {
+export function createUrlState({ page }: Environment) {
+  function read(): UrlState {
     const query = new URLSearchParams(page.location.search)
     return Object.fromEntries(
       parameters.map((name) => [name, query.get(name)?.trim() || undefined]),
     )
   }
-  const route = createStore<Route>(read)
-  page.addEventListener('popstate', () => route.setState(read(), true))
+  const urlState = createStore<UrlState>(read)
+  page.addEventListener('popstate', () => urlState.setState(read(), true))
 
-  function hrefFor(change: Route, from: Route = route.getState()): string {
+  function hrefFor(change: UrlState, from: UrlState = urlState.getState()): string {
     const next = { ...from, ...change }
     const query = new URLSearchParams(
       parameters.flatMap((name) => (next[name] ? [[name, next[name]]] : [])),
@@ -24,10 +24,10 @@ export function createRouter({ page }: Environment) {
     return query.size > 0 ? `?${query}` : page.location.pathname
   }
 
-  function navigate(change: Route, { replace = false } = {}): void {
+  function navigate(change: UrlState, { replace = false } = {}): void {
     page.history[replace ? 'replaceState' : 'pushState'](null, '', hrefFor(change))
-    route.setState(read(), true)
+    urlState.setState(read(), true)
   }
 
-  return { route, hrefFor, navigate }
+  return { urlState, hrefFor, navigate }
 }

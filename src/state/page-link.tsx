@@ -1,12 +1,12 @@
 import type { ComponentProps } from 'react'
 import { useStore } from 'zustand'
-import type { Route } from './route.ts'
+import type { UrlState } from './url-state.ts'
 import { usePlayground } from './use-playground.ts'
 
 /** A real link, so that it opens in a new tab too. A plain click stays in the page. */
-export function RouteLink({ to, ...rest }: ComponentProps<'a'> & { to: Route }) {
-  const { route, hrefFor, navigate, layout } = usePlayground()
-  const href = useStore(route, (current) => hrefFor(to, current))
+export function PageLink({ to, ...rest }: ComponentProps<'a'> & { to: UrlState }) {
+  const { urlState, hrefFor, navigate, layout } = usePlayground()
+  const href = useStore(urlState, (current) => hrefFor(to, current))
   return (
     <a
       {...rest}

@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest'
-import { readDraft } from '../backend/agent-api/read-page.ts'
+import { readLiveText } from '../backend/agent-api/read-page.ts'
 import { message, state, threadOf, toolCall } from '../backend/testing/wire.ts'
-import { acceptDraft, pruneDrafts } from './drafts.ts'
+import { acceptLiveText, pruneLiveTexts } from './live-texts.ts'
 
-const draft = (revision) => ({ key: 'k', turnId: 't1', revision, text: `Text ${revision}` })
+const liveText = (revision) => ({ key: 'k', turnId: 't1', revision, text: `Text ${revision}` })
 const running = state('processing')
-const shown = acceptDraft(new Map(), draft(2), threadOf(running))
+const shown = acceptLiveText(new Map(), liveText(2), threadOf(running))
 
 test('only a higher revision replaces the text', () => {
   const textAfter = (revision) =>
-    acceptDraft(shown, draft(revision), threadOf(running)).get('k').text
+    acceptLiveText(shown, liveText(revision), threadOf(running)).get('k').text
   expect([1, 2, 3].map(textAfter)).toEqual(['Text 2', 'Text 2', 'Text 3'])
 })
 
@@ -22,19 +22,19 @@ test.each([
   ['another turn is running', [state('complete'), state('processing', 't2')]],
 ])('live text goes, and stays away, once %s', (_, wire) => {
   const thread = threadOf(running, ...wire)
-  expect(pruneDrafts(shown, thread).size).toBe(0)
-  expect(acceptDraft(new Map(), draft(9), thread).size).toBe(0)
+  expect(pruneLiveTexts(shown, thread).size).toBe(0)
+  expect(acceptLiveText(new Map(), liveText(9), thread).size).toBe(0)
 })
 
 test.each([
   ['its stored message is unfinished', [message('k', 'agent', { is_streaming: true })]],
   ['the answer is later than the end of the turn', [toolCall('scan', {}, {}), state('complete')]],
 ])('live text stays while %s', (_, wire) => {
-  expect(pruneDrafts(shown, threadOf(running, ...wire))).toBe(shown)
+  expect(pruneLiveTexts(shown, threadOf(running, ...wire))).toBe(shown)
 })
 
 test("only the agent's prose is live text", () => {
-  const read = (message) => readDraft({ turn_id: 't1', revision: 1, message })
+  const read = (message) => readLiveText({ turn_id: 't1', revision: 1, message })
   expect(read(message('k', 'agent'))).toEqual({ key: 'k', turnId: 't1', revision: 1, text: 'k' })
   expect(read(message('k', 'user'))).toBeUndefined()
   expect(read(toolCall('scan', {}, {}))).toBeUndefined()

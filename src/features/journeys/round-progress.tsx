@@ -1,11 +1,11 @@
 import { plural } from '#core/format.ts'
 import { useRunHistory } from './run-history.ts'
 import { looks, statusOf } from './status.tsx'
-import { useBatch } from './use-batch.ts'
+import { useRound } from './use-round.ts'
 
 /** How far the latest press of Run has come, when it makes more than one run. */
-export function BatchProgress() {
-  const { total, batchAt, isRunning } = useBatch()
+export function RoundProgress() {
+  const { total, batchAt, isRunning } = useRound()
   const statuses = useRunHistory()
     .filter((saved) => saved.batchAt === batchAt)
     .map(statusOf)

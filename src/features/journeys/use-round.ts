@@ -2,12 +2,12 @@ import { useStore } from 'zustand'
 import { usePlayground } from '#state/use-playground.ts'
 
 /** The latest press of Run, in this tab or another. */
-export function useBatch() {
+export function useRound() {
   const { journeys } = usePlayground()
-  const { waiting, ...batch } = useStore(journeys.batch)
+  const { waiting, ...round } = useStore(journeys.round)
   const isRunning = useStore(journeys.isRunning)
   return {
-    ...batch,
+    ...round,
     isRunning,
     waiting: isRunning ? waiting : [],
     dropped: isRunning ? 0 : waiting.length,
