@@ -5,8 +5,8 @@ export default defineConfig({
     include: ['src/**/*.test.ts'],
     // No test, and no command that one starts, asks the public registry of descriptors.
     env: { AOMI_DESCRIPTORS: 'off' },
-    // The default leaves a core idle, which on two cores runs one file at a time.
-    maxWorkers: 2,
+    // Half of a test's time goes on waiting for chains and servers, so two cores carry four.
+    maxWorkers: 4,
     // Each file imports afresh, and viem alone is hundreds of modules.
     deps: {
       optimizer: {

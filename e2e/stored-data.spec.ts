@@ -128,6 +128,7 @@ for (const version of [1, 2]) {
     const other = await context.newPage()
     await Promise.all([page.goto('/'), other.goto('/')])
     await expect(composer(other)).toBeVisible()
+    await page.bringToFront()
     await importText(
       page,
       `\ufeff${JSON.stringify(JSON.parse(text), null, 2)}`.replaceAll('\n', '\r\n'),
@@ -186,6 +187,7 @@ test('an export holds no secret, Clear reaches every tab, and an imported card c
   const other = await context.newPage()
   await other.goto('/')
   await expect(threadLinks(other)).toHaveCount(1)
+  await page.bringToFront()
   await openData(page)
   await button(page, 'Clear everything').click()
   await Promise.all([

@@ -58,6 +58,8 @@ test('seven tabs all send and commit', async ({ context }) => {
     tabs.push(tab)
   }
   for (const tab of tabs) {
+    // A tab behind others draws once a second, and a click waits for two frames.
+    await tab.bringToFront()
     await simulateAndCommit(cards(tab))
     await expectState(cards(tab), /Pending|Confirmed/)
   }
@@ -73,6 +75,7 @@ test('a second tab shares the thread, and neither doubles its messages', async (
   const other = await context.newPage()
   await other.goto(page.url())
   await ask(other, 'Return a huge integer', 'Every digit should survive')
+  await page.bringToFront()
   await expectAnswered(page, 'Return a huge integer', 'Every digit should survive')
   await page.reload()
   await expectAnswered(page, 'no price to give', 'Every digit should survive')
