@@ -21,6 +21,8 @@ export function PresentButton() {
   const togglePresenting = useTogglePresenting()
   return (
     <Button
+      // A new button, so that a second click or Enter does not undo the first.
+      key={String(isPresenting)}
       variant="ghost"
       icon={isPresenting ? Minimize2 : Presentation}
       onClick={togglePresenting}

@@ -84,7 +84,11 @@ export function ScriptBar() {
         aria-label="Script"
         className="control w-32! shrink-0 text-muted"
         value={script?.id ?? ''}
-        onChange={(event) => choose(event.target.value)}
+        onChange={({ target }) => {
+          // While it has the focus, any letter or arrow would pick another script.
+          target.blur()
+          choose(target.value)
+        }}
       >
         <option value="">No script</option>
         {scripts.map(({ id, name }) => (
@@ -99,7 +103,8 @@ export function ScriptBar() {
           title={next}
           disabled={isBusy}
           onClick={({ detail: clicks }) => clicks < 2 && sendNext()}
-          className="min-w-0 shrink! justify-start"
+          // It stays clear of the place where the restart comes, for a second click however slow.
+          className="mr-10 min-w-0 shrink! justify-start"
         >
           <span className="text-muted tabular-nums">
             {done + 1} of {script.prompts.length}
