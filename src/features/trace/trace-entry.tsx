@@ -22,7 +22,11 @@ function describe(entry: Entry): Description {
     case 'tool':
       return {
         title: toolTitle(entry),
-        subtitle: entry.roleGuessed ? `guess: ${entry.role}` : entry.name && entry.label,
+        subtitle: entry.roleGuessed
+          ? `guess: ${entry.role}`
+          : entry.label === toolTitle(entry)
+            ? undefined
+            : entry.label,
         texts: { Arguments: entry.args, Result: entry.result },
       }
     case 'task':
