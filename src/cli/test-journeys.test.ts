@@ -70,6 +70,14 @@ test("its own sandbox opens private and unlisted Apps, and commits on the sandbo
   expect(status).toBe(0)
 })
 
+test('an App that its own sandbox lacks is answered with the flags that reach one', async () => {
+  const files = { 'mine.test.json': journey(quote, { x_app: 'mine' }) }
+  const { status, runs } = await run(files, { backendUrl: undefined })
+  expect(status).toBe(2)
+  expect(runs[0].error.hint).toMatch(/--plugin .* --backend-url/)
+  expect((await run(files)).runs[0].error.hint).toMatch(/server_tags/)
+})
+
 test('the App comes from x_app or aomi.toml, and is never guessed', async () => {
   const { status, report } = await run({
     'a/aomi.toml': '[app]\nname = "swap"',

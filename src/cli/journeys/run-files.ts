@@ -29,6 +29,9 @@ type NamedFile = RunnableFile & { app: string; options?: Partial<RunOptions> }
 /** How long a stopped run may take to interrupt its turn and reject what it left pending. */
 const cleanUpMs = 5000
 
+const loadItHint =
+  "The command ran its own sandbox. Give --plugin with the App's crate, or --backend-url where it is deployed."
+
 /** Runs every file on every model, as often as asked. Results keep that order. */
 export async function runFiles(
   files: NamedFile[],
@@ -87,7 +90,10 @@ export async function runFiles(
           : runOn(undefined)
       // No report shows a run's log, and many repeats would fill memory with them.
       const run = { ...(await untilAborted(running, patience.signal)), log: [] }
-      return run.error ? { ...run, error: { ...run.error, hint: adviceFor(run.error) } } : run
+      if (!run.error) return run
+      const isNotLoaded = sandbox && run.error.code === 'app-unknown'
+      const hint = isNotLoaded ? loadItHint : adviceFor(run.error)
+      return { ...run, error: { ...run.error, hint } }
     } catch (caught) {
       const { message, hint, detail } = toPlaygroundError(caught)
       return {
