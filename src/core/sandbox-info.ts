@@ -37,6 +37,8 @@ const sandboxInfoSchema = z.object({
       models: z.optional(z.array(z.string())),
       /** The name in its manifest, when it is the builder's own. */
       plugin: z.optional(z.string()),
+      /** The first prompt of the journey in that plugin's crate. */
+      opening: z.optional(z.string()),
     }),
   ),
 })

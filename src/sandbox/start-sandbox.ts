@@ -108,7 +108,7 @@ export async function startSandbox({
             summary: app.summary,
             starters: app.starters,
             models: modelsOf(app),
-            ...(app.own && { plugin: app.name }),
+            ...(app.own && { plugin: app.name, opening: app.own.plugin.opening }),
           },
         ]),
       ),

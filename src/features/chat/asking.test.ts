@@ -105,3 +105,11 @@ test("a blank screen offers this App's journeys and prompts, each once, and no s
     })
   }
 })
+
+test("a plugin's blank screen offers its crate's journey before any is saved", async () => {
+  const place = { backendUrl: sandbox.info.backendUrl, app: 'mine', apps: [], opening: 'Split it' }
+  expect(await suggestPrompts(await open(''), place)).toEqual({
+    fromJourneys: ['Split it'],
+    lastAsked: [],
+  })
+})

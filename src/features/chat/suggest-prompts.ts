@@ -14,6 +14,8 @@ interface Place {
   /** Its name or id, as chosen. */
   app: string
   apps: readonly AppDescriptor[]
+  /** The first prompt of a journey that the page does not keep: the one in a plugin's crate. */
+  opening?: string | undefined
 }
 
 type Sources = Pick<Playground, 'storage' | 'connections'>
@@ -68,5 +70,5 @@ export async function suggestPrompts(sources: Sources, place: Place) {
     journeyOpenings(sources, place),
     ...latest.map((info) => promptsIn(sources, info)),
   ])
-  return { fromJourneys: take(openings), lastAsked: take(asked.flat()) }
+  return { fromJourneys: take(openings.concat(place.opening ?? [])), lastAsked: take(asked.flat()) }
 }

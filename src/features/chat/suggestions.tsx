@@ -48,14 +48,15 @@ function Prompts({
 export function Suggestions() {
   const playground = usePlayground()
   const { backendUrl, app } = useWorkspace()
-  const { apps, target } = useSelectedApp()
+  const { apps, target, guide } = useSelectedApp()
+  const opening = guide?.opening
   const counts = [
     useStore(playground.storage.threads, ({ size }) => size),
     useStore(playground.storage.journeys, ({ size }) => size),
   ]
   const { data } = useQuery({
-    queryKey: ['suggestions', backendUrl, app, target, counts],
-    queryFn: () => suggestPrompts(playground, { backendUrl, app, apps: apps.data ?? [] }),
+    queryKey: ['suggestions', backendUrl, app, target, opening, counts],
+    queryFn: () => suggestPrompts(playground, { backendUrl, app, apps: apps.data ?? [], opening }),
     // It is read anew for each blank screen, so that a deleted thread's words never come back.
     gcTime: 0,
     staleTime: 0,

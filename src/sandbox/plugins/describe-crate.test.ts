@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeCrate } from './describe-crate.ts'
+import { describeCrate, openingOf } from './describe-crate.ts'
 import { scratch } from './testing/open.ts'
 
 test.each([
@@ -10,4 +10,18 @@ test.each([
 ])('the description in %j is %j', async (text, description) => {
   const { at } = scratch({ 'crate/Cargo.toml': text })
   expect(await describeCrate(at('crate'))).toBe(description)
+})
+
+test.each([
+  [
+    'test.json',
+    '\uFEFF{"user_story": "A", "turns": [{"prompt": "First"}, {"prompt": "Second"},]}',
+    'First',
+  ],
+  ['test.json', '{"user_story": "A draft", "turns": []}', undefined],
+  ['test.json', '{"turns": [{"prompt": "Cut', undefined],
+  ['Cargo.toml', '[package]', undefined],
+])('a crate whose %s is %j opens with %j', async (name, text, prompt) => {
+  const { at } = scratch({ [`crate/${name}`]: text })
+  expect(await openingOf(at('crate'))).toBe(prompt)
 })

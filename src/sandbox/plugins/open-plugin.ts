@@ -5,7 +5,7 @@ import { basename, join } from 'node:path'
 import { messageOf, PlaygroundError, toPlaygroundError } from '#core/errors.ts'
 import type { PluginStatus } from '#core/sandbox-info.ts'
 import { buildCrate } from './build-crate.ts'
-import { describeCrate } from './describe-crate.ts'
+import { describeCrate, openingOf } from './describe-crate.ts'
 import { locatePlugin } from './locate-plugin.ts'
 import { loadNative } from './native/load-native.ts'
 import type { Build, BuiltFile, LoadOptions, Plugin } from './plugin.ts'
@@ -92,6 +92,7 @@ export async function openPlugin(path: string, given: Options): Promise<Plugin> 
 
   return {
     description: 'crate' in place ? await describeCrate(place.crate) : undefined,
+    opening: 'crate' in place ? await openingOf(place.crate) : undefined,
     get build() {
       return build
     },

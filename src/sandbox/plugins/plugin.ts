@@ -50,6 +50,8 @@ export interface Build {
 export interface Plugin {
   /** What its Cargo.toml said it is for, when it was opened. A built library does not say. */
   readonly description?: string | undefined
+  /** The first prompt of its crate's journey, likewise. */
+  readonly opening?: string | undefined
   /** The last build that loaded. */
   readonly build: Build
   readonly status: PluginStatus
