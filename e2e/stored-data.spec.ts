@@ -213,7 +213,7 @@ test('an export holds no secret, Clear reaches every tab, and an imported card c
   await expect(cards(page)).toContainText('− 100 USDC')
   await expect(button(cards(page), 'Commit')).toBeDisabled()
   await expectState(cards(page), 'Blocked')
-  await expect(button(cards(page), 'Commit')).toHaveAccessibleDescription(/has ended/)
+  await expect(button(cards(page), 'Commit')).toHaveAccessibleDescription(/read-only/)
   expect(wallet.requestsFor('eth_sendTransaction')).toEqual([])
 })
 

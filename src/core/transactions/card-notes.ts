@@ -175,7 +175,7 @@ export function notesOf(card: Card, review: Review, { isFork = false } = {}): No
     partNote(card, review),
     blockNote(card),
     card.unsignable
-      ? { tone: 'warn', title: 'This cannot be signed here', text: card.unsignable }
+      ? { tone: 'neutral', title: 'This cannot be signed here', text: card.unsignable }
       : undefined,
     stepNote(card, isFork),
     ...editNotes(card),

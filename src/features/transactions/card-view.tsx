@@ -55,7 +55,11 @@ export function CardView({ card, review, ref, children, footer }: Props) {
           <h3 id={titleId} className="wrap-anywhere font-semibold text-base leading-snug">
             <Sentence text={headlineOfCard(card, review)} />
           </h3>
-          <StateBadge role="status" state={card.state} />
+          <StateBadge
+            role="status"
+            state={card.state}
+            isLocked={card.state === 'Blocked' && !card.blockedBy}
+          />
         </div>
         {card.chainId && (
           <p className="flex flex-wrap items-baseline gap-x-1 text-muted">

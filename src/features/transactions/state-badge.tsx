@@ -6,6 +6,7 @@ import {
   CircleQuestionMark,
   CircleX,
   Clock,
+  Lock,
   type LucideIcon,
   TriangleAlert,
   Wallet,
@@ -32,8 +33,14 @@ const looks: Record<CardState, [Tone, LucideIcon]> = {
   Discarded: ['neutral', CircleX],
 }
 
-export function StateBadge({ state, ...rest }: ComponentProps<'span'> & { state: CardState }) {
-  const [tone, Icon] = looks[state]
+interface Props extends ComponentProps<'span'> {
+  state: CardState
+  /** It is Blocked only in that it cannot be signed here, which says nothing against it. */
+  isLocked?: boolean
+}
+
+export function StateBadge({ state, isLocked, ...rest }: Props) {
+  const [tone, Icon] = isLocked ? (['neutral', Lock] as const) : looks[state]
   return (
     <Badge tone={tone} {...rest}>
       <Icon />
