@@ -31,9 +31,9 @@ export default function Presenter() {
             <Chat
               notices={
                 <>
-                  <AppKeyForm />
                   <WalletOffer />
                   <ScriptBar />
+                  <AppKeyForm />
                 </>
               }
             />
@@ -41,7 +41,7 @@ export default function Presenter() {
         }
         aside={
           <>
-            <h2 className="sr-only">Transactions</h2>
+            <h2 className="eyebrow px-4 pt-3 max-lg:sr-only">Transactions</h2>
             <TransactionsPanel />
           </>
         }

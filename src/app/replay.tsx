@@ -56,7 +56,7 @@ function Playing({ recording }: { recording: Recording }) {
   const cards = <RecordedCards recording={recording} />
   const cardsAlone = (
     <>
-      <h2 className="sr-only">Transactions</h2>
+      <h2 className="eyebrow px-4 pt-3 max-lg:sr-only">Transactions</h2>
       {cards}
     </>
   )

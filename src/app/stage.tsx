@@ -9,7 +9,7 @@ import { PaneTabs } from '#ui/pane-tabs.tsx'
 
 const panes = [
   { pane: 'chat', name: 'Chat', Icon: MessageSquare },
-  { pane: 'inspect', name: 'Inspect', Icon: ArrowLeftRight },
+  { pane: 'inspect', name: 'Transactions', Icon: ArrowLeftRight },
 ] as const
 
 /** The two panes of a demo: the chat, and what stands beside it. */

@@ -35,7 +35,7 @@ export function SavedPage({ recording }: { recording: Recording }) {
                 'max-lg:h-1/2 max-lg:border-t max-lg:not-has-[article,[role=alert]]:hidden',
               )}
             >
-              <h2 className="sr-only">Transactions</h2>
+              <h2 className="eyebrow px-4 pt-3 max-lg:sr-only">Transactions</h2>
               <Boundary>
                 <RecordedCards recording={recording} />
               </Boundary>

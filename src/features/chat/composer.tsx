@@ -9,6 +9,7 @@ import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 import { useNow } from '#ui/use-now.ts'
+import { ChatError } from './chat-error.tsx'
 import { focusComposer } from './focus-composer.ts'
 import { useIsReadOnly } from './use-is-read-only.ts'
 
@@ -47,7 +48,7 @@ export function Composer() {
 
   return (
     <>
-      {error && !isReadOnly && <ErrorNotice error={error} />}
+      {error && !isReadOnly && <ChatError error={error} />}
       {isThisTurn && stop.error && <ErrorNotice error={stop.error} />}
       <form
         className="rounded-2xl border bg-surface shadow-xs focus-within:border-accent"

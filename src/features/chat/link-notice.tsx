@@ -4,8 +4,9 @@ import { isImported } from '#state/threads/imported-session.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
-import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { Notice } from '#ui/notice.tsx'
 import { AppQuestion } from './app-question.tsx'
+import { ChatError } from './chat-error.tsx'
 
 /** Says when the thread on screen is cut off from its backend, for now or for good. */
 export function LinkNotice() {
@@ -57,7 +58,7 @@ export function LinkNotice() {
   if (link.state !== 'ended') return null
 
   return (
-    <ErrorNotice
+    <ChatError
       error={link.error}
       actions={
         <>

@@ -75,13 +75,13 @@ export function CallFields({ call, intents, words, result, hash }: Props) {
           key={opaque?.described?.source}
           label="Data"
           text={call.data}
-          initiallyOpen={opaque?.kind === 'unknown' && !opaque.described && call.data.length < 2000}
+          initiallyOpen={
+            !isPlain && opaque?.kind === 'unknown' && !opaque.described && call.data.length < 2000
+          }
         />
       )}
       {opaque?.kind === 'call' && opaque.source === 'trace' && (
-        <p className="text-muted">
-          The function's name is from the App's trace, and it fits these bytes.
-        </p>
+        <p className="text-muted">The function's name is from the App, and it fits these bytes.</p>
       )}
       {PasteLink && <PasteLink payload={call} intents={intents} />}
     </>
