@@ -47,7 +47,7 @@ export function Panes() {
             <AppHeader>
               <SaveAsJourney />
               <ShareButton />
-              {backend?.abilities.signIn && <IdentityBadge connection={connection} />}
+              {backend?.abilities.signIn && <IdentityBadge connection={connection} isInHeader />}
             </AppHeader>
             <Chat
               notices={

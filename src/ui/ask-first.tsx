@@ -25,7 +25,7 @@ export function AskFirst({ question, loss, action, onConfirm, children }: Props)
     <>
       {children(() => setAsking(true))}
       {isAsking && (
-        <Dialog title={question} description={loss} onClose={close}>
+        <Dialog title={question} description={loss} size="question" onClose={close}>
           <div className="flex justify-end gap-2">
             <Button onClick={close}>Cancel</Button>
             <Button variant="danger" onClick={confirm}>

@@ -4,18 +4,31 @@ import { Dialog as Radix } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
 import { IconButton } from './button.tsx'
 
+const sizes = {
+  // Smaller and lower, so that over another dialog it reads as one of its own.
+  question: 'top-[22dvh] max-h-[70dvh] w-[calc(100vw-3.5rem)] max-w-sm',
+  form: 'top-[8dvh] max-h-[84dvh] w-[calc(100vw-1.5rem)] max-w-lg',
+  table: 'top-[8dvh] max-h-[84dvh] w-[calc(100vw-1.5rem)] max-w-4xl',
+}
+
 interface Props {
   title: string
   description: string
-  /** For a table. */
-  isWide?: boolean
+  size?: keyof typeof sizes
   onClose(): void
   /** Places the focus if the dialog has removed the control that opened it. */
   onOpenerGone?(): void
   children: ReactNode
 }
 
-export function Dialog({ title, description, isWide, onClose, onOpenerGone, children }: Props) {
+export function Dialog({
+  title,
+  description,
+  size = 'form',
+  onClose,
+  onOpenerGone,
+  children,
+}: Props) {
   // Radix returns focus only to a trigger of its own, and ours are opened from several places.
   const [opener] = useState(document.activeElement)
   return (
@@ -27,8 +40,8 @@ export function Dialog({ title, description, isWide, onClose, onOpenerGone, chil
             opener instanceof HTMLElement && opener.isConnected ? opener.focus() : onOpenerGone?.()
           }
           className={clsx(
-            'fixed top-[8dvh] left-1/2 z-50 max-h-[84dvh] w-[calc(100vw-1.5rem)] -translate-x-1/2 overflow-y-auto rounded-2xl border bg-surface p-5 shadow-2xl outline-none',
-            isWide ? 'max-w-4xl' : 'max-w-lg',
+            'fixed left-1/2 z-50 -translate-x-1/2 overflow-y-auto rounded-2xl border bg-surface p-5 shadow-2xl outline-none',
+            sizes[size],
           )}
         >
           <Radix.Title className="pr-8 font-semibold text-base">{title}</Radix.Title>

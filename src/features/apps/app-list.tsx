@@ -87,7 +87,7 @@ export function AppList() {
   const isListed = all.some((app) => app.name === search || app.id === search)
 
   return (
-    <nav aria-label="Apps" className="flex max-h-[62%] min-h-0 shrink-0 flex-col">
+    <nav aria-label="Apps" className="flex min-h-0 flex-col">
       <form
         className="px-3 pt-3 pb-2"
         onSubmit={(event) => {

@@ -31,7 +31,10 @@ export function ThreadList() {
   }
 
   return (
-    <nav aria-label="Threads" className="flex min-h-0 flex-1 flex-col border-t">
+    <nav
+      aria-label="Threads"
+      className="flex min-h-28 flex-1 flex-col border-t has-[li:nth-child(2)]:min-h-[38%]"
+    >
       <div className="flex items-center justify-between pt-1.5 pr-2 pl-4">
         <h2 className="eyebrow">Threads</h2>
         <IconButton label="New thread" icon={SquarePen} onClick={startNew} />

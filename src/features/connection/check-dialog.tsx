@@ -22,8 +22,8 @@ function Check({ url, app }: { url: string; app: string | undefined }) {
         </Notice>
       )}
       {sendTest && (
-        <div className="flex items-center gap-3">
-          <p className="flex-1 text-muted text-xs">
+        <div className="flex flex-wrap items-center justify-end gap-x-3 gap-y-2">
+          <p className="flex-1 basis-56 text-muted text-xs">
             A test message runs the model and may cost credit. It goes to a session of its own,
             which is then stopped and deleted.
           </p>

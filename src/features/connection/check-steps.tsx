@@ -20,13 +20,19 @@ export function CheckSteps({ report }: { report: Report }) {
         const status = finding?.status ?? (step === running ? 'running' : 'waiting')
         const { Icon, label, colour } = looks[status]
         return (
-          <li key={step} aria-label={stepNames[step]} className="flex gap-2 px-3 py-1.5">
+          <li
+            key={step}
+            aria-label={stepNames[step]}
+            className="flex gap-x-2 px-3 py-1.5 max-sm:flex-wrap"
+          >
             <Icon className={clsx('mt-px', colour, status === 'running' && 'animate-spin')} />
             <span className="w-15 shrink-0 font-medium">{stepNames[step]}</span>
-            <span className="wrap-anywhere min-w-0 flex-1 pt-px text-muted text-xs">
+            <span className="wrap-anywhere min-w-0 flex-1 pt-px text-muted text-xs max-sm:order-last max-sm:basis-full max-sm:pl-6">
               {finding?.status === 'failed' ? finding.error.message : finding?.note}
             </span>
-            <span className={clsx('shrink-0 pt-px font-medium text-xs', colour)}>{label}</span>
+            <span className={clsx('ml-auto shrink-0 pt-px font-medium text-xs', colour)}>
+              {label}
+            </span>
           </li>
         )
       })}

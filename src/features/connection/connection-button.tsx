@@ -37,6 +37,7 @@ export function ConnectionButton() {
   const connection = connections.at(url)
   const status = useStatus(connection, !!url)
   const name = connection.name || 'No backend'
+  const isWell = status === 'Connected' || status === 'Polling'
   return (
     <Button
       aria-label={`Connection: ${name}, ${status}`}
@@ -44,10 +45,9 @@ export function ConnectionButton() {
       className="min-w-0 shrink! px-2.5!"
     >
       <span className={clsx('size-2 shrink-0 rounded-full', dots[status])} />
-      <span className="truncate">{name}</span>
-      <span className={clsx('font-normal text-muted', status === 'Connected' && 'max-sm:hidden')}>
-        {status}
-      </span>
+      {/* A phone has room for one of the two. */}
+      <span className={clsx('truncate', !isWell && 'max-sm:hidden')}>{name}</span>
+      <span className={clsx('font-normal text-muted', isWell && 'max-sm:hidden')}>{status}</span>
       <ChevronDown className="size-3.5 text-muted max-sm:hidden" />
     </Button>
   )

@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
+import { clsx } from 'clsx'
 import { useState } from 'react'
 import { useConnection } from 'wagmi'
 import { isLoopback } from '#core/backend/backend-url.ts'
@@ -39,17 +40,25 @@ function useSignIn(connection: Connection) {
 }
 
 /** Who the backend takes us for, and for how much longer. */
-export function IdentityBadge({ connection }: { connection: Connection }) {
+export function IdentityBadge({
+  connection,
+  isInHeader,
+}: {
+  connection: Connection
+  isInHeader?: boolean
+}) {
   const identity = useConnected(connection.identity)
   const now = useNow(5000)
   if (!identity) return null
   const minutes =
     identity.expiresAt &&
     Math.ceil((identity.expiresAt - Math.max(now, Date.now()) - 1000) / 60_000)
+  const isEnding = minutes !== undefined && minutes <= 5
   return (
     <Badge
-      tone={minutes !== undefined && minutes <= 5 ? 'warn' : 'neutral'}
-      className="tabular-nums"
+      tone={isEnding ? 'warn' : 'neutral'}
+      // A phone's header has room for it only on a second line, which it earns as a warning.
+      className={clsx('tabular-nums', isInHeader && !isEnding && 'max-sm:hidden')}
     >
       {identity.address ? `Signed in as ${shortHex(identity.address)}` : 'Guest'}
       {minutes !== undefined && (minutes > 0 ? ` · ${minutes} min left` : ' · expired')}

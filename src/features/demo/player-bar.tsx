@@ -32,7 +32,7 @@ export function PlayerBar({ player }: { player: Player }) {
         step="any"
         value={time}
         onChange={(event) => player.seek(event.target.valueAsNumber)}
-        className="mx-1 min-w-0 flex-1 accent-accent-solid"
+        className="mx-1 min-w-0 flex-1 rounded-full accent-accent-solid outline-offset-2"
       />
       <span className="whitespace-nowrap text-muted tabular-nums max-sm:hidden">
         {formatDuration(time)} of {formatDuration(player.duration)}

@@ -80,7 +80,7 @@ export function RecordSection(props: Props) {
         </Fact>
         {contents.accounts.map((account) => (
           <Fact key={account} name="It shows">
-            the account <Address value={account} />
+            The account <Address value={account} />
           </Fact>
         ))}
         <Fact name="It leaves out">

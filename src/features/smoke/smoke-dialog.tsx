@@ -75,7 +75,7 @@ export default function SmokeDialog() {
   const target = useTarget()
   return (
     <Dialog
-      isWide
+      size="table"
       title="Smoke test"
       description={`Asks each listed App “${smokePrompt}” An App fails if it gives no answer or stages anything.`}
       onClose={() => openDialog(undefined)}

@@ -20,7 +20,7 @@ export function ThreadsElsewhere({ here }: { here?: string | undefined }) {
               key={latest.backendUrl}
               to={{ backend: latest.backendUrl, thread: latest.id, app: latest.app }}
               title={latest.backendUrl}
-              className="block truncate rounded-lg px-2.5 py-1.5 text-muted hover:bg-raised hover:text-ink"
+              className="block truncate rounded-lg px-2.5 py-1.5 text-accent hover:bg-raised"
             >
               {plural(length, 'thread')} on {connections.at(latest.backendUrl).name}
             </PageLink>

@@ -102,14 +102,14 @@ export function Decision({ card, review, actions, onCommit }: Props) {
           </>
         )}
       </div>
+      {/* The card shows this reason at its top, which a screen reader on the button has left behind. */}
+      <p id={`${reasonId}-why`} hidden>
+        {card.unsignable}
+      </p>
       <p id={reasonId} className="text-muted text-xs empty:hidden">
         {card.unsignable
           ? 'It cannot be committed.'
           : (!isStaged && refusal) || adviceFor(card, fork, way)}
-      </p>
-      {/* The card shows this reason at its top, which a screen reader on the button has left behind. */}
-      <p id={`${reasonId}-why`} hidden>
-        {card.unsignable}
       </p>
     </>
   )
