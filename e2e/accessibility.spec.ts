@@ -11,31 +11,42 @@ async function expectSoundInBoth(page) {
   await page.emulateMedia({ colorScheme: 'light' })
 }
 
-for (const width of [1440, 390]) {
-  test(`axe finds nothing in light or dark at ${width} px`, async ({ page }) => {
-    await page.setViewportSize({ width, height: 844 })
-    await page.goto('/?app=swap')
-    await expect(page.getByRole('list', { name: 'Starter prompts' })).toBeVisible()
-    await expectSoundInBoth(page)
-
-    await button(page, 'Connect wallet').click()
-    await expectSoundInBoth(page)
-    await button(page, 'Sandbox wallet').click()
-    await say(page, 'Swap 100 USDC for WETH')
-    await expect(page.getByRole('log')).toContainText('Nothing moves until you sign.')
-    if (width === 390) {
-      await expectSoundInBoth(page)
-      await page.getByRole('button', { name: 'A transaction is waiting' }).click()
-    }
-    const card = cards(page).first()
-    await expectState(card, 'Ready')
-    await button(card, 'Simulate').click()
-    await expect(button(card, 'Commit')).toBeEnabled()
-    await expectSoundInBoth(page)
-
-    await page.getByRole('tab', { name: 'Trace' }).click()
-    await page.getByRole('button', { name: /build_swap/ }).click()
-    await expect(page.getByRole('region', { name: 'Result' })).toContainText('__aomi_tool')
-    await expectSoundInBoth(page)
-  })
+/** `reveal` brings back what a narrow page keeps behind a click. */
+async function expectSoundAtBothWidths(page, reveal = async () => {}) {
+  await expectSoundInBoth(page)
+  await page.setViewportSize({ width: 390, height: 844 })
+  await reveal()
+  await expectSoundInBoth(page)
+  await page.setViewportSize({ width: 1440, height: 844 })
 }
+
+test('axe finds nothing in light or dark, at 1440 or 390 px', async ({ page }) => {
+  test.slow()
+  await page.goto('/?app=swap')
+  const starters = page.getByRole('list', { name: 'Starter prompts' })
+  await expect(starters).toBeVisible()
+  await expectSoundAtBothWidths(page, () => expect(starters).toBeVisible())
+
+  await button(page, 'Connect wallet').click()
+  await expectSoundAtBothWidths(page, () => expect(button(page, 'Sandbox wallet')).toBeVisible())
+  await button(page, 'Sandbox wallet').click()
+  await say(page, 'Swap 100 USDC for WETH')
+  await expect(page.getByRole('log')).toContainText('Nothing moves until you sign.')
+  const card = cards(page).first()
+  await expectState(card, 'Ready')
+  await button(card, 'Simulate').click()
+  await expect(button(card, 'Commit')).toBeEnabled()
+  await expectSoundAtBothWidths(page, async () => {
+    const waiting = page.getByRole('button', { name: 'A transaction is waiting' })
+    await expect(waiting).toBeVisible()
+    await expectSoundInBoth(page)
+    await waiting.click()
+    await expect(button(card, 'Commit')).toBeVisible()
+  })
+
+  await page.getByRole('tab', { name: 'Trace' }).click()
+  await page.getByRole('button', { name: /build_swap/ }).click()
+  const result = page.getByRole('region', { name: 'Result' })
+  await expect(result).toContainText('__aomi_tool')
+  await expectSoundAtBothWidths(page, () => expect(result).toBeVisible())
+})

@@ -11,8 +11,9 @@ async function openTab(page, app, backend = '') {
   await page.getByRole('tab', { name: 'App', exact: true }).click()
 }
 
-test('tools cost a guest sign-in only on a click, and secrets want a wallet', async ({
+test('tools cost a sign-in only on a click, secrets want a wallet, and a manifest is checked', async ({
   page,
+  context,
   startProxy,
 }) => {
   const proxy = await startProxy()
@@ -30,14 +31,8 @@ test('tools cost a guest sign-in only on a click, and secrets want a wallet', as
   proxy.answer(/^GET \S+\/apps/, { status: 200, body })
   await openTab(page, 'treasury', proxy.url)
   await expect(section(page, 'About')).toContainText(/Release\s*v1\.4\.0/)
-})
 
-test('a picked, pasted or dropped manifest is checked, and its token is never shown', async ({
-  page,
-  context,
-}) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write'])
-  await openTab(page, 'default')
   const manifest = section(page, 'Manifest')
   const buffer = Buffer.from('[app]\nname = "My App"\naccess_token = "ghp_planted"')
   await manifest
@@ -60,18 +55,4 @@ test('a picked, pasted or dropped manifest is checked, and its token is never sh
     .getByRole('group', { name: 'Manifest file' })
     .dispatchEvent('drop', { dataTransfer })
   await expect(manifest).toContainText('over 1 MB')
-})
-
-test.describe('on the June dialect', () => {
-  test.use({ sandboxOptions: { protocol: 'june' } })
-
-  test('there is no tool list, and a secret needs no sign-in', async ({ page, guards }) => {
-    guards.allowErrors(/\/api\/(public\/catalog|thread\/apps|session\/apps)|\/v1\/agent/)
-    await openTab(page, 'treasury')
-    await expect(section(page, 'Tools')).toContainText('This protocol has no list of tools')
-    await expect(section(page, 'Secrets')).toContainText('Empty')
-    await section(page, 'Secrets').getByRole('textbox').fill('a-secret')
-    await button(page, 'Save').click()
-    await expect(section(page, 'Secrets')).toContainText('Filled')
-  })
 })

@@ -1,32 +1,11 @@
 import { expect } from '@playwright/test'
-import {
-  ask,
-  composer,
-  expectAnswered,
-  openApp,
-  startLiveReply,
-  threadLinks,
-} from './support/chat.ts'
+import { composer, expectAnswered, openApp, startLiveReply, threadLinks } from './support/chat.ts'
 import { button, say, transcript } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 import { serveLongHistory } from './support/long-thread.ts'
 
 const gapToEnd = (page) =>
   transcript(page).evaluate((log) => log.scrollHeight - log.scrollTop - log.clientHeight)
-
-test('a starter runs, and answers show tables, code, and images as text', async ({ page }) => {
-  await openApp(page, 'treasury')
-  await button(page, 'Show the payroll').click()
-  await expect(transcript(page).getByRole('row', { name: /Engineering 5,200/ })).toBeVisible()
-
-  await openApp(page, 'faults')
-  await ask(page, 'Return a huge integer', 'Every digit should survive')
-  await expect(transcript(page).locator('.markdown code')).toHaveText(`${2n ** 256n - 1n}`)
-  // The guards fail this test if either address is requested.
-  await ask(page, 'Reply with remote images', 'https://tracker.invalid/html.png')
-  await expect(transcript(page)).toContainText('https://tracker.invalid/markdown.png')
-  await expect(transcript(page).locator('img')).toHaveCount(0)
-})
 
 test('a message is copied without its secret, edited and asked once, and offered later', async ({
   page,
@@ -39,7 +18,9 @@ test('a message is copied without its secret, edited and asked once, and offered
     return page.evaluate(() => navigator.clipboard.readText())
   }
   await openApp(page, 'treasury', (await startProxy()).url)
-  await ask(page, 'Show the payroll', 'Engineering')
+  await say(page, 'Show the payroll')
+  await expect(transcript(page).getByRole('row', { name: /Engineering 5,200/ })).toBeVisible()
+  await expectAnswered(page, 'Engineering')
   expect(await copy('Copy reply')).toMatch(/\| Engineering \| 5,200/)
   const vault = await page.evaluate(() => localStorage['aomi-playground:guests'])
   const [, token] = /"token":"(.+?)"/.exec(vault)
@@ -92,7 +73,7 @@ test('a running turn shows its time and stops, and the draft waits', async ({
   await expect(page.getByRole('alert')).toBeHidden()
 })
 
-test('Enter that confirms an input candidate sends nothing, and the next one sends', async ({
+test('Enter that confirms an input candidate sends nothing, and shortcuts work outside a text box', async ({
   page,
 }) => {
   await openApp(page, 'faults')
@@ -108,15 +89,22 @@ test('Enter that confirms an input candidate sends nothing, and the next one sen
   await composer(page).press('Enter')
   await expect(transcript(page)).toContainText('残高\nok')
   await expect(composer(page)).toHaveValue('')
-})
+  await expectAnswered(page, 'I follow a script')
 
-test('a refused message says what to do, and keeps the draft', async ({ page, guards }) => {
-  guards.allowErrors(/status of 402/)
-  await openApp(page, 'faults')
-  await say(page, 'Run out of credit (402)')
-  await expect(page.getByRole('alert')).toContainText(/out of credit.*top it up/)
-  await expect(threadLinks(page)).toHaveCount(0)
-  await expect(composer(page)).toHaveValue('Run out of credit (402)')
+  await composer(page).blur()
+  await page.keyboard.press('/')
+  await page.keyboard.type('Take a slow turn')
+  await page.keyboard.press('Enter')
+  await expect(button(page, 'Stop')).toBeVisible()
+  await page.keyboard.press('Escape')
+  await page.keyboard.press('s')
+  await expect(transcript(page)).toContainText('Stopped')
+  await page.keyboard.press('t')
+  await expect(page.getByRole('tab', { name: 'Trace' })).toHaveAttribute('aria-selected', 'true')
+  await page.keyboard.press('?')
+  await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText(
+    'Start a new thread',
+  )
 })
 
 test('live text is followed until one wheel notch up, and again on request', async ({

@@ -16,7 +16,9 @@ async function check(page) {
 
 test.beforeEach(({ guards }) => guards.allowErrors(/Failed to load resource|CORS policy/))
 
-test('the sandbox passes, and only a test message proves credit', async ({ page }) => {
+test("the sandbox passes, a test message proves credit, and a failed send shows the builder's debt", async ({
+  page,
+}) => {
   await page.goto('/')
   await check(page)
   await expect(dialog(page).getByRole('status')).toContainText('Still unproven: Credit.')
@@ -25,77 +27,69 @@ test('the sandbox passes, and only a test message proves credit', async ({ page 
   await button(page, 'Send a test message').click()
   await expect(dialog(page).getByRole('status')).toHaveText('Every check passed')
   await expect(dialog(page)).not.toContainText('may still be on the backend')
-})
 
-test("the builder's debt is taken from the last failed send", async ({ page }) => {
-  await page.goto('/?app=faults')
+  await button(dialog(page), 'Close').click()
+  await page.getByRole('link', { name: /^faults/ }).click()
   await say(page, "Run up the builder's debt")
   await expect(page.getByRole('alert')).toContainText('builder owes')
   await check(page)
   await expect(dialog(page).getByRole('alert')).toContainText('The builder has to pay')
 })
 
-test('nothing listening', async ({ page }) => {
-  const server = await listen(() => new Response(), 0)
-  await server.stop()
+test('what the browser keeps from the page is told apart, or owned up to', async ({
+  page,
+  context,
+  playground,
+  servers,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write'])
+  let answer = () => Response.json([])
+  const server = await listen((request) => answer(request), 0)
+  servers.push(server)
   await page.goto(`/?backend=${server.url}`)
   await check(page)
-  await expect(dialog(page).getByRole('alert')).toContainText('Nothing answers at')
-  await expect(dialog(page)).toContainText("The browser can't tell")
-  await expect(dialog(page)).not.toContainText('Passed')
-})
+  const alert = dialog(page).getByRole('alert')
+  async function checkAgain(next) {
+    answer = next
+    await button(dialog(page), 'Check again').click()
+  }
 
-const refusals = {
-  'every request': [() => Response.json([]), 'CORS keeps this page from reading it'],
-  'preflighted requests alone': [
-    ({ method }) =>
-      method === 'OPTIONS'
-        ? new Response(null, { status: 204 })
-        : Response.json([], { headers: open }),
-    'Plain requests pass, but the CORS preflight',
-  ],
-}
-
-for (const [name, [handler, cause]] of Object.entries(refusals)) {
-  test(`CORS refuses ${name}`, async ({ page, context, servers }) => {
-    const server = await listen(handler, 0)
-    servers.push(server)
-    await context.grantPermissions(['clipboard-read', 'clipboard-write'])
-    await page.goto(`/?backend=${server.url}`)
-    await check(page)
-    await expect(dialog(page).getByRole('alert')).toContainText(cause)
+  async function expectCors(cause) {
+    await expect(alert).toContainText(cause)
     await expect(step(page, 'Reach')).toContainText('Passed')
+    await page.evaluate(() => navigator.clipboard.writeText(''))
     await button(page, 'Copy the proxy command').click()
     await expect
       .poll(() => page.evaluate(() => navigator.clipboard.readText()))
       .toBe(`npm start -- --proxy ${server.url}`)
-  })
-}
+  }
+  await expectCors('CORS keeps this page from reading it')
+  await checkAgain(({ method }) =>
+    method === 'OPTIONS'
+      ? new Response(null, { status: 204 })
+      : Response.json([], { headers: open }),
+  )
+  await expectCors('Plain requests pass, but the CORS preflight')
 
-for (const [name, headers, words] of [
-  ['shows', open, 'The backend has moved'],
-  ['hides', {}, "can't tell this from a web page that is no API, or from a retired host"],
-]) {
-  test(`a retired host that ${name} its redirect`, async ({ page, playground, servers }) => {
-    const Location = playground.info.backendUrl
-    const server = await listen(
-      () => new Response(null, { status: 308, headers: { ...headers, Location } }),
-      0,
-    )
-    servers.push(server)
-    await page.goto(`/?backend=${server.url}`)
-    await check(page)
+  const Location = playground.info.backendUrl
+  for (const [headers, words] of [
+    [open, 'The backend has moved'],
+    [{}, "can't tell this from a web page that is no API, or from a retired host"],
+  ]) {
+    const redirect = { ...headers, Location, 'Cache-Control': 'no-store' }
+    await checkAgain(() => new Response(null, { status: 308, headers: redirect }))
     await expect(dialog(page)).toContainText(words)
-  })
-}
+  }
 
-test('a web page that anyone may read is not blamed on CORS', async ({ page, servers }) => {
   const headers = { ...open, 'Content-Type': 'text/html' }
-  const server = await listen(() => new Response('<h1>Welcome</h1>', { headers }), 0)
-  servers.push(server)
-  await page.goto(`/?backend=${server.url}`)
-  await check(page)
-  await expect(dialog(page).getByRole('alert')).toContainText('a web page, not with data')
+  await checkAgain(() => new Response('<h1>Welcome</h1>', { headers }))
+  await expect(alert).toContainText('a web page, not with data')
+
+  await servers.pop().stop()
+  await checkAgain()
+  await expect(alert).toContainText('Nothing answers at')
+  await expect(dialog(page)).toContainText("The browser can't tell")
+  await expect(dialog(page)).not.toContainText('Passed')
 })
 
 test('mixed content is named before anything is sent', async ({

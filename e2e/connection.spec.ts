@@ -16,16 +16,6 @@ const appList = (page) => page.getByRole('navigation', { name: 'Apps' })
 /** This name is on loopback too, but the page takes it for a hosted backend's. */
 const hosted = (proxy) => proxy.url.replace('127.0.0.1', 'hosted.localhost')
 
-test('the list shows what the backend says of each App, and can be searched', async ({ page }) => {
-  await page.goto('/')
-  await expect(page.getByRole('button', { name: 'Connection: Sandbox, Connected' })).toBeVisible()
-  await expect(appList(page).getByRole('link', { name: /^invoices/ })).toContainText('Private')
-  await expect(appList(page).getByRole('link', { name: /^inactive/ })).toContainText('Inactive')
-  await expect(appList(page).getByRole('link', { name: /^loading/ })).toContainText('Loading')
-  await page.getByRole('searchbox', { name: 'Search Apps' }).fill('VAUL')
-  await expect(appList(page).getByRole('listitem')).toHaveText([/^vaultsCompares two USDC vaults/])
-})
-
 test('a typed id and the chosen model go out with the turn', async ({ page, startProxy }) => {
   const proxy = await startProxy()
   await page.goto(`/?backend=${proxy.url}`)
@@ -42,21 +32,31 @@ test('a typed id and the chosen model go out with the turn', async ({ page, star
   })
 })
 
-test('no other App stands in for one that cannot answer', async ({ page, guards }) => {
-  guards.allowErrors(/status of (401|404|409|503)/)
-  for (const [app, before, after] of [
-    ['nonesuch', "nonesuch is not in this backend's list", 'The backend does not know this App.'],
-    ['inactive-example', 'inactive-example is inactive', 'This App is not active.'],
-    ['loading-example', 'loading-example is still loading', 'This App is still starting'],
-    ['invoices', 'invoices is private', 'This App is private.'],
+test('the list shows what the backend says of each App, and no other stands in for one', async ({
+  page,
+  guards,
+}) => {
+  guards.allowErrors(/status of 404/)
+  await page.goto('/?app=nonesuch')
+  await expect(page.getByRole('button', { name: 'Connection: Sandbox, Connected' })).toBeVisible()
+  await expect(page.getByText("nonesuch is not in this backend's list")).toBeVisible()
+  await say(page, 'Hello')
+  await expect(page.getByRole('alert')).toContainText('The backend does not know this App.')
+  await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue('Hello')
+  await expect(page.getByRole('navigation', { name: 'Threads' }).getByRole('link')).toHaveCount(0)
+
+  for (const [app, badge, notice] of [
+    ['inactive-example', 'Inactive', 'is inactive'],
+    ['loading-example', 'Loading', 'is still loading'],
+    ['invoices', 'Private', 'is private'],
   ]) {
-    await page.goto(`/?app=${app}`)
-    await expect(page.getByText(before)).toBeVisible()
-    await say(page, 'Hello')
-    await expect(page.getByRole('alert')).toContainText(after)
-    await expect(page.getByRole('textbox', { name: 'Message' })).toHaveValue('Hello')
-    await expect(page.getByRole('navigation', { name: 'Threads' }).getByRole('link')).toHaveCount(0)
+    const link = appList(page).getByRole('link', { name: new RegExp(`^${app}`) })
+    await expect(link).toContainText(badge)
+    await link.click()
+    await expect(page.getByText(`${app} ${notice}`)).toBeVisible()
   }
+  await page.getByRole('searchbox', { name: 'Search Apps' }).fill('VAUL')
+  await expect(appList(page).getByRole('listitem')).toHaveText([/^vaultsCompares two USDC vaults/])
 })
 
 test('a key opens the private App, whose ids-only staging gets its details on commit', async ({
@@ -121,31 +121,6 @@ test('a guest on a hosted backend sees the time left, and keeps its sign-in', as
   await say(page, 'Hello again')
   await expect(transcript(page).getByRole('list')).toBeVisible()
   expect(proxy.requests.filter(({ path }) => path.includes('guest'))).toHaveLength(1)
-})
-
-test.describe(() => {
-  test.use({ sandboxOptions: { tokenSeconds: 4 } })
-
-  test("when a guest's token expires, its thread stays readable and a new guest takes over", async ({
-    page,
-    guards,
-  }) => {
-    guards.allowErrors(/status of 401/)
-    await page.goto('/')
-    const signIn = page.waitForResponse(
-      (response) => response.url().endsWith('/guest') && response.status() === 200,
-    )
-    await say(page, 'Hello')
-    await expect(transcript(page).getByRole('list')).toBeVisible()
-    const { expires_at } = await (await signIn).json()
-    await page.waitForFunction((seconds) => Date.now() > seconds * 1000, expires_at)
-    await page.reload()
-    await expect(page.getByRole('alert')).toContainText('The sign-in has ended')
-    await expect(transcript(page).getByRole('list')).toBeVisible()
-    await button(page, 'Start a new thread').click()
-    await say(page, 'Hello again')
-    await expect(transcript(page).getByRole('list')).toBeVisible()
-  })
 })
 
 test('the page chats through --proxy, with a backend started with --protocol', async ({

@@ -71,39 +71,35 @@ test('a recorded swap replays with the sandbox stopped, to the same transcript a
   expect(wallet.requestsFor('eth_sendTransaction')).toHaveLength(askedBefore)
 })
 
-for (const version of [1, 2]) {
-  test(`version ${version} of a recording steps, seeks, and offers nothing to sign`, async ({
+test('version 1 of a recording steps, seeks, and offers nothing to sign', async ({ page }) => {
+  await page.goto('/?view=demos')
+  await open(
     page,
-  }) => {
-    await page.goto('/?view=demos')
-    await open(
-      page,
-      `\uFEFF${(await readFile(`e2e/fixtures/recording-v${version}.json`, 'utf8')).replaceAll('\n', '\r\n')}`,
-    )
-    await button(page, 'Pause').click()
-    await page.getByLabel('Position').press('End')
-    await expectState(cards(page), 'Confirmed')
-    await expect(cards(page)).toContainText('+ 0.039879204808656115 WETH')
-    await expect(transcript(page)).toContainText('It is confirmed on the chain.')
+    `\uFEFF${(await readFile('e2e/fixtures/recording-v1.json', 'utf8')).replaceAll('\n', '\r\n')}`,
+  )
+  await button(page, 'Pause').click()
+  await page.getByLabel('Position').press('End')
+  await expectState(cards(page), 'Confirmed')
+  await expect(cards(page)).toContainText('+ 0.039879204808656115 WETH')
+  await expect(transcript(page)).toContainText('It is confirmed on the chain.')
 
-    await expect(async () => {
-      await page.keyboard.press('j')
-      expect(await cards(page).getByRole('status').textContent()).toBe('Ready')
-    }).toPass({ intervals: [0] })
-    await expect(cards(page)).toContainText('Our checks found no risk')
-    await expect(cards(page)).toContainText('This is a recording')
-    await expect(cards(page).locator('footer').getByRole('button')).toHaveCount(0)
-    await expect(transcript(page)).not.toContainText('It is confirmed on the chain.')
-    await expectSound(page)
+  await expect(async () => {
+    await page.keyboard.press('j')
+    expect(await cards(page).getByRole('status').textContent()).toBe('Ready')
+  }).toPass({ intervals: [0] })
+  await expect(cards(page)).toContainText('Our checks found no risk')
+  await expect(cards(page)).toContainText('This is a recording')
+  await expect(cards(page).locator('footer').getByRole('button')).toHaveCount(0)
+  await expect(transcript(page)).not.toContainText('It is confirmed on the chain.')
+  await expectSound(page)
 
-    await page.getByLabel('Position').press('Home')
-    await expect(cards(page)).toHaveCount(0)
-    await page.reload()
-    await expect(transcript(page)).toContainText('Quote 100 USDC for WETH')
-  })
-}
+  await page.getByLabel('Position').press('Home')
+  await expect(cards(page)).toHaveCount(0)
+  await page.reload()
+  await expect(transcript(page)).toContainText('Quote 100 USDC for WETH')
+})
 
-test('a page with no backend offers the shipped recording, and refuses a newer one', async ({
+test('a page with no backend offers the shipped recording, plays version 2, and refuses a newer one', async ({
   page,
 }) => {
   await page.route('**/playground.json', (route) => route.fulfill({ json: {} }))
@@ -115,9 +111,15 @@ test('a page with no backend offers the shipped recording, and refuses a newer o
   await open(page, '{"format":"aomi-playground-recording","version":3}')
   await expect(page.getByRole('alert')).toContainText('made by a newer playground')
   await expectSound(page)
+
+  await open(page, await readFile('e2e/fixtures/recording-v2.json', 'utf8'))
+  await page.getByLabel('Position').press('End')
+  await expectState(cards(page), 'Confirmed')
+  await expect(cards(page)).toContainText('+ 0.039879204808656115 WETH')
+  await expect(transcript(page)).toContainText('It is confirmed on the chain.')
 })
 
-test('neither export holds a key, a token, the session id or a signature', async ({
+test('an order is signed, and neither export holds a key, a token, the session id or a signature', async ({
   page,
   wallet,
   startProxy,
@@ -129,8 +131,17 @@ test('neither export holds a key, a token, the session id or a signature', async
   await button(page, 'Connect').click()
   await connectWallet(page)
   await say(page, 'Place an order to sell 100 USDC for 0.04 WETH')
-  await button(cards(page), 'Commit').click()
+  const card = cards(page)
+  await expect(card.getByRole('heading').first()).toHaveText('Sell 100 USDC for at least 0.04 WETH')
+  await card.getByText('Signed fields').click()
+  await expect(card).toContainText('sellAmount100000000')
+  await card.getByText('Hashes, as a hardware wallet shows them').click()
+  await expect(card).toContainText(/Domain hash0x[0-9a-f]{64}Message hash0x[0-9a-f]{64}/)
+  await button(card, 'Commit').click()
+  await expectState(card, 'Confirmed')
+  await expect(transcript(page)).toContainText('submit_order')
   await expect(transcript(page)).toContainText(wallet.address)
+
   await say(page, 'My key is planted-app-key')
   await expect(transcript(page).getByRole('list').last()).toBeVisible()
 
@@ -326,22 +337,4 @@ test('a key in the first message is in no link, copy, file or file name', async 
   await button(page, 'Save as journey').click()
   await save('Download')
   expect(left.filter((text) => /zq7xk9/i.test(text) || !text.includes('redac'))).toEqual([])
-})
-
-test('shortcuts work outside a text box, and are listed', async ({ page }) => {
-  await page.goto('/?app=faults')
-  await expect(composer(page)).toBeVisible()
-  await page.keyboard.press('/')
-  await page.keyboard.type('Take a slow turn')
-  await page.keyboard.press('Enter')
-  await expect(button(page, 'Stop')).toBeVisible()
-  await page.keyboard.press('Escape')
-  await page.keyboard.press('s')
-  await expect(transcript(page)).toContainText('Stopped')
-  await page.keyboard.press('t')
-  await expect(page.getByRole('tab', { name: 'Trace' })).toHaveAttribute('aria-selected', 'true')
-  await page.keyboard.press('?')
-  await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText(
-    'Start a new thread',
-  )
 })

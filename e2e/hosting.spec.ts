@@ -29,62 +29,56 @@ async function host(servers, playgroundJson) {
   return server.url
 }
 
-for (const [answer, playgroundJson] of Object.entries({
-  'not found': (c) => c.notFound(),
-  HTML: (c) => c.html('<!doctype html><title>Home</title>'),
-})) {
-  test(`the page works under a deep path, where playground.json is ${answer}`, async ({
-    page,
-    servers,
-    playground,
-    guards,
-  }) => {
-    guards.allowErrors(/404.*playground\.json/)
-    const url = `${await host(servers, playgroundJson)}${base}`
-    await page.goto(`${url}?app=faults&backend=${playground.info.backendUrl}`)
-    await say(page, 'Return a huge integer')
-    await expect(transcript(page)).toContainText('Every digit should survive')
-    await page.reload()
-    await transcript(page).getByText('echo_amount').click()
-    await button(page, 'Open in trace').click()
-    await expect(page.locator('.view-lines').first()).toContainText('1157920892')
-    await expect
-      .poll(() => page.workers().map((worker) => worker.url()))
-      .toContainEqual(expect.stringContaining(`${url}assets/json.worker`))
-    expect(page.url()).toContain(url)
+test('the page works under a deep path, where playground.json is missing, or HTML', async ({
+  page,
+  servers,
+  playground,
+  guards,
+}) => {
+  guards.allowErrors(/404.*playground\.json/)
+  let playgroundJson = (c) => c.notFound()
+  const url = `${await host(servers, (c) => playgroundJson(c))}${base}`
+  await page.goto(`${url}?app=faults&backend=${playground.info.backendUrl}`)
+  await say(page, 'Return a huge integer')
+  await expect(transcript(page)).toContainText('Every digit should survive')
+  playgroundJson = (c) => c.html('<!doctype html><title>Home</title>')
+  await page.reload()
+  await transcript(page).getByText('echo_amount').click()
+  await button(page, 'Open in trace').click()
+  await expect(page.locator('.view-lines').first()).toContainText('1157920892')
+  await expect
+    .poll(() => page.workers().map((worker) => worker.url()))
+    .toContainEqual(expect.stringContaining(`${url}assets/json.worker`))
+  expect(page.url()).toContain(url)
 
-    await button(page, 'Share').click()
-    await saveAndSkipToEnd(page)
-    await expect(transcript(page)).toContainText('Every digit should survive')
-  })
-}
+  await button(page, 'Share').click()
+  await saveAndSkipToEnd(page)
+  await expect(transcript(page)).toContainText('Every digit should survive')
+})
 
-for (const name of ['Test Wallet', 'Sandbox wallet']) {
-  test(`framed by another origin, ${name} is not asked to sign`, async ({
-    page,
-    servers,
-    playground,
-    wallet,
-  }) => {
-    const url = await host(servers, (c) => c.json({ sandbox: playground.info }))
-    const outer = await host(servers, (c) => c.notFound())
-    await page.goto(`${outer}/outer?src=${url}${base}?app=swap`)
-    const frame = page.frameLocator('iframe')
-    await connectWallet(frame, name)
-    await say(frame, 'Swap 100 USDC for WETH')
-    const card = cards(frame).first()
-    await button(card, 'Simulate').click()
-    await expect(card).toContainText('Passed')
-    await expect(button(card, 'Commit')).toBeDisabled()
-    await expect(button(card, 'Commit')).toHaveAccessibleDescription(/does not sign inside a frame/)
-    if (name === 'Sandbox wallet') return
+test('framed by another origin, no wallet is asked to sign', async ({
+  page,
+  servers,
+  playground,
+  wallet,
+}) => {
+  const url = await host(servers, (c) => c.json({ sandbox: playground.info }))
+  const outer = await host(servers, (c) => c.notFound())
+  await page.goto(`${outer}/outer?src=${url}${base}?app=swap`)
+  const frame = page.frameLocator('iframe')
+  await connectWallet(frame)
+  await say(frame, 'Swap 100 USDC for WETH')
+  const card = cards(frame).first()
+  await button(card, 'Simulate').click()
+  await expect(card).toContainText('Passed')
+  await expect(button(card, 'Commit')).toBeDisabled()
+  await expect(button(card, 'Commit')).toHaveAccessibleDescription(/does not sign inside a frame/)
 
-    await frame.getByRole('button', { name: /^Connection/ }).click()
-    await button(frame, 'Sign in with wallet').click()
-    await expect(frame.getByRole('dialog')).toContainText('does not sign inside a frame')
-    expect(wallet.requestsFor('personal_sign')).toEqual([])
-  })
-}
+  await frame.getByRole('button', { name: /^Connection/ }).click()
+  await button(frame, 'Sign in with wallet').click()
+  await expect(frame.getByRole('dialog')).toContainText('does not sign inside a frame')
+  expect(wallet.requestsFor('personal_sign')).toEqual([])
+})
 
 test('framed by another site, and so denied storage, the page says so and still chats', async ({
   page,

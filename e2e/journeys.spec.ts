@@ -9,7 +9,6 @@ import {
   expectState,
   say,
   simulateAndCommit,
-  stage,
   transcript,
 } from './support/drive.ts'
 import { expectSound } from './support/expect-sound.ts'
@@ -43,23 +42,7 @@ const failing = {
   final_assertion: {},
 }
 
-test('a swap asked for before and after connecting a wallet becomes a journey that passes', async ({
-  page,
-}) => {
-  await page.goto('/?app=swap')
-  await say(page, 'Swap 100 USDC for WETH')
-  await expect(transcript(page)).toContainText('I need an account')
-  await connectWallet(page, 'Sandbox wallet')
-  await say(page, 'Swap 100 USDC for WETH')
-  await expectState(cards(page), 'Ready')
-  await button(page, 'Save as journey').dblclick({ delay: 40 })
-  await button(page, 'Run').dblclick({ delay: 40 })
-  await expect(verdict(page)).toHaveText('Passed')
-  await expect(list(page).getByRole('button', { name: /^Swap 100/ })).toHaveCount(1)
-  expect(JSON.parse(await downloaded(page, 'Download')).turns).toHaveLength(1)
-})
-
-test('a committed swap becomes a journey that passes, downloads and outlives a reload', async ({
+test('a swap asked for before and after connecting a wallet becomes a journey that passes, downloads and outlives a reload', async ({
   page,
   chain,
 }) => {
@@ -67,18 +50,21 @@ test('a committed swap becomes a journey that passes, downloads and outlives a r
   page.on('response', (response) => {
     if (/guest|anonymous/.test(response.url()) && response.request().method() === 'POST') guests++
   })
-  const card = await stage(page, {
-    app: 'swap',
-    prompt: 'Swap 100 USDC for WETH',
-    wallet: 'Sandbox wallet',
-  })
+  await page.goto('/?app=swap')
+  await say(page, 'Swap 100 USDC for WETH')
+  await expect(transcript(page)).toContainText('I need an account')
+  await connectWallet(page, 'Sandbox wallet')
+  await say(page, 'Swap 100 USDC for WETH')
+  const card = cards(page)
   await simulateAndCommit(card)
   await expectState(card, 'Confirmed')
   await expect(transcript(page)).toContainText('It is confirmed on the chain.')
   const usersBlock = await chain.getBlockNumber({ cacheTime: 0 })
-  await button(page, 'Save as journey').click()
-  await button(page, 'Run').click()
+  await button(page, 'Save as journey').dblclick({ delay: 40 })
+  await button(page, 'Run').dblclick({ delay: 40 })
   await expect(verdict(page)).toHaveText('Passed')
+  await expect(list(page).getByRole('button', { name: /^Swap 100/ })).toHaveCount(1)
+  await expect(list(page).getByRole('img', { name: 'Passed' })).toHaveCount(1)
 
   const file = JSON.parse(await downloaded(page, 'Download'))
   expect(file).toMatchObject({ x_app: 'swap', turns: [{ prompt: 'Swap 100 USDC for WETH' }] })
@@ -90,45 +76,52 @@ test('a committed swap becomes a journey that passes, downloads and outlives a r
   await expect(verdict(page)).toHaveText('Passed')
   await page.getByRole('combobox', { name: 'Repeats' }).selectOption('2')
   await page.keyboard.press('Control+Enter')
-  await expect(page.getByRole('status', { name: 'Progress' })).toContainText('2 passed')
+  await expect(page.getByRole('status', { name: 'Progress' })).toContainText(
+    /2 of 2 runs.*2 passed/,
+  )
   await page.getByRole('tab', { name: 'History' }).click()
   await expect(page.getByRole('table', { name: 'Pass rates' })).toContainText('100% 3/3')
   expect(guests).toBe(1)
   expect(await chain.getBlockNumber({ cacheTime: 0 })).toBe(usersBlock)
 })
 
-test("Run all passes every sandbox App's journey", async ({ page, playground }) => {
-  const count = Object.keys(playground.info.apps).length
-  await page.goto('/?view=journeys')
-  await button(page, 'Run all').click()
-  await expect(page.getByRole('status', { name: 'Progress' })).toContainText(
-    `${count} of ${count} runs`,
-    { timeout: 40_000 },
-  )
-  await expect(list(page).getByRole('img', { name: 'Passed' })).toHaveCount(count)
+test('a failed check shows both sides and opens its trace, narrow and wide', async ({ page }) => {
+  await page.emulateMedia({ colorScheme: 'dark' })
+  await page.setViewportSize({ width: 390, height: 844 })
+  await page.goto('/')
+  await goTo(page, 'Journeys')
+  await openFiles(page, { 'bridge.test.json': failing })
+  await expect(editor(page)).toContainText('bridge_tokens')
+  await expectSound(page)
+  await page.keyboard.press('Control+Enter')
+  await expect(verdict(page)).toHaveText('Failed')
+  const check = results(page).getByRole('button', { name: /^Failed/ })
+  await expect(check).toContainText(/Expected.*bridge_tokens.*Observed.*build_swap/)
+  await expectSound(page)
+  const trace = page.getByRole('list', { name: 'Trace' })
+  await check.click()
+  await expect(trace).toContainText('build_swap')
+
+  await page.emulateMedia({ colorScheme: 'light' })
+  await page.setViewportSize({ width: 1440, height: 844 })
+  await expect(check).toBeVisible()
+  await expect(trace).toBeVisible()
+  await expectSound(page)
 })
 
-for (const [width, colorScheme] of [
-  [1440, 'light'],
-  [390, 'dark'],
-]) {
-  test(`a failed check shows both sides and opens its trace, at ${width} px`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme })
-    await page.setViewportSize({ width, height: 844 })
-    await page.goto('/')
-    await goTo(page, 'Journeys')
-    await openFiles(page, { 'bridge.test.json': failing })
-    await expect(editor(page)).toContainText('bridge_tokens')
-    if (width === 390) await expectSound(page)
-    await page.keyboard.press('Control+Enter')
-    await expect(verdict(page)).toHaveText('Failed')
-    const check = results(page).getByRole('button', { name: /^Failed/ })
-    await expect(check).toContainText(/Expected.*bridge_tokens.*Observed.*build_swap/)
-    await expectSound(page)
-    await check.click()
-    await expect(page.getByRole('list', { name: 'Trace' })).toContainText('build_swap')
-  })
-}
+test('with no backend, a journey can be written and kept, and not run', async ({ page }) => {
+  await page.route('**/playground.json', (route) => route.fulfill({ json: {} }))
+  await page.goto('/?view=journeys')
+  await button(page, 'Write one').click()
+  await editor(page).getByText('"user_story"').click()
+  await page.keyboard.press('End')
+  await page.keyboard.insertText(' // Offline')
+  await expect(results(page)).toContainText('There is no backend')
+  await expectSound(page)
+  await expect(button(page, 'Run')).toBeDisabled()
+  await page.reload()
+  await expect(editor(page)).toContainText('Offline')
+})
 
 test('the editor completes, marks errors, and keeps edits to an example in a copy', async ({
   page,
@@ -157,33 +150,9 @@ test('the editor completes, marks errors, and keeps edits to an example in a cop
   ])
 })
 
-test('files are named for what they are, and kept exactly as written', async ({ page }) => {
-  const draft = '\ufeff{\r\n  // Later\r\n  "user_story": "Soon",\r\n}\r\n'
-  await page.goto('/?view=journeys')
-  await openFiles(page, {
-    'app_test.json': { prompt_turns: [] },
-    'huge.json': ' '.repeat(1_000_001),
-    'photo.json': Buffer.from('89504e47', 'hex'),
-    'wide.json': Buffer.from(
-      `\ufeff${JSON.stringify({ ...failing, user_story: 'Zoë swaps' })}`,
-      'utf16le',
-    ),
-    'soon.test.json': draft,
-  })
-  await expect(page.getByRole('alert').filter({ hasText: 'photo.json is not UTF-8' })).toBeVisible()
-  await expect(list(page).getByRole('button', { name: /wide|Zoë swaps/ })).toContainText('1 turn')
-  await expect(page.getByRole('alert').filter({ hasText: 'huge.json is over 1 MB' })).toBeVisible()
-  await expect(list(page)).toContainText('app_testOlder format')
-  await expect(list(page)).toContainText('Soonsoon · Draft')
-  expect(await downloaded(page, 'Download')).toBe(draft)
-
-  await button(page, 'Journey options').click()
-  await button(page, 'Delete').click()
-  await button(page, 'Delete for good').click()
-  await expect(list(page)).not.toContainText('soon')
-})
-
-test('a journey can be dropped or pasted, renamed, and explained by hovering', async ({ page }) => {
+test('a journey is dropped, pasted or picked, named for what it is, and kept as written', async ({
+  page,
+}) => {
   const text = JSON.stringify(failing, null, 2)
   await page.goto('/?view=journeys')
   await expect(button(page, 'Run all')).toBeVisible()
@@ -218,6 +187,30 @@ test('a journey can be dropped or pasted, renamed, and explained by hovering', a
 
   await editor(page).getByText('"user_story"', { exact: true }).hover()
   await expect(page.getByText('A title for people.')).toBeVisible()
+
+  await page.mouse.move(0, 0)
+  const draft = '\ufeff{\r\n  // Later\r\n  "user_story": "Soon",\r\n}\r\n'
+  await openFiles(page, {
+    'app_test.json': { prompt_turns: [] },
+    'huge.json': ' '.repeat(1_000_001),
+    'photo.json': Buffer.from('89504e47', 'hex'),
+    'wide.json': Buffer.from(
+      `\ufeff${JSON.stringify({ ...failing, user_story: 'Zoë swaps' })}`,
+      'utf16le',
+    ),
+    'soon.test.json': draft,
+  })
+  await expect(page.getByRole('alert').filter({ hasText: 'photo.json is not UTF-8' })).toBeVisible()
+  await expect(list(page).getByRole('button', { name: /wide|Zoë swaps/ })).toContainText('1 turn')
+  await expect(page.getByRole('alert').filter({ hasText: 'huge.json is over 1 MB' })).toBeVisible()
+  await expect(list(page)).toContainText('app_testOlder format')
+  await expect(list(page)).toContainText('Soonsoon · Draft')
+  expect(await downloaded(page, 'Download')).toBe(draft)
+
+  await button(page, 'Journey options').click()
+  await button(page, 'Delete').click()
+  await button(page, 'Delete for good').click()
+  await expect(list(page)).not.toContainText('soon')
 })
 
 test('a run goes on behind the chat until Stop, and a reload says that it was dropped', async ({
@@ -246,7 +239,10 @@ test('a run goes on behind the chat until Stop, and a reload says that it was dr
   await expect(button(page, 'Run')).toBeEnabled()
 })
 
-test("a folder's journeys take their App from their names, or else ask", async ({ page }) => {
+test("a folder's journeys take their App from their names, or else ask", async ({
+  page,
+  playground,
+}) => {
   const textOf = (story) =>
     `{\n\t// Mine\n\t"user_story": "${story}",\n\t"turns": [{ "prompt": "Hello" }]\n}`
   const folder = test.info().outputPath('apps')
@@ -274,6 +270,8 @@ test("a folder's journeys take their App from their names, or else ask", async (
   await expect(results(page)).toContainText('Which App is this for?')
   await expect(button(page, 'Run')).toBeDisabled()
   await button(page, 'Run all').click()
+  const runs = Object.keys(playground.info.apps).length + 2
+  await expect(page.getByRole('status', { name: 'Progress' })).toContainText(`of ${runs}`)
   await button(page, 'Stop').click()
   await expect(page.getByText('Run all left out 1 journey with no App')).toBeVisible()
   await app.selectOption('treasury')
@@ -288,20 +286,6 @@ test("a folder's journeys take their App from their names, or else ask", async (
   for (const type of ['dragEnter', 'dragOver', 'drop'])
     await browser.send('Input.dispatchDragEvent', { type, x: 100, y: 300, data })
   await expect(row(/^By folder.*vaults · 1 turn/)).toHaveCount(2)
-})
-
-test('with no backend, a journey can be written and kept, and not run', async ({ page }) => {
-  await page.route('**/playground.json', (route) => route.fulfill({ json: {} }))
-  await page.goto('/?view=journeys')
-  await button(page, 'Write one').click()
-  await editor(page).getByText('"user_story"').click()
-  await page.keyboard.press('End')
-  await page.keyboard.insertText(' // Offline')
-  await expect(results(page)).toContainText('There is no backend')
-  await expectSound(page)
-  await expect(button(page, 'Run')).toBeDisabled()
-  await page.reload()
-  await expect(editor(page)).toContainText('Offline')
 })
 
 test('off the sandbox, a made-up callback needs leave, and is an error without it', async ({

@@ -80,6 +80,10 @@ test('a swap is put into words, and an injected wallet gets its steps in order a
     usdc,
     router,
   ])
+
+  await transcript(page).getByText('plan', { exact: true }).click()
+  await button(page, 'Open in trace').click()
+  await expect(page.getByRole('list', { name: 'Plan' })).toContainText('stage_tx')
 })
 
 test('the job runs against an HTTPS backend on another chain', async ({
@@ -108,8 +112,27 @@ test('the job runs against an HTTPS backend on another chain', async ({
   ])
 })
 
-test('a vault deposit waits as Staged, and is one card to its end', async ({ page, wallet }) => {
-  const card = await stage(page, { app: 'vaults', prompt: 'Deposit 500 USDC into the best vault' })
+test('a quote leaves no card, Reject opens no wallet, and a deposit waits as Staged', async ({
+  page,
+  wallet,
+}) => {
+  await page.goto('/?app=swap')
+  await connectWallet(page)
+  const card = cards(page).first()
+  await say(page, 'Quote 100 USDC for WETH')
+  await expect(transcript(page).getByRole('table')).toContainText('WETH')
+  await expect(button(page, 'Stop')).toBeHidden()
+  await expect(cards(page)).toHaveCount(0)
+
+  await stageNext(page, swap.prompt)
+  await button(card, 'Reject').click()
+  await expectState(card, 'Rejected')
+  await expect(card).toContainText('App notified')
+  await expect(transcript(page)).toContainText('You rejected the request')
+  expect(wallet.requestsFor('eth_sendTransaction')).toEqual([])
+
+  await page.getByRole('link', { name: /^vaults/ }).click()
+  await say(page, 'Deposit 500 USDC into the best vault')
   await expect(button(card, 'Ask App to commit')).toBeEnabled()
   await expectState(card, 'Staged')
   await expect(button(card, 'Commit')).toHaveCount(0)
@@ -125,43 +148,7 @@ test('a vault deposit waits as Staged, and is one card to its end', async ({ pag
   await expect(cards(page)).toHaveCount(1)
 })
 
-test('a revert and a failed guard are Blocked, with their reasons', async ({ page, wallet }) => {
-  await page.goto('/?app=faults')
-  await connectWallet(page)
-  for (const [prompt, reason] of [
-    [
-      'Stage a batch that reverts',
-      /Step 2 would revertThe account holds too little of the token\./,
-    ],
-    ['Fail a guard', /guard "recipient_screening" failed/],
-  ]) {
-    const card = await stageNext(page, prompt)
-    await expectState(card, 'Blocked')
-    await button(card, 'Simulate').click()
-    await expect(card).toContainText(/Passed/)
-    await expect(card).toContainText(reason)
-    await expect(button(card, 'Commit')).toBeDisabled()
-    expect(wallet.hashes).toEqual([])
-  }
-})
-
-test('a quote leaves no card, and Reject never opens the wallet', async ({ page, wallet }) => {
-  await page.goto('/?app=swap')
-  await connectWallet(page)
-  await say(page, 'Quote 100 USDC for WETH')
-  await expect(transcript(page).getByRole('table')).toContainText('WETH')
-  await expect(button(page, 'Stop')).toBeHidden()
-  await expect(cards(page)).toHaveCount(0)
-
-  const card = await stageNext(page, swap.prompt)
-  await button(card, 'Reject').click()
-  await expectState(card, 'Rejected')
-  await expect(card).toContainText('App notified')
-  await expect(transcript(page)).toContainText('You rejected the request')
-  expect(wallet.requestsFor('eth_sendTransaction')).toEqual([])
-})
-
-test('a request stays with its thread, and its outcome goes there', async ({
+test('an outcome goes to its own thread, under the turn that asked', async ({
   page,
   wallet,
   chain,
@@ -184,10 +171,8 @@ test('a request stays with its thread, and its outcome goes there', async ({
   await page.getByRole('link', { name: /^Transfer 0.25/ }).click()
   await expectState(card, 'Confirmed')
   await expect(transcript(page)).toContainText('It is confirmed on the chain.')
-})
 
-test("the App's follow-up shows under the turn that asked", async ({ page }) => {
-  const card = await stage(page, { ...transfer, wallet: 'Sandbox wallet' })
+  await stageNext(page, transfer.prompt)
   await say(page, 'What are my balances?')
   await expect(transcript(page).getByRole('table').last()).toContainText('USDC')
   await page.setViewportSize({ width: 1440, height: 420 })

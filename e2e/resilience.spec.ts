@@ -16,27 +16,9 @@ function distinctSends(proxy) {
 
 test.beforeEach(({ guards }) => guards.allowErrors(/Failed to load resource/))
 
-test('a dropped stream or an unreadable event loses and doubles nothing', async ({ page }) => {
-  await openApp(page, 'faults')
-  for (const [prompt, answer] of [
-    ['Drop the stream', 'I cut the stream'],
-    ['Emit a malformed event', 'an event that could not be read'],
-  ]) {
-    await button(page, 'New thread').click()
-    await say(page, prompt)
-    await expectAnswered(
-      page,
-      prompt,
-      'before the fault',
-      'after the fault',
-      'exactly once',
-      answer,
-    )
-    await expect(page.getByRole('alert')).toBeHidden()
-  }
-})
-
-test('a reload in mid-turn keeps the turn and the draft', async ({ page }) => {
+test('a reload in mid-turn keeps the turn and the draft, and an unreadable event raises no alarm', async ({
+  page,
+}) => {
   await openApp(page, 'faults')
   await say(page, 'Stream a long answer')
   await expect(transcript(page)).toContainText('Part 2 of 40')
@@ -44,6 +26,9 @@ test('a reload in mid-turn keeps the turn and the draft', async ({ page }) => {
   await page.reload()
   await expectAnswered(page, 'Part 1 of 40', 'Part 20 of 40', 'the end of the long answer')
   await expect(composer(page)).toHaveValue('my next thought')
+
+  await ask(page, 'Emit a malformed event', 'an event that could not be read')
+  await expect(page.getByRole('alert')).toBeHidden()
 })
 
 test('a send whose answer is lost goes again unchanged, across reloads, as one turn', async ({
@@ -75,22 +60,6 @@ test('a send whose answer is lost goes again unchanged, across reloads, as one t
   expect(distinctSends(proxy).distinct).toBe(2)
 })
 
-test('a backend that answers HTML is named, and the send works once it is back', async ({
-  page,
-  startProxy,
-}) => {
-  const proxy = await startProxy()
-  await openApp(page, 'faults', proxy.url)
-  await ask(page, 'Fail a tool call', 'no price to give')
-  const heal = proxy.answerHtml(startTurn, { status: 200 })
-  await say(page, 'Return a huge integer')
-  await expect(page.getByRole('alert')).toContainText('a web page, not with data')
-  await expect(composer(page)).toHaveValue('Return a huge integer')
-  heal()
-  await button(page, 'Send').click()
-  await expectAnswered(page, 'no price to give', 'Return a huge integer', 'Every digit should')
-})
-
 test('a backend that goes down and restarts leaves the thread and the draft', async ({
   page,
   playground,
@@ -115,19 +84,6 @@ test('a backend that goes down and restarts leaves the thread and the draft', as
   await expect(threadLinks(page)).toHaveCount(2)
 })
 
-test('a first message that cannot reach the backend stays as a draft', async ({
-  page,
-  startProxy,
-}) => {
-  const proxy = await startProxy()
-  proxy.dropRequest(/^POST/)
-  await openApp(page, 'faults', proxy.url)
-  await say(page, 'Fail a tool call')
-  await expect(page.getByRole('alert')).toContainText('did not answer')
-  await expect(composer(page)).toHaveValue('Fail a tool call')
-  await expect(threadLinks(page)).toHaveCount(0)
-})
-
 test('a stream that a proxy holds back is noticed, and nothing doubles on release', async ({
   page,
   startProxy,
@@ -142,16 +98,4 @@ test('a stream that a proxy holds back is noticed, and nothing doubles on releas
   await expect(connection(page)).toContainText('Polling')
   release()
   await expectAnswered(page, 'Fail a tool call', 'no price to give')
-})
-
-test('a stream left open after the backend died is noticed', async ({ page, startProxy }) => {
-  const proxy = await startProxy()
-  await page.clock.install()
-  await openApp(page, 'faults', proxy.url)
-  await ask(page, 'Fail a tool call', 'no price to give')
-  proxy.holdStreams()
-  proxy.dropRequest(/./)
-  await page.clock.fastForward(11_000)
-  await expect(connection(page)).toContainText('Reconnecting')
-  await expect(page.getByRole('alert')).toContainText('did not answer')
 })

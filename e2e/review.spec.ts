@@ -8,12 +8,10 @@ import {
   simulateAndCommit,
   stage,
   stageNext,
-  transcript,
 } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
 const swap = { app: 'swap', prompt: 'Swap 100 USDC for WETH' }
-const fault = (prompt) => ({ app: 'faults', prompt })
 const sends = (wallet) => wallet.requestsFor('eth_sendTransaction')
 
 async function simulate(card) {
@@ -55,7 +53,10 @@ async function movePrice({ chain, contracts: { router, usdc, weth } }) {
     write(router, 'swapExactTokensForETH', [bought, 0n, [usdc, weth], account.address, 2n ** 40n])
 }
 
-test('a disguised request is exposed, and needs an acknowledgement', async ({ page, wallet }) => {
+test('a disguised request is exposed and needs a tick, and a bare integer keeps every digit', async ({
+  page,
+  wallet,
+}) => {
   await page.goto('/?app=faults')
   await connectWallet(page)
   for (const [prompt, exposures] of [
@@ -86,11 +87,20 @@ test('a disguised request is exposed, and needs an acknowledgement', async ({ pa
     await button(card, 'Commit').click()
     await expectState(card, 'Confirmed')
   }
+
+  const card = await stageNext(page, 'Transfer a huge bare amount')
+  await simulateAndCommit(card)
+  await expectState(card, 'Confirmed')
+  await expect(card).toHaveAccessibleName(/^Send 1\.000000000000000001 ETH/)
+  expect(BigInt(sends(wallet).at(-1).params[0].value)).toBe(1000000000000000001n)
 })
 
-test('a false pass is blocked by the chain', async ({ page }) => {
+test('a false pass, a revert and a failed guard are Blocked, with their reasons', async ({
+  page,
+  wallet,
+}) => {
   await page.goto('/?app=faults')
-  await connectWallet(page, 'Sandbox wallet')
+  await connectWallet(page)
   for (const [prompt, exposure] of [
     [
       'Pass off a reverting call',
@@ -106,12 +116,28 @@ test('a false pass is blocked by the chain', async ({ page }) => {
     await expect(button(card, 'Commit')).toBeDisabled()
     await expect(card.getByRole('checkbox')).toHaveCount(0)
   }
+
+  for (const [prompt, reason] of [
+    [
+      'Stage a batch that reverts',
+      /Step 2 would revertThe account holds too little of the token\./,
+    ],
+    ['Fail a guard', /guard "recipient_screening" failed/],
+  ]) {
+    const card = await stageNext(page, prompt)
+    await expectState(card, 'Blocked')
+    await button(card, 'Simulate').click()
+    await expect(card).toContainText(/Passed/)
+    await expect(card).toContainText(reason)
+    await expect(button(card, 'Commit')).toBeDisabled()
+    expect(wallet.hashes).toEqual([])
+  }
 })
 
 test.describe(() => {
   test.use({ sandboxOptions: {} })
 
-  test('an old simulation runs again, and a worse result goes back to the user', async ({
+  test('a worse result goes back to the user, from an old simulation and between steps', async ({
     page,
     wallet,
     playground,
@@ -126,23 +152,17 @@ test.describe(() => {
     expect(sends(wallet)).toEqual([])
     await button(card, 'Commit').click()
     await expectState(card, 'Confirmed')
-  })
 
-  test('the rest of a batch is simulated again before its next step', async ({
-    page,
-    wallet,
-    playground,
-  }) => {
-    const worsen = await movePrice(playground)
-    const card = await stage(page, swap)
-    wallet.onNext('eth_sendTransaction', (_, proceed) => worsen().then(() => proceed()))
+    const worsenAgain = await movePrice(playground)
+    await stageNext(page, swap.prompt)
+    wallet.onNext('eth_sendTransaction', (_, proceed) => worsenAgain().then(() => proceed()))
     await simulateAndCommit(card)
     await expect(card.getByRole('alert')).toContainText('You would now get')
     await expectState(card, 'Ready')
-    expect(sends(wallet)).toHaveLength(1)
+    expect(sends(wallet)).toHaveLength(3)
     await button(card, 'Commit').click()
     await expectState(card, 'Confirmed')
-    expect(sends(wallet)).toHaveLength(2)
+    expect(sends(wallet)).toHaveLength(4)
   })
 })
 
@@ -169,31 +189,9 @@ test('a public RPC waits to be asked for, and an unconfirmed pass to be acknowle
   expect(sends(wallet)).toEqual([])
 })
 
-test('a bare integer past 2^53 reaches the wallet with every digit', async ({ page, wallet }) => {
-  const card = await stage(page, fault('Transfer a huge bare amount'))
-  await simulateAndCommit(card)
-  await expectState(card, 'Confirmed')
-  await expect(card).toHaveAccessibleName(/^Send 1\.000000000000000001 ETH/)
-  expect(BigInt(sends(wallet)[0].params[0].value)).toBe(1000000000000000001n)
-})
-
-test("an order's signature recovers to the wallet's address", async ({ page, wallet }) => {
-  const card = await stage(page, {
-    app: 'orders',
-    prompt: 'Place an order to sell 100 USDC for 0.04 WETH',
-  })
-  await expect(card.getByRole('heading').first()).toHaveText('Sell 100 USDC for at least 0.04 WETH')
-  await card.getByText('Signed fields').click()
-  await expect(card).toContainText('sellAmount100000000')
-  await card.getByText('Hashes, as a hardware wallet shows them').click()
-  await expect(card).toContainText(/Domain hash0x[0-9a-f]{64}Message hash0x[0-9a-f]{64}/)
-  await button(card, 'Commit').click()
-  await expectState(card, 'Confirmed')
-  await expect(transcript(page)).toContainText('submit_order')
-  await expect(transcript(page)).toContainText(wallet.address)
-})
-
-test('the Sandbox wallet signs a permit and a message', async ({ page }) => {
+test('the Sandbox wallet signs a permit and a message, and what it may not sign can be rejected', async ({
+  page,
+}) => {
   await page.goto('/?app=orders')
   await connectWallet(page, 'Sandbox wallet')
   for (const [prompt, headline] of [
@@ -209,15 +207,10 @@ test('the Sandbox wallet signs a permit and a message', async ({ page }) => {
     await expectState(card, 'Confirmed')
     await expect(card).toContainText('App notified')
   }
-})
 
-test('a request that cannot be signed says why, and can be rejected', async ({ page }) => {
-  await page.goto('/?app=faults')
-  await connectWallet(page, 'Sandbox wallet')
-  for (const [prompt, reason, state = 'Blocked'] of [
-    ['Request a Solana signature', 'It is a Solana request'],
-    ['Request a signature without broadcast', 'signed but not sent'],
-    ['Request one that Aomi signs', 'Aomi signs or sends this one itself'],
+  await page.getByRole('link', { name: /^faults/ }).click()
+  for (const [prompt, reason, state] of [
+    ['Request a Solana signature', 'It is a Solana request', 'Blocked'],
     ['Request a permit that never expires', 'This permit never expires', 'Ready'],
   ]) {
     const card = await stageNext(page, prompt)

@@ -23,7 +23,7 @@ test.beforeEach(({ guards }) =>
 test.describe('on the June dialect', () => {
   test.use({ sandboxOptions: { protocol: 'june' } })
 
-  test('a role is shown as a guess, and the fee needs a click of its own', async ({
+  test('a role is a guess, and the fee and an unasked deposit each need a click of their own', async ({
     page,
     wallet,
   }) => {
@@ -41,16 +41,10 @@ test.describe('on the June dialect', () => {
     await page.reload()
     await expect(fee).toContainText('Confirmed')
     await expect(button(fee, 'Pay fee')).toHaveCount(0)
-  })
 
-  test('a staged deposit can be signed unasked, once that is acknowledged', async ({
-    page,
-    wallet,
-  }) => {
-    const card = await stage(page, {
-      app: 'vaults',
-      prompt: 'Deposit 500 USDC into the best vault',
-    })
+    await page.getByRole('link', { name: /^vaults/ }).click()
+    await say(page, 'Deposit 500 USDC into the best vault')
+    await expectState(card, 'Staged')
     await expect(button(card, 'Commit')).toHaveCount(0)
     await card.getByRole('checkbox', { name: /has not asked/ }).check()
     await button(card, 'Simulate').click()
@@ -58,7 +52,7 @@ test.describe('on the June dialect', () => {
     await expectState(card, 'Confirmed')
     await expect(card).toContainText('App notified')
     await expect(cards(page)).toHaveCount(1)
-    expect(wallet.hashes).toHaveLength(2)
+    expect(wallet.hashes).toHaveLength(4)
   })
 
   test('two tabs share one reader, and the second takes over', async ({
@@ -85,7 +79,11 @@ test.describe('on the June dialect', () => {
     await expect(transcript(second)).toContainText('You rejected the request')
   })
 
-  test('the protocol can be chosen by hand', async ({ page, guards, startProxy }) => {
+  test('it can be chosen by hand, lists no tools, and takes a secret with no sign-in', async ({
+    page,
+    guards,
+    startProxy,
+  }) => {
     guards.allowErrors(/\/api\/control\/apps/)
     const proxy = await startProxy()
     proxy.answer(/apps/, { status: 404 })
@@ -96,6 +94,15 @@ test.describe('on the June dialect', () => {
     await button(page, 'Connect').click()
     await say(page, 'Hello')
     await expect(transcript(page).getByRole('list')).toBeVisible()
+
+    await page.goto('/?app=treasury')
+    await page.getByRole('tab', { name: 'App', exact: true }).click()
+    const section = (name) => page.getByRole('tabpanel').getByRole('region', { name, exact: true })
+    await expect(section('Tools')).toContainText('This protocol has no list of tools')
+    await expect(section('Secrets')).toContainText('Empty')
+    await section('Secrets').getByRole('textbox').fill('a-secret')
+    await button(page, 'Save').click()
+    await expect(section('Secrets')).toContainText('Filled')
   })
 })
 

@@ -116,37 +116,37 @@ for (const version of [1, 2]) {
     })
     await expectWhole(page)
   })
-
-  test(`a version ${version} export imports whole, once, in every tab, and asks nothing of a backend`, async ({
-    page,
-    context,
-    playground,
-  }) => {
-    const text = await fixture('export', playground, version)
-    const requests = []
-    context.on('request', (request) => requests.push(request.url()))
-    const other = await context.newPage()
-    await Promise.all([page.goto('/'), other.goto('/')])
-    await expect(composer(other)).toBeVisible()
-    await page.bringToFront()
-    await importText(
-      page,
-      `\ufeff${JSON.stringify(JSON.parse(text), null, 2)}`.replaceAll('\n', '\r\n'),
-    )
-    await expect(threadLinks(other)).toHaveCount(1)
-    await other.close()
-
-    const once = await readStore(page)
-    await importText(page, text)
-    expect(await readStore(page)).toBe(once)
-    expect(JSON.parse(await exported(page))).toEqual({ ...JSON.parse(text), version: 2 })
-    await threadLinks(page).click()
-    await expect(page.getByText('This thread was imported, so it is read-only.')).toBeVisible()
-    await expect(alert(page)).toHaveCount(0)
-    await expectWhole(page)
-    expect(requests.filter((url) => /chat|withheld/.test(url))).toEqual([])
-  })
 }
+
+test('a version 1 export imports whole, once, in every tab, and asks nothing of a backend', async ({
+  page,
+  context,
+  playground,
+}) => {
+  const text = await fixture('export', playground)
+  const requests = []
+  context.on('request', (request) => requests.push(request.url()))
+  const other = await context.newPage()
+  await Promise.all([page.goto('/'), other.goto('/')])
+  await expect(composer(other)).toBeVisible()
+  await page.bringToFront()
+  await importText(
+    page,
+    `\ufeff${JSON.stringify(JSON.parse(text), null, 2)}`.replaceAll('\n', '\r\n'),
+  )
+  await expect(threadLinks(other)).toHaveCount(1)
+  await other.close()
+
+  const once = await readStore(page)
+  await importText(page, text)
+  expect(await readStore(page)).toBe(once)
+  expect(JSON.parse(await exported(page))).toEqual({ ...JSON.parse(text), version: 2 })
+  await threadLinks(page).click()
+  await expect(page.getByText('This thread was imported, so it is read-only.')).toBeVisible()
+  await expect(alert(page)).toHaveCount(0)
+  await expectWhole(page)
+  expect(requests.filter((url) => /chat|withheld/.test(url))).toEqual([])
+})
 
 test('an import from another port says where its threads are, and which chains to add again', async ({
   page,

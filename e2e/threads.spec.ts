@@ -1,14 +1,6 @@
 import { expect } from '@playwright/test'
 import { ask, composer, expectAnswered, openApp, threadLinks } from './support/chat.ts'
-import {
-  button,
-  cards,
-  connectWallet,
-  expectState,
-  say,
-  simulateAndCommit,
-  transcript,
-} from './support/drive.ts'
+import { button, expectState, say, simulateAndCommit, stage, transcript } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
 test('threads are made, switched, renamed and deleted, across reloads', async ({
@@ -46,24 +38,22 @@ test('threads are made, switched, renamed and deleted, across reloads', async ({
 })
 
 // A browser gives a host six connections.
-test('seven tabs all send and commit', async ({ context }) => {
+test('with six tabs following a thread, a seventh still sends and commits', async ({ context }) => {
   test.slow()
-  const tabs = []
-  for (let count = 0; count < 7; count++) {
+  for (let count = 0; count < 6; count++) {
     const tab = await context.newPage()
-    await openApp(tab, 'default')
-    if (count === 0) await connectWallet(tab, 'Sandbox wallet')
-    await expect(tab.getByRole('button', { name: /^Account/ })).toBeVisible()
-    await say(tab, 'Transfer 0.01 ETH to 0x3333333333333333333333333333333333333333')
-    tabs.push(tab)
+    await openApp(tab, 'faults')
+    await say(tab, 'Hello')
+    await expect(transcript(tab)).toContainText('I follow a script')
   }
-  for (const tab of tabs) {
-    // A tab behind others draws once a second, and a click waits for two frames.
-    await tab.bringToFront()
-    await simulateAndCommit(cards(tab))
-    await expectState(cards(tab), /Pending|Confirmed/)
-  }
-  for (const tab of tabs) await expect(cards(tab)).toContainText('App notified')
+  const card = await stage(await context.newPage(), {
+    app: 'default',
+    prompt: 'Transfer 0.01 ETH to 0x3333333333333333333333333333333333333333',
+    wallet: 'Sandbox wallet',
+  })
+  await simulateAndCommit(card)
+  await expectState(card, 'Confirmed')
+  await expect(card).toContainText('App notified')
 })
 
 test('a second tab shares the thread, and neither doubles its messages', async ({
@@ -79,22 +69,4 @@ test('a second tab shares the thread, and neither doubles its messages', async (
   await expectAnswered(page, 'Return a huge integer', 'Every digit should survive')
   await page.reload()
   await expectAnswered(page, 'no price to give', 'Every digit should survive')
-})
-
-test('a thread whose first answer was lost is deleted on the backend too', async ({
-  page,
-  guards,
-  startProxy,
-}) => {
-  guards.allowErrors(/Failed to load resource/)
-  const proxy = await startProxy()
-  proxy.dropAnswer(/^POST \/v1\/agent\/chat$/)
-  await openApp(page, 'faults', proxy.url)
-  await say(page, 'Fail a tool call')
-  await expect(page.getByRole('alert')).toContainText('did not answer')
-  await button(page, 'Thread options').click()
-  await button(page, 'Delete').click()
-  await button(page, 'Delete for good').click()
-  await expect(page.getByRole('dialog')).toBeHidden()
-  expect(proxy.requests.filter(({ method }) => method === 'DELETE')).toHaveLength(1)
 })

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
 import { ask, openApp } from './support/chat.ts'
-import { button, stage, transcript } from './support/drive.ts'
+import { button, transcript } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
 const trace = (page) => page.getByRole('list', { name: 'Trace' })
@@ -75,32 +75,21 @@ test('a sub-agent nests, an asynchronous result updates its call, and search nar
   await expect(viewer(page, 'Result').locator('.findMatch').first()).toBeVisible()
 })
 
-test("a slow turn is drawn on the backend's clock", async ({ page }) => {
-  await openApp(page, 'faults')
-  await ask(page, 'Take a slow turn of 3 s', 'That took 3 s.')
-  await openTrace(page)
-  await expect(page.getByRole('figure', { name: 'Where the time went' })).toContainText(
-    /Model [3-9] s/,
-  )
-})
-
-test('route hints show as a plan', async ({ page, wallet: _wallet }) => {
-  await stage(page, { app: 'swap', prompt: 'Swap 100 USDC for WETH' })
-  await transcript(page).getByText('plan', { exact: true }).click()
-  await button(page, 'Open in trace').click()
-  await expect(trace(page).getByRole('list', { name: 'Plan' })).toContainText('stage_tx')
-})
-
-test('if Monaco cannot load, the text still shows and the chat goes on', async ({
+test("a slow turn is drawn on the backend's clock, and without Monaco the text still shows", async ({
   page,
   guards,
 }) => {
   guards.allowErrors(/monaco/)
   await page.route('**/monaco*.js', (route) => route.abort())
   await openApp(page, 'faults')
+  await ask(page, 'Take a slow turn of 3 s', 'That took 3 s.')
+  await openTrace(page)
+  await expect(page.getByRole('figure', { name: 'Where the time went' })).toContainText(
+    /Model [3-9] s/,
+  )
+
   await ask(page, 'Fail a tool call', 'no price to give')
   await expect(transcript(page).getByRole('img', { name: 'failed' })).toBeVisible()
-  await openTrace(page)
   await trace(page)
     .getByRole('button', { name: /get_price/ })
     .click()

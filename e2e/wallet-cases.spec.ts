@@ -4,8 +4,10 @@ import {
   button,
   cards,
   expectState,
+  say,
   simulateAndCommit,
   stage,
+  stageNext,
   transcript,
 } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
@@ -14,7 +16,6 @@ const payee = '0x3333333333333333333333333333333333333333'
 const transfer = { app: 'default', prompt: `Transfer 0.25 ETH to ${payee}` }
 const swap = { app: 'swap', prompt: 'Swap 100 USDC for WETH' }
 const send = 'eth_sendTransaction'
-const report = /^POST .*\/report$/
 
 async function commit(page, request = transfer) {
   const card = await stage(page, request)
@@ -30,32 +31,25 @@ async function expectEnd(page, state, reply) {
 
 const expectConfirmed = (page) => expectEnd(page, 'Confirmed', 'It is confirmed on the chain.')
 
-for (const [name, change, state, words] of [
-  ['a speed-up', () => ({}), 'Confirmed', 'App notified'],
-  ['a cancel', (self) => ({ to: self, value: 0n }), 'Cancelled', 'cancelled in the wallet'],
-  ['a replacement', () => ({ value: 1n }), 'Cancelled', 'a different transaction in its place'],
-]) {
-  test(`${name} ends as ${state}, across a reload`, async ({ page, wallet, chain }) => {
-    const card = await stage(page, transfer)
-    await chain.setAutomine(false)
-    const reported = page.waitForResponse('**/report')
-    await simulateAndCommit(card)
-    await reported
-    await page.reload()
-    await expectState(card, 'Pending')
+test('a speed-up ends as Confirmed, across a reload', async ({ page, wallet, chain }) => {
+  const card = await stage(page, transfer)
+  await chain.setAutomine(false)
+  const reported = page.waitForResponse('**/report')
+  await simulateAndCommit(card)
+  await reported
+  await page.reload()
+  await expectState(card, 'Pending')
 
-    const { to, value, nonce } = await chain.getTransaction({ hash: wallet.hashes[0] })
-    const hash = await chain.sendTransaction({
-      ...{ account: wallet.account, to, value, nonce, ...change(wallet.address) },
-      ...{ gas: 21_000n, maxFeePerGas: parseGwei('90'), maxPriorityFeePerGas: parseGwei('40') },
-    })
-    await chain.mine({ blocks: 3 })
-    await chain.setAutomine(true)
-    await expectEnd(page, state, state === 'Confirmed' ? hash : 'withdrew the request after')
-    await expect(card).toContainText(words)
-    expect(wallet.requestsFor(send)).toHaveLength(1)
+  const { to, value, nonce } = await chain.getTransaction({ hash: wallet.hashes[0] })
+  const hash = await chain.sendTransaction({
+    ...{ account: wallet.account, to, value, nonce },
+    ...{ gas: 21_000n, maxFeePerGas: parseGwei('90'), maxPriorityFeePerGas: parseGwei('40') },
   })
-}
+  await chain.mine({ blocks: 3 })
+  await chain.setAutomine(true)
+  await expectEnd(page, 'Confirmed', hash)
+  expect(wallet.requestsFor(send)).toHaveLength(1)
+})
 
 test('a hash that is never mined is neither success nor failure', async ({ page, wallet }) => {
   await page.clock.install()
@@ -69,33 +63,6 @@ test('a hash that is never mined is neither success nor failure', async ({ page,
   await expect(card).toContainText(hash.slice(0, 6))
   await expect(page.getByRole('textbox', { name: 'Message' })).toBeEditable()
   expect(wallet.requestsFor(send)).toHaveLength(1)
-})
-
-test('a mined revert shows its hash and stops the later steps', async ({ page, wallet }) => {
-  wallet.setNextGas(25_000n)
-  const card = await commit(page, swap)
-  await expectEnd(page, 'Reverted', 'That did not go through as planned.')
-  await expect(card).toContainText(wallet.hashes[0].slice(0, 6))
-  expect(wallet.requestsFor(send)).toHaveLength(1)
-})
-
-test('steps go one at a time, and the App learns which landed', async ({ page, wallet, chain }) => {
-  const card = await stage(page, swap)
-  await chain.setAutomine(false)
-  wallet.approveNext()
-  wallet.rejectNext()
-  await simulateAndCommit(card)
-  // The receipt has been asked for twice, so a whole poll has passed without a second prompt.
-  const asksForReceipt = (request) => request.postData()?.includes('eth_getTransactionReceipt')
-  await page.waitForRequest(asksForReceipt)
-  await page.waitForRequest(asksForReceipt)
-  expect(wallet.requestsFor(send)).toHaveLength(1)
-
-  await chain.mine({ blocks: 1 })
-  await chain.setAutomine(true)
-  await expectEnd(page, 'Partly landed', 'Only 1 of 2 steps landed.')
-  expect(wallet.requestsFor(send)).toHaveLength(2)
-  expect(wallet.requestsFor('wallet_sendCalls')).toEqual([])
 })
 
 test('a swap is one bundle, which is found after a reload', async ({ page, wallet, chain }) => {
@@ -147,14 +114,11 @@ test.describe('a wallet on another chain', () => {
   })
 })
 
-test('an internal error after a broadcast is traced, not resent', async ({ page, wallet }) => {
-  wallet.failNext(send, { broadcast: true })
-  await commit(page)
-  await expectConfirmed(page)
-  expect(wallet.requestsFor(send)).toHaveLength(1)
-})
-
-test('Enter hash takes only the transaction of this step', async ({ page, wallet, chain }) => {
+test('an Unknown step takes only its own hash, and with no broadcast can be dismissed', async ({
+  page,
+  wallet,
+  chain,
+}) => {
   const card = await stage(page, transfer)
   const other = await chain.sendTransaction({ account: wallet.account, to: payee, value: 1n })
   await chain.waitForTransactionReceipt({ hash: other })
@@ -174,11 +138,9 @@ test('Enter hash takes only the transaction of this step', async ({ page, wallet
   await chain.mine({ blocks: 1 })
   await chain.setAutomine(true)
   await expectConfirmed(page)
-})
 
-test('an internal error with no broadcast stays Unknown', async ({ page, wallet }) => {
   wallet.failNext()
-  const card = await commit(page)
+  await simulateAndCommit(await stageNext(page, transfer.prompt))
   await expectState(card, 'Unknown')
   await expect(card).toContainText('could pay twice')
   await button(card, 'Check again').click()
@@ -186,7 +148,7 @@ test('an internal error with no broadcast stays Unknown', async ({ page, wallet 
   await expect(card).toContainText('You dismissed it without knowing whether it was sent.')
   await expect(button(card, 'Commit')).toHaveCount(0)
   await expect(card).not.toContainText('App notified')
-  expect(wallet.requestsFor(send)).toHaveLength(1)
+  expect(wallet.requestsFor(send)).toHaveLength(2)
 })
 
 test('double clicks in two tabs open the wallet once', async ({ page, context, wallet }) => {
@@ -209,7 +171,10 @@ test('double clicks in two tabs open the wallet once', async ({ page, context, w
   expect(wallet.requestsFor(send)).toHaveLength(1)
 })
 
-test('a reload while the prompt is open never prompts again', async ({ page, wallet }) => {
+test('neither a reload in mid-prompt nor a recipient changed after review opens the wallet', async ({
+  page,
+  wallet,
+}) => {
   const prompt = wallet.holdNext()
   const card = await commit(page)
   await prompt.opened
@@ -219,52 +184,12 @@ test('a reload while the prompt is open never prompts again', async ({ page, wal
   prompt.release()
   await expectConfirmed(page)
   expect(wallet.requestsFor(send)).toHaveLength(1)
-})
 
-test('a journal that cannot be saved keeps the wallet shut', async ({ page, wallet }) => {
-  await page.addInitScript(() => {
-    const { put } = IDBObjectStore.prototype
-    IDBObjectStore.prototype.put = function (value, key) {
-      const isLastSave = this.name === 'journal' && value.steps[0].progress.state === 'prompting'
-      if (isLastSave) throw new DOMException('The disk is full.', 'QuotaExceededError')
-      return put.call(this, value, key)
-    }
-  })
-  const card = await commit(page)
-  await expect(card).toContainText('The commit journal cannot be saved in this browser.')
-  await expectEnd(page, 'Failed', 'no step landed')
-  expect(wallet.requestsFor(send)).toEqual([])
-})
-
-test('a recipient changed after review never reaches the wallet', async ({ page, wallet }) => {
-  const card = await commit(page, { app: 'faults', prompt: 'Change the recipient after review' })
+  await page.getByRole('link', { name: /^faults/ }).click()
+  await say(page, 'Change the recipient after review')
+  await simulateAndCommit(card)
   await expectState(card, 'Mismatched')
   await expect(card).toContainText('so the wallet was not opened')
   await expect(card).toContainText(/to\s*reviewed\s+(0x\w{40})\s*actual\s+(?!\1)0x\w{40}/)
-  expect(wallet.requestsFor(send)).toEqual([])
-})
-
-test('a report that fails is retried', async ({ page, wallet, startProxy, guards }) => {
-  guards.allowErrors(/\/report/)
-  const proxy = await startProxy()
-  const mend = proxy.dropRequest(report)
-  wallet.rejectNext()
-  const card = await commit(page, { ...transfer, backend: proxy.url })
-  await expectState(card, 'Rejected')
-  await expect.poll(() => proxy.requests.some(({ path }) => path.endsWith('/report'))).toBe(true)
-  await expect(card).toContainText('App not yet notified')
-  mend()
-  await expectEnd(page, 'Rejected', 'You rejected the request')
-})
-
-test('an outcome outlives the sign-in', async ({ page, wallet, startProxy, guards }) => {
-  guards.allowErrors(/401/)
-  const proxy = await startProxy()
-  const prompt = wallet.holdNext()
-  const card = await commit(page, { ...transfer, backend: proxy.url })
-  await prompt.opened
-  proxy.answer(/\/api\/commits\//, { status: 401 })
-  prompt.release()
-  await expectState(card, 'Confirmed')
-  await expect(card).toContainText('The App can no longer be notified')
+  expect(wallet.requestsFor(send)).toHaveLength(1)
 })

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto'
 import type { BrowserContext } from '@playwright/test'
-import { numberToHex, toHex } from 'viem'
+import { toHex } from 'viem'
 import { announceWallet } from './announce-wallet.ts'
 import { createWalletCore, type WalletChains, walletError } from './wallet-core.ts'
 
@@ -58,7 +58,6 @@ export async function installWallet(context: BrowserContext, chains: WalletChain
     disconnect: core.disconnect,
     upgrade: core.upgrade,
     onNext,
-    approveNext: (method = send) => onNext(method, (_, proceed) => proceed()),
     rejectNext: (method = send) => onNext(method, () => Promise.reject(rejection())),
     failNext(method = send, { broadcast = false } = {}) {
       onNext(method, async (_, proceed) => {
@@ -86,9 +85,6 @@ export async function installWallet(context: BrowserContext, chains: WalletChain
       const hash = toHex(randomBytes(32))
       onNext(send, () => hash)
       return hash
-    },
-    setNextGas(gas: bigint) {
-      onNext(send, ([transaction], proceed) => proceed([{ ...transaction, gas: numberToHex(gas) }]))
     },
     /** The next switch is answered at once, but the wallet moves only on release. */
     switchLateNext() {

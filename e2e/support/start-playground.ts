@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { createTestClient, defineChain, http, publicActions, walletActions } from 'viem'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { servePage } from '../../src/cli/serve-page.ts'
+import { chainClient } from './chain-client.ts'
 
 export type SandboxOptions = Parameters<typeof startSandbox>[0]
 export type Playground = Awaited<ReturnType<typeof startPlayground>>
@@ -52,22 +52,4 @@ export async function startPlayground(overrides?: SandboxOptions) {
       await stopSandbox()
     },
   }
-}
-
-function chainClient({ id, name, rpcUrl }: { id: number; name: string; rpcUrl: string }) {
-  const chain = defineChain({
-    id,
-    name,
-    nativeCurrency: { name: 'Ether', symbol: 'ETH', decimals: 18 },
-    rpcUrls: { default: { http: [rpcUrl] } },
-  })
-  return createTestClient({
-    mode: 'anvil',
-    chain,
-    transport: http(rpcUrl),
-    pollingInterval: 50,
-    cacheTime: 0,
-  })
-    .extend(publicActions)
-    .extend(walletActions)
 }

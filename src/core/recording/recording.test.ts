@@ -14,8 +14,9 @@ const versionOne = readFileSync('e2e/fixtures/recording-v1.json', 'utf8')
 const about = { title: 'A demo', app: 'swap', protocol: 'g2', chains: [] }
 const record = (events, secrets = []) => recordThread([{ receivedAt: 0, events }], about, secrets)
 
-test('version 1 opens whole: writing it out again loses nothing', () => {
-  expect(JSON.parse(stringifyRecording(parseRecording(versionOne)))).toEqual(JSON.parse(versionOne))
+test.for([1, 2])('version %i opens whole: writing it out again loses nothing', (version) => {
+  const text = readFileSync(`e2e/fixtures/recording-v${version}.json`, 'utf8')
+  expect(JSON.parse(stringifyRecording(parseRecording(text)))).toEqual(JSON.parse(text))
 })
 
 test.each([

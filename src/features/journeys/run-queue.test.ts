@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest'
-import { journeyOf } from '#core/journeys/testing/bench.ts'
+import { journeyOf, shippedText } from '#core/journeys/testing/bench.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { createBrowser, until } from '#state/testing/browser.ts'
 import { createRunQueue } from './run-queue.ts'
@@ -52,4 +52,14 @@ test('a reload in mid-round leaves its runs dropped in every tab, until the next
   expect(other.activity.getState().live).toBeUndefined()
   await reloaded.run(job('again', 0))
   await expect.poll(other.progress).toEqual([false])
+})
+
+test("one round passes every sandbox App's journey", async () => {
+  const tab = withQueue(await createBrowser({ sandbox: sandbox.info }).open())
+  const apps = tab.thread().connection.scriptedApps
+  expect(apps).toEqual(Object.keys(sandbox.info.apps))
+  await tab.run(
+    ...apps.map((app) => ({ journeyId: app, app, journey: journeyOf(shippedText(app)) })),
+  )
+  expect(tab.runs().map(({ run }) => run.verdict)).toEqual(apps.map(() => 'passed'))
 })

@@ -26,6 +26,13 @@ async function importInto(browser, change = (_data) => {}) {
   return held
 }
 
+test('a version 2 export imports whole, and once', async () => {
+  const data = JSON.parse(await readFile('e2e/fixtures/store-v2-export.json', 'utf8'))
+  const browser = createBrowser()
+  for (const _ of ['first', 'again'])
+    expect(await importInto(browser, (file) => Object.assign(file, data))).toEqual(data)
+})
+
 test('an import brings back recordings and ABIs', async () => {
   const claim = { type: 'function', name: 'claim', inputs: [{ name: 'id', type: 'uint256' }] }
   const abis = { 777: { [`0x${'22'.repeat(20)}`]: [claim] } }
