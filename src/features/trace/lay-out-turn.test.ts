@@ -64,6 +64,16 @@ test('forty seconds are put down to the model, the tools and the wallet', () => 
   expect(rows.get('user')).toEqual([])
 })
 
+test("a reply that is reported after its turn's end, on the same tick, is the model's time", () => {
+  const { spans } = layOut([
+    [0, state('processing')],
+    [0, says('user')],
+    [3, state('complete')],
+    [3, says('agent')],
+  ])
+  expect(short(spans)).toEqual(['model 0-3'])
+})
+
 test("a commit's outcome, which comes in a later turn, ends its wait for the wallet", () => {
   const { spans, rows } = layOut([
     [0, state('processing')],

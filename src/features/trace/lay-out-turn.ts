@@ -33,6 +33,8 @@ const asksWallet = (entry: Entry) =>
 
 const isWork = ({ type }: Entry) => type === 'tool' || type === 'task'
 
+const completes = ({ key, state }: Moment) => key === undefined && state === 'complete'
+
 /** What an entry was doing between two of its own reports. */
 function between(entry: Entry): Spending {
   if (isWork(entry)) return asksWallet(entry) ? 'wallet' : 'tool'
@@ -62,7 +64,8 @@ export function layOutTurn({
   const entryOf = new Map(entries.map((entry) => [entry.key, entry]))
   const ordered = moments
     .filter(({ key }) => key === undefined || entryOf.has(key))
-    .sort((a, b) => a.at - b.at)
+    // A reply can be reported after the end of its turn, on the same tick.
+    .sort((a, b) => a.at - b.at || Number(completes(a)) - Number(completes(b)))
   const timed = new Set(ordered.map(({ key }) => key))
   const [first] = ordered
   // The time of a step that has none would be put down to its neighbour.
