@@ -1,4 +1,4 @@
-import { useMemo } from 'react'
+import { use, useMemo } from 'react'
 import { useConnection } from 'wagmi'
 import { useShallow } from 'zustand/react/shallow'
 import { barred, type Card, cardsOf } from '#core/transactions/cards.ts'
@@ -6,13 +6,13 @@ import { useShown } from './shown.ts'
 import { isImported } from './threads/imported-session.ts'
 import { usePlayground } from './use-playground.ts'
 import { framedAdvice, framedReason } from './wallet/wallet.ts'
-import { useConversation, useWorkspace } from './workspace.ts'
+import { useConversation, WorkspaceContext } from './workspace.ts'
 
 /** Why no request of the thread on screen can be signed. A recording shows things as they stood. */
 function useBar(): string | undefined {
   const { wallet } = usePlayground()
   const ending = useConversation(({ link }) => link.state === 'ended' && link.error.message)
-  const { info } = useWorkspace()
+  const info = use(WorkspaceContext)?.info
   if (useShown().recording) return undefined
   if (isImported(info)) return 'It is part of an imported thread, which is read-only.'
   if (ending) return `This thread has ended, so the backend will not release it. ${ending}`
