@@ -2,16 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { expect } from '@playwright/test'
 import { composer } from './support/chat.ts'
 import { downloaded } from './support/downloaded.ts'
-import {
-  button,
-  cards,
-  connectWallet,
-  expectState,
-  say,
-  simulateAndCommit,
-  stage,
-  transcript,
-} from './support/drive.ts'
+import { button, cards, connectWallet, expectState, say, transcript } from './support/drive.ts'
 import { expectSound } from './support/expect-sound.ts'
 import { test } from './support/fixtures.ts'
 
@@ -27,49 +18,6 @@ async function expectStays(page, keys) {
   await expect(button(page, 'Leave presenter mode')).toBeVisible()
   expect(page.url()).toBe(url)
 }
-
-test('a recorded swap replays with the sandbox stopped, to the same transcript and card', async ({
-  page,
-  context,
-  wallet,
-  playground,
-}) => {
-  await page.setViewportSize({ width: 1440, height: 1600 })
-  const card = await stage(page, { app: 'swap', prompt: 'Swap 100 USDC for WETH' })
-  await simulateAndCommit(card)
-  await expect(card).toContainText('App notified')
-  await expect(transcript(page).getByRole('table')).toHaveCount(2)
-  await expect(button(page, 'Stop')).toBeHidden()
-  const live = await Promise.all([transcript(page).textContent(), card.textContent()])
-  await button(page, 'Share').click()
-  await expect(page.getByRole('region', { name: 'Recording' })).toContainText(
-    '1 card, 1 simulation, 2 transaction ids',
-  )
-  const recording = await downloaded(page, 'Save recording')
-  await page.close()
-  await playground.stopSandbox()
-
-  // A static host: it has no sandbox, and so has never heard of the sandbox's chain.
-  const viewer = await context.newPage()
-  await viewer.setViewportSize({ width: 1440, height: 1600 })
-  await viewer.clock.setSystemTime(Date.now() + 24 * 60 * 60_000)
-  const elsewhere = []
-  await viewer.route(
-    (url) => url.origin !== playground.url,
-    (route) => route.abort().then(() => elsewhere.push(route.request().url())),
-  )
-  await viewer.route('**/playground.json', (route) => route.fulfill({ json: {} }))
-  await viewer.goto('/?view=demos')
-  const askedBefore = wallet.requestsFor('eth_sendTransaction').length
-  await open(viewer, recording)
-  await expect(viewer.getByRole('banner')).toContainText('Recording')
-  await viewer.getByLabel('Speed').selectOption('4')
-  await expect(transcript(viewer)).toHaveText(live[0])
-  await expect(cards(viewer)).toHaveText(live[1])
-  await expect(button(viewer, 'Play')).toBeVisible()
-  expect(elsewhere).toEqual([])
-  expect(wallet.requestsFor('eth_sendTransaction')).toHaveLength(askedBefore)
-})
 
 test('version 1 of a recording steps, seeks, and offers nothing to sign', async ({ page }) => {
   await page.goto('/?view=demos')

@@ -1,6 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { expect } from '@playwright/test'
+import { downloaded } from './support/downloaded.ts'
 import {
   button,
   cards,
@@ -27,19 +28,56 @@ async function partnersTab(context) {
   return { page, requests }
 }
 
-test('a saved swap plays to Confirmed from disk, offline, with no request and no wallet code', async ({
+/** A static host has no sandbox, and so has never heard of the sandbox's chain. */
+async function expectReplayOnStaticHost(context, playground, recording, live) {
+  const viewer = await context.newPage()
+  await viewer.setViewportSize({ width: 1440, height: 1600 })
+  await viewer.clock.setSystemTime(Date.now() + 24 * 60 * 60_000)
+  const elsewhere = []
+  await viewer.route(
+    (url) => url.origin !== playground.url,
+    (route) => route.abort().then(() => elsewhere.push(route.request().url())),
+  )
+  await viewer.route('**/playground.json', (route) => route.fulfill({ json: {} }))
+  await viewer.goto('/?view=demos')
+  await viewer.locator('input[type=file]').setInputFiles({
+    name: 'demo.json',
+    mimeType: 'application/json',
+    buffer: Buffer.from(recording),
+  })
+  await expect(viewer.getByRole('banner')).toContainText('Recording')
+  await viewer.getByLabel('Speed').selectOption('4')
+  await expect(transcript(viewer)).toHaveText(live.transcript)
+  await expect(cards(viewer)).toHaveText(live.card)
+  await expect(button(viewer, 'Play')).toBeVisible()
+  expect(elsewhere).toEqual([])
+  await viewer.close()
+}
+
+test('a swap replays as it was with no sandbox, and from disk with no request and no wallet code', async ({
   page,
   context,
-  wallet: _,
+  wallet,
+  playground,
 }) => {
+  await page.setViewportSize({ width: 1440, height: 1600 })
   const card = await stage(page, { app: 'swap', prompt: 'Swap 100 USDC for WETH' })
   await simulateAndCommit(card)
   await expect(card).toContainText('App notified')
   await expect(transcript(page)).toContainText('It is confirmed on the chain.')
-  const live = await card.textContent()
+  await expect(transcript(page).getByRole('table')).toHaveCount(2)
+  await expect(button(page, 'Stop')).toBeHidden()
+  const live = { transcript: await transcript(page).textContent(), card: await card.textContent() }
   await button(page, 'Share').click()
+  await expect(page.getByRole('region', { name: 'Recording' })).toContainText(
+    '1 card, 1 simulation, 2 transaction ids',
+  )
+  const recording = await downloaded(page, 'Save recording')
   const path = await saveWebPage(page)
   await page.close()
+  await playground.stopSandbox()
+  await expectReplayOnStaticHost(context, playground, recording, live)
+  expect(wallet.requestsFor('eth_sendTransaction')).toHaveLength(2)
 
   expect(basename(path)).toBe('swap-100-usdc-for-weth.html')
   expect(statSync(path).size).toBeLessThan(3_000_000)
@@ -52,7 +90,7 @@ test('a saved swap plays to Confirmed from disk, offline, with no request and no
   await expect(partner).toHaveTitle('Swap 100 USDC for WETH · Recording of swap')
   await expect(partner.getByRole('banner')).toContainText('Recording')
   await expectState(cards(partner), 'Confirmed')
-  await expect(cards(partner)).toHaveText(live)
+  await expect(cards(partner)).toHaveText(live.card)
   await expect(button(partner, 'Play')).toBeVisible()
   await expect(transcript(partner).getByRole('table').last()).toBeVisible()
   await partner.keyboard.press('Space')

@@ -20,8 +20,8 @@ const alert = (page) => page.getByRole('alert')
 test.beforeEach(({ guards }) => guards.allowErrors(/favicon\.ico/))
 
 /** The fixtures name the sandbox's usual ports, and a test's sandbox has free ones. */
-async function fixture(name, { info }, version = 1) {
-  const text = await readFile(`e2e/fixtures/store-v${version}-${name}.json`, 'utf8')
+async function fixture(name, { info }) {
+  const text = await readFile(`e2e/fixtures/store-v1-${name}.json`, 'utf8')
   return text
     .replaceAll('http://127.0.0.1:4665', info.backendUrl)
     .replaceAll('http://127.0.0.1:4666', info.chain.rpcUrl)
@@ -104,19 +104,17 @@ async function expectWhole(page) {
   await expect(page.getByRole('table', { name: 'Pass rates' })).toContainText('100% 1/1')
 }
 
-for (const version of [1, 2]) {
-  test(`a version ${version} store opens whole`, async ({ page, playground, guards }) => {
-    // Its guest's token is not in the fixture.
-    guards.allowErrors(/401/)
-    await writeStore(page, await fixture('browser', playground, version))
-    await page.goto('/')
-    expect(JSON.parse(await exported(page))).toEqual({
-      ...JSON.parse(await fixture('export', playground, version)),
-      version: 2,
-    })
-    await expectWhole(page)
+test('a version 1 store opens whole', async ({ page, playground, guards }) => {
+  // Its guest's token is not in the fixture.
+  guards.allowErrors(/401/)
+  await writeStore(page, await fixture('browser', playground))
+  await page.goto('/')
+  expect(JSON.parse(await exported(page))).toEqual({
+    ...JSON.parse(await fixture('export', playground)),
+    version: 2,
   })
-}
+  await expectWhole(page)
+})
 
 test('a version 1 export imports whole, once, in every tab, and asks nothing of a backend', async ({
   page,
@@ -217,25 +215,10 @@ test('an export holds no secret, Clear reaches every tab, and an imported card c
   expect(wallet.requestsFor('eth_sendTransaction')).toEqual([])
 })
 
-test('a send that was under way arrives at rest, and Clear warns', async ({ page, playground }) => {
-  const data = JSON.parse(await fixture('export', playground))
-  Object.assign(data.journal[0], { running: true, notice: 'due' })
-  data.journal[0].steps[1].progress = { state: 'prompting' }
-  // A backend that had seen the step land would settle it.
-  for (const chunk of data.threads[0].log)
-    chunk.events = chunk.events.filter(
-      ({ step }) => step?.index !== 1 || step.state !== 'confirmed',
-    )
-  await page.goto('/')
-  await importText(page, JSON.stringify(data))
-  await threadLinks(page).click()
-  await expectState(cards(page), 'Unknown')
-  await openData(page)
-  await button(page, 'Clear everything').click()
-  await expect(alert(page.getByRole('dialog'))).toContainText('A send is unresolved')
-})
-
-test('a bad file or a full store imports nothing', async ({ page, playground }) => {
+test('a bad file or a full store imports nothing, and a send that was under way arrives at rest', async ({
+  page,
+  playground,
+}) => {
   const text = await fixture('export', playground)
   await page.goto('/')
   await composer(page).fill('Mine')
@@ -259,6 +242,22 @@ test('a bad file or a full store imports nothing', async ({ page, playground }) 
   await button(page, 'Import and reload').click()
   await expect(alert(page)).toContainText('full or blocked')
   expect(await stored()).toEqual(before)
+
+  const data = JSON.parse(await fixture('export', playground))
+  Object.assign(data.journal[0], { running: true, notice: 'due' })
+  data.journal[0].steps[1].progress = { state: 'prompting' }
+  // A backend that had seen the step land would settle it.
+  for (const chunk of data.threads[0].log)
+    chunk.events = chunk.events.filter(
+      ({ step }) => step?.index !== 1 || step.state !== 'confirmed',
+    )
+  await page.reload()
+  await importText(page, JSON.stringify(data))
+  await threadLinks(page).click()
+  await expectState(cards(page), 'Unknown')
+  await openData(page)
+  await button(page, 'Clear everything').click()
+  await expect(alert(page.getByRole('dialog'))).toContainText('A send is unresolved')
 })
 
 test('newer data is refused and untouched, and the page works', async ({ page }) => {

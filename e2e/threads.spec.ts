@@ -3,13 +3,20 @@ import { ask, composer, expectAnswered, openApp, threadLinks } from './support/c
 import { button, expectState, say, simulateAndCommit, stage, transcript } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
-test('threads are made, switched, renamed and deleted, across reloads', async ({
+test('threads are made, shared with a second tab, switched, renamed and deleted, across reloads', async ({
   page,
+  context,
   startProxy,
 }) => {
   const proxy = await startProxy()
   await openApp(page, 'faults', proxy.url)
   await ask(page, 'Fail a tool call', 'no price to give')
+  const other = await context.newPage()
+  await other.goto(page.url())
+  await ask(other, 'Hello', 'I follow a script')
+  await page.bringToFront()
+  await expectAnswered(page, 'Hello', 'I follow a script')
+  await other.close()
   await composer(page).fill('first draft')
   await button(page, 'New thread').click()
   await expect(composer(page)).toHaveValue('')
@@ -24,7 +31,7 @@ test('threads are made, switched, renamed and deleted, across reloads', async ({
   await expect(threadLinks(page)).toHaveText([/huge integer/, /<b>Prices<\/b>/])
   await expect(composer(page)).toHaveValue('second draft')
   await threadLinks(page).last().click()
-  await expectAnswered(page, 'no price to give')
+  await expectAnswered(page, 'no price to give', 'I follow a script')
   await expect(transcript(page)).not.toContainText('Every digit')
   await expect(composer(page)).toHaveValue('first draft')
 
@@ -54,19 +61,4 @@ test('with six tabs following a thread, a seventh still sends and commits', asyn
   await simulateAndCommit(card)
   await expectState(card, 'Confirmed')
   await expect(card).toContainText('App notified')
-})
-
-test('a second tab shares the thread, and neither doubles its messages', async ({
-  page,
-  context,
-}) => {
-  await openApp(page, 'faults')
-  await ask(page, 'Fail a tool call', 'no price to give')
-  const other = await context.newPage()
-  await other.goto(page.url())
-  await ask(other, 'Return a huge integer', 'Every digit should survive')
-  await page.bringToFront()
-  await expectAnswered(page, 'Return a huge integer', 'Every digit should survive')
-  await page.reload()
-  await expectAnswered(page, 'no price to give', 'Every digit should survive')
 })

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises'
+import { openDB } from 'idb'
 import { expect, test } from 'vitest'
 import { createBrowser } from '#state/testing/browser.ts'
 import { readDataFile, writeDataFile } from './data-file.ts'
@@ -25,6 +26,27 @@ async function importInto(browser, change = (_data) => {}) {
   reloaded.close()
   return held
 }
+
+test('a version 2 store opens whole', async () => {
+  const { version, stores, local } = JSON.parse(
+    await readFile('e2e/fixtures/store-v2-browser.json', 'utf8'),
+    (_, value) => (value?.$bigint ? BigInt(value.$bigint) : value),
+  )
+  const browser = createBrowser({}, local)
+  const laid = await openDB(browser.databaseName, version, {
+    upgrade(db) {
+      for (const [name, { indexes, rows, ...options }] of Object.entries(stores)) {
+        const store = db.createObjectStore(name, options)
+        for (const [index, path] of indexes) store.createIndex(index, path)
+        for (const [key, value] of rows) store.add(value, options.keyPath ? undefined : key)
+      }
+    },
+  })
+  laid.close()
+  expect(JSON.parse(writeDataFile(await exportData(await browser.open())))).toEqual(
+    JSON.parse(await readFile('e2e/fixtures/store-v2-export.json', 'utf8')),
+  )
+})
 
 test('a version 2 export imports whole, and once', async () => {
   const data = JSON.parse(await readFile('e2e/fixtures/store-v2-export.json', 'utf8'))
