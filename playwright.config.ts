@@ -30,8 +30,7 @@ export default defineConfig({
   outputDir: process.env.RESULTS_DIR ?? 'test-results',
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
-  // Two leave two cores idle whenever a test waits.
-  workers: 3,
+  workers: 2,
   retries: 0,
   timeout: 60_000,
   expect: { timeout: 10_000 },

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { cargoTarget, faultsCrate, needsCargo } from '#sandbox/plugins/testing/crates.ts'
 import { handMadeApp } from '#sandbox/testing/hand-made-app.ts'
 import { randomAddress, sandboxForFile } from '#sandbox/testing/visitor.ts'
@@ -13,7 +13,7 @@ async function run(flags) {
 }
 
 describe.runIf(needsCargo())('on a plugin', { timeout: 60_000 }, () => {
-  Object.assign(process.env, cargoTarget)
+  vi.stubEnv('CARGO_TARGET_DIR', cargoTarget.CARGO_TARGET_DIR)
   const plugin = [faultsCrate]
 
   test('the result alone goes to stdout, with every digit', async () => {
