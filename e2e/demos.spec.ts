@@ -179,7 +179,10 @@ test('a script keeps its choice through a reload, and its card through a double 
   await page.reload()
   await expect(page.getByRole('button', { name: /^2 of \d.*Swap 10 / })).toBeEnabled()
 
+  await script.focus()
   await script.selectOption('mine')
+  // It is the first letter of the other script.
+  await page.keyboard.press('s')
   await button(page, '1 of 2 Quote 3 USDC for WETH').click()
   await button(page, '2 of 2 Swap 3 USDC for WETH').click()
   await expectState(cards(page), 'Ready')
@@ -213,7 +216,9 @@ test('a private App is given its key, and a better one, within a presentation', 
 test('Space plays and pauses a presented recording from any focus, and no key leaves it', async ({
   page,
 }) => {
-  await page.goto('/?recording=swap&present=1')
+  await page.goto('/?recording=swap')
+  await button(page, 'Present').dblclick()
+  await expectStays(page, ['Enter'])
   for (const control of [button(page, 'Leave presenter mode'), page.getByLabel('Speed')]) {
     await expect(button(page, 'Pause')).toBeVisible()
     await control.press('Space')

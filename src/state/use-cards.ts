@@ -1,12 +1,11 @@
 import { use, useMemo } from 'react'
 import { useConnection } from 'wagmi'
-import { useShallow } from 'zustand/react/shallow'
 import { barred, type Card, cardsOf } from '#core/transactions/cards.ts'
 import { useShown } from './shown.ts'
 import { isImported } from './threads/imported-session.ts'
 import { usePlayground } from './use-playground.ts'
 import { framedAdvice, framedReason } from './wallet/wallet.ts'
-import { useConversation, WorkspaceContext } from './workspace.ts'
+import { useCardTables, useConversation, WorkspaceContext } from './workspace.ts'
 
 /** Why no request of the thread on screen can be signed. A recording shows things as they stood. */
 function useBar(): string | undefined {
@@ -22,14 +21,7 @@ function useBar(): string | undefined {
 export function useCards(): Card[] {
   const { address } = useConnection()
   const bar = useBar()
-  const tables = useConversation(
-    useShallow(({ thread: { staged, steps, simulations, outcomes } }) => ({
-      staged,
-      steps,
-      simulations,
-      outcomes,
-    })),
-  )
+  const tables = useCardTables()
   return useMemo(
     () => cardsOf(tables, address).map((card) => (bar ? barred(card, bar) : card)),
     [tables, address, bar],

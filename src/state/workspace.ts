@@ -1,5 +1,6 @@
 import { createContext, use } from 'react'
 import { useStore } from 'zustand'
+import { useShallow } from 'zustand/react/shallow'
 import { createStore } from 'zustand/vanilla'
 import type { Backend } from '#core/backend/backend.ts'
 import type { Conversation, ConversationState } from '#core/thread/conversation.ts'
@@ -47,4 +48,16 @@ const noConversation = createStore<ConversationState>(() => ({
 
 export function useConversation<Part>(select: (state: ConversationState) => Part): Part {
   return useStore(useShown().conversation?.store ?? noConversation, select)
+}
+
+/** All that cards are made of. It keeps its identity while only messages change. */
+export function useCardTables() {
+  return useConversation(
+    useShallow(({ thread: { staged, steps, simulations, outcomes } }) => ({
+      staged,
+      steps,
+      simulations,
+      outcomes,
+    })),
+  )
 }

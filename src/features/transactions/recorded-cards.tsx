@@ -5,7 +5,7 @@ import { recordedSurroundings } from '#core/recording/recorded-surroundings.ts'
 import type { Recording } from '#core/recording/recording.ts'
 import { type Card, cardsOf, isOpen } from '#core/transactions/cards.ts'
 import { reviewCard } from '#core/transactions/review.ts'
-import { useConversation } from '#state/workspace.ts'
+import { useCardTables, useConversation } from '#state/workspace.ts'
 import { CardList } from './card-list.tsx'
 import { CardSettingContext } from './card-setting.ts'
 import { CardView } from './card-view.tsx'
@@ -44,14 +44,7 @@ function RecordedCard({ card, recording }: { card: Card; recording: Recording })
 
 /** The cards that a replay has reached. They read the recording and nothing else. */
 export function RecordedCards({ recording }: { recording: Recording }) {
-  const tables = useConversation(
-    useShallow(({ thread: { staged, steps, simulations, outcomes } }) => ({
-      staged,
-      steps,
-      simulations,
-      outcomes,
-    })),
-  )
+  const tables = useCardTables()
   const cards = useMemo(() => cardsOf(tables), [tables])
   const isFork = recording.chains.some(({ fork }) => fork)
   const explorersOf = (chainId: number) =>
