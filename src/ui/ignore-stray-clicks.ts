@@ -11,6 +11,9 @@ export function ignoreStrayClicks(): () => void {
     event.preventDefault()
     event.stopPropagation()
   }
-  window.addEventListener('click', onClick, true)
-  return () => window.removeEventListener('click', onClick, true)
+  const stopped = new AbortController()
+  // The press would give that control the focus, and so the next Enter.
+  for (const type of ['mousedown', 'click'] as const)
+    window.addEventListener(type, onClick, { capture: true, signal: stopped.signal })
+  return () => stopped.abort()
 }
