@@ -61,10 +61,10 @@ export function requestsOf(thread: Pick<Thread, 'turns'>, cards: Card[]): Reques
     // The nth request of a turn comes from its nth commit call.
     const nth = askedSoFar.get(card.turnId) ?? 0
     askedSoFar.set(card.turnId, nth + 1)
-    const withRoundLock = tools.filter(({ turnId }) => turnId === card.turnId)
+    const inTurn = tools.filter(({ turnId }) => turnId === card.turnId)
     const commit =
-      withRoundLock.filter(({ role, status }) => role === 'commit' && status !== 'failed')[nth] ??
-      withRoundLock.at(-1)
+      inTurn.filter(({ role, status }) => role === 'commit' && status !== 'failed')[nth] ??
+      inTurn.at(-1)
     const before = commit ? tools.slice(0, tools.indexOf(commit) + 1) : tools
     const lastStaged = before.findLastIndex(({ role }) => role === 'stage')
     const ids = card.stageIds.map(bare)
@@ -75,8 +75,7 @@ export function requestsOf(thread: Pick<Thread, 'turns'>, cards: Card[]): Reques
     )
     const turn = thread.turns.get(card.turnId ?? '')
     const { calls, wallet } = turn ? readTurn(turn).gaps : {}
-    const isConclusive =
-      withRoundLock.length > 0 && withRoundLock.every(({ name }) => name) && !calls && !wallet
+    const isConclusive = inTurn.length > 0 && inTurn.every(({ name }) => name) && !calls && !wallet
     return { card, simulation, isConclusive }
   })
 }

@@ -9,7 +9,7 @@ const mostOfAKind = 4
 /** A later prompt that is shorter, such as "Yes, go ahead", means nothing without its thread. */
 const shortestFollowUp = 16
 
-interface Place {
+interface BlankScreen {
   backendUrl: string
   /** Its name or id, as chosen. */
   app: string
@@ -20,20 +20,20 @@ interface Place {
 
 type Sources = Pick<Playground, 'storage' | 'connections'>
 
-function isSameApp(reference: string | undefined, { app, apps }: Place): boolean {
+function isSameApp(reference: string | undefined, { app, apps }: BlankScreen): boolean {
   if (reference === undefined) return false
   const [one, other] = [reference, app].map((name) => resolveApp(name, apps).target)
   return one?.name === other?.name && one?.id === other?.id
 }
 
-async function journeyOpenings({ storage }: Sources, place: Place): Promise<string[]> {
+async function journeyOpenings({ storage }: Sources, screen: BlankScreen): Promise<string[]> {
   await storage.journeys.load()
   const saved = [...storage.journeys.getState().values()].sort((a, b) => b.createdAt - a.createdAt)
   if (saved.length === 0) return []
   const { parseJourney } = await import('#core/journeys/parse-journey.ts')
   return saved.flatMap(({ text }) => {
     const parsed = parseJourney(text)
-    const isOwn = parsed.kind === 'runnable' && isSameApp(parsed.journey.x_app, place)
+    const isOwn = parsed.kind === 'runnable' && isSameApp(parsed.journey.x_app, screen)
     return (isOwn && parsed.journey.turns[0]?.prompt) || []
   })
 }
@@ -51,7 +51,7 @@ async function promptsIn({ storage }: Sources, { id }: ThreadInfo): Promise<stri
 }
 
 /** What to offer on an App's blank screen. No prompt comes twice, and none holds a known secret. */
-export async function suggestPrompts(sources: Sources, place: Place) {
+export async function suggestPrompts(sources: Sources, screen: BlankScreen) {
   const secrets = sources.connections.secrets()
   const offered = new Set<string>()
   function take(prompts: string[]): string[] {
@@ -63,12 +63,15 @@ export async function suggestPrompts(sources: Sources, place: Place) {
   }
 
   const latest = [...sources.storage.threads.getState().values()]
-    .filter(({ backendUrl, app }) => backendUrl === place.backendUrl && isSameApp(app, place))
+    .filter(({ backendUrl, app }) => backendUrl === screen.backendUrl && isSameApp(app, screen))
     .sort((a, b) => b.updatedAt - a.updatedAt)
     .slice(0, 2 * mostOfAKind)
   const [openings, ...asked] = await Promise.all([
-    journeyOpenings(sources, place),
+    journeyOpenings(sources, screen),
     ...latest.map((info) => promptsIn(sources, info)),
   ])
-  return { fromJourneys: take(openings.concat(place.opening ?? [])), lastAsked: take(asked.flat()) }
+  return {
+    fromJourneys: take(openings.concat(screen.opening ?? [])),
+    lastAsked: take(asked.flat()),
+  }
 }

@@ -65,7 +65,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
   const threadsWith = (id: string) =>
     [...threadsByUser.values()].flatMap((threads) => threads.get(id) ?? [])
 
-  function begwithRoundLock(thread: Thread, id: string, speaker: Speaker): Host {
+  function beginTurn(thread: Thread, id: string, speaker: Speaker): Host {
     const { app, model } = speaker
     const { chain, settlement } = ledgerOf(thread.id)
     const turn = new TurnWriter(thread, id, app.own || model === 'scripted-instant' ? 0 : paceMs)
@@ -104,7 +104,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
     if (thread.closed) return
     const id = `broadcast-terminal:${ending.id}`
     for (const outcome of ending.outcomes) thread.append(id, outcome)
-    const host = begwithRoundLock(thread, id, speaker)
+    const host = beginTurn(thread, id, speaker)
     await host.turn.run(() => ending.answer(host), { answerKey: `${id}:response` })
     settled.followUp = 'done'
     thread.notify()
@@ -150,7 +150,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
       const earlier = thread.log.filter((entry) => entry.kind === 'text' && entry.sender === 'user')
       // Every second turn is as untidy as a hosted one: the prompt and the answer are stored late.
       const untidy = !speaker.tidy && !speaker.app.own && earlier.length % 2 === 1
-      const host = begwithRoundLock(thread, id, speaker)
+      const host = beginTurn(thread, id, speaker)
       const script = async () => {
         if (untidy) await sleep(0)
         thread.append(id, { kind: 'text', sender: 'user', key: `${id}:user`, text: prompt })
@@ -169,7 +169,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
     async wake(thread: Thread, speaker: Speaker, answer: Ending['answer']) {
       while (thread.activeTurn) await thread.nextChange(1000)
       if (thread.closed) return
-      const host = begwithRoundLock(thread, `turn_${randomUUID()}`, speaker)
+      const host = beginTurn(thread, `turn_${randomUUID()}`, speaker)
       await host.turn.run(() => answer(host), {})
     },
 

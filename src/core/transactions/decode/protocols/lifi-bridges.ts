@@ -90,18 +90,18 @@ function crossingOf(args: Match<typeof abi>['args'], scope: Scope): Crossing | u
 export const lifiBridges: Decoder = {
   call({ to: router, data }, scope) {
     const args = match(abi, data)?.args
-    const route = args && crossingOf(args, scope)
-    if (!route) return undefined
+    const crossing = args && crossingOf(args, scope)
+    if (!crossing) return undefined
     const { token, amount, hasDestinationCall } = args[0]
     const input = args.length === 2 ? { asset: assetAt(token), amount } : inputOf(args[1])
     if (!input) return undefined
-    const { receiver, depositor, ...terms } = route
+    const { receiver, depositor, ...terms } = crossing
     const bridge: Intent = {
       kind: 'bridge',
       router,
       ...input,
       ...terms,
-      to: accountOn(route.destinationChain, receiver),
+      to: accountOn(crossing.destinationChain, receiver),
       leavesOut: hasDestinationCall
         ? 'What the contract that receives it does with it on the other chain.'
         : undefined,
