@@ -4,7 +4,6 @@ import { PlaygroundError } from '#core/errors.ts'
 import { fileNameOf } from '#core/recording/file-name.ts'
 import type { Recording } from '#core/recording/recording.ts'
 import { toWebPage } from '#core/recording/web-page.ts'
-import { redact } from '#core/redact.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { download } from '#ui/download.ts'
 
@@ -26,6 +25,6 @@ export function useSavePage() {
   useEffect(() => void loadShell().catch(() => undefined), [])
   return useMutation({
     // An opened recording was redacted by whoever made it, who did not know this browser's secrets.
-    mutationFn: (recording: Recording) => savePage(redact(recording, connections.secrets())),
+    mutationFn: (recording: Recording) => savePage(connections.redact(recording)),
   })
 }
