@@ -76,6 +76,9 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
   return error instanceof PlaygroundError && codes.includes(error.code)
 }
 
+/** The App is private, and has no key or refuses the one that it was given. */
+export const wantsKey = (error: unknown) => hasCode(error, 'key-required', 'key-refused')
+
 /** The request may or may not have taken effect, so only an identical repeat of it is safe. */
 export function isUncertain(error: unknown): boolean {
   return hasCode(error, 'unreachable', 'server', 'in-flight', 'not-an-api', 'malformed')

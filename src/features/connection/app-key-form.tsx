@@ -1,14 +1,12 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
-import { hasCode } from '#core/errors.ts'
+import { wantsKey } from '#core/errors.ts'
 import { useConnected } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
-
-const wantsKey = (error: unknown) => hasCode(error, 'key-required', 'key-refused')
 
 /** Takes a private App's key in place, so that a presentation never has to show Connection. */
 export function AppKeyForm() {

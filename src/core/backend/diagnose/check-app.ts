@@ -1,4 +1,4 @@
-import { hasCode, PlaygroundError, toPlaygroundError } from '../../errors.ts'
+import { hasCode, PlaygroundError, toPlaygroundError, wantsKey } from '../../errors.ts'
 import { type AppDescriptor, bareAgentHint, isAutoApp, resolveApp } from '../apps.ts'
 import type { Backend, Identity } from '../backend.ts'
 import { keyRefusedError } from '../http-error.ts'
@@ -85,7 +85,7 @@ export async function checkKey(subject: AppUnderCheck): Promise<Diagnosis> {
   const refusalBy = async (caller: Backend) =>
     caller.listTools?.(target, identity.token).then(() => undefined, toPlaygroundError)
   const refusal = await refusalBy(backend)
-  if (refusal && hasCode(refusal, 'key-required', 'key-refused')) return keyRefusal(refusal, true)
+  if (refusal && wantsKey(refusal)) return keyRefusal(refusal, true)
   if (hasCode(refusal, 'unsupported')) {
     return unchecked(`The key shows no tools of ${app}, so it may be wrong. ${needsMessage}`)
   }

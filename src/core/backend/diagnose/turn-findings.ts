@@ -1,10 +1,10 @@
-import { hasCode, type PlaygroundError } from '../../errors.ts'
+import { hasCode, type PlaygroundError, wantsKey } from '../../errors.ts'
 import { keyRefusal } from './check-app.ts'
 import { type DiagnosisStep, failed, type Report } from './report.ts'
 
 function stepOf(error: PlaygroundError): DiagnosisStep | undefined {
   if (hasCode(error, 'app-unknown', 'app-inactive', 'app-loading')) return 'app'
-  if (hasCode(error, 'key-required', 'key-refused')) return 'key'
+  if (wantsKey(error)) return 'key'
   if (hasCode(error, 'out-of-credit', 'builder-debt', 'rate-limited')) return 'turn'
   return undefined
 }
