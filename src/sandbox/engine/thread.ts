@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
+import type { ModelStep } from '#core/thread/model-step.ts'
 import type { BatchRequest, StagedCall, Step } from './batch-request.ts'
 import type { SignatureRequest } from './signature-request.ts'
 
@@ -42,6 +43,8 @@ export class Thread {
   readonly log: Entry[] = []
   readonly batches: BatchRequest[] = []
   readonly signatureRequests: SignatureRequest[] = []
+  /** What a model was asked, and said. A step is changed in place while it is under way. */
+  readonly modelSteps: ModelStep[] = []
   staged: StagedCall[] = []
   stagedCount = 0
   title: string | undefined
