@@ -8,9 +8,10 @@ import { lackingChain } from '../host-tools/host-tool.ts'
 import type { Plugin } from '../plugins/plugin.ts'
 import type { CallTool } from '../plugins/plugin-app.ts'
 import { askModel, type ModelCall, rememberedInput } from './ask-model.ts'
+import { hostMessage, hostNews, notFromHost } from './host-news.ts'
 import type { Provider } from './providers.ts'
 import { RoutePlans } from './route-plans.ts'
-import { runCall, suggestions, type Workbench } from './run-call.ts'
+import { runCall, type Workbench } from './run-call.ts'
 import { openToolbox } from './toolbox.ts'
 
 export type AgentOptions = {
@@ -51,7 +52,11 @@ export class Agent {
   }
 
   /** Takes a turn, and resolves to its answer. */
-  async reply(host: Host, prompt: string): Promise<string> {
+  reply(host: Host, prompt: string): Promise<string> {
+    return this.#takeTurn(host, notFromHost(prompt))
+  }
+
+  async #takeTurn(host: Host, prompt: string): Promise<string> {
     const { provider, maxSteps } = this.#options
     const model = host.model ?? provider.models[0]
     if (provider.unusable || !model) throw new Error(`${modelFailure} ${provider.unusable}`)
@@ -76,13 +81,15 @@ export class Agent {
       for (const [call, result] of results) {
         result.output = { type: 'text', value: await runCall(bench, call) }
       }
+      const news = hostNews(bench)
+      if (news) this.#messages.push({ role: 'user', content: hostMessage(news) })
     }
     throw new Error(`The turn took ${maxSteps} steps and was not done. --max-steps allows more.`)
   }
 
   #afterWallet(host: Host, outcome: object) {
-    const news = `[From the host, not the user] The wallet has answered: ${stringifyJson(outcome)}`
-    return this.reply(host, [news, ...suggestions(this.#bench(host, 0))].join('\n\n'))
+    const news = `The wallet has answered: ${stringifyJson(outcome)}`
+    return this.#takeTurn(host, hostMessage(`${news}\n\n${hostNews(this.#bench(host, 0)) ?? ''}`))
   }
 
   #bench(host: Host, stagedAfter: number): Workbench {

@@ -43,6 +43,7 @@ function likeness({ args }: Route, called: Record<string, unknown>): number {
 export class RoutePlans {
   #plans: Plan[] = []
   #due: Route[] = []
+  readonly #reports: string[] = []
   readonly #requests = new Map<string, { plan: Plan; alias: string | null | undefined }>()
 
   add(source: string, routes: Route[], stagedAfter: number): void {
@@ -86,6 +87,15 @@ export class RoutePlans {
   /** The steps that have become due since the last time, with their bound values filled in. */
   takeDue(): Route[] {
     return this.#due.splice(0)
+  }
+
+  /** Keeps word of something that the host did, until the model is next asked. */
+  report(text: string): void {
+    this.#reports.push(text)
+  }
+
+  takeReports(): string[] {
+    return this.#reports.splice(0)
   }
 
   #release(plan: Plan): void {

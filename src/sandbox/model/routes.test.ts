@@ -45,7 +45,7 @@ test('enforcement follows the step that carries it, and the mined hash reaches t
   )
   const turn = await user.ask('Pay')
   expect(turn.tools).toEqual(['echo', 'stage_tx', 'stage_tx', 'simulate_batch', 'commit_txs'])
-  expect(user.requests[3].last).toMatch(/^Quoted\n\nSuggested next call: stage_tx /)
+  expect(user.requests[3].last).toMatch(/^Quoted\n\n\[\[SYSTEM: .*\nSuggested next call: stage_tx /)
   expect(turn.commits.map(({ stage_id }) => stage_id)).toEqual(['evm:2', 'evm:3'])
 
   user.replies.push(followRoutes)

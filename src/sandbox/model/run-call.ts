@@ -4,6 +4,7 @@ import { shorten } from '#core/format.ts'
 import { asText, stringifyJson, tryParseJson } from '#core/json.ts'
 import type { Host } from '../engine/host.ts'
 import { commitTool, namedIds, simulateTool } from '../host-tools/transaction-tools.ts'
+import { notFromHost } from './host-news.ts'
 import type { Route } from './read-routes.ts'
 import type { Plan, RoutePlans } from './route-plans.ts'
 import { LoggedFailure, type Toolbox } from './toolbox.ts'
@@ -51,45 +52,42 @@ function withStagedIds({ host }: Workbench, plan: Plan, name: string, args: Rout
   return { ...args, tx_ids: own.length > 0 ? own : ids }
 }
 
-/** The steps that the host takes by itself. Resolves to what the model is told of them. */
-async function enforce(bench: Workbench, plan: Plan, { enforcement }: Route): Promise<string[]> {
-  const told: string[] = []
+/** The steps that the host takes by itself. */
+async function enforce(bench: Workbench, plan: Plan, { enforcement }: Route): Promise<void> {
+  const { plans } = bench
   for (const { tool, args, bind_as } of enforcement?.steps ?? []) {
     const ran = await attempt(bench, tool, stringifyJson(withStagedIds(bench, plan, tool, args)))
-    told.push(`The host then called ${tool} itself, so do not repeat it: ${asText(ran.result)}`)
-    if (!ran.failed) bench.plans.bind(plan, bind_as, ran)
-    else if (enforcement?.on_failure === 'stop') return [...told, 'That failed, so it stopped.']
+    const result = forModel(bench, tool, ran.result)
+    plans.report(`The host then called ${tool} itself, so do not repeat it. Its result: ${result}`)
+    if (!ran.failed) plans.bind(plan, bind_as, ran)
+    else if (enforcement?.on_failure === 'stop') return plans.report('That failed, so it stopped.')
   }
-  return told
 }
 
-/** The steps that are due, in words for the model. */
-export function suggestions({ plans, toolbox }: Workbench): string[] {
-  return plans.takeDue().map(({ tool, args, prompt }) => {
-    const call = `Suggested next call: ${toolbox.find(tool)?.name ?? tool} ${stringifyJson(args)}`
-    return prompt ? `${prompt}\n${call}` : call
-  })
+function forModel({ host, plans }: Workbench, name: string, result: unknown): string {
+  const text = asText(result)
+  if (text.length > maxResultLength) {
+    const shown = `only the first ${maxResultLength.toLocaleString('en-US')} characters of the result of ${name}`
+    host.turn.record({ kind: 'notice', text: `The model saw ${shown}.` })
+    plans.report(`You have ${shown}. The rest was cut off, because the result is too long.`)
+  }
+  return notFromHost(text.slice(0, maxResultLength).replace(/\p{Cs}$/u, ''))
 }
 
-/** Carries out a call of the model's, with whatever a route attaches to it. Resolves to its answer. */
+/**
+ * Carries out a call of the model's, with whatever a route attaches to it. Resolves to the tool's
+ * own result. The rest waits in `hostNews`.
+ */
 export async function runCall(bench: Workbench, { name, args }: { name: string; args: string }) {
-  const { host, toolbox, plans } = bench
+  const { toolbox, plans } = bench
   const json = args.trim() || '{}'
   const tool = toolbox.find(name)
   const step = plans.match((other) => toolbox.find(other) === tool, fieldsOf(tryParseJson(json)))
   const ran = await attempt(bench, name, json)
-  const enforced: string[] = []
   if (step && ran.hasRun) {
     plans.take(step.plan, step.route)
     if (!ran.failed) plans.bind(step.plan, step.route.bind_as, ran)
-    enforced.push(...(await enforce(bench, step.plan, step.route)))
+    await enforce(bench, step.plan, step.route)
   }
-  const result = asText(ran.result)
-  const parts = [result.slice(0, maxResultLength).replace(/\p{Cs}$/u, '')]
-  if (result.length > maxResultLength) {
-    const text = `The model saw only the first ${maxResultLength.toLocaleString('en-US')} characters of the result of ${name}.`
-    host.turn.record({ kind: 'notice', text })
-    parts.push('[The rest was cut off, because the result is too long.]')
-  }
-  return [...parts, ...enforced, ...suggestions(bench)].join('\n\n')
+  return forModel(bench, name, ran.result)
 }
