@@ -215,7 +215,7 @@ test('with no key it still takes secrets and runs tools, through a restart', asy
 
   await openTab(page, 'App')
   await page.getByLabel('FAULTS_KEY', { exact: true }).fill('a-vendor-secret')
-  await button(page, 'Save').click()
+  await button(page.getByRole('form', { name: 'Secret FAULTS_KEY' }), 'Save').click()
   await expect(region(page, 'Secrets')).toContainText('Filled')
   await button(page, 'Run echo').click()
   await button(page, 'Run').click()
@@ -237,5 +237,5 @@ test('with no key it still takes secrets and runs tools, through a restart', asy
   await button(page, 'Run').click()
   await expect(region(page, 'Run echo')).toContainText('Done')
   await button(page, 'Back to the App').click()
-  await expect(region(page, 'Secrets')).toContainText('Empty')
+  await expect(region(page, 'Secrets')).toContainText(/FAULTS_KEY.*Empty.*FAULTS_TOKEN/)
 })

@@ -137,11 +137,6 @@ test("an asynchronous tool's updates are in the trace, and the model gets its la
   expect(user.requests[1].last).toBe('{"done":2}')
 })
 
-test("a tool's error does not repeat a secret", async () => {
-  const user = await start('plain', call('fail'))
-  expect((await user.ask('Go')).result('fail').error).toBe('Refused [redacted]')
-})
-
 test('the trace has a long result whole, and the user hears that the model did not', async () => {
   const text = 'x'.repeat(70_000)
   const user = await start('plain', call('echo', { text }))

@@ -61,7 +61,7 @@ export async function buildCrate(
     const errors = messages.flatMap(({ message }) =>
       message?.level.startsWith('error') ? [message.rendered] : [],
     )
-    const detail = `${errors.join('')}${stderr}`
+    const detail = options.filter.output(errors.join('')) + stderr
     for (const [, missing = ''] of detail.matchAll(/couldn't read `(.+?)`/g)) {
       onSource(resolve(root, missing))
     }

@@ -152,7 +152,7 @@ describe.runIf(needsCargo())('with cargo', { timeout: 90_000 }, () => {
       const { signal } = new AbortController()
       const options = { env: process.env, print: console.log, signal }
       const { build } = await openPlugin(process.argv[1], options)
-      const call = (name) => build.call({ name, args: '{}', signal })
+      const call = (name) => build.call({ name, args: '{}', secrets: {}, signal })
       ${then}`
     const host = spawn('node', ['--import=tsx', '--input-type=module', '-e', script, path], { env })
     const kill = () => void host.kill('SIGKILL')

@@ -9,23 +9,35 @@ import { describeCrate, openingOf } from './describe-crate.ts'
 import { locatePlugin } from './locate-plugin.ts'
 import { loadNative } from './native/load-native.ts'
 import type { Build, BuiltFile, LoadOptions, Plugin } from './plugin.ts'
+import { SecretFilter } from './secret-filter.ts'
 import { trackSources } from './track-sources.ts'
 
-type Options = Omit<LoadOptions, 'timeoutMs'> & { watch: boolean; toolTimeoutMs?: number }
+type Options = Omit<LoadOptions, 'timeoutMs' | 'filter'> & {
+  watch: boolean
+  toolTimeoutMs?: number
+  /** Plugins that share an environment share one, since each can read the other's slots. */
+  filter?: SecretFilter
+}
 
 /**
  * Loads a built library, or builds a crate's folder and loads that. With `watch`, it does so again
  * on each change. The signal stops it as `stop` does, ending the calls under way.
  */
 export async function openPlugin(path: string, given: Options): Promise<Plugin> {
-  const { env, print, watch, toolTimeoutMs: timeoutMs = 120_000 } = given
+  const {
+    env,
+    print,
+    watch,
+    filter = new SecretFilter(env),
+    toolTimeoutMs: timeoutMs = 120_000,
+  } = given
   const place = await locatePlugin(path)
   given.signal.throwIfAborted()
   const stopping = new AbortController()
   const { signal } = stopping
   setMaxListeners(0, signal)
   const abort = () => stopping.abort(given.signal.reason)
-  const options = { env, print, signal, timeoutMs }
+  const options = { env, filter, print, signal, timeoutMs }
   const sources = trackSources('crate' in place ? join(place.crate, 'Cargo.toml') : place.library)
 
   async function make(): Promise<BuiltFile> {

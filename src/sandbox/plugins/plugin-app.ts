@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import type { Address } from 'viem'
-import { redact } from '#core/redact.ts'
 import type { App } from '../engine/app.ts'
 import type { Host } from '../engine/host.ts'
 import { newCallId, type Thread } from '../engine/thread.ts'
@@ -38,15 +37,12 @@ export function pluginApp(
   fillFromEnv()
   plugin.subscribe(fillFromEnv)
 
-  const callTool: CallTool = async (request) => {
-    const answer = await plugin.build.call({
+  const callTool: CallTool = (request) =>
+    plugin.build.call({
       ...request,
       stateAttributes: stateAttributes(request),
       secrets: Object.fromEntries(secrets),
     })
-    // An error often quotes a request's URL or headers. A result is the App's own word, and stays whole.
-    return answer.ok ? answer : { ok: false, error: redact(answer.error, secrets.values()) }
-  }
 
   const agents = new WeakMap<Thread, Agent>()
   function agentOf({ turn: { thread } }: Host) {

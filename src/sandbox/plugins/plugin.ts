@@ -1,5 +1,6 @@
 import type { PluginStatus } from '#core/sandbox-info.ts'
 import type { SecretSlot, Tool } from '../engine/app.ts'
+import type { SecretFilter } from './secret-filter.ts'
 
 /** Instructions, and tools, that the model gets only once it asks for them. */
 type Skill = { id: string; description: string; tools: string[]; text: string }
@@ -63,6 +64,8 @@ export interface Plugin {
 export type LoadOptions = {
   /** The whole environment of the plugin, and of what builds it. */
   env: Record<string, string>
+  /** All text from the plugin, and from what builds it, goes through this first. */
+  filter: SecretFilter
   print(line: string): void
   signal: AbortSignal
   /** How long a tool, or loading, may go without an answer or an update. */

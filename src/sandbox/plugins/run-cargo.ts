@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
 import { stripVTControlCharacters } from 'node:util'
 import { PlaygroundError } from '#core/errors.ts'
 import type { LoadOptions } from './plugin.ts'
 import { ownGroup } from './process-group.ts'
+import { readLines } from './read-lines.ts'
 
 const notFound = 127
 
@@ -26,17 +26,19 @@ process.stdin.resume().on('close', () => {
 const progress = /^\s+(Blocking|Updating|Downloading|Downloaded|Locking|Adding|Compiling|Finished) /
 
 /** Runs in the crate's folder, where rustup and cargo look for its toolchain and settings. */
-export async function runCargo(cwd: string, args: string[], { env, print, signal }: LoadOptions) {
+export async function runCargo(cwd: string, args: string[], options: LoadOptions) {
+  const { env, filter, print, signal } = options
   signal.throwIfAborted()
   const child = spawn(process.execPath, ['-e', supervisor, ...args], { ...ownGroup, cwd, env })
   const end = () => child.stdin.destroy()
   signal.addEventListener('abort', end)
   const complaints: string[] = []
-  createInterface(child.stderr).on('line', (styled) => {
-    const line = stripVTControlCharacters(styled)
+  readLines(child.stderr, (styled) => {
+    const line = filter.output(stripVTControlCharacters(styled))
     if (!progress.test(line)) complaints.push(line)
-    // These waits can be long, and would look like a hang.
-    if (/^\s+(Blocking .* build|Downloading crates)|^info: /.test(line)) print(line.trim())
+    // A first build takes minutes, and in silence would look like a hang.
+    if (/^\s+(Blocking .* build|Updating |Downloading crates|Compiling )|^info: /.test(line))
+      print(line.trim())
   })
   const [stdout, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]).finally(
     () => signal.removeEventListener('abort', end),

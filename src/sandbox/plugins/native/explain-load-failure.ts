@@ -1,17 +1,24 @@
 import { basename } from 'node:path'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
-import { ProcessError } from './start-process.ts'
+import { largestAnswerMb, ProcessError } from './start-process.ts'
 import { TimeoutError } from './within.ts'
 
 const checkStartUp = 'Check what the App does in its Default implementation, and what it printed.'
 const buildHere = "Give --plugin the crate's folder, to build it here."
 
-export function explainLoadFailure(error: unknown, path: string, limitMs: number): PlaygroundError {
+export function explainLoadFailure(
+  error: unknown,
+  { path, limitMs, panic }: { path: string; limitMs: number; panic: string | undefined },
+): PlaygroundError {
   const file = basename(path)
   const words = messageOf(error)
   const machine = `${process.platform} ${process.arch}`
   const explain = (message: string, hint: string, detail?: string) =>
-    new PlaygroundError('bad-input', message, { hint, detail, cause: error })
+    new PlaygroundError('bad-input', message, {
+      hint,
+      detail: panic ? `It ${panic}` : detail,
+      cause: error,
+    })
 
   if (error instanceof TimeoutError) {
     return explain(`${file} did not finish loading within ${limitMs / 1000} s.`, checkStartUp)
@@ -22,6 +29,11 @@ export function explainLoadFailure(error: unknown, path: string, limitMs: number
       return explain(`${file} crashed (${words}) while it was loading.`, checkStartUp)
     case 'create':
       return explain(`${file} could not create its App.`, checkStartUp, words)
+    case 'size':
+      return explain(
+        `The manifest of ${file} is over ${largestAnswerMb} MB.`,
+        'Shorten its preamble and skills.',
+      )
     case 'koffi':
       return explain(
         `Plugins need koffi, which is missing or does not run here (${machine}).`,

@@ -44,6 +44,8 @@ describe.runIf(needsCargo())('a native plugin', () => {
     ['crash', /^faults crashed \(.+\) while crash ran\. The App starts afresh/, 1],
     ['overflow', /^faults crashed \(.+\) while overflow ran/, 1],
     ['exit', /^faults crashed \(.+\) while exit ran/, 1],
+    ['panic', /^While panic ran, the App panicked at src.lib\.rs:\d+:\d+: .*Bad sum\n +left: 2/, 2],
+    ['panic_abort', /^faults crashed .* It had panicked at src.lib\.rs:\d+:\d+: No way back$/, 1],
     ['hang', /^hang gave no answer within 0.8 s/, 1],
     ['wait', /^wait gave no answer within 0.8 s/, 1],
   ])('%s fails with a sentence, and the next call works', async ([tool, sentence, count]) => {
@@ -51,6 +53,41 @@ describe.runIf(needsCargo())('a native plugin', () => {
     expect(await value('count')).toBe(1)
     expect((await call(tool)).error).toMatch(sentence)
     expect(await value('count')).toBe(count)
+  })
+
+  test('an asynchronous panic fails its own call, and no other', async () => {
+    const { call, value } = await open(library)
+    expect(await value('survive')).toEqual({ step: 1 })
+    const [panicked, slow] = await Promise.all([call('panic_later'), value('slow')])
+    expect(panicked.error).toMatch(
+      /^While panic_later ran, the App panicked at src.lib\.rs:\d+:\d+: No price$/,
+    )
+    expect(slow).toBe('done')
+  })
+
+  test('a huge result, a flood of updates and an endless line each meet their limit', async () => {
+    const { call, value, printed } = await open(library)
+    await value('count')
+    for (const tool of ['huge', 'flood']) {
+      expect((await call(tool)).error).toContain(`${tool} gave more than 10 MB`)
+    }
+    await value('endless')
+    expect(printed.slice(1)).toEqual([
+      `[faults] ${'x'.repeat(10_000)}… (the line is cut at 10,000 characters)`,
+    ])
+    expect(await value('count')).toBe(2)
+  })
+
+  test('a panic while loading has its line, and no key though no slot is known yet', async () => {
+    const printed = []
+    const options = {
+      env: { FAULT: 'panic', FAULTS_KEY: 'made-up-key' },
+      print: (line) => printed.push(line),
+    }
+    const { detail } = await open(library, options).catch((error) => error)
+    expect(detail).toMatch(/^It panicked at src.lib\.rs:\d+:\d+: No start with .*\[redacted\]/)
+    expect(printed.join()).toContain('Starting with Leaked [redacted]')
+    expect(detail + printed.join()).not.toContain('made-up')
   })
 
   test('streams updates, and is told to cancel on Stop', async () => {

@@ -4,7 +4,7 @@ import type { Loader, ToolAnswer, ToolRequest } from '../plugin.ts'
 import { readManifest } from '../read-manifest.ts'
 import { explainLoadFailure } from './explain-load-failure.ts'
 import { runTool } from './run-tool.ts'
-import { type PluginProcess, ProcessError, startProcess } from './start-process.ts'
+import { largestAnswerMb, type PluginProcess, ProcessError, startProcess } from './start-process.ts'
 import { TimeoutError, within } from './within.ts'
 
 /** How long a stopped tool, or a closing plugin, gets to finish before its process is ended. */
@@ -18,7 +18,7 @@ type Instance = { process: PluginProcess; opened: Promise<string | null>; calls:
  * Loads a `cdylib` in a child process. As on Aomi's host, all calls share one instance. One that
  * is stuck takes no more calls, and is ended once its other calls have their answers.
  */
-export const loadNative: Loader = async (file, { env, print, signal, timeoutMs }) => {
+export const loadNative: Loader = async (file, { env, filter, print, signal, timeoutMs }) => {
   let name = basename(file.path)
   const loadMs = Math.max(timeoutMs, shortestLoadMs)
   const instances = new Set<Instance>()
@@ -27,10 +27,15 @@ export const loadNative: Loader = async (file, { env, print, signal, timeoutMs }
   let verdict: Promise<unknown> = Promise.resolve()
 
   function start(): Instance {
-    const process = startProcess(file, { env, print: (line) => print(`[${name}] ${line}`) })
+    const process = startProcess(file, { env, filter, print: (line) => print(`[${name}] ${line}`) })
     const opened = within(loadMs, process.ask('open'), signal).catch(async (error) => {
       await process.kill()
-      throw signal.aborted ? signal.reason : explainLoadFailure(error, file.path, loadMs)
+      if (signal.aborted) throw signal.reason
+      throw explainLoadFailure(error, {
+        path: file.path,
+        limitMs: loadMs,
+        panic: process.panics.first,
+      })
     })
     const instance = { process, opened, calls: new Set() }
     instances.add(instance)
@@ -48,12 +53,17 @@ export const loadNative: Loader = async (file, { env, print, signal, timeoutMs }
   }
 
   async function run(instance: Instance, request: ToolRequest): Promise<ToolAnswer> {
-    const failed = (error: string) => ({ ok: false as const, error })
+    const panics = instance.process.panics.watch()
+    const failed = (sentence: string) => {
+      const panic = panics.claim()
+      return { ok: false as const, error: panic ? `${sentence} It had ${panic}` : sentence }
+    }
     const restart = 'The App starts afresh for the next call.'
     try {
       await within(2 * loadMs, instance.opened, request.signal)
       return await runTool(instance.process, request, {
         timeoutMs,
+        panics,
         onAbandon(released) {
           const judged = within(graceMs, released).catch(() => retire(instance))
           verdict = verdict.then(() => judged)
@@ -69,11 +79,19 @@ export const loadNative: Loader = async (file, { env, print, signal, timeoutMs }
       if (error instanceof ProcessError && error.fault === 'ended') {
         return failed(`${name} crashed (${error.message}) while ${request.name} ran. ${restart}`)
       }
+      if (error instanceof ProcessError && error.fault === 'size') {
+        return failed(
+          `${request.name} gave more than ${largestAnswerMb} MB, which is the limit for one call. Have it return less, such as one page of rows.`,
+        )
+      }
       return failed(`${request.name} could not run. ${messageOf(error)}`)
+    } finally {
+      panics.end()
     }
   }
 
   async function call(request: ToolRequest): Promise<ToolAnswer> {
+    filter.learn(Object.values(request.secrets))
     await verdict
     request.signal.throwIfAborted()
     if (signal.aborted) return { ok: false, error: `${name} has been stopped.` }

@@ -4,7 +4,7 @@ import { rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { promisify } from 'node:util'
 
-const library = process.argv[2]
+const [library, largestAnswer] = process.argv.slice(2)
 
 // However the parent ends, its channel closes. `process.exit` would wait for a stuck tool.
 function end() {
@@ -65,7 +65,10 @@ const methods = {
 
 process.on('message', async ({ id, method, args }) => {
   const reply = await methods[method](...args).then(
-    (text) => ({ id, text: text ?? null }),
+    (text) =>
+      text && Buffer.byteLength(text) > Number(largestAnswer)
+        ? { id, error: { message: 'The answer is too large.', fault: 'size' } }
+        : { id, text: text ?? null },
     ({ message, fault }) => ({ id, error: { message, fault } }),
   )
   process.send(reply, (error) => error && end())

@@ -12,12 +12,17 @@ import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { buildCrate } from '../build-crate.ts'
 import { openPlugin } from '../open-plugin.ts'
+import { SecretFilter } from '../secret-filter.ts'
 import { cargoEnv, faultsCrate } from './crates.ts'
 
 const never = new AbortController().signal
 
 export const buildFaults = () =>
-  buildCrate(faultsCrate, { env: cargoEnv, print() {}, signal: never, timeoutMs: 0 }, () => {})
+  buildCrate(
+    faultsCrate,
+    { env: cargoEnv, filter: new SecretFilter({}), print() {}, signal: never, timeoutMs: 0 },
+    () => {},
+  )
 
 /** Opens a plugin until the test ends. */
 export async function open(path, options = {}) {

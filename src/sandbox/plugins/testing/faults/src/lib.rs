@@ -1,12 +1,15 @@
 //! A plugin with a tool for each way to misbehave. `FAULT` in its environment spoils its loading.
 
+mod leak;
+
 use std::ffi::{c_char, c_void, CStr, CString};
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
-use std::{env, process, ptr, sync::Mutex, thread, time::Duration};
+use std::{env, panic, process, ptr, sync::Mutex, thread, time::Duration};
 
 const NAME: &str = "faults";
 const TOOLS: &str = "echo context env pid count fail big print slow deep crash overflow exit hang \
-                     garbage null stream wait cancelled";
+                     garbage null stream wait cancelled huge flood endless panic panic_later \
+                     panic_abort survive leak leak_error leak_update leak_panic leak_garbage";
 
 static COUNT: AtomicU64 = AtomicU64::new(0);
 static CANCELLED: AtomicU64 = AtomicU64::new(0);
@@ -30,6 +33,12 @@ fn queue(polls: Vec<String>) -> *mut c_char {
 
 fn update(step: u32, has_more: bool) -> String {
     format!(r#"{{"status":"update","value":{{"step":{step}}},"has_more":{has_more}}}"#)
+}
+
+/// Answers for a panic as Aomi's SDK does, with no word of its message or line.
+fn caught(run: impl FnOnce() + panic::UnwindSafe) -> *mut c_char {
+    let _ = panic::catch_unwind(run);
+    give(r#"{"status":"ready","result":{"Err":"plugin panicked during start of tool 'it'"}}"#)
 }
 
 fn has_fault(name: &str) -> bool {
@@ -58,7 +67,13 @@ extern "C" fn aomi_sdk_version() -> *const c_char {
 
 #[no_mangle]
 extern "C" fn aomi_create() -> *mut c_void {
-    if has_fault("crash") {
+    if let Some(leak) = leak::of_environment() {
+        println!("Starting with {leak}");
+    }
+    if has_fault("panic") {
+        let _ = panic::catch_unwind(|| panic!("No start with {:?}", leak::of_environment()));
+        return ptr::null_mut();
+    } else if has_fault("crash") {
         process::abort()
     } else if has_fault("hang") {
         hang()
@@ -83,9 +98,11 @@ extern "C" fn aomi_manifest(_: *mut c_void) -> *mut c_char {
         .collect();
     give(format!(
         r#"{{"sdk_version":"0.1.15","name":"{NAME}","version":"0.1.0","preamble":{:?},"tools":[{}],
-            "secrets":[{{"name":"FAULTS_KEY","description":"Any text","required":false}}]}}"#,
-        include_str!("preamble.md").trim(),
-        tools.join(",")
+            "secrets":[{{"name":"FAULTS_KEY","description":"Any text","required":false}},
+                       {{"name":"FAULTS_TOKEN","description":"Any text","required":{}}}]}}"#,
+        include_str!("preamble.md").trim().to_owned() + &leak::of_environment().unwrap_or_default(),
+        tools.join(","),
+        has_fault("required")
     ))
 }
 
@@ -97,6 +114,7 @@ unsafe extern "C" fn aomi_async_tool_start(
     context: *const c_char,
 ) -> *mut c_char {
     let read = |text| CStr::from_ptr(text).to_str().unwrap();
+    let leak = leak::of_context(read(context));
     match read(name) {
         "echo" => ok(read(args)),
         "context" => ok(read(context)),
@@ -129,6 +147,37 @@ unsafe extern "C" fn aomi_async_tool_start(
         "null" => ptr::null_mut(),
         "stream" => queue(vec![update(3, false), update(2, true), update(1, true)]),
         "wait" => queue(vec![update(1, true)]),
+        "huge" => ok(format!("\"{}\"", "x".repeat(100_000_000))),
+        "flood" => {
+            let value = "x".repeat(1_000_000);
+            queue(vec![format!(r#"{{"status":"update","value":"{value}","has_more":true}}"#); 20])
+        }
+        "endless" => {
+            (0..1000).for_each(|_| print!("{}", "x".repeat(10_000)));
+            ok("null")
+        }
+        "panic" => caught(|| assert_eq!(1 + 1, 3, "Bad sum")),
+        "panic_later" => {
+            thread::spawn(|| panic!("No price"));
+            queue(vec![])
+        }
+        "panic_abort" => panic!("No way back"),
+        "survive" => {
+            let _ = thread::spawn(|| panic!("Only a helper")).join();
+            queue(vec![update(1, false)])
+        }
+        "leak" => {
+            println!("{leak}");
+            eprintln!("{leak}");
+            ok(format!(r#"{{"source":{leak:?},{leak:?}:{}}}"#, read(context)))
+        }
+        "leak_error" => give(format!(r#"{{"status":"ready","result":{{"Err":{leak:?}}}}}"#)),
+        "leak_update" => queue(vec![
+            format!(r#"{{"status":"error","message":{leak:?}}}"#),
+            format!(r#"{{"status":"update","value":{leak:?},"has_more":true}}"#),
+        ]),
+        "leak_panic" => caught(|| panic!("{leak}")),
+        "leak_garbage" => give(leak),
         _ => give(r#"{"status":"ready","result":{"Err":"It failed on purpose."}}"#),
     }
 }
