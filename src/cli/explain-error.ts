@@ -34,7 +34,12 @@ export function describeError(error: unknown) {
 }
 
 export function explainError(error: unknown, terminal: Terminal): void {
-  const { message, hint, detail } = describeError(error)
+  const { code, message, hint, detail } = describeError(error)
   terminal.warn(hint ? `${message} ${hint}` : message)
-  if (detail) terminal.warn(`  ${terminal.inline(detail, 500)}`)
+  if (!detail) return
+  // What a compiler says of the user's own files is laid out in lines and columns.
+  const isLaidOut = code === 'bad-input' && detail.includes('\n')
+  terminal.warn(
+    (isLaidOut ? terminal.clean(detail) : terminal.inline(detail, 500)).replace(/^/gm, '  '),
+  )
 }

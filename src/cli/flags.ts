@@ -5,6 +5,7 @@ import { addressSchema } from '#core/schemas.ts'
 import { parseRegistryChoice, publicRegistry } from '#core/transactions/descriptors/registry-url.ts'
 import { providers } from '#sandbox/model/providers.ts'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
+import { loadEnvFile } from './load-env-file.ts'
 
 /** The backend and the chain need the two ports above the page's. */
 const highestPort = 65_533
@@ -87,8 +88,9 @@ export function addPluginFlags(command: Command): Command {
     )
     .option(
       '--env-file <file>',
-      "variables for your App's secret slots, and a model key",
-      someText('--env-file'),
+      "variables, such as keys and your App's secret slots",
+      // Read as the flag is parsed, which is before other flags fall back on their variables.
+      (file) => loadEnvFile(someText('--env-file')(file)),
     )
 }
 

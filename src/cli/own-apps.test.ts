@@ -9,6 +9,7 @@ import {
 } from '#sandbox/plugins/testing/crates.ts'
 import { chat } from './chat.ts'
 import { chooseProvider } from './choose-provider.ts'
+import { loadEnvFile } from './load-env-file.ts'
 import { withPlugins } from './own-apps.ts'
 import { testJourneys } from './test-journeys.ts'
 import { capturedTerminal } from './testing/captured-terminal.ts'
@@ -109,12 +110,17 @@ describe.runIf(needsCargo())('with cargo', { timeout: 300_000 }, () => {
     })
   })
 
-  test("the plugin's environment has the file's variables, and no App's key or model key under any name", async () => {
+  test("the plugin's environment has the file's variables, and none of the playground's keys under any name", async () => {
     vi.stubEnv('ANTHROPIC_API_KEY', 'sk-ant-0123456789')
     vi.stubEnv('AOMI_API_KEY_INVOICES', 'app-0123456789')
+    vi.stubEnv('AOMI_API_KEY', 'short')
+    vi.stubEnv('AOMI_ACCOUNT_TOKEN', 'token')
+    vi.stubEnv('COPY_OF_FLAG', 'flag-0123456789')
+    for (const name of ['ENDPOINT', 'OPENAI_API_KEY', 'COPY']) vi.stubEnv(name, undefined)
     const text =
-      '\ufeffENDPOINT="http://127.0.0.1:9"\r\nOPENAI_API_KEY=sk-0123456789\r\nCOPY=Bearer sk-ant-0123456789\r\n'
-    const envFile = join(folderWith({ '.env': text }), '.env')
+      '\ufeffENDPOINT="http://127.0.0.1:9"\r\n   \r\nOPENAI_API_KEY=sk-0123456789\r\nCOPY=Bearer sk-ant-0123456789\r\n'
+    loadEnvFile(join(folderWith({ '.env': text }), '.env'))
+    expect(process.env.OPENAI_API_KEY).toBe('sk-0123456789')
     const { status: seen } = await run(
       (flags, context) =>
         withPlugins(flags, context, ([{ build }]) =>
@@ -128,9 +134,9 @@ describe.runIf(needsCargo())('with cargo', { timeout: 300_000 }, () => {
             signal: context.signal,
           }),
         ),
-      { plugin: [faultsCrate], envFile },
+      { plugin: [faultsCrate], apiKey: 'flag-0123456789' },
     )
     expect(seen.json).toContain('ENDPOINT')
-    expect(seen.json).not.toMatch(/0123456789|COPY/)
+    expect(seen.json).not.toMatch(/_API_KEY|AOMI_ACCOUNT_TOKEN|COPY/)
   })
 })

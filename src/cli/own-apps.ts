@@ -1,71 +1,37 @@
-import { readFile } from 'node:fs/promises'
-import { parseEnv } from 'node:util'
-import { decodeFile } from '#core/decode-file.ts'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { PlaygroundError } from '#core/errors.ts'
 import type { App } from '#sandbox/engine/app.ts'
-import { ownProviderKey, providers } from '#sandbox/model/providers.ts'
+import { emptySlots } from '#sandbox/engine/empty-slots.ts'
 import type { Plugin } from '#sandbox/plugins/plugin.ts'
+import { SecretFilter } from '#sandbox/plugins/secret-filter.ts'
 import { chooseProvider, type ProviderFlags } from './choose-provider.ts'
 import type { CommandContext } from './open-backend.ts'
+import { envWithoutOwnKeys } from './own-keys.ts'
 
 export interface OwnAppFlags extends ProviderFlags {
   plugin?: string[] | undefined
-  envFile?: string | undefined
+  apiKey?: string | undefined
+  accountToken?: string | undefined
   maxSteps?: number | undefined
   /** Rebuilds and reloads on every save. */
   watch?: boolean
 }
 
-import { isKeyVariable } from './smoke-keys.ts'
-
 type Env = Record<string, string>
 
 const defaultMaxSteps = 20
-const modelKeys = [
-  ...Object.values(providers).map(({ keyVariable }) => keyVariable),
-  ownProviderKey,
-]
-
-/** A variable that is already set wins over the file, as it does for Node and for Aomi's runner. */
-async function readEnv(envFile: string | undefined): Promise<Env> {
-  if (!envFile) return process.env as Env
-  const bytes = await readFile(envFile).catch((cause) => {
-    throw new PlaygroundError('bad-input', `"${envFile}" cannot be read.`, {
-      hint: 'Give --env-file a file of NAME=value lines.',
-      detail: messageOf(cause),
-    })
-  })
-  return { ...parseEnv(decodeFile(bytes, envFile)), ...process.env } as Env
-}
-
-/** Build scripts and the plugin get no model key, under its own name or any other, and no App's own key. */
-function withoutModelKeys(env: Env): Env {
-  // A local server takes any word for a key, and one such as "none" may stand in other values too.
-  const keys = modelKeys
-    .flatMap((name) => env[name]?.trim() ?? [])
-    .filter(({ length }) => length >= 8)
-  return Object.fromEntries(
-    Object.entries(env).filter(
-      ([name, value]) =>
-        !modelKeys.includes(name.toUpperCase()) &&
-        !isKeyVariable(name) &&
-        !keys.some((key) => value.includes(key)),
-    ),
-  )
-}
 
 /** Builds and loads what `--plugin` names, in its order, for as long as `work` lasts. */
 export async function withPlugins<Result>(
-  { plugin: paths = [], envFile, watch = false }: OwnAppFlags,
+  { plugin: paths = [], apiKey, accountToken, watch = false }: OwnAppFlags,
   { terminal, signal }: CommandContext,
   work: (plugins: Plugin[], env: Env) => Promise<Result>,
 ): Promise<Result> {
   if (paths.length === 0) return work([], {})
-  const env = await readEnv(envFile)
-  for (const name of modelKeys) terminal.hide(env[name])
+  const env = envWithoutOwnKeys([apiKey, accountToken])
   const { openPlugin } = await import('#sandbox/plugins/open-plugin.ts')
   const options = {
-    env: withoutModelKeys(env),
+    env,
+    filter: new SecretFilter(env),
     print: (line: string) => terminal.warn(line),
     watch,
     signal,
@@ -98,9 +64,17 @@ export function withOwnApps<Result>(
     if (plugins.length === 0) return work([])
     // The AI SDK is large, and a start with no plugin must not wait for it.
     const { pluginApp } = await import('#sandbox/plugins/plugin-app.ts')
-    const provider = await chooseProvider(flags, env)
+    const provider = await chooseProvider(flags, process.env)
     const { maxSteps = defaultMaxSteps } = flags
-    const options = { provider, maxSteps, env: withoutModelKeys(env) }
-    return work(plugins.map((plugin) => pluginApp(plugin, options)))
+    const options = { provider, maxSteps, env }
+    const apps = plugins.map((plugin) => pluginApp(plugin, options))
+    for (const app of apps) {
+      for (const slot of emptySlots(app)) {
+        context.terminal.warn(
+          `${app.name} requires the secret ${slot}, which is empty. Set that variable, or put it in --env-file.`,
+        )
+      }
+    }
+    return work(apps)
   })
 }

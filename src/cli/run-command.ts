@@ -17,6 +17,7 @@ import {
   addStartFlags,
   addTestFlags,
 } from './flags.ts'
+import { ownKeys } from './own-keys.ts'
 import { runToExit } from './run-to-exit.ts'
 import type { ServePage } from './serve-page.ts'
 import { smoke } from './smoke.ts'
@@ -71,13 +72,17 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
     })
   }
   const terminal = new Terminal(process)
-  terminal.hide(process.env.AOMI_API_KEY)
-  terminal.hide(process.env.AOMI_ACCOUNT_TOKEN)
+  const hideKeys = () => {
+    for (const key of ownKeys()) terminal.hide(key)
+  }
+  hideKeys()
   const program = new Command('aomi-playground')
     .description('Smoke-test, demo and sign with Aomi Apps. With no command, starts the page.')
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
+    // By then, --env-file may have brought more.
+    .hook('preAction', hideKeys)
     .configureOutput({
       // The value of a mistyped flag may be a key.
       outputError: (text) => terminal.warn(text.replace(/(option '[^=\s]*)=.*'/s, "$1'").trimEnd()),

@@ -75,6 +75,7 @@ describe.each([
     expect(await get('/sandbox/apps/mine')).toEqual({
       status,
       buildId: 'second',
+      emptySecrets: ['VENDOR_KEY'],
       release: '0.1.0+second',
     })
     expect(await get('/sandbox/apps/mine/build')).toMatchObject({

@@ -4,6 +4,7 @@ import * as z from 'zod/mini'
 import { ApiError, errorResponse } from './agent-api/api-error.ts'
 import { readBody } from './agent-api/read-request.ts'
 import type { App } from './engine/app.ts'
+import { emptySlots } from './engine/empty-slots.ts'
 import { json } from './http/json.ts'
 import { launchGuard } from './http/launch-guard.ts'
 import { loopbackGuard } from './http/loopback-guard.ts'
@@ -23,10 +24,12 @@ function ownAppRoutes(apps: App[]) {
   return new Hono()
     .use(cors({ origin: (origin) => origin, allowHeaders: ['Content-Type'], maxAge: 600 }))
     .get('/:name', (c) => {
-      const { plugin, cannotChat } = appOf(c).own
+      const { own, slots } = appOf(c)
+      const { plugin, cannotChat } = own
+      const emptySecrets = emptySlots({ own, secrets: slots })
       const { id, manifest } = plugin.build
       const release = `${manifest.version}+${id}`
-      return c.json({ status: plugin.status, buildId: id, release, cannotChat })
+      return c.json({ status: plugin.status, buildId: id, release, cannotChat, emptySecrets })
     })
     .get('/:name/build', (c) => {
       const { own, tools, slots } = appOf(c)

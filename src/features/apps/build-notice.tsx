@@ -21,7 +21,7 @@ export default function BuildNotice({ plugin }: { plugin: string }) {
     )
   }
   if (error || !data) return null
-  const { status, cannotChat } = data
+  const { status, cannotChat, emptySecrets } = data
   return (
     <>
       {status.state === 'failed' && (
@@ -36,6 +36,15 @@ export default function BuildNotice({ plugin }: { plugin: string }) {
               {status.output}
             </pre>
           )}
+        </Notice>
+      )}
+      {emptySecrets.length > 0 && (
+        <Notice
+          tone="warn"
+          title={`${plugin} requires ${emptySecrets.length === 1 ? 'a secret that is' : 'secrets that are'} empty`}
+        >
+          Fill {new Intl.ListFormat('en').format(emptySecrets)} under Secrets in the App tab. Until
+          then, its tools may fail.
         </Notice>
       )}
       {cannotChat && (

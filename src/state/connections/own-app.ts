@@ -13,6 +13,7 @@ const standingSchema = z.object({
   status: pluginStatusSchema,
   buildId: z.string(),
   cannotChat: z.optional(z.string()),
+  emptySecrets: z.array(z.string()),
 })
 
 export function standingQuery(connection: Connection, plugin: string) {
