@@ -1,7 +1,9 @@
-import * as z from 'zod/mini'
-import { PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/errors.ts'
 import { models as scriptedModels } from '#sandbox/engine/engine.ts'
+import { defaultModels, listModels, nameModels } from '#sandbox/model/list-models.ts'
 import {
+  defaultModelTimeoutSeconds,
+  type Endpoint,
   ownProviderKey,
   type Provider,
   type ProviderName,
@@ -13,12 +15,12 @@ export interface ProviderFlags {
   provider?: ProviderName | undefined
   providerUrl?: string | undefined
   model?: string | string[] | undefined
+  modelTimeout?: number | undefined
 }
 
 type Env = Record<string, string | undefined>
 
 const names = Object.keys(providers) as ProviderName[]
-const modelListSchema = z.object({ data: z.array(z.object({ id: z.string() })) })
 
 function keyFor(url: string, variable: string, env: Env): string | undefined {
   const key = env[variable]?.trim()
@@ -34,49 +36,51 @@ function keyFor(url: string, variable: string, env: Env): string | undefined {
   })
 }
 
-async function listModels(url: string, key: string | undefined): Promise<string[]> {
-  const headers = key ? { Authorization: `Bearer ${key}` } : {}
-  return fetch(`${url}/models`, { headers, redirect: 'error', signal: AbortSignal.timeout(5000) })
-    .then(async (response) => modelListSchema.parse(await response.json()).data.map(({ id }) => id))
-    .catch(() => [])
-}
-
 /** What the flags name, or else the first provider whose key is set. */
-export async function chooseProvider(flags: ProviderFlags, env: Env): Promise<Provider> {
-  const asked = [flags.model ?? []].flat().filter((name) => !scriptedModels.includes(name))
-  if (flags.providerUrl) {
-    const { providerUrl: url } = flags
-    const key = keyFor(url, ownProviderKey, env)
-    const title = new URL(url).host
-    const models = asked.length > 0 ? asked : await listModels(url, key)
-    const unusable =
-      models.length > 0
-        ? undefined
-        : `${title} listed no model. Start it or give --model, then restart.`
-    return { kind: 'compatible', title, url, key, keyVariable: ownProviderKey, models, unusable }
+function chooseEndpoint({ provider, providerUrl }: ProviderFlags, env: Env): Endpoint {
+  if (providerUrl) {
+    const key = keyFor(providerUrl, ownProviderKey, env)
+    const title = new URL(providerUrl).host
+    return { kind: 'compatible', title, url: providerUrl, key, keyVariable: ownProviderKey }
   }
-
   const withKey = names.find((name) => env[providers[name].keyVariable]?.trim())
-  const kind = flags.provider ?? withKey ?? 'anthropic'
-  const { title, keyVariable, urlVariable, model, ...defaults } = providers[kind]
+  const kind = provider ?? withKey ?? 'anthropic'
+  const { title, keyVariable, urlVariable, ...defaults } = providers[kind]
   const given = env[urlVariable]?.replace(/\/+$/, '')
   // Anthropic's own clients take a base URL without the version, and the AI SDK one with it.
   const url =
     given && kind === 'anthropic' ? given.replace(/(\/v1)?$/, '/v1') : given || defaults.url
-  const key = keyFor(url, keyVariable, env)
-  const remedy = flags.provider
-    ? `Set ${keyVariable}`
-    : `Set ${names.map((name) => providers[name].keyVariable).join(' or ')}, or give --provider-url`
-  const unusable = key
-    ? undefined
-    : `Chat needs a model key. ${remedy}, then restart. Tools run without one.`
-  return {
-    kind,
-    title,
-    url,
-    key,
-    keyVariable,
-    models: asked.length > 0 ? asked : [model],
-    unusable,
+  return { kind, title, url, key: keyFor(url, keyVariable, env), keyVariable }
+}
+
+async function chooseModels(
+  flags: ProviderFlags,
+  endpoint: Endpoint,
+): Promise<Pick<Provider, 'models' | 'unusable'>> {
+  const models = [flags.model ?? []].flat().filter((name) => !scriptedModels.includes(name))
+  if (!endpoint.key && endpoint.kind !== 'compatible') {
+    const remedy = flags.provider
+      ? `Set ${endpoint.keyVariable}`
+      : `Set ${names.map((name) => providers[name].keyVariable).join(' or ')}, or give --provider-url`
+    return {
+      models,
+      unusable: `Chat needs a model key. ${remedy}, then restart. Tools run without one.`,
+    }
   }
+  if (models.length > 0) return { models, unusable: undefined }
+  try {
+    const listed = await listModels(endpoint)
+    const chosen = defaultModels(endpoint, listed)
+    if (chosen.length > 0) return { models: chosen, unusable: undefined }
+    const unusable = `${endpoint.title} has no model that is known to suit. ${nameModels(listed)} Restart with --model.`
+    return { models, unusable }
+  } catch (error) {
+    return { models, unusable: `${messageOf(error)} Mend that or give --model, then restart.` }
+  }
+}
+
+export async function chooseProvider(flags: ProviderFlags, env: Env): Promise<Provider> {
+  const endpoint = chooseEndpoint(flags, env)
+  const timeoutSeconds = flags.modelTimeout ?? defaultModelTimeoutSeconds
+  return { ...endpoint, timeoutSeconds, ...(await chooseModels(flags, endpoint)) }
 }

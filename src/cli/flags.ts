@@ -3,7 +3,7 @@ import { isAddress } from 'viem'
 import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
 import { addressSchema } from '#core/schemas.ts'
 import { parseRegistryChoice, publicRegistry } from '#core/transactions/descriptors/registry-url.ts'
-import { providers } from '#sandbox/model/providers.ts'
+import { defaultModelTimeoutSeconds, providers } from '#sandbox/model/providers.ts'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
 import { loadEnvFile } from './load-env-file.ts'
 
@@ -110,6 +110,11 @@ export function addModelFlags(command: Command): Command {
       '--max-steps <number>',
       'how often a turn may ask the model (default: 20)',
       wholeNumber(1, 1000, 'Give --max-steps a whole number from 1 to 1000.'),
+    )
+    .option(
+      '--model-timeout <seconds>',
+      `how long a model may send nothing (default: ${defaultModelTimeoutSeconds})`,
+      wholeNumber(1, 86_400, 'Give --model-timeout a whole number of seconds from 1 to 86400.'),
     )
 }
 

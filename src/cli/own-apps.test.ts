@@ -47,9 +47,9 @@ function tipper(request) {
 
 test.each([
   [
-    {},
+    { model: 'x' },
     { OPENAI_API_KEY: 'b', OPENROUTER_API_KEY: 'c' },
-    { kind: 'openai', key: 'b', models: ['gpt-5'] },
+    { kind: 'openai', key: 'b', models: ['x'] },
   ],
   [
     { provider: 'openrouter', model: ['x', 'scripted'] },
@@ -63,6 +63,27 @@ test.each([
   ],
 ])('a provider gets only its own key: %j', async (flags, env, expected) => {
   expect(await chooseProvider(flags, env)).toMatchObject(expected)
+})
+
+test.each([
+  [
+    'anthropic',
+    ['claude-opus-6', 'claude-sonnet-4-20250514', 'claude-sonnet-5-5', 'claude-sonnet-5'],
+    2,
+  ],
+  ['openai', ['gpt-5', 'gpt-6.1-sol', 'gpt-6.1-terra', 'gpt-7-realtime', 'text-embedding-4'], 2],
+  ['openrouter', ['anthropic/claude-sonnet-4.6', 'anthropic/claude-sonnet-5.5', 'openai/gpt-9'], 1],
+])("%s's default model is the newest of its family that it lists", async (provider, listed, at) => {
+  const choose = async (models) =>
+    chooseProvider(
+      {},
+      {
+        [`${provider.toUpperCase()}_API_KEY`]: 'key',
+        [`${provider.toUpperCase()}_BASE_URL`]: (await modelAt(tipper, models)).url,
+      },
+    )
+  expect(await choose(listed)).toMatchObject({ models: [listed[at]], unusable: undefined })
+  expect((await choose(['new-name'])).unusable).toContain('It lists new-name. Restart with --model')
 })
 
 test('a key is not sent in the clear', async () => {
@@ -90,10 +111,12 @@ describe.runIf(needsCargo())('with cargo', { timeout: 300_000 }, () => {
   )
 
   test("a provider's failure is an error, and a model's wrong turn a failure", async () => {
-    const { url: providerUrl } = await modelAt(({ body }) =>
-      body.model === 'broke'
-        ? { status: 402, body: { error: { message: 'Pay.' } } }
-        : { text: 'No.' },
+    const { url: providerUrl } = await modelAt(
+      ({ body }) =>
+        body.model === 'broke'
+          ? { status: 402, body: { error: { message: 'Pay.' } } }
+          : { text: 'No.' },
+      ['broke', 'lazy'],
     )
     const flags = { paths: [tipJarCrate], providerUrl }
     expect(await run(testJourneys, { ...flags, model: ['broke'] })).toEqual({

@@ -1,8 +1,10 @@
 import { RotateCw } from 'lucide-react'
 import { useSyncExternalStore } from 'react'
-import { activeTurn, promptOf, type Turn } from '#core/thread/thread.ts'
+import { textToSendAgain } from '#core/model-failure.ts'
+import { activeTurn, type Turn } from '#core/thread/thread.ts'
 import { useShown } from '#state/shown.ts'
 import { usePlayground } from '#state/use-playground.ts'
+import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { focusComposer } from './focus-composer.ts'
@@ -47,7 +49,7 @@ function SendAgain({ turn }: { turn: Turn }) {
     ({ thread, link }) =>
       link.state !== 'ended' && !activeTurn(thread) && [...thread.turns.keys()].at(-1) === turn.id,
   )
-  const prompt = promptOf(turn)?.text
+  const prompt = textToSendAgain(turn, Boolean(useSelectedApp().guide?.plugin))
   if (!prompt || !isLatest) return null
 
   function sendAgain(text: string) {

@@ -1,17 +1,20 @@
-import type { ModelMessage, ToolResultPart } from 'ai'
 import { stringifyJson } from '#core/json.ts'
-import { modelFailure } from '#core/model-failure.ts'
+import { modelFailure, resumePrompt } from '#core/model-failure.ts'
+import type { ModelStep } from '#core/thread/model-step.ts'
 import type { BatchRequest } from '../engine/batch-request.ts'
 import type { Host } from '../engine/host.ts'
 import type { SignatureRequest } from '../engine/signature-request.ts'
-import { lackingChain } from '../host-tools/host-tool.ts'
+import type { TurnWriter } from '../engine/turn-writer.ts'
 import type { Plugin } from '../plugins/plugin.ts'
 import type { CallTool } from '../plugins/plugin-app.ts'
-import { askModel, type ModelCall, rememberedInput } from './ask-model.ts'
+import type { Question } from './ask-model.ts'
+import { History } from './history.ts'
 import { hostMessage, hostNews, notFromHost } from './host-news.ts'
+import { instructionsFor } from './instructions.ts'
 import type { Provider } from './providers.ts'
 import { RoutePlans } from './route-plans.ts'
 import { runCall, type Workbench } from './run-call.ts'
+import { takeStep } from './take-step.ts'
 import { openToolbox } from './toolbox.ts'
 
 export type AgentOptions = {
@@ -21,19 +24,33 @@ export type AgentOptions = {
   callTool: CallTool
 }
 
+/** A turn that has not given its answer. `stagedAfter` is the last id that was staged before it. */
+type Unfinished = { turn: TurnWriter; prompt: string | undefined; stagedAfter: number }
+
+/** What a provider's signed reasoning holds for. Claude's holds only for the very prompt and tools. */
+function reasoningBinding({ kind }: Provider, model: string, setting: string): string {
+  if (kind === 'compatible') return ''
+  // Anthropic itself drops the blocks that a model cannot read.
+  if (kind === 'anthropic') return setting
+  return model.includes('claude') ? model + setting : model
+}
+
 /** A model that drives a builder's App in one thread. Each step uses the App's latest build. */
 export class Agent {
   readonly #options: AgentOptions
-  readonly #messages: ModelMessage[] = []
+  readonly #history = new History()
   readonly #plans = new RoutePlans()
   readonly #activeSkills = new Set<string>()
   readonly #noticed = new Set<string>()
+  #unfinished: Unfinished | undefined
+  #offered = { system: '', tools: '' }
 
   constructor(options: AgentOptions) {
     this.#options = options
   }
 
   afterBatch(host: Host, { id, steps }: BatchRequest): Promise<string> {
+    this.#abandonUnfinished(host)
     const hasLanded = steps.every(({ outcome }) => outcome === 'confirmed')
     this.#plans.settle(id, 'wallet:tx_complete', hasLanded ? steps.at(-1)?.minedHash : undefined)
     const outcomes = steps.map(({ call, outcome, minedHash }) => ({
@@ -46,50 +63,87 @@ export class Agent {
   }
 
   afterSignature(host: Host, { id, description, outcome }: SignatureRequest): Promise<string> {
+    this.#abandonUnfinished(host)
     const signature = outcome?.state === 'confirmed' ? outcome.signature : undefined
     this.#plans.settle(id, 'wallet_eip712_response', signature)
     return this.#afterWallet(host, { description, outcome: outcome?.state, signature })
   }
 
-  /** Takes a turn, and resolves to its answer. */
-  reply(host: Host, prompt: string): Promise<string> {
-    return this.#takeTurn(host, notFromHost(prompt))
-  }
-
-  async #takeTurn(host: Host, prompt: string): Promise<string> {
-    const { provider, maxSteps } = this.#options
-    const model = host.model ?? provider.models[0]
-    if (provider.unusable || !model) throw new Error(`${modelFailure} ${provider.unusable}`)
+  /** Takes a turn, and resolves to its answer. A failed turn's prompt, sent again, resumes that turn. */
+  async reply(host: Host, prompt: string): Promise<string> {
     const { turn } = host
-    const stagedAfter = turn.thread.stagedCount
-    this.#messages.push({ role: 'user', content: prompt })
-
-    for (let step = 0; step < maxSteps; step++) {
-      const bench = this.#bench(host, stagedAfter)
-      const { text, calls, isCutShort } = await askModel(provider, {
-        model,
-        system: this.#instructions(bench),
-        messages: this.#messages,
-        tools: bench.toolbox.tools,
-        signal: turn.signal,
-        onText: (soFar) => turn.write(soFar),
-      })
-      const results = this.#remember(text, calls)
-      if (isCutShort) turn.record({ kind: 'notice', text: 'The model ran out of output tokens.' })
-      if (calls.length === 0) return text
-      if (text) await host.say(text)
-      for (const [call, result] of results) {
-        result.output = { type: 'text', value: await runCall(bench, call) }
-      }
-      const news = hostNews(bench)
-      if (news) this.#messages.push({ role: 'user', content: hostMessage(news) })
+    turn.signal.throwIfAborted()
+    const failed = this.#unfinished?.turn.signal.aborted ? undefined : this.#unfinished
+    if (failed && [failed.prompt, resumePrompt].includes(prompt)) {
+      turn.record({ kind: 'notice', text: 'The failed turn goes on from where it stopped.' })
+      return this.#work(host, { ...failed, turn })
     }
-    throw new Error(`The turn took ${maxSteps} steps and was not done. --max-steps allows more.`)
+    this.#abandonUnfinished(host)
+    this.#history.tell('user', notFromHost(prompt))
+    return this.#work(host, { turn, prompt, stagedAfter: turn.thread.stagedCount })
   }
 
   #afterWallet(host: Host, outcome: object) {
-    const news = `The wallet has answered: ${stringifyJson(outcome)}`
-    return this.#takeTurn(host, hostMessage(`${news}\n\n${hostNews(this.#bench(host, 0)) ?? ''}`))
+    const { turn } = host
+    const stagedAfter = turn.thread.stagedCount
+    const lead = `The wallet has answered: ${stringifyJson(outcome)}`
+    this.#tellNews(this.#bench(host, stagedAfter), lead)
+    return this.#work(host, { turn, prompt: undefined, stagedAfter })
+  }
+
+  /** A request with no answer after it would read as one that is still to be carried out. */
+  #abandonUnfinished(host: Host) {
+    if (!this.#unfinished) return
+    const { turn, stagedAfter } = this.#unfinished
+    this.#unfinished = undefined
+    const last = turn.thread.modelSteps.at(-1)
+    if (last?.turnId === turn.id && last.text && last.state !== 'called-tools') {
+      this.#history.addUnfinished(last.text)
+    }
+    this.#tellNews(this.#bench(host, stagedAfter))
+    const how = turn.signal.aborted ? 'The user stopped the turn above' : 'The turn above failed'
+    const note = `${how} before it was done. What it had not yet done is withdrawn: do none of that unless the user asks again.`
+    this.#history.tell('host', hostMessage(note))
+  }
+
+  #tellNews(bench: Workbench, lead?: string) {
+    const news = [lead, hostNews(bench)].filter(Boolean).join('\n\n')
+    if (news) this.#history.tell('host', hostMessage(news))
+  }
+
+  async #work(host: Host, unfinished: Unfinished): Promise<string> {
+    const { provider, maxSteps } = this.#options
+    const { turn } = host
+    this.#unfinished = unfinished
+    const model = host.model ?? provider.models[0]
+    if (provider.unusable || !model) throw new Error(`${modelFailure} ${provider.unusable}`)
+
+    for (let count = 0; count < maxSteps; count++) {
+      const bench = this.#bench(host, unfinished.stagedAfter)
+      this.#tellNews(bench)
+      const { question, step } = this.#beginStep(bench, model)
+      const { text, calls, message } = await takeStep(provider, turn, question, step)
+      const results = this.#history.addReply(message, calls)
+      if (calls.length === 0) {
+        this.#unfinished = undefined
+        return text
+      }
+      if (text) await host.say(text)
+      for (const [index, { call, output }] of results.entries()) {
+        const startedAt = Date.now()
+        output.value = 'The turn was stopped while this ran. It may have taken effect.'
+        const result = await runCall(bench, call)
+        turn.signal.throwIfAborted()
+        output.value = result
+        step.calls[index] = {
+          name: call.name,
+          args: call.args,
+          startedAt,
+          ms: Date.now() - startedAt,
+        }
+      }
+    }
+    throw new Error(`The turn took ${maxSteps} steps and was not done. --max-steps allows more.`)
   }
 
   #bench(host: Host, stagedAfter: number): Workbench {
@@ -98,51 +152,33 @@ export class Agent {
     return { host, toolbox, plans: this.#plans, stagedAfter }
   }
 
-  /** Every call has a result from the start, since a provider refuses a history that Stop left without one. */
-  #remember(text: string, calls: ModelCall[]): Map<ModelCall, ToolResultPart> {
-    const part = ({ id, name }: ModelCall) => ({ toolCallId: id, toolName: name })
-    const output = {
-      type: 'text',
-      value: 'The user stopped the turn before this finished.',
-    } as const
-    const results = new Map<ModelCall, ToolResultPart>(
-      calls.map((call) => [call, { type: 'tool-result', ...part(call), output }]),
-    )
-    const content = [
-      ...(text ? [{ type: 'text', text } as const] : []),
-      ...calls.map(
-        (call) => ({ type: 'tool-call', ...part(call), input: rememberedInput(call) }) as const,
-      ),
-    ]
-    if (content.length > 0) this.#messages.push({ role: 'assistant', content })
-    if (calls.length > 0) this.#messages.push({ role: 'tool', content: [...results.values()] })
-    return results
-  }
-
-  /** The preamble, then how things stand. What is lacking is told to the user too, once. */
-  #instructions({ host, toolbox }: Workbench): string {
-    const { preamble, skills, namespaces } = this.#options.plugin.build.manifest
-    const { wallet, chain, walletChainId = chain.id } = host
-    const lacks = [
-      ...toolbox.lacking.map(
-        (name) =>
-          `The playground lacks the namespace ${name}, so its tools are not available here.`,
-      ),
-      ...(namespaces.length > 0 && walletChainId !== chain.id
-        ? [lackingChain(host, walletChainId)]
-        : []),
-    ]
-    for (const text of lacks.filter((each) => !this.#noticed.has(each))) {
+  #beginStep(bench: Workbench, model: string): { question: Question; step: ModelStep } {
+    const { plugin, provider } = this.#options
+    const { turn } = bench.host
+    turn.signal.throwIfAborted()
+    const { system, notices } = instructionsFor(bench, plugin.build.manifest, this.#activeSkills)
+    for (const text of notices.filter((each) => !this.#noticed.has(each))) {
       this.#noticed.add(text)
-      host.turn.record({ kind: 'notice', text })
+      turn.record({ kind: 'notice', text })
     }
-    return [
-      preamble,
-      ...skills.filter(({ id }) => this.#activeSkills.has(id)).map(({ text }) => text),
-      wallet
-        ? `The user's wallet is ${wallet}, on chain ${walletChainId}.`
-        : 'No wallet is connected.',
-      ...lacks,
-    ].join('\n\n')
+
+    const { tools } = bench.toolbox
+    const shownTools = tools.map(({ name, description, parameters }) => ({
+      ...{ name, description },
+      parameters: stringifyJson(parameters),
+    }))
+    const before = this.#offered
+    const offered = { system, tools: JSON.stringify(shownTools) }
+    this.#offered = offered
+    const binding = reasoningBinding(provider, model, system + offered.tools)
+    const { messages, added } = this.#history.take(binding)
+    const step: ModelStep = {
+      ...{ index: turn.thread.modelSteps.length, turnId: turn.id, model, added },
+      ...(system !== before.system && { system }),
+      ...(offered.tools !== before.tools && { tools: shownTools }),
+      ...{ reasoning: '', text: '', calls: [], state: 'waiting', startedAt: Date.now() },
+    }
+    turn.thread.modelSteps.push(step)
+    return { question: { model, system, messages, tools, signal: turn.signal }, step }
   }
 }

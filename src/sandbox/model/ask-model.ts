@@ -1,15 +1,20 @@
-import { randomUUID } from 'node:crypto'
-import { createAnthropic } from '@ai-sdk/anthropic'
-import { createOpenAI } from '@ai-sdk/openai'
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
-import { jsonSchema, type ModelMessage, streamText, type ToolSet, tool } from 'ai'
-import { isSafeNumber, parse } from 'lossless-json'
+import {
+  type AssistantModelMessage,
+  type FinishReason,
+  jsonSchema,
+  type LanguageModelUsage,
+  type ModelMessage,
+  streamText,
+  type ToolSet,
+  tool,
+  wrapLanguageModel,
+} from 'ai'
+import { fitForProvider } from '#core/manifests/provider-schema.ts'
 import type { Tool } from '../engine/app.ts'
-import { providerFailure } from './provider-failure.ts'
+import { exactCalls, type ModelCall } from './exact-calls.ts'
+import { openModel, type Quirks } from './open-model.ts'
 import type { Provider } from './providers.ts'
-
-/** A call as the model wrote it. The AI SDK's parsed copy has its large integers rounded. */
-export type ModelCall = { id: string; name: string; args: string }
+import { splitThought } from './split-thought.ts'
 
 export type Question = {
   model: string
@@ -17,85 +22,81 @@ export type Question = {
   messages: ModelMessage[]
   tools: Tool[]
   signal: AbortSignal
-  onText(soFar: string): void
 }
 
-/** Marks a number that travels through the AI SDK as text, and leaves it as a number again. */
-const exactMark = `exact-${randomUUID()}:`
-const markedNumber = new RegExp(String.raw`\\?"${exactMark}([\d.eE+-]+)\\?"`, 'g')
+export type Words = { reasoning: string; text: string }
 
-const exactFetch: typeof fetch = (url, init) =>
-  fetch(url, {
-    ...init,
-    body: `${init?.body}`.replace(markedNumber, '$1'),
-    // Following a redirect would carry the key to whichever host it names.
-    redirect: 'manual',
-  })
-
-/** A call's arguments for the history. Providers refuse one that holds anything but an object. */
-export function rememberedInput({ args }: ModelCall): object {
-  try {
-    const input = parse(args, null, (digits) =>
-      isSafeNumber(digits) ? Number(digits) : exactMark + digits,
-    )
-    return input instanceof Object && !Array.isArray(input) ? input : {}
-  } catch {
-    return {}
-  }
+export type Reply = Words & {
+  calls: ModelCall[]
+  /** The reply as the provider gave it, with its ids and signatures, for the history. */
+  message: AssistantModelMessage | undefined
+  ending: FinishReason
+  usage: LanguageModelUsage
 }
 
-function languageModel({ kind, url, key }: Provider, model: string) {
-  const settings = { baseURL: url, fetch: exactFetch, ...(key && { apiKey: key }) }
-  if (kind === 'anthropic') return createAnthropic(settings)(model)
-  if (kind === 'openai') return createOpenAI(settings).chat(model)
-  return createOpenAICompatible({ ...settings, name: kind })(model)
+/** The model sent nothing for as long as it may. */
+export class Stalled extends Error {}
+
+/** Unless told otherwise, OpenAI's Responses makes every optional argument a required one. */
+function declare({ name, description, parameters }: Tool, { kind }: Provider) {
+  const inputSchema = jsonSchema(fitForProvider(parameters).schema)
+  return [name, tool({ description, inputSchema, ...(kind === 'openai' && { strict: false }) })]
 }
 
-/** Providers take only an object's schema, and OpenAI only one that lists its properties. */
-function declare({ name, description, parameters }: Tool) {
-  const schema = { properties: {}, ...parameters, type: 'object' } as const
-  return [name, tool({ description, inputSchema: jsonSchema(schema) })] as const
+function callIdsIn(messages: ModelMessage[]): Set<string> {
+  const results = messages.flatMap((message) => (message.role === 'tool' ? message.content : []))
+  return new Set(results.flatMap((part) => (part.type === 'tool-result' ? part.toolCallId : [])))
 }
 
-/** One step: what the model says, and the calls that it wants made. It runs none of them. */
-export async function askModel(provider: Provider, question: Question) {
-  const { model, system, messages, tools, signal, onText } = question
+/** One request: what the model says, and the calls that it wants made. It runs none of them. */
+export async function askModel(
+  provider: Provider,
+  quirks: Quirks,
+  { system, messages, tools, signal, ...question }: Question,
+  onWords: (soFar: Words) => void,
+): Promise<Reply> {
   globalThis.AI_SDK_LOG_WARNINGS = false
-  const { fullStream } = streamText({
-    model: languageModel(provider, model),
-    ...{ system, messages },
-    tools: Object.fromEntries(tools.map(declare)) as ToolSet,
-    abortSignal: signal,
-    // The default prints the whole request. The error comes in the stream as well.
-    onError() {},
-  })
+  const { model, options = {}, systemOptions = {} } = openModel(provider, question.model, quirks)
   const calls: ModelCall[] = []
-  const writing = new Map<string, ModelCall>()
-  let text = ''
-  let ending: string | undefined
+  const over = new AbortController()
+  const abortSignal = AbortSignal.any([signal, over.signal])
+  const silence = setTimeout(() => over.abort(new Stalled()), provider.timeoutSeconds * 1000)
   try {
-    for await (const part of fullStream) {
-      if (part.type === 'error') throw part.error
-      if (part.type === 'finish') ending = part.rawFinishReason && part.finishReason
-      if (part.type === 'text-delta') {
-        text += part.text
-        if (text.trim()) onText(text)
-      }
-      if (part.type === 'tool-input-start') {
-        // Some local servers give every call the same id, and a history may hold each only once.
-        const call = { id: `call_${randomUUID().slice(0, 13)}`, name: part.toolName, args: '' }
-        calls.push(call)
-        writing.set(part.id, call)
-      }
-      if (part.type === 'tool-input-delta') {
-        const call = writing.get(part.id)
-        if (call) call.args += part.delta
-      }
+    const result = streamText({
+      model: wrapLanguageModel({ model, middleware: exactCalls(calls, callIdsIn(messages)) }),
+      system: { role: 'system', content: system, providerOptions: systemOptions },
+      tools: Object.fromEntries(tools.map((each) => declare(each, provider))) as ToolSet,
+      ...{ messages, abortSignal, providerOptions: options, maxRetries: 0 },
+      // The default prints the whole request. The error comes in the stream as well.
+      onError() {},
+    })
+    let reasoning = ''
+    let written = ''
+    const words = (): Words => {
+      const { thought, text } = splitThought(written)
+      return { reasoning: reasoning + thought, text }
     }
-    if (!ending || ending === 'error') throw new Error('The answer broke off before its end.')
+    for await (const part of result.fullStream) {
+      silence.refresh()
+      if (part.type === 'error') throw part.error
+      if (part.type === 'reasoning-start' && reasoning) reasoning += '\n\n'
+      if (part.type === 'reasoning-delta') reasoning += part.text
+      if (part.type === 'text-delta') written += part.text
+      if (part.type === 'reasoning-delta' || part.type === 'text-delta') onWords(words())
+      if (part.type !== 'finish') continue
+      const { finishReason: ending, rawFinishReason, totalUsage } = part
+      // A stream that merely closes leaves the reason to the AI SDK's guess, and gives no count.
+      const hasEnded = rawFinishReason !== undefined || totalUsage.outputTokens !== undefined
+      if (ending === 'error' || !hasEnded || (ending === 'other' && !rawFinishReason)) break
+      const [response, usage] = await Promise.all([result.response, result.usage])
+      const message = response.messages.find((each) => each.role === 'assistant')
+      return { ...words(), calls, message, ending, usage }
+    }
+    throw new Error('The answer broke off before its end.')
   } catch (error) {
-    signal.throwIfAborted()
-    throw providerFailure(provider, model, error)
+    abortSignal.throwIfAborted()
+    throw error
+  } finally {
+    clearTimeout(silence)
   }
-  return { text: text.trim() && text, calls, isCutShort: ending === 'length' }
 }

@@ -88,7 +88,7 @@ export async function visit({ info }, app = 'default') {
         JSON.parse(calls.findLast((call) => call.tool_name === name)?.tool_result[1] ?? 'null')
       const tools = calls.map((call) => call.tool_name)
       const commits = result(tools.findLast((name) => /commit_|_sign_/.test(name)))?.commits ?? []
-      return { pages, events, state, answer: last.content, tools, result, commits }
+      return { pages, events, state, answer: last?.content, tools, result, commits }
     }
   }
 

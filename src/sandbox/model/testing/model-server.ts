@@ -1,73 +1,17 @@
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
+import { anthropic } from './stand-ins/anthropic.ts'
+import { compatible, openrouter } from './stand-ins/chat-completions.ts'
+import { openai } from './stand-ins/openai.ts'
+import { countTokens, demand, Refusal } from './stand-ins/parts.ts'
 
-const pieces = (text = '') => text.match(text.length > 5000 ? /.{1,1000}/gs : /.{1,7}/gs) ?? []
-const argsText = (args = {}) => (typeof args === 'string' ? args : JSON.stringify(args))
-const textOf = (content) =>
-  typeof content === 'string'
-    ? content
-    : (content ?? []).map((part) => part.text ?? textOf(part.content)).join('\n\n')
-
-function chatCompletion({ text, calls = [], ending }) {
-  const chunk = (delta, finish_reason = null) => ({
-    ...{ id: 'chatcmpl-1', object: 'chat.completion.chunk', created: 1, model: 'model' },
-    choices: [{ index: 0, delta, finish_reason }],
-  })
-  return [
-    chunk({ role: 'assistant', content: '' }),
-    ...pieces(text).map((content) => chunk({ content })),
-    ...calls.flatMap(({ name, args }, index) => [
-      chunk({
-        tool_calls: [
-          { index, id: `call_${index}`, type: 'function', function: { name, arguments: '' } },
-        ],
-      }),
-      ...pieces(argsText(args)).map((part) =>
-        chunk({ tool_calls: [{ index, function: { arguments: part } }] }),
-      ),
-    ]),
-    chunk({}, ending ?? (calls.length > 0 ? 'tool_calls' : 'stop')),
-  ]
-    .map((each) => `data: ${JSON.stringify(each)}\n\n`)
-    .concat('data: [DONE]\n\n')
-}
-
-function anthropicMessage({ text, calls = [] }) {
-  const blocks = [
-    ...(text
-      ? [[{ type: 'text', text: '' }, pieces(text).map((text) => ({ type: 'text_delta', text }))]]
-      : []),
-    ...calls.map(({ name, args }, index) => [
-      { type: 'tool_use', id: `toolu_${index}`, name, input: {} },
-      pieces(argsText(args)).map((partial_json) => ({ type: 'input_json_delta', partial_json })),
-    ]),
-  ]
-  const usage = { input_tokens: 1, output_tokens: 1 }
-  return [
-    {
-      type: 'message_start',
-      message: {
-        id: 'msg_1',
-        type: 'message',
-        role: 'assistant',
-        content: [],
-        model: 'model',
-        usage,
-      },
-    },
-    ...blocks.flatMap(([content_block, deltas], index) => [
-      { type: 'content_block_start', index, content_block },
-      ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
-      { type: 'content_block_stop', index },
-    ]),
-    {
-      type: 'message_delta',
-      delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' },
-      usage,
-    },
-    { type: 'message_stop' },
-  ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+const standIns = {
+  '/v1/messages': anthropic,
+  '/v1/responses': openai,
+  '/v1/chat/completions': compatible,
+  '/api/v1/chat/completions': openrouter,
 }
 
 /** Makes the calls that the last message suggests, as an obedient model does. Otherwise, nothing. */
@@ -80,44 +24,71 @@ export function followRoutes({ last }) {
 }
 
 /**
- * A model on loopback that speaks OpenAI's chat completions and Anthropic's messages. `decide` gets
- * each request, and gives `{ text?, calls?: [{ name, args }] }`, or `{ status, body, headers? }` to fail.
+ * Every provider on loopback, each refusing what the real one refuses. `decide` gets each request
+ * that keeps the rules, and gives `{ status, body, headers? }` to fail, or a reply:
+ * `{ reasoning?, text?, calls?: [{ name, args, id? }], ending?, usage?: { input, cached, output }, cost? }`.
+ * `frames` sends only so many of its frames, and `holdOpen` delays its end.
  */
 export async function startModelServer(decide, models = ['test-model']) {
   const requests = []
+  const refusals = []
+  /** What was given with each call's id, and must come back with it. */
+  const issued = new Map()
+  /** The tokens of the last prompt of each thread, which is known by its first message. */
+  const cache = new Map()
+
+  function usageOf(standIn, { raw, body }, { text = '', reasoning = '', usage }) {
+    const input = countTokens(raw)
+    const thread = JSON.stringify((body.input ?? body.messages).find(({ role }) => role === 'user'))
+    const cached = standIn.caches(body) ? Math.min(cache.get(thread) ?? 0, input) : 0
+    cache.set(thread, input)
+    const output = 1 + countTokens(text + reasoning)
+    return usage ? { cached: 0, output, ...usage } : { input, cached, output }
+  }
+
   const server = createServer(async (incoming, response) => {
     const { url, headers } = incoming
-    if (url.endsWith('/models'))
-      return response.end(JSON.stringify({ data: models.map((id) => ({ id })) }))
+    const send = (status, body, more?) =>
+      response
+        .writeHead(status, { 'Content-Type': 'application/json', ...more })
+        .end(JSON.stringify(body))
+    if (/\/models(\?|$)/.test(url)) return send(200, { data: models.map((id) => ({ id })) })
+    const standIn = standIns[url]
+    if (!standIn) return send(404, { error: { message: 'Not found.' } })
     const raw = await readText(incoming)
     const body = JSON.parse(raw)
-    const isAnthropic = url.endsWith('/messages')
-    const sinceModel = body.messages.slice(
-      body.messages.findLastIndex(({ role }) => /assistant|system|developer/.test(role)) + 1,
-    )
-    const request = {
-      ...{ url, headers, raw, body },
-      system: textOf(isAnthropic ? body.system : body.messages[0].content),
-      tools: (body.tools ?? []).map((tool) => tool.name ?? tool.function.name),
-      /** What has come since the model last spoke: a prompt, or the results of its calls. */
-      last: sinceModel.map(({ content }) => textOf(content)).join('\n\n'),
+    /** `last` is what has come since the model last spoke: a prompt, or its calls' results. */
+    const request = { url, headers, raw, body, key: standIn.keyOf(headers), ...standIn.read(body) }
+    try {
+      demand(models.includes(body.model), `model: ${body.model}`, { status: 404 })
+      standIn.enforce(request, issued)
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal
+      refusals.push(refusal.message)
+      return send(refusal.status, standIn.error(refusal))
     }
     requests.push(request)
     const reply = await decide(request)
-    if (reply.status) {
-      response.writeHead(reply.status, { 'Content-Type': 'application/json', ...reply.headers })
-      return response.end(JSON.stringify(reply.body))
-    }
+    if (reply.status) return send(reply.status, reply.body, reply.headers)
+
+    const calls = (reply.calls ?? []).map(({ name, args = {}, id = `call_${randomUUID()}` }) => ({
+      ...{ id, name },
+      args: typeof args === 'string' ? args : JSON.stringify(args),
+    }))
+    const usage = usageOf(standIn, request, reply)
+    const frames = standIn.frames({ ...reply, calls, usage }, body, issued)
     response.writeHead(200, { 'Content-Type': 'text/event-stream' })
-    const frames = (isAnthropic ? anthropicMessage : chatCompletion)(reply)
     for (const frame of frames.slice(0, reply.frames)) response.write(frame)
     await reply.holdOpen
     response.end()
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
+  const origin = `http://127.0.0.1:${server.address().port}`
   return {
-    url: `http://127.0.0.1:${server.address().port}/v1`,
+    url: `${origin}/v1`,
+    openRouterUrl: `${origin}/api/v1`,
     requests,
+    refusals,
     stop: () => void server.close().closeAllConnections(),
   }
 }

@@ -32,25 +32,42 @@ function echoPlugin(name, fields) {
 /** One sandbox for the file, with an App for each entry of `apps`, all driven by one loopback model. */
 export function ownAppsForFile(apps, options = {}) {
   const world = { sandbox: undefined, model: undefined, replies: [] }
+  const named = Object.values(apps).flatMap(({ models = [] }) => models)
+  const listed = [...new Set(['one', 'two', ...named])].filter((name) => !name.includes('retired'))
   beforeAll(async () => {
     world.model = await startModelServer((request) => {
       const reply = world.replies.shift() ?? { text: 'Done.' }
       return typeof reply === 'function' ? reply(request) : reply
-    })
-    const own = Object.entries(apps).map(([name, { kind = 'compatible', ...fields }]) => {
+    }, listed)
+    const own = Object.entries(apps).map(([name, settings]) => {
+      const {
+        kind = 'compatible',
+        models = ['one', 'two'],
+        timeoutSeconds = 60,
+        ...fields
+      } = settings
       const provider = {
-        kind,
-        title: 'Provider',
-        url: world.model.url,
-        key: modelKey,
-        keyVariable: 'THE_KEY',
-        models: ['one', 'two'],
+        ...{
+          kind,
+          models,
+          timeoutSeconds,
+          title: 'Provider',
+          key: modelKey,
+          keyVariable: 'THE_KEY',
+        },
+        url: kind === 'openrouter' ? world.model.openRouterUrl : world.model.url,
       }
-      return pluginApp(echoPlugin(name, fields), {
+      const app = pluginApp(echoPlugin(name, fields), {
         provider,
         maxSteps: 8,
         env: { SLOT: 'slot-value' },
       })
+      const { reply } = app
+      app.reply = (host, prompt) => {
+        world.thread = host.turn.thread
+        return reply(host, prompt)
+      }
+      return app
     })
     world.sandbox = await startSandbox({ own, ...options })
   })
@@ -63,11 +80,15 @@ export function ownAppsForFile(apps, options = {}) {
   return async (app, ...replies) => {
     const { sandbox, model } = world
     world.replies = replies
+    world.thread = undefined
     model.requests.length = 0
+    model.refusals.length = 0
     return {
       ...(await visit(sandbox, app)),
       contracts: sandbox.contracts,
       requests: model.requests,
+      refusals: model.refusals,
+      modelSteps: () => world.thread?.modelSteps ?? [],
       replies,
     }
   }

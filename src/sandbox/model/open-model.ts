@@ -1,0 +1,86 @@
+import { createAnthropic } from '@ai-sdk/anthropic'
+import { createOpenAI } from '@ai-sdk/openai'
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
+import { createOpenRouter } from '@openrouter/ai-sdk-provider'
+import type { SystemModelMessage, wrapLanguageModel } from 'ai'
+import { fieldsOf } from '#core/fields-of.ts'
+import { exactFetch } from './exact-calls.ts'
+import type { Endpoint } from './providers.ts'
+
+type Options = NonNullable<SystemModelMessage['providerOptions']>
+
+/** A model, and how its provider wants to be asked. */
+type OpenModel = {
+  model: Parameters<typeof wrapLanguageModel>[0]['model']
+  options?: Options
+  /** Marks the system prompt and the tools for caching, so that a new thread finds them there. */
+  systemOptions?: Options
+}
+
+/** What a provider's answers have shown of it. */
+export type Quirks = {
+  /** OpenAI gives summaries of reasoning only to an organisation that it has verified. */
+  hasNoSummaries?: true
+  /** It calls the field `reasoning`, and may refuse the AI SDK's `reasoning_content`. */
+  saysReasoning?: true
+}
+
+const cacheControl = { type: 'ephemeral' } as const
+
+function compatible({ url, key }: Endpoint, model: string, quirks: Quirks): OpenModel {
+  const renamed = ({ reasoning_content: reasoning, ...message }: Record<string, unknown>) => ({
+    ...message,
+    reasoning,
+  })
+  const provider = createOpenAICompatible({
+    // The AI SDK sends Gemini's thought signatures back only from under this name.
+    name: 'google',
+    ...{ baseURL: url, fetch: exactFetch, includeUsage: true, ...(key && { apiKey: key }) },
+    transformRequestBody: (body) =>
+      quirks.saysReasoning ? { ...body, messages: body.messages.map(renamed) } : body,
+    metadataExtractor: {
+      extractMetadata: async () => undefined,
+      createStreamExtractor: () => ({
+        processChunk(chunk) {
+          const { choices } = fieldsOf(chunk)
+          const delta = fieldsOf(Array.isArray(choices) && fieldsOf(choices[0]).delta)
+          if (delta.reasoning && !delta.reasoning_content) quirks.saysReasoning = true
+        },
+        buildMetadata: () => undefined,
+      }),
+    },
+  })
+  return { model: provider(model) }
+}
+
+export function openModel(endpoint: Endpoint, model: string, quirks: Quirks): OpenModel {
+  const settings = { baseURL: endpoint.url, apiKey: endpoint.key ?? '', fetch: exactFetch }
+  switch (endpoint.kind) {
+    case 'anthropic': {
+      // From version 5 a model thinks unasked, and keeps its thoughts back unless they are asked for.
+      const thinks = Number(/^claude-[a-z]+-(\d+)/.exec(model)?.[1]) >= 5
+      const thinking = thinks ? { type: 'adaptive', display: 'summarized' } : undefined
+      return {
+        model: createAnthropic(settings)(model),
+        options: { anthropic: { cacheControl, thinking } },
+        systemOptions: { anthropic: { cacheControl } },
+      }
+    }
+    case 'openai': {
+      // With nothing stored at OpenAI, reasoning travels in the history, encrypted.
+      const openai = { store: false, reasoningSummary: quirks.hasNoSummaries ? null : 'auto' }
+      return { model: createOpenAI(settings).responses(model), options: { openai } }
+    }
+    case 'openrouter':
+      return {
+        model: createOpenRouter({ ...settings, compatibility: 'strict' }).chat(model),
+        // Other makers' models cache unasked.
+        ...(/^~?anthropic\//.test(model) && { options: { openrouter: { cacheControl } } }),
+        ...(/^~?(anthropic|qwen)\//.test(model) && {
+          systemOptions: { openrouter: { cacheControl } },
+        }),
+      }
+    case 'compatible':
+      return compatible(endpoint, model, quirks)
+  }
+}
