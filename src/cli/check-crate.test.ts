@@ -76,10 +76,15 @@ test.each([{ 'aomi.toml': aomiToml('a') }, { 'src/lib.rs': 'aomi_sdk::dyn_aomi_a
   },
 )
 
+test("a crate beside a project's root aomi.toml is not taken for an App", async () => {
+  expect(await check({ 'Cargo.toml': head, 'aomi.toml': '[[agents]]' })).toEqual([])
+})
+
 function manifestOf(name, namespaces = ['evm-core']) {
-  const tools = [{ name: 'get_price', description: 'Reads.', parameters_schema: {} }]
+  const parameters_schema = { type: 'object', properties: {} }
+  const tools = [{ name: 'get_price', description: 'Reads.', parameters_schema }]
   const fields = { name, version: '1', preamble: 'Use get_price.', tools, namespaces }
-  return { ...fields, text: JSON.stringify({ ...fields, sdk_version: '3.0.1' }) }
+  return { ...fields, text: JSON.stringify({ ...fields, sdk_version: '6.0.1', ffi_version: 1 }) }
 }
 const journey = (expected_tools, rest = {}) =>
   JSON.stringify({ user_story: '', turns: [{ prompt: 'Hi', expected_tools }], ...rest }, null, 1)

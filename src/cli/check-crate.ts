@@ -25,14 +25,18 @@ export async function checkCrate(file: string, text: string): Promise<Finding[] 
   const tables = fieldsOf('data' in parsed && parsed.data)
   const source = await textAt(resolve(folder, textOf(fieldsOf(tables.lib).path) ?? 'src/lib.rs'))
   const aomiToml = join(folder, 'aomi.toml')
-  const isApp = existsSync(aomiToml) || /^(aomi_sdk::)?(dyn_aomi_app|package)!/m.test(source)
+  const described = await tablesAt(aomiToml)
+  const isProjectRoot = 'agents' in described && !described.app && !described.package
+  const isApp =
+    (existsSync(aomiToml) && !isProjectRoot) ||
+    /^(aomi_sdk::)?(dyn_aomi_app|package)!/m.test(source)
   if ('fault' in parsed) return isApp || text.includes('aomi-sdk') ? [parsed.fault] : undefined
 
   const root = textOf(fieldsOf(tables.package).workspace) ?? '.'
   const remarks = readCargoToml(tables, {
     workspace: await workspaceFrom(resolve(folder, root)),
     isApp,
-    isPackage: 'package' in (await tablesAt(aomiToml)),
+    isPackage: 'package' in described,
   })
   return remarks && placed(remarks, parsed.locate)
 }

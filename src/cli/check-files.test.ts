@@ -31,7 +31,7 @@ test('drafts and unknown keys are notes, each file is read once, and build folde
     status: 0,
     lines: [
       'b.test.json:2:2: note: odd is not a known key, and is ignored.',
-      'test.json:1:1: note: This is a draft: it has no turns to run.',
+      'test.json: note: This is a draft: it has no turns to run.',
       'Checked 2 files: 0 errors, 0 warnings, 2 notes',
       '',
     ],
@@ -55,6 +55,24 @@ test('each kind of file is held to its own rules', async () => {
   expect(files[1].findings[0]).toMatchObject({ line: 2, column: 16 })
   expect(stdout).not.toContain('planted')
   expect(status).toBe(1)
+})
+
+test('notes on style fold into one line until --style lists them', async () => {
+  const tools = [
+    { name: 'a', description: 'A.', parameters_schema: { type: 'object', properties: {} } },
+  ]
+  const manifest = { sdk_version: '5.1.2', name: 'a', version: '1', preamble: 'Use a.', tools }
+  const root = folderWith({ 'a.json': JSON.stringify(manifest, null, 1) })
+  const summary = ['Checked 1 file: 0 errors, 0 warnings, 2 notes', '']
+  expect((await check(root, ['a.json'])).lines).toEqual([
+    '2 notes on style. Add --style to list each.',
+    ...summary,
+  ])
+  expect((await check(root, ['a.json'], { style: true })).lines).toEqual([
+    expect.stringMatching(/^a.json:6:2: note: The App has 1 tool/),
+    expect.stringMatching(/^a.json:8:4: note: Aomi advises a name/),
+    ...summary,
+  ])
 })
 
 test('a file too large to read whole is refused', async () => {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { PlaygroundError } from '#core/errors.ts'
 import { plural } from '#core/format.ts'
-import { checkManifest } from '#core/manifests/check-manifest.ts'
+import { checkBuiltManifest } from '#core/manifests/check-manifest.ts'
 import { untilAborted } from '#core/until-aborted.ts'
 import type { Manifest } from '#sandbox/plugins/plugin.ts'
 import { checkFile, type FileReport } from './check-file.ts'
@@ -13,7 +13,7 @@ import type { CommandContext } from './open-backend.ts'
 import { type OwnAppFlags, withPlugins } from './own-apps.ts'
 import type { Terminal } from './terminal.ts'
 
-type CheckFlags = OwnAppFlags & { paths: string[]; json?: boolean }
+type CheckFlags = OwnAppFlags & { paths: string[]; json?: boolean; style?: boolean }
 type LoadedPlugin = { path: string; manifest: Manifest }
 type Checked = FileReport & { file: string }
 
@@ -42,25 +42,26 @@ function manifestFinder(plugins: LoadedPlugin[], files: string[]) {
   }
 }
 
-/** The manifest is in no file, so its findings have no line. */
 function checkPlugin({ path, manifest }: LoadedPlugin): Checked {
-  const { findings } = checkManifest(manifest.text)
-  return {
-    file: path,
-    kind: 'plugin manifest',
-    findings: findings.map(({ level, message }) => ({ level, message })),
-  }
+  return { file: path, kind: 'plugin manifest', findings: checkBuiltManifest(manifest.text) }
 }
 
-function report(checked: Checked[], json: boolean | undefined, terminal: Terminal): ExitStatus {
+function report(checked: Checked[], { json, style }: CheckFlags, terminal: Terminal): ExitStatus {
   const files = checked.map(({ file, kind, findings }) => {
     return { file, kind, valid: findings.every(({ level }) => level !== 'error'), findings }
   })
   if (json) terminal.json({ valid: files.every(({ valid }) => valid), files })
   else {
     for (const { file, findings } of files) {
-      for (const finding of findings) terminal.line(findingLine(file, finding))
+      for (const finding of findings) {
+        if (style || !finding.style) terminal.line(findingLine(file, finding))
+      }
     }
+    const folded = style
+      ? []
+      : files.flatMap(({ findings }) => findings.filter((each) => each.style))
+    if (folded.length > 0)
+      terminal.line(`${plural(folded.length, 'note')} on style. Add --style to list each.`)
     const levels = files.flatMap(({ findings }) => findings.map(({ level }) => level))
     const counts = ['error', 'warning', 'note'].map((wanted) =>
       plural(levels.filter((level) => level === wanted).length, wanted),
@@ -73,10 +74,11 @@ function report(checked: Checked[], json: boolean | undefined, terminal: Termina
 
 /** Validates journeys, manifests and crates, with no backend, and holds them against `plugins`. */
 export async function checkFiles(
-  { paths, json }: CheckFlags,
+  flags: CheckFlags,
   { terminal, signal }: CommandContext,
   plugins: LoadedPlugin[] = [],
 ): Promise<ExitStatus> {
+  const { paths } = flags
   const searched = paths.length > 0 ? paths : plugins.map(({ path }) => path).filter(isFolder)
   const files = searched.length > 0 ? await untilAborted(findFiles(searched, isWanted), signal) : []
   const findManifest = manifestFinder(plugins, files)
@@ -88,7 +90,7 @@ export async function checkFiles(
     )
     if (found) checked.push({ file, ...found })
   }
-  if (checked.length > 0) return report(checked, json, terminal)
+  if (checked.length > 0) return report(checked, flags, terminal)
   throw new PlaygroundError('bad-input', 'There is nothing to check.', {
     hint: "Give an App's folder, a journey, an aomi.toml, a plugin manifest or --plugin. A crate counts as an App if it has an aomi.toml or is built on aomi-sdk.",
   })

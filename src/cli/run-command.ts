@@ -124,6 +124,7 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
   addPluginFlags(program.command('check'))
     .description("validate journeys and an App's crate and manifests, with no backend")
     .argument('[paths...]', "files or folders (default: the plugin's folder)")
+    .option('--style', 'list the notes on style')
     .option('--json', 'print one JSON object')
     .addHelpText('after', helpWith(examples.check))
     .action((paths, flags) => runToExit(check, { ...flags, paths }, terminal))

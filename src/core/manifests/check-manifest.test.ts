@@ -52,14 +52,14 @@ test('a plugin manifest is held against the guidance', () => {
   const tool = (name, properties = {}) => ({
     name,
     description: `Reads ${name}.`,
-    parameters_schema: { properties },
+    parameters_schema: { type: 'object', properties },
   })
   const others = Array.from({ length: 8 }, (_, n) => tool(`get_${n}`))
   const tools = [tool('vaults', { asset: { type: 'string' } }), ...others]
-  const manifest = { sdk_version: '3.0.0', name: 'a', version: '1', preamble: 'Use get_1.', tools }
+  const manifest = { sdk_version: '5.1.2', name: 'a', version: '1', preamble: 'Use get_1.', tools }
   expect(brief(JSON.stringify(manifest, null, 2))).toEqual([
     expect.stringMatching(/^warning 6: The App has 9 tools/),
-    expect.stringMatching(/^warning 12: The argument asset of vaults has no description/),
+    expect.stringMatching(/^warning 13: The argument asset of vaults has no description/),
     expect.stringMatching(/^note 8: Aomi advises a name/),
   ])
 })
@@ -131,13 +131,22 @@ test('an SDK 8 aomi.toml passes, and each fault in one is named on its line', ()
 })
 
 function messagesFor(fields) {
-  const parameters_schema = { properties: { list_id: { description: 'Such as 1.' } } }
+  const parameters_schema = {
+    type: 'object',
+    properties: { list_id: { type: 'string', description: 'Such as 1.' } },
+  }
   const tools = ['jar_get_total', 'jar_build_tip', 'jar_get_tips'].map((name) => ({
     name,
     description: name,
     parameters_schema,
   }))
-  const manifest = { sdk_version: '3', name: 'a', version: '1', preamble: 'jar_get_total', tools }
+  const manifest = {
+    sdk_version: '5.1.2',
+    name: 'a',
+    version: '1',
+    preamble: 'jar_get_total',
+    tools,
+  }
   return checkManifest(JSON.stringify({ ...manifest, ...fields(tools) }))
     .findings.filter(({ message }) => !message.includes('names no tool'))
     .map(({ message }) => message)
@@ -164,7 +173,7 @@ test('arguments, result fields, shorthands and host tools are not taken for lack
 })
 
 test('two tools with one description are named, and the newer keys are known', () => {
-  const newer = { ffi_version: 1, required_interfaces: [], broadcast: {}, evm_execution: {} }
+  const newer = { ffi_version: 1, required_interfaces: [], broadcast: {}, evm_execution: null }
   const messages = messagesFor(([first, ...rest]) => ({
     ...newer,
     skills: [],

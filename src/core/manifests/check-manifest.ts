@@ -9,6 +9,7 @@ import {
   isTable,
   type Parsed,
   type Path,
+  placed,
   type Remark,
   remark,
   textOf,
@@ -21,7 +22,7 @@ import { readPluginManifest } from './read-plugin-manifest.ts'
 export interface ManifestReport {
   /** `unknown` when the text was refused unread. */
   kind: 'aomi.toml' | 'plugin manifest' | 'unknown'
-  /** Errors first, then warnings, then notes. */
+  /** Errors first, then warnings, then notes, with those on style last. */
   findings: Finding[]
   /** What the file says of its App, by label. */
   facts: [label: string, value: string][]
@@ -29,7 +30,7 @@ export interface ManifestReport {
 }
 
 const maxFindings = 200
-const levels = ['error', 'warning', 'note']
+const rank = ({ level, style }: Remark) => (style ? 3 : ['error', 'warning', 'note'].indexOf(level))
 
 function refusal(message: string): ManifestReport {
   return { kind: 'unknown', findings: [{ level: 'error', message }], facts: [], tools: [] }
@@ -91,12 +92,11 @@ function check(text: string, loadedName: string | undefined): ManifestReport {
     ...literals.map(({ path }) => remark('error', path, advice)),
     ...checkLoadedName(data, loadedName),
     ...remarks,
-  ].sort((a, b) => levels.indexOf(a.level) - levels.indexOf(b.level))
-  const findings = all
-    .slice(0, maxFindings)
-    .map(
-      ({ level, path, message }): Finding => ({ level, ...locate(path), message: hide(message) }),
-    )
+  ].sort((a, b) => rank(a) - rank(b))
+  const findings = placed(all.slice(0, maxFindings), locate).map((finding) => ({
+    ...finding,
+    message: hide(finding.message),
+  }))
   if (all.length > maxFindings) {
     findings.push({
       level: 'note',
@@ -128,4 +128,9 @@ export function checkManifest(text: string, loadedName?: string): ManifestReport
     if (error instanceof RangeError) return refusal('This is nested too deeply to be a manifest.')
     throw error
   }
+}
+
+/** The findings on a loaded plugin. Its manifest is in no file, so they have no place. */
+export function checkBuiltManifest(text: string): Finding[] {
+  return checkManifest(text).findings.map(({ line, column, ...finding }) => finding)
 }

@@ -2,6 +2,7 @@ import { closest, distance } from 'fastest-levenshtein'
 import { bareToolName, hostToolRole } from '../backend/host-tools.ts'
 import type { Journey } from '../journeys/journey-schema.ts'
 import { type Level, type Path, type Remark, remark } from './findings.ts'
+import { isSolana, lackingHostTool } from './namespaces.ts'
 
 /** What an App's model can call: its own tools, and the host's through its namespaces. */
 export interface KnownTools {
@@ -9,22 +10,21 @@ export interface KnownTools {
   namespaces: string[]
 }
 
-const hostToolsWithNoRole =
-  /^(brave_search|sync_chain|simulate_contract_call|encode_and_simulate|sign_tx_solana|evm_get_(context|account_info|token_balance)|svm_\w+)$/
-const isSolana = (name: string) => /^svm|solana/.test(name)
 const isKnownNamespace = (name: string) => /^(common|evm-core)$/.test(name) || isSolana(name)
 /** Each lacking name is measured against each tool, so both are bounded. */
 const maxNames = 500
 
 export const isHostTool = (name: string) =>
-  !!hostToolRole(name) || hostToolsWithNoRole.test(name) || name === 'activate_skills'
+  !!hostToolRole(name) || lackingHostTool.test(name) || name === 'activate_skills'
+
+export const isOfferedByHost = (name: string, namespaces: string[]) =>
+  name === 'activate_skills' ||
+  (isHostTool(name) && namespaces.some((namespace) => isSolana(namespace) === isSolana(name)))
 
 /** Why the model cannot call a tool of this name, if it cannot. */
 function lackOf(name: string, { names, namespaces }: KnownTools) {
-  if (names.includes(name) || name === 'activate_skills') return undefined
-  if (!isHostTool(name)) return 'unknown'
-  const isOffered = namespaces.some((namespace) => isSolana(namespace) === isSolana(name))
-  return isOffered ? undefined : 'namespace'
+  if (names.includes(name) || isOfferedByHost(name, namespaces)) return undefined
+  return isHostTool(name) ? 'namespace' : 'unknown'
 }
 
 function explainLack(name: string, toolbox: KnownTools): string {

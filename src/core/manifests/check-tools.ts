@@ -1,8 +1,10 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
 import { plural } from '../format.ts'
 import { tryParseJson } from '../json.ts'
-import { isTable, type Path, type Remark, remark, textOf } from './findings.ts'
+import { checkProviderSchema } from './check-provider-schema.ts'
+import { isTable, type Path, type Remark, remark, styleNote, textOf } from './findings.ts'
 
+const maxNameLength = 64
 const showsIntent = /(^|_)(search|get|build|submit)_/
 const givesExample = /\be\.g\b|example|such as|\blike\b|["'`][^"'`]+["'`]|\d/i
 
@@ -15,7 +17,9 @@ function definitionOf(argument: Record<string, unknown>, schema: unknown): Recor
 
 function* checkArguments({ name, schema: text }: ToolDescriptor, path: Path): Generator<Remark> {
   const schema = tryParseJson(text ?? '')
-  if (!isTable(schema) || !isTable(schema.properties)) return
+  if (!isTable(schema)) return
+  yield* checkProviderSchema(name, schema, [...path, 'parameters_schema'])
+  if (!isTable(schema.properties)) return
   for (const [key, value] of Object.entries(schema.properties)) {
     const argument = isTable(value) ? { ...definitionOf(value, schema), ...value } : {}
     const description = textOf(argument.description)
@@ -30,7 +34,7 @@ function* checkArguments({ name, schema: text }: ToolDescriptor, path: Path): Ge
         `The argument ${key} of ${name} has no description for the model to read.`,
       )
     } else if (!showsValues && !givesExample.test(description)) {
-      yield remark('note', at, `The argument ${key} of ${name} gives no example value.`)
+      yield styleNote(at, `The argument ${key} of ${name} gives no example value.`)
     }
   }
 }
@@ -39,7 +43,7 @@ function* remarksOn(tools: ToolDescriptor[]): Generator<Remark> {
   const count = `The App has ${plural(tools.length, 'tool')}. Aomi advises 3 to 8`
   if (tools.length > 8)
     yield remark('warning', ['tools'], `${count}, so that the model picks the right one.`)
-  if (tools.length < 3) yield remark('note', ['tools'], `${count}.`)
+  if (tools.length < 3) yield styleNote(['tools'], `${count}.`)
   const seen = new Set<string>()
   const nameByDescription = new Map<string, string>()
   for (const [index, tool] of tools.entries()) {
@@ -51,9 +55,12 @@ function* remarksOn(tools: ToolDescriptor[]): Generator<Remark> {
     }
     if (seen.has(name)) yield remark('error', [...path, 'name'], `Two tools are named ${name}.`)
     seen.add(name)
+    if (name.length > maxNameLength) {
+      const message = `OpenAI refuses a tool name of over ${maxNameLength} characters, such as ${name}.`
+      yield remark('warning', [...path, 'name'], message)
+    }
     if (!showsIntent.test(name)) {
-      yield remark(
-        'note',
+      yield styleNote(
         [...path, 'name'],
         `Aomi advises a name with search_, get_, build_ or submit_ in place of ${name}.`,
       )
@@ -78,7 +85,7 @@ function* remarksOn(tools: ToolDescriptor[]): Generator<Remark> {
   }
 }
 
-/** Holds a list of tools against Aomi's guidance. The paths are those of a plugin manifest. */
+/** Holds a list of tools against Aomi's guidance and the providers' rules. The paths are those of a plugin manifest. */
 export function checkTools(tools: ToolDescriptor[]): Remark[] {
   return [...remarksOn(tools)]
 }

@@ -11,13 +11,13 @@ export interface Position {
 export interface Finding extends Partial<Position> {
   level: Level
   message: string
+  /** A note on style, which is folded away until it is asked for. */
+  style?: true
 }
 
 /** A finding that knows its place in the data, and not yet in the text. */
-export interface Remark {
-  level: Level
+export interface Remark extends Omit<Finding, keyof Position> {
   path: Path
-  message: string
 }
 
 /** What the rules make of a file's data. */
@@ -36,8 +36,13 @@ export const remark = (level: Level, path: Path, message: string): Remark => ({
   message,
 })
 
+export const styleNote = (path: Path, message: string): Remark => ({
+  ...remark('note', path, message),
+  style: true,
+})
+
 export const placed = (remarks: Remark[], locate: (path: Path) => Position | undefined) =>
-  remarks.map(({ level, path, message }): Finding => ({ level, ...locate(path), message }))
+  remarks.map(({ level, path, ...rest }): Finding => ({ level, ...locate(path), ...rest }))
 
 export function isTable(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && !!value && !Array.isArray(value) && !(value instanceof Date)

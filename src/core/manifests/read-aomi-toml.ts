@@ -52,13 +52,23 @@ function* checkApp(app: Record<string, unknown>): Generator<Remark> {
   yield* noteUnknownKeys(app, appKeys, ['app'])
 }
 
+/** A project's root file lists its agents. Aomi has not published their keys. */
+function readProjectToml(agents: unknown): Reading {
+  const isList = Array.isArray(agents) && agents.every(isTable)
+  const remarks = isList
+    ? [remark('note', ['agents'], "This is a project's root file. Its keys were not checked.")]
+    : [remark('error', ['agents'], 'Give each agent an [[agents]] table, with two brackets.')]
+  return { remarks, facts: { Agents: isList ? String(agents.length) : undefined }, tools: [] }
+}
+
 /** Holds a deployment file against Aomi's rules for it. */
 export function readAomiToml(file: Record<string, unknown>): Reading {
   const { app } = file
   if (!isTable(app)) {
     if (isTable(file.package)) return readPackageToml(file, file.package)
+    if ('agents' in file) return readProjectToml(file.agents)
     const message =
-      "There is no [app] table. An aomi.toml keeps the App's keys under one, or under [package] from SDK 8."
+      "There is no [app] table. An aomi.toml keeps the App's keys under one, or under [package] from SDK 8. A project's root file has [[agents]]."
     return { remarks: [remark('error', ['app'], message)], facts: {}, tools: [] }
   }
   const tags = app.server_tags ?? ['staging']

@@ -1,5 +1,7 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
 import { stringifyJson } from '../json.ts'
+import { checkHostFit } from './check-host-fit.ts'
+import { checkSkills } from './check-skills.ts'
 import { checkPreamble } from './check-tool-names.ts'
 import { checkTools } from './check-tools.ts'
 import {
@@ -10,6 +12,7 @@ import {
   type Reading,
   type Remark,
   remark,
+  styleNote,
   textOf,
 } from './findings.ts'
 
@@ -26,6 +29,7 @@ const knownKeys = [
   'broadcast',
   'evm_execution',
   'skills',
+  'skill',
 ]
 
 function readTool(tool: unknown): ToolDescriptor {
@@ -33,7 +37,8 @@ function readTool(tool: unknown): ToolDescriptor {
   return {
     name: textOf(name) ?? '',
     description: textOf(description),
-    schema: isTable(schema) ? stringifyJson(schema) : undefined,
+    // JSON Schema's `true` takes anything, as an empty schema does.
+    schema: schema === true ? '{}' : isTable(schema) ? stringifyJson(schema) : undefined,
   }
 }
 
@@ -56,15 +61,21 @@ function* checkManifestFields(
       'There is no preamble, so the model is told nothing of its role.',
     )
   } else if (tools.length > 0 && !tools.slice(0, 100).some(({ name }) => preamble.includes(name))) {
-    yield remark(
-      'note',
+    yield styleNote(
       ['preamble'],
       'The preamble names no tool. Aomi advises mapping each job to an exact tool name.',
     )
   }
   const namespaces = file.namespaces ?? ['evm-core']
+  const toolNames = tools.map(({ name }) => name)
+  yield* checkHostFit(file, toolNames, isTextList(namespaces) ? namespaces : [])
+  yield* checkSkills(file.skills, {
+    name: textOf(file.name) ?? '',
+    sdkMajor: Number.parseInt(textOf(file.sdk_version) ?? '', 10),
+    toolNames,
+  })
   if (isTextList(namespaces)) {
-    const names = tools.flatMap(({ name }) => name || [])
+    const names = toolNames.filter(Boolean)
     const schemas = tools.flatMap(({ schema }) => schema ?? [])
     yield* checkPreamble(preamble ?? '', { names, namespaces }, schemas)
   } else {

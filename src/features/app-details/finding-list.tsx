@@ -1,5 +1,7 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
+import { plural } from '#core/format.ts'
 import type { Finding } from '#core/manifests/findings.ts'
+import { Disclosure } from '#ui/disclosure.tsx'
 
 const icons = {
   error: <CircleAlert role="img" aria-label="Error" className="mt-0.5 size-3.5 text-bad" />,
@@ -7,9 +9,9 @@ const icons = {
   note: <Info role="img" aria-label="Note" className="mt-0.5 size-3.5 text-muted" />,
 }
 
-export function FindingList({ findings }: { findings: Finding[] }) {
+function Rows({ label, findings }: { label: string; findings: Finding[] }) {
   return (
-    <ul aria-label="Findings" className="space-y-1.5">
+    <ul aria-label={label} className="space-y-1.5">
       {findings.map(({ level, line, column, message }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: findings never reorder, and may repeat
         <li key={index} className="flex gap-2">
@@ -25,5 +27,20 @@ export function FindingList({ findings }: { findings: Finding[] }) {
         </li>
       ))}
     </ul>
+  )
+}
+
+export function FindingList({ findings }: { findings: Finding[] }) {
+  const shown = findings.filter(({ style }) => !style)
+  const folded = findings.filter(({ style }) => style)
+  return (
+    <>
+      {shown.length > 0 && <Rows label="Findings" findings={shown} />}
+      {folded.length > 0 && (
+        <Disclosure summary={`${plural(folded.length, 'note')} on style`}>
+          <Rows label="Notes on style" findings={folded} />
+        </Disclosure>
+      )}
+    </>
   )
 }

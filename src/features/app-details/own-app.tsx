@@ -1,5 +1,4 @@
 import type { Backend } from '#core/backend/backend.ts'
-import { plural } from '#core/format.ts'
 import { ownSecrets } from '#state/connections/own-app.ts'
 import { useToolRunner } from '#state/use-tool-runner.ts'
 import { useWorkspace } from '#state/workspace.ts'
@@ -64,7 +63,7 @@ export function OwnApp({ backend, plugin }: { backend: Backend; plugin: string }
         secrets={ownSecrets(connection, plugin)}
       />
       {findings.length > 0 && (
-        <Section title={`${plural(findings.length, 'finding')} against Aomi's guidance`}>
+        <Section title="Findings">
           <FindingList findings={findings} />
         </Section>
       )}

@@ -1,14 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
 import type { AppTarget } from '#core/backend/apps.ts'
 import type { Backend } from '#core/backend/backend.ts'
-import { plural } from '#core/format.ts'
 import { checkTools } from '#core/manifests/check-tools.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import { useConnected } from '#state/use-playground.ts'
 import { useToolRunner } from '#state/use-tool-runner.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
-import { Disclosure } from '#ui/disclosure.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { FindingList } from './finding-list.tsx'
@@ -58,14 +56,7 @@ function Tools({ listing: { data, error, isFetching, refetch } }: { listing: Lis
   return (
     <>
       <ToolList tools={data.tools} onRun={onRun} />
-      {data.findings.length > 0 && (
-        <Disclosure
-          summary={`${plural(data.findings.length, 'finding')} against Aomi's guidance`}
-          initiallyOpen={data.findings.some(({ level }) => level !== 'note')}
-        >
-          <FindingList findings={data.findings} />
-        </Disclosure>
-      )}
+      <FindingList findings={data.findings} />
     </>
   )
 }

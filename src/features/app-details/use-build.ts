@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import * as z from 'zod/mini'
 import { stringifyJson } from '#core/json.ts'
-import { checkManifest } from '#core/manifests/check-manifest.ts'
+import { checkBuiltManifest } from '#core/manifests/check-manifest.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import { ownAppHttp, standingQuery } from '#state/connections/own-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
@@ -25,8 +25,7 @@ async function readBuild(connection: Connection, plugin: string) {
   return {
     ...build,
     tools: tools.map(({ parameters, ...tool }) => ({ ...tool, schema: stringifyJson(parameters) })),
-    // The builder never sees the manifest's text, so a place in it would say nothing.
-    findings: checkManifest(text).findings.map(({ level, message }) => ({ level, message })),
+    findings: checkBuiltManifest(text),
   }
 }
 

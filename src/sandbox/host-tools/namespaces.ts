@@ -1,3 +1,4 @@
+import type { localNamespaces } from '#core/manifests/namespaces.ts'
 import type { HostTool } from './host-tool.ts'
 import { readTools } from './read-tools.ts'
 import { signTool } from './sign-tool.ts'
@@ -7,12 +8,14 @@ const simulationTools = [stageTool, simulateTool, discardTool]
 
 export const hostTools = [...readTools, ...simulationTools, commitTool, signTool]
 
-const namespaces = new Map([
-  ['evm-core', hostTools],
-  ['common', hostTools],
-  ['evm-reads', readTools],
-  ['evm-sim', simulationTools],
-])
+const namespaces = new Map(
+  Object.entries({
+    'evm-core': hostTools,
+    common: hostTools,
+    'evm-reads': readTools,
+    'evm-sim': simulationTools,
+  } satisfies Record<(typeof localNamespaces)[number], HostTool[]>),
+)
 
 /** The host tools that these namespaces bring, and the namespaces that the playground lacks. */
 export function resolveNamespaces(wanted: string[]): { tools: HostTool[]; lacking: string[] } {
@@ -21,7 +24,3 @@ export function resolveNamespaces(wanted: string[]): { tools: HostTool[]; lackin
     lacking: wanted.filter((name) => !namespaces.has(name)),
   }
 }
-
-/** Aomi's host has these. They need its accounts and indexes, or Solana. */
-export const lackingHostTool =
-  /^(svm_\w+|sim_(open|apply|snapshot|revert|close)|brave_search|web_(search|fetch)|search_docs|get_contract|get_erc20_holdings|sync_chain|send_transaction_to_wallet|sign_tx_solana)$/

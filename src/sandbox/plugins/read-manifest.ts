@@ -1,8 +1,7 @@
 import * as z from 'zod/mini'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { localInterfaces } from '#core/manifests/check-host-fit.ts'
 import type { Manifest } from './plugin.ts'
-
-const interfaces = ['async_tools_v1', 'routes_v1', 'secret_slots_v1', 'app_skills_v1']
 
 const name = z.string().check(z.minLength(1))
 const names = z.nullish(z.array(z.string()))
@@ -40,7 +39,8 @@ export function readManifest(text: string | null): Manifest {
   if (text === null) throw unreadable('The plugin returned a null pointer.')
   const manifest = parse(text)
 
-  const lacking = manifest.required_interfaces?.filter((each) => !interfaces.includes(each)) ?? []
+  const lacking =
+    manifest.required_interfaces?.filter((each) => !localInterfaces.includes(each)) ?? []
   if (manifest.evm_execution) lacking.push(`evm_execution = ${manifest.evm_execution}`)
   if (lacking.length > 0) {
     const message = `${manifest.name} needs ${lacking.join(' and ')}, which the sandbox lacks.`
