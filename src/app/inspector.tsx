@@ -11,12 +11,14 @@ import { useShortcuts } from '#ui/shortcuts.ts'
 import { WaitingCount } from './waiting-count.tsx'
 
 const TracePanel = lazy(() => import('#features/trace/trace-panel.tsx'))
+const ModelPanel = lazy(() => import('#features/model/model-panel.tsx'))
 const WirePanel = lazy(() => import('#features/wire/wire-panel.tsx'))
 const AppPanel = lazy(() => import('#features/app-details/app-panel.tsx'))
 
 const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: ReactNode }> = {
   transactions: { name: 'Transactions', badge: <WaitingCount />, panel: <TransactionsPanel /> },
   trace: { name: 'Trace', panel: <TracePanel /> },
+  model: { name: 'Model', panel: <ModelPanel /> },
   checks: { name: 'Checks', badge: <SafetyBadge />, panel: <SafetyPanel /> },
   app: { name: 'App', panel: <AppPanel /> },
   wire: { name: 'Wire', panel: <WirePanel /> },
@@ -30,12 +32,13 @@ interface Props {
   cards?: ReactNode
 }
 
-export function Inspector({ only = allTabs, cards }: Props) {
+export function Inspector({ only: wanted = allTabs, cards }: Props) {
+  const { info, connection, app } = useWorkspace()
+  const only = wanted.filter((tab) => tab !== 'model' || connection.guideTo(app)?.plugin)
   const { layout, inspect } = usePlayground()
   const open = useStore(layout, ({ tab }) => (only.includes(tab) ? tab : 'transactions'))
   const shown = only.map((tab) => [tab, tabs[tab]] as const)
   useShortcuts({ nextTab: () => inspect(only[only.indexOf(open) + 1] ?? 'transactions') })
-  const { info } = useWorkspace()
   return (
     <Tabs.Root
       value={open}
@@ -45,7 +48,7 @@ export function Inspector({ only = allTabs, cards }: Props) {
       <h2 className="sr-only">Inspector</h2>
       <Tabs.List
         aria-label="Inspector"
-        className="flex h-12 shrink-0 gap-1 overflow-x-auto border-b px-2"
+        className="flex h-12 shrink-0 overflow-x-auto border-b px-2"
       >
         {shown.map(([value, { name, badge }]) => (
           <Tabs.Trigger

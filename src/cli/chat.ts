@@ -2,6 +2,9 @@ import { type Address, createClient, http } from 'viem'
 import type { TurnInput, WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { fundOnFork } from '#core/fund-on-fork.ts'
+import { withLaunchToken } from '#core/launch-token.ts'
+import { StepWatch } from '#core/model/step-watch.ts'
+import { modelUsageText, usageByModel, usageOfStep } from '#core/model/usage.ts'
 import { throwIfModelFailed } from '#core/model-failure.ts'
 import { troublesIn } from '#core/safety/thread-findings.ts'
 import { sleep } from '#core/sleep.ts'
@@ -20,6 +23,7 @@ import {
   openBackend,
 } from './open-backend.ts'
 import { describeStaged, printStaged, type StagedReport } from './staged.ts'
+import { StepPrinter } from './step-printer.ts'
 import { TurnPrinter } from './turn-printer.ts'
 
 interface ChatFlags extends BackendFlags {
@@ -51,14 +55,17 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
     const app = findApp(flags.app ?? defaultApp(opened), listed)
     const wallet = walletOf(flags, opened)
     if (sandbox?.chain.fork && !flags.address) await fundOnFork(sandbox.chain.rpcUrl, demoAddress)
-    const session = backend.session(crypto.randomUUID(), { token: () => guest.token }, app)
+    const sessionId = crypto.randomUUID()
+    const session = backend.session(sessionId, { token: () => guest.token }, app)
     const conversation = new Conversation({ session })
     const printer = new TurnPrinter(terminal)
     const stopPrinting = conversation.store.subscribe((state) => flags.json || printer.print(state))
     const input = { text: flags.prompt, app, model: flags.model, wallet }
+    const model = watchModel(opened, sessionId, context)
     const { ending, turn } = await runTurn(conversation, input, context).finally(() => {
       stopPrinting()
       terminal.endLine()
+      return model?.finish()
     })
 
     const { thread } = conversation.state
@@ -82,7 +89,17 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
         })
       const answer = ending === 'answered' ? answerOf(turn)?.text : undefined
       const { url: backendUrl, protocol } = backend
-      terminal.json({ backendUrl, protocol, app, ending, problems, answer, tools, staged })
+      terminal.json({
+        backendUrl,
+        protocol,
+        app,
+        ending,
+        problems,
+        answer,
+        tools,
+        staged,
+        ...model?.report(),
+      })
     } else {
       printStaged(staged, terminal)
       if (!wallet && /wallet/i.test(answerOf(turn)?.text ?? ''))
@@ -91,6 +108,32 @@ export async function chat(flags: ChatFlags, context: CommandContext): Promise<E
     }
     return status
   })
+}
+
+/** Tells of the model behind a builder's own App, and at the end of what it used, however the turn went. */
+function watchModel({ sandbox }: OpenBackend, sessionId: string, { terminal }: CommandContext) {
+  if (!sandbox?.launchToken) return undefined
+  const printer = new StepPrinter(terminal)
+  const source = { backendUrl: sandbox.backendUrl, sessionId, fetch: withLaunchToken(sandbox) }
+  const watch = new StepWatch(source, (steps) => printer.print(steps))
+  const finished = new AbortController()
+  const usage = () => usageByModel(watch.steps.map(usageOfStep))
+  void watch.follow(finished.signal)
+  return {
+    async finish() {
+      finished.abort()
+      await watch.read()
+      for (const each of usage())
+        terminal.warn(`[model] ${terminal.inline(modelUsageText(each), 500)}`)
+    },
+    report: () => ({
+      usage: usage(),
+      steps: watch.steps.map((step) => {
+        const { model, state, ms, reasoning, tokens } = step
+        return { model, state, ms, reasoning, tokens, costUsd: usageOfStep(step).costUsd }
+      }),
+    }),
+  }
 }
 
 function walletOf(flags: ChatFlags, { sandbox }: OpenBackend): WalletState | undefined {

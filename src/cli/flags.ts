@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { isAddress } from 'viem'
+import { isAddress, parseUnits } from 'viem'
 import { normaliseBackendUrl } from '#core/backend/backend-url.ts'
 import { addressSchema } from '#core/schemas.ts'
 import { parseRegistryChoice, publicRegistry } from '#core/transactions/descriptors/registry-url.ts'
@@ -28,6 +28,13 @@ function someText(flag: string) {
 function parseAddress(text: string) {
   if (isAddress(text)) return addressSchema.parse(text)
   throw new Error('Give --address 0x and 40 hex digits, in lower case or with a valid checksum.')
+}
+
+/** In billionths of a dollar, as a step's cost is. */
+function parseDollars(text: string) {
+  const cost = /^(?=\.?\d)\d{0,6}(\.\d{1,9})?$/.test(text) ? parseUnits(text, 9) : 0n
+  if (cost > 0n) return cost
+  throw new Error('Give --max-cost a number of US dollars above 0, such as 0.50.')
 }
 
 function addModels(text: string, earlier: string[] = []) {
@@ -206,6 +213,7 @@ export function addTestFlags(command: Command): Command {
     )
     .option('--model <names>', 'models to run on; repeat it, or use commas', addModels)
     .option('--repeat <number>', 'runs of each journey on each model', upTo(100, '--repeat'), 1)
+    .option('--max-cost <usd>', "stop once your App's model has cost this much", parseDollars)
     .option(
       '--baseline <file>',
       'compare with what an earlier --json printed',

@@ -1,3 +1,4 @@
+import { PlaygroundError } from '#core/errors.ts'
 import { compareResults } from '#core/journeys/baseline/compare-results.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import { jsonReport } from '#core/journeys/reports/json-report.ts'
@@ -27,6 +28,12 @@ export async function testJourneys(flags: TestFlags, context: CommandContext): P
   const { paths, forkUrl, apiKey, accountToken } = flags
   for (const secret of [apiKey, accountToken, ...(forkUrl ? secretsIn(forkUrl) : [])]) {
     terminal.hide(secret)
+  }
+
+  if (flags.maxCost !== undefined && flags.backendUrl) {
+    throw new PlaygroundError('bad-input', 'Another backend does not say what a run costs.', {
+      hint: 'Give --max-cost or --backend-url, and not both.',
+    })
   }
 
   const files = await untilAborted(findFiles(paths, isJourneyPath), signal)

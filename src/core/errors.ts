@@ -33,6 +33,7 @@ export type ErrorCode =
   | 'chain'
   | 'no-anvil'
   | 'model'
+  | 'cost-limit'
   | 'wallet-declined'
   | 'wallet-not-ready'
   | 'review-changed'

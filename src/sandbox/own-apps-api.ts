@@ -5,9 +5,11 @@ import { ApiError, errorResponse } from './agent-api/api-error.ts'
 import { readBody } from './agent-api/read-request.ts'
 import type { App } from './engine/app.ts'
 import { emptySlots } from './engine/empty-slots.ts'
+import type { Engine } from './engine/engine.ts'
 import { json } from './http/json.ts'
 import { launchGuard } from './http/launch-guard.ts'
 import { loopbackGuard } from './http/loopback-guard.ts'
+import { modelStepRoutes } from './model-step-routes.ts'
 
 const secretsSchema = z.strictObject({
   secrets: z.record(z.string(), z.string().check(z.minLength(1))),
@@ -22,7 +24,6 @@ function ownAppRoutes(apps: App[]) {
   }
 
   return new Hono()
-    .use(cors({ origin: (origin) => origin, allowHeaders: ['Content-Type'], maxAge: 600 }))
     .get('/:name', (c) => {
       const { own, slots } = appOf(c)
       const { plugin, cannotChat } = own
@@ -50,13 +51,22 @@ function ownAppRoutes(apps: App[]) {
       for (const [name, value] of given) own.secrets.set(name, value)
       return c.body(null, 204)
     })
-    .onError(errorResponse)
 }
 
 /** Stands in front of a protocol's API once it runs a builder's code and spends their money. */
-export function ownAppsApi(options: { api: Pick<Hono, 'fetch'>; apps: App[]; token: string }) {
+export function ownAppsApi(options: {
+  api: Pick<Hono, 'fetch'>
+  apps: App[]
+  engine: Engine
+  token: string
+}) {
+  const routes = new Hono()
+    .use(cors({ origin: (origin) => origin, allowHeaders: ['Content-Type'], maxAge: 600 }))
+    .route('/apps', ownAppRoutes(options.apps))
+    .route('/threads', modelStepRoutes(options.engine))
+    .onError(errorResponse)
   return new Hono()
     .use(loopbackGuard({ extensions: false }), launchGuard(options.token))
-    .route('/sandbox/apps', ownAppRoutes(options.apps))
+    .route('/sandbox', routes)
     .all('*', (c) => options.api.fetch(c.req.raw, c.env))
 }

@@ -86,7 +86,7 @@ export async function startSandbox({
       : sessionApi({ engine, apps, appKey, accountToken, dialect: protocol })
     const gate = keep(await listen(chainGate(ledger, loans).fetch, chainPort))
     const token = own.length > 0 ? randomBytes(32).toString('base64url') : undefined
-    const served = token ? ownAppsApi({ api, apps, token }) : api
+    const served = token ? ownAppsApi({ api, apps, engine, token }) : api
     const backend = keep(
       await listen(chain.isFork ? announceFork(served.fetch) : served.fetch, backendPort),
     )

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla'
 
-export type InspectorTab = 'transactions' | 'trace' | 'checks' | 'app' | 'wire'
+export type InspectorTab = 'transactions' | 'trace' | 'model' | 'checks' | 'app' | 'wire'
 
 interface Layout {
   /** Which pane a narrow screen shows. A wide one shows all three. */

@@ -35,6 +35,7 @@ export async function openForRuns(
   return {
     backend,
     sandbox,
+    sandboxFetch: connection.sandboxFetch,
     descriptors: descriptors.sources(),
     signIn(refusedToken?: string) {
       if (refusedToken) connection.dropToken(refusedToken)

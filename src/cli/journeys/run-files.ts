@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { toPlaygroundError } from '#core/errors.ts'
+import { CostLimit } from '#core/journeys/cost-limit.ts'
 import type { JourneyChain } from '#core/journeys/journey-chain.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
@@ -19,6 +20,8 @@ export interface RunFlags extends ReleaseFlags {
   repeat?: number
   model?: string[]
   concurrency?: number
+  /** In billionths of a dollar. */
+  maxCost?: bigint
   allowMadeUpCallbacks?: boolean
   forkUrl?: string | undefined
   descriptors?: string
@@ -39,6 +42,7 @@ export async function runFiles(
     repeat = 1,
     model: models,
     concurrency = 1,
+    maxCost,
     allowMadeUpCallbacks,
     forkUrl,
     descriptors,
@@ -56,6 +60,7 @@ export async function runFiles(
   const apps = files.map(({ app }) => app)
   await awaitRelease({ expectRelease, timeout }, apps, opened, { terminal, signal })
   const listed = await untilAborted(knownApps(opened), signal)
+  const costLimit = maxCost === undefined ? undefined : new CostLimit(maxCost)
   const patience = new AbortController()
   setMaxListeners(concurrency, patience.signal)
   signal.addEventListener('abort', () => sleep(cleanUpMs).then(() => patience.abort(signal.reason)))
@@ -74,6 +79,7 @@ export async function runFiles(
         model,
         sandbox,
         chain,
+        costLimit,
         descriptors: descriptorSources(descriptors),
         // Nothing outside the command's own sandbox can act on what that sandbox is told.
         allowMadeUpCallbacks: allowMadeUpCallbacks || sandbox !== undefined,
@@ -122,7 +128,7 @@ export async function runFiles(
       Array.from({ length: repeat }, (_, index) => async () => {
         const variant = [model, repeat > 1 && `run ${index + 1}`].filter(Boolean).join(', ')
         const name = `${runnable.file}${variant && ` (${variant})`}`
-        const hasStarted = !signal.aborted
+        const hasStarted = !signal.aborted && !costLimit?.signal.aborted
         const ran = onlyOnRelease(await runOnce(runnable, model, name), expectRelease)
         const run = terminal.withoutCredentials(ran)
         runs[modelIndex * repeat + index] = run

@@ -8,8 +8,8 @@ import {
   sidesOf,
   tallyText,
 } from '#core/journeys/baseline/comparison-wording.ts'
-import { describeRun } from '#core/journeys/reports/describe-run.ts'
-import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
+import { describeCalls, describeRun } from '#core/journeys/reports/describe-run.ts'
+import { type JourneyResult, usageOfResults } from '#core/journeys/reports/journey-result.ts'
 import {
   checkTitle,
   gridOf,
@@ -18,6 +18,7 @@ import {
   verdictWords,
 } from '#core/journeys/reports/wording.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
+import { modelUsageText } from '#core/model/usage.ts'
 import type { Terminal } from '../terminal.ts'
 
 /** Prints runs as they go. On a terminal, those under way share one line that is rewritten. */
@@ -41,7 +42,10 @@ export class RunPrinter {
 
   finished(name: string, run: JourneyRun): void {
     this.#underWay.delete(name)
-    this.#entry(verdictWords[run.verdict], `${name} [${runFacts(run)}]`, describeRun(run))
+    const details = [describeRun(run), run.verdict === 'failed' && describeCalls(run)]
+      .filter(Boolean)
+      .join('\n')
+    this.#entry(verdictWords[run.verdict], `${name} [${runFacts(run)}]`, details)
     this.#showUnderWay()
   }
 
@@ -78,6 +82,10 @@ export class RunPrinter {
       const lines = grid.map((row) => row.map((cell, at) => cell.padEnd(width(at))).join('  '))
       this.#print(`\n${lines.map((line) => line.trimEnd()).join('\n')}`)
     }
+    const used = usageOfResults(results).map((usage) =>
+      this.#terminal.inline(modelUsageText(usage), 500),
+    )
+    if (used.length > 0) this.#print(`\n${used.join('\n')}`)
     this.#print(`\n${totalsText(results)}`)
   }
 

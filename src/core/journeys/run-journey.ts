@@ -3,6 +3,9 @@ import type { Identity, WalletState } from '../backend/backend.ts'
 import { type ReleaseSource, readRelease, releaseBetween } from '../backend/read-release.ts'
 import { hasCode, PlaygroundError, toPlaygroundError } from '../errors.ts'
 import { formatDuration } from '../format.ts'
+import { withLaunchToken } from '../launch-token.ts'
+import { StepWatch } from '../model/step-watch.ts'
+import { usageByModel, usageOfStep } from '../model/usage.ts'
 import { redact } from '../redact.ts'
 import { troublesIn } from '../safety/thread-findings.ts'
 import type { SandboxInfo } from '../sandbox-info.ts'
@@ -22,14 +25,17 @@ import {
   watchForOutage,
 } from './await-app.ts'
 import { borrowChain, chainLost } from './borrow-chain.ts'
+import { callRecords } from './call-records.ts'
 import { CardReviews } from './card-reviews.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
+import type { CostLimit } from './cost-limit.ts'
 import { type Mark, markOf, problemsOf, since } from './evidence.ts'
 import { JourneyChain } from './journey-chain.ts'
 import type { Callback, Journey, JourneyTurn } from './journey-schema.ts'
 import { JourneyWallet } from './journey-wallet.ts'
 import { type JourneyRun, type TurnRecord, verdictOf } from './run.ts'
 import { Scorecard } from './scorecard.ts'
+import { throwIfModelWasSlow } from './slow-model.ts'
 import { watchFirstWord } from './watch-first-word.ts'
 
 /** How long the App may take to start on a wallet's outcome. It may never start on a made-up one. */
@@ -42,6 +48,10 @@ export interface RunOptions extends ReleaseSource {
   model?: string | undefined
   /** Set when the backend is this sandbox, which then lends the run a chain of its own. */
   sandbox?: SandboxInfo | undefined
+  /** Reaches that sandbox's own routes, where its launch token may have changed. */
+  sandboxFetch?: typeof fetch
+  /** Shared by the runs of a round. A run that it stops has no verdict. */
+  costLimit?: CostLimit | undefined
   /** For another backend: a fork that serves this run alone. */
   chain?: JourneyChain | undefined
   descriptors?: DescriptorSources | undefined
@@ -77,12 +87,17 @@ class Run {
   /** Aborts with the reason when the backend or the chain is gone. */
   #lost = new AbortController()
   #signal: AbortSignal
+  #modelSteps: StepWatch | undefined
 
   constructor(journey: Journey, options: RunOptions) {
-    const { backend, app, sandbox } = options
+    const { backend, app, sandbox, costLimit } = options
     const sessionId = this.#sessionId
     this.#chain = sandbox ? JourneyChain.ofSandbox(sandbox, sessionId) : options.chain
-    this.#signal = AbortSignal.any([options.signal, this.#lost.signal])
+    this.#signal = AbortSignal.any([
+      options.signal,
+      this.#lost.signal,
+      ...(costLimit ? [costLimit.signal] : []),
+    ])
     this.#journey = journey
     this.#options = options
     this.#scorecard = new Scorecard(journey, () => this.#progress())
@@ -94,6 +109,12 @@ class Run {
       },
     })
     const { url: backendUrl, protocol } = backend
+    if (sandbox?.launchToken) {
+      const fetch = options.sandboxFetch ?? withLaunchToken(sandbox)
+      this.#modelSteps = new StepWatch({ backendUrl, sessionId, fetch }, (steps) =>
+        costLimit?.count(sessionId, steps),
+      )
+    }
     const origin = { backendUrl, protocol, sessionId, threadId: '', ownerId: '' }
     this.#wallet = new JourneyWallet(this.#conversation, origin, this.#chain, this.#lost.signal)
     this.#conversation.store.subscribe(
@@ -102,11 +123,16 @@ class Run {
   }
 
   async carryOut(): Promise<JourneyRun> {
+    const { costLimit } = this.#options
     let result: JourneyRun
     try {
+      costLimit?.throwIfSpent()
       await untilAborted(this.#prepare(), this.#signal)
       this.#release = await this.#readRelease()
+      if (costLimit) void this.#modelSteps?.follow(this.#leaving.signal, this.#loseCount)
       await untilAborted(this.#play(), this.#lost.signal)
+      await this.#modelSteps?.read().catch(this.#loseCount)
+      costLimit?.signal.throwIfAborted()
       this.#release &&= releaseBetween(this.#release, await this.#readRelease())
       // An App fails for want of a chain sooner than the loan is seen to end.
       if (this.#scorecard.hasFailed && this.#options.sandbox) {
@@ -121,9 +147,19 @@ class Run {
       result = { ...this.#snapshot(true), verdict: 'error', error }
     }
     this.#leaving.abort()
-    if (!this.#lost.signal.aborted) await this.#cleanUp()
+    const isLost = this.#lost.signal.aborted
+    if (!isLost) await this.#cleanUp()
     this.#loan.abort()
-    return result
+    const steps = this.#modelSteps?.steps
+    return steps?.length ? { ...result, usage: usageByModel(steps.map(usageOfStep)) } : result
+  }
+
+  #loseCount = (): undefined => {
+    this.#options.costLimit?.giveUp('the sandbox did not say what was spent')
+  }
+
+  async #blameSlowModel(since: number): Promise<void> {
+    throwIfModelWasSlow((await this.#modelSteps?.read()) ?? [], since, Date.now())
   }
 
   async #prepare(): Promise<void> {
@@ -192,6 +228,7 @@ class Run {
     await this.#send(prompt)
     const limits = { signal: this.#signal, seconds: timeout_seconds }
     const ending = await awaitEnding(conversation, after, limits)
+    if (ending === 'timeout') await this.#blameSlowModel(startedAt)
 
     const turn = [...conversation.state.thread.turns.values()][after]
     const said = (turn?.entries ?? []).flatMap((entry) =>
@@ -242,6 +279,7 @@ class Run {
     const conversation = this.#conversation
     const before = conversation.state.thread
     this.#signal.throwIfAborted()
+    const startedAt = Date.now()
     const answer = await answerRequests(callback, { conversation, chain, wallet: this.#wallet })
     if (!answer.holds) return answer
     if (this.#cards().some(({ outcome }) => outcome && outcome.notice !== 'sent')) {
@@ -254,6 +292,7 @@ class Run {
       seconds: timeout_seconds,
       wakeMs: wakeMs[isMadeUp(callback, chain) ? 'madeUp' : 'real'],
     })
+    if (ending === 'timeout') await this.#blameSlowModel(startedAt)
     return hasFinished(ending)
       ? answer
       : { holds: false, observed: `${answer.observed}, and the App's follow-up did not finish` }
@@ -264,6 +303,9 @@ class Run {
     const pending = this.#cards().filter((card) => isOpen(card) && card.request.length > 0)
     const isRunning = activeTurn(this.#conversation.state.thread)?.state === 'running'
     if (isRunning) await this.#conversation.stop().catch(() => undefined)
+    await this.#modelSteps?.read().catch(this.#loseCount)
+    // A model would be paid to answer the rejection, and the end of the loan closes the thread anyway.
+    if (this.#modelSteps?.steps.length) return
     for (const card of pending) await this.#wallet.reject(card).catch(() => undefined)
   }
 
@@ -315,7 +357,7 @@ class Run {
 
   #snapshot(isOver: boolean): JourneyRun {
     const { backend, app, model } = this.#options
-    const { thread, cards, tools, reviews } = this.#evidence(start)
+    const { thread, cards, tools, titleOf, reviews } = this.#evidence(start)
     const checks = this.#scorecard.results(isOver)
     const problems = [...problemsOf(thread, cards), ...this.#wallet.failures]
     return {
@@ -329,6 +371,7 @@ class Run {
       verdict: isOver ? verdictOf(checks) : 'running',
       ...this.#redact({ checks, turns: this.#turns, problems, reviews }),
       toolCalls: tools.length,
+      ...(isOver && { calls: callRecords({ tools, titleOf }, (text) => this.#redact(text)) }),
       log: [...this.#log],
     }
   }

@@ -1,6 +1,7 @@
 import type { Protocol } from '../backend/protocols.ts'
 import type { ErrorCode } from '../errors.ts'
-import type { LogChunk } from '../thread/events.ts'
+import type { ModelUsage } from '../model/usage.ts'
+import type { LogChunk, ToolCall } from '../thread/events.ts'
 import type { CardSummary } from '../transactions/card-summary.ts'
 
 /** The tools that a check wanted, and those that the model called in their place. */
@@ -36,6 +37,14 @@ export interface TurnRecord {
   toolErrors?: number | undefined
 }
 
+/** A long text is cut, and ends in an ellipsis. One that the backend withheld is absent. */
+export interface CallRecord {
+  name: string
+  status: ToolCall['status']
+  args?: string | undefined
+  result?: string | undefined
+}
+
 /** One run of one journey: plain data that holds no credential and no session id. */
 export interface JourneyRun {
   story: string
@@ -59,6 +68,10 @@ export interface JourneyRun {
   /** Each card's words and risks, from before the wallet answered. Absent where none was taken. */
   reviews?: CardSummary[]
   toolCalls: number
+  /** The first of them, once the run is over. */
+  calls?: CallRecord[] | undefined
+  /** For each model. Only the sandbox can tell, and only of a builder's own App. */
+  usage?: ModelUsage[] | undefined
   log: LogChunk[]
 }
 

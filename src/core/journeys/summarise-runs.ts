@@ -1,3 +1,4 @@
+import { totalUsage, type Usage } from '../model/usage.ts'
 import type { JourneyRun } from './run.ts'
 
 type Run = Omit<JourneyRun, 'log'>
@@ -16,6 +17,8 @@ export interface RunSummary {
   flaky: string[]
   medianMs: number | undefined
   medianToolCalls: number | undefined
+  /** Of all these runs together, whatever came of them. */
+  usage: Usage | undefined
 }
 
 function median(values: number[]): number | undefined {
@@ -37,6 +40,7 @@ function summarise(runs: Run[]): RunSummary {
   const flaky = checks.filter(
     ({ id, status }) => (status === 'failed' || status === 'warning') && held.has(id),
   )
+  const used = runs.flatMap(({ usage = [] }) => usage)
   return {
     model: runs[0]?.model,
     release: runs[0]?.release,
@@ -48,6 +52,7 @@ function summarise(runs: Run[]): RunSummary {
     flaky: [...new Set(flaky.map(({ title, turn }) => (turn ? `Turn ${turn}: ${title}` : title)))],
     medianMs: median(completed.map(({ durationMs }) => durationMs)),
     medianToolCalls: median(completed.map(({ toolCalls }) => toolCalls)),
+    usage: used.length > 0 ? totalUsage(used) : undefined,
   }
 }
 

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { ArrowUp, LoaderCircle, Square } from 'lucide-react'
-import type { KeyboardEvent } from 'react'
+import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react'
 import { formatDuration } from '#core/format.ts'
 import { activeTurn, type Turn } from '#core/thread/thread.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
@@ -13,6 +13,13 @@ import { ChatError } from './chat-error.tsx'
 import { focusComposer } from './focus-composer.ts'
 import { useIsReadOnly } from './use-is-read-only.ts'
 
+// Without its chunk the chat still works, and says less.
+const ModelWait = lazy(() =>
+  import('./model-wait.tsx').catch(() => ({
+    default: ({ children }: { now: number; children: ReactNode }) => children,
+  })),
+)
+
 /** Safari reports the Enter that confirms an input candidate only by this key code. */
 const composingKeyCode = 229
 
@@ -23,11 +30,19 @@ function isSendKey({ key, shiftKey, nativeEvent }: KeyboardEvent): boolean {
 
 function Elapsed({ turn }: { turn: Turn }) {
   const now = useNow(500)
+  const { guide } = useSelectedApp()
+  const working = `Working · ${formatDuration(now - turn.startedAt)}`
   if (turn.state === 'waiting') return <span>Waiting for your wallet</span>
   return (
     <span className="flex items-center gap-1.5 tabular-nums">
       <LoaderCircle className="size-3.5 animate-spin text-accent" />
-      Working · {formatDuration(now - turn.startedAt)}
+      {guide?.plugin ? (
+        <Suspense fallback={working}>
+          <ModelWait now={now}>{working}</ModelWait>
+        </Suspense>
+      ) : (
+        working
+      )}
     </span>
   )
 }
@@ -75,7 +90,7 @@ export function Composer() {
           className="field-sizing-content block max-h-48 w-full resize-none px-4 pt-3 pb-1 text-base outline-none placeholder:text-muted"
         />
         <div className="flex items-center gap-2 py-2 pr-2 pl-4">
-          <div className="mr-auto text-muted text-xs">
+          <div className="mr-auto min-w-0 text-muted text-xs">
             {turn ? (
               <Elapsed turn={turn} />
             ) : (

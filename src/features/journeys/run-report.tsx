@@ -2,6 +2,7 @@ import { clsx } from 'clsx'
 import type { ComponentType } from 'react'
 import { plural } from '#core/format.ts'
 import type { TurnRecord } from '#core/journeys/run.ts'
+import { modelUsageText } from '#core/model/usage.ts'
 import { riskLines } from '#core/transactions/risk-lines.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { Badge, tones } from '#ui/badge.tsx'
@@ -56,6 +57,11 @@ function Verdict({ saved }: { saved: SavedRun }) {
         </div>
       </div>
       {release && <p className="wrap-anywhere px-1 text-muted text-xs">Release {release}</p>}
+      {saved.run.usage?.map((usage) => (
+        <p key={usage.model} className="wrap-anywhere px-1 text-muted text-xs tabular-nums">
+          {modelUsageText(usage)}
+        </p>
+      ))}
       {error && status === 'error' && (
         <Notice tone="warn" title={error.message}>
           {error.hint} This is not a failure of the App.

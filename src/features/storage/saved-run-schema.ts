@@ -3,6 +3,7 @@ import { protocols } from '#core/backend/protocols.ts'
 import type { ErrorCode } from '#core/errors.ts'
 import { addressSchema } from '#core/schemas.ts'
 import { threadEventSchema } from '#core/thread/events.ts'
+import { modelStepSchema } from '#core/thread/model-step.ts'
 import type { CardState } from '#core/transactions/cards.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 
@@ -77,6 +78,22 @@ const errorSchema = z.object({
   detail: orUndefined(z.string()),
 })
 
+const callSchema = z.object({
+  name: z.string(),
+  status: z.enum(['running', 'done', 'failed']),
+  args: z.optional(z.string()),
+  result: z.optional(z.string()),
+})
+
+const usageSchema = z.object({
+  model: z.string(),
+  steps: z.number(),
+  tokens: modelStepSchema.shape.tokens,
+  uncountedSteps: z.number(),
+  costUsd: z.optional(z.number().check(z.refine((cost) => cost === 0 || cost >= 1e-9))),
+  unpricedSteps: z.number(),
+})
+
 export const savedRunSchema: z.ZodMiniType<SavedRun> = z.object({
   id: z.string(),
   journeyId: z.string(),
@@ -100,6 +117,8 @@ export const savedRunSchema: z.ZodMiniType<SavedRun> = z.object({
     problems: z.array(z.string()),
     reviews: z.exactOptional(z.array(reviewSchema)),
     toolCalls: z.number(),
+    calls: z.optional(z.array(callSchema)),
+    usage: z.optional(z.array(usageSchema)),
     log: logSchema,
   }),
 })

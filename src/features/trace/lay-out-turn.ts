@@ -5,7 +5,7 @@ import type { Moment, Turn } from '#core/thread/thread.ts'
  * `call` is the model and a tool together: most calls are reported only once they have returned.
  * `short` is one tick of the clock, which may have turned during any step, however quick.
  */
-export type Spending = 'model' | 'call' | 'tool' | 'wallet' | 'short' | 'unknown'
+export type Spending = 'model' | 'call' | 'tool' | 'host' | 'wallet' | 'short' | 'unknown'
 
 /** In milliseconds from the turn's first event. */
 export interface Span {
@@ -47,7 +47,7 @@ function before(entry: Entry, { state }: Moment): Spending {
   return state === 'running' ? 'model' : 'call'
 }
 
-function extend(spans: Span[], span: Span): void {
+export function extend(spans: Span[], span: Span): void {
   const last = spans.at(-1)
   if (last?.on === span.on && last.to === span.from) last.to = span.to
   else if (span.to > span.from) spans.push({ ...span })

@@ -9,6 +9,7 @@ const looks: Record<Spending, { name: string; fill: string }> = {
     fill: 'bg-[repeating-linear-gradient(120deg,var(--color-accent)_0_3px,var(--color-accent-soft)_3px_5px)]',
   },
   tool: { name: 'Tool', fill: 'bg-good' },
+  host: { name: 'Host', fill: 'bg-muted/50' },
   wallet: { name: 'Wallet and chain', fill: 'bg-warn/70' },
   short: { name: 'Short steps', fill: 'bg-muted/30' },
   unknown: { name: 'Not reported', fill: 'bg-muted/70' },

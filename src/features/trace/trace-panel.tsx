@@ -5,10 +5,12 @@ import { plural } from '#core/format.ts'
 import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
 import { orderTurns } from '#core/thread/order-turns.ts'
 import { promptOf, type Turn } from '#core/thread/thread.ts'
+import { useModelSteps } from '#state/use-model-steps.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useConversation, WorkspaceContext } from '#state/workspace.ts'
 import { Empty } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
+import { layOutSteps, stepsOfTurn } from './lay-out-steps.ts'
 import { layOutTurn } from './lay-out-turn.ts'
 import { TimeAxis } from './time-axis.tsx'
 import { searchableText, TraceEntry } from './trace-entry.tsx'
@@ -37,7 +39,11 @@ function ThreadTrace() {
   const search = useDeferredValue(typed.trim())
   const turns = useMemo(() => orderTurns(thread), [thread])
   const turn = thread.turns.get(traced?.turnId ?? '') ?? turns.at(-1)
-  const timeline = useMemo(() => turn && layOutTurn(turn), [turn])
+  const steps = useModelSteps().data?.steps
+  const timeline = useMemo(
+    () => turn && (layOutSteps(turn, stepsOfTurn(turn, turns, steps ?? [])) ?? layOutTurn(turn)),
+    [turn, turns, steps],
+  )
 
   if (!turn || !timeline) {
     return (

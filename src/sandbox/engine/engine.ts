@@ -116,6 +116,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
     ledgerOf,
     signatures,
     threadsOf,
+    threadsWith,
     knows: (threadId: string) => lent.has(threadId) || threadsWith(threadId).length > 0,
 
     /** Puts a thread that is yet to begin on another chain. Returns the way to end it. */

@@ -1,10 +1,20 @@
 import { riskLines } from '../../transactions/risk-lines.ts'
 import type { JourneyRun } from '../run.ts'
-import { checkTitle, statusWords } from './wording.ts'
+import { callsTitle, checkTitle, statusWords } from './wording.ts'
 
 /** Further lines get a margin, so that outside text cannot pass for ours or for a CI command. */
 const labelled = (label: string, text: string) =>
   `${label} ${text.replace(/\r\n?|\n/g, '\n    | ')}`
+
+/** A run's tool calls, with their arguments and results. */
+export function describeCalls(run: JourneyRun): string {
+  const lines = (run.calls ?? []).flatMap(({ name, status, args, result }) => [
+    labelled('  Call:', `${name} (${status})`),
+    ...(args === undefined ? [] : [labelled('    Arguments:', args)]),
+    ...(result === undefined ? [] : [labelled('    Result:', result)]),
+  ])
+  return lines.length > 0 ? [callsTitle(run), ...lines].join('\n') : ''
+}
 
 /** What a reader needs beside a run's verdict, as plain text. Empty for a clean pass that staged nothing. */
 export function describeRun(run: JourneyRun): string {

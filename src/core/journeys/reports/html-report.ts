@@ -1,13 +1,15 @@
+import { costText, tokensText } from '../../model/usage.ts'
 import type { CardSummary } from '../../transactions/card-summary.ts'
 import { riskLines } from '../../transactions/risk-lines.ts'
 import type { JourneyComparison } from '../baseline/compare-results.ts'
 import type { CheckResult, JourneyRun, TurnRecord } from '../run.ts'
 import { comparisonSection } from './html-comparison.ts'
 import { badge, table } from './html-parts.ts'
-import { type JourneyResult, overallVerdict } from './journey-result.ts'
+import { type JourneyResult, overallVerdict, usageOfResults } from './journey-result.ts'
 import { markup } from './markup.ts'
 import { reportStyle } from './report-style.ts'
 import {
+  callsTitle,
   checkTitle,
   gridOf,
   runFacts,
@@ -45,6 +47,14 @@ function reviewPart(review: CardSummary) {
   return markup`<div class="part"><h3>Request (${review.state})</h3><p class="text">${review.headline}</p>${lines.length > 0 && markup`<ul>${lines}</ul>`}</div>\n`
 }
 
+function callsPart(run: JourneyRun) {
+  const rows = (run.calls ?? []).map(
+    ({ name, status, args = '(not sent)', result = '(none)' }) =>
+      markup`<tr><td class="text">${name}${status !== 'done' && markup` ${badge(status, status)}`}</td><td class="text data">${args}</td><td class="text data">${result}</td></tr>\n`,
+  )
+  return rows.length > 0 && table([callsTitle(run), 'Arguments', 'Result'], rows)
+}
+
 function runCard(run: JourneyRun, _index: number, runs: JourneyRun[]) {
   const { verdict, story, error, problems, checks, turns, reviews = [] } = run
   const notices = [
@@ -60,7 +70,7 @@ function runCard(run: JourneyRun, _index: number, runs: JourneyRun[]) {
 <summary>${badge(verdict, verdictWords[verdict])} <strong>${story}</strong> <span class="muted">${facts}</span></summary>
 ${notices.map((notice) => markup`<div class="part text warning">${notice}</div>`)}
 ${checks.length > 0 && table(['Result', 'Check', 'Expected', 'Observed'], checks.map(checkRow))}
-${reviews.map(reviewPart)}${turns.map(turnPart)}</details>\n`
+${reviews.map(reviewPart)}${turns.map(turnPart)}${callsPart(run)}</details>\n`
 }
 
 function journeySection({ file, runs, notRun }: JourneyResult) {
@@ -81,6 +91,19 @@ function gridSection(results: readonly JourneyResult[]) {
     grid &&
     markup`<section><h2>Repeats and models</h2>${textTable(grid)}
 <p class="muted">Pass rates count judged runs alone. Time and tool calls are medians.</p></section>`
+  )
+}
+
+function usageSection(results: readonly JourneyResult[]) {
+  const rows = usageOfResults(results).map((usage) => [
+    usage.model,
+    String(usage.steps),
+    tokensText(usage),
+    costText(usage),
+  ])
+  return (
+    rows.length > 0 &&
+    markup`<section><h2>Tokens and cost</h2>${textTable([['Model', 'Steps', 'Tokens', 'Cost'], ...rows])}</section>`
   )
 }
 
@@ -109,7 +132,7 @@ ${reportStyle}
 <h1>${title} ${badge(verdict, verdictWords[verdict])}</h1>
 <p class="muted">${totalsText(results)}${first && ` · protocol ${first.protocol} · ${started} UTC`}</p>
 ${comparisons && comparisonSection(comparisons)}
-${smokeTable ? textTable(smokeTable) : gridSection(results)}
+${smokeTable ? textTable(smokeTable) : gridSection(results)}${usageSection(results)}
 ${results.map(journeySection)}</main></body>
 </html>
 `.source

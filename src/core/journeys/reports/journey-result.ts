@@ -1,3 +1,4 @@
+import { usageByModel } from '../../model/usage.ts'
 import type { JourneyRun } from '../run.ts'
 
 /** What became of one journey file. Every report is made from a list of these. */
@@ -23,6 +24,10 @@ export function countResults(results: readonly JourneyResult[]) {
     skipped: count('skipped') || undefined,
   }
 }
+
+/** What a round used of each model. Empty unless it ran a builder's own App. */
+export const usageOfResults = (results: readonly JourneyResult[]) =>
+  usageByModel(results.flatMap(({ runs }) => runs.flatMap(({ usage = [] }) => usage)))
 
 /** A failure outweighs an error, and nothing passes unless something ran. */
 export function overallVerdict(results: readonly JourneyResult[]) {

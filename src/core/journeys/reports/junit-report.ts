@@ -1,6 +1,7 @@
+import type { ModelUsage } from '../../model/usage.ts'
 import type { JourneyRun } from '../run.ts'
-import { describeRun } from './describe-run.ts'
-import { countResults, type JourneyResult } from './journey-result.ts'
+import { describeCalls, describeRun } from './describe-run.ts'
+import { countResults, type JourneyResult, usageOfResults } from './journey-result.ts'
 import { markup } from './markup.ts'
 import { checkTitle, runVariant } from './wording.ts'
 
@@ -14,7 +15,7 @@ function totals(results: readonly JourneyResult[]) {
 }
 
 function outcome(run: JourneyRun) {
-  const details = describeRun(run)
+  const details = [describeRun(run), describeCalls(run)].filter(Boolean).join('\n')
   const titles = (wanted: string) =>
     run.checks
       .filter(({ status, severity }) => status === wanted && severity === 'required')
@@ -34,8 +35,22 @@ function outcome(run: JourneyRun) {
 }
 
 /** Kept out of a case's name, by which CI services follow it from one release to the next. */
-const properties = ({ release }: JourneyRun) =>
-  release && markup`<properties><property name="release" value="${release}"/></properties>`
+function properties({ release, usage = [] }: Pick<JourneyRun, 'release' | 'usage'>) {
+  const all = [...(release ? [['release', release]] : []), ...usage.flatMap(usageProperties)]
+  const tags = all.map(([name, value]) => markup`<property name="${name}" value="${value}"/>`)
+  return tags.length > 0 && markup`<properties>${tags}</properties>`
+}
+
+function usageProperties({ model, tokens, costUsd, uncountedSteps, unpricedSteps }: ModelUsage) {
+  return Object.entries({
+    'tokens.input': tokens?.input,
+    'tokens.cached': tokens?.cached,
+    'tokens.output': tokens?.output,
+    uncountedSteps,
+    costUsd: costUsd?.toFixed(9),
+    unpricedSteps,
+  }).map(([name, value = 'unknown']) => [`${model}.${name}`, value])
+}
 
 function testCases({ file, runs, notRun }: JourneyResult) {
   if (notRun) {
@@ -57,7 +72,7 @@ function testCases({ file, runs, notRun }: JourneyResult) {
 export function junitReport(results: readonly JourneyResult[]): string {
   const suites = results.map(
     (result) =>
-      markup`  <testsuite name="${result.file}" ${totals([result])}>\n${testCases(result)}  </testsuite>\n`,
+      markup`  <testsuite name="${result.file}" ${totals([result])}>${properties({ usage: usageOfResults([result]) })}\n${testCases(result)}  </testsuite>\n`,
   )
   return markup`<?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="Aomi journeys" ${totals(results)}>

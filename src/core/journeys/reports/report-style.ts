@@ -33,6 +33,7 @@ dd { margin: 0 }
 dt, .muted { color: var(--muted) }
 dd, .text { white-space: pre-wrap; overflow-wrap: anywhere }
 td.text { min-width: 10rem }
+td.data { font: .75rem/1.75 ui-monospace, monospace }
 td.tally { width: 1%; white-space: nowrap }
 .badge {
   padding: .125rem .5rem; border-radius: 1rem; font-size: .75rem; font-weight: 600; white-space: nowrap;

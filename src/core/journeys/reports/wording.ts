@@ -1,4 +1,5 @@
 import { plural } from '../../format.ts'
+import { totalUsage, usageText } from '../../model/usage.ts'
 import type { CheckResult, JourneyRun } from '../run.ts'
 import { formatPassRate, summariseRuns } from '../summarise-runs.ts'
 import { countResults, type JourneyResult } from './journey-result.ts'
@@ -24,8 +25,12 @@ export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
 export const checkTitle = ({ turn, title }: Pick<CheckResult, 'turn' | 'title'>) =>
   turn ? `Turn ${turn}: ${title}` : title
 
-export const runFacts = ({ app, release, durationMs, toolCalls }: JourneyRun) =>
-  `${app}, ${release ? `release ${release}, ` : ''}${seconds(durationMs)}, ${plural(toolCalls, 'tool call')}`
+export const runFacts = ({ app, release, durationMs, toolCalls, usage }: JourneyRun) =>
+  `${app}, ${release ? `release ${release}, ` : ''}${seconds(durationMs)}, ${plural(toolCalls, 'tool call')}${usage ? `, ${usageText(totalUsage(usage))}` : ''}`
+
+/** Says so where a run made more calls than it kept. */
+export const callsTitle = ({ calls = [], toolCalls }: JourneyRun) =>
+  calls.length < toolCalls ? `The first ${calls.length} of ${toolCalls} tool calls` : 'Tool calls'
 
 /** What tells a run from the others of its journey, such as "fast-model, run 2". */
 export function runVariant(run: JourneyRun, runs: readonly JourneyRun[]): string {

@@ -1,0 +1,62 @@
+import { PlaygroundError } from '../errors.ts'
+import { isUnderWay } from '../model/step-state.ts'
+import { billionthsInDollar, formatDollars } from '../model/usage.ts'
+import type { ModelStep } from '../thread/model-step.ts'
+
+const inDollars = (cost: bigint) => formatDollars(Number(cost) / billionthsInDollar)
+
+/** A request that failed or was stopped has no count, whatever the model's price. */
+const lacksPrice = (step: ModelStep) =>
+  step.cost === undefined && !isUnderWay(step) && !['failed', 'stopped'].includes(step.state)
+
+/** What all the runs of a round may spend together, in billionths of a dollar. */
+export class CostLimit {
+  readonly #limit: bigint
+  readonly #spentByRun = new Map<string, bigint>()
+  readonly #reached = new AbortController()
+  /** Aborts, with the reason, once the limit is passed or cannot be kept. */
+  readonly signal = this.#reached.signal
+
+  constructor(limit: bigint) {
+    this.#limit = limit
+  }
+
+  /** Takes all of a run's steps so far. */
+  count(run: string, steps: readonly ModelStep[]): void {
+    this.#spentByRun.set(
+      run,
+      steps.reduce((sum, { cost = 0n }) => sum + cost, 0n),
+    )
+    const unpriced = steps.find(lacksPrice)
+    if (unpriced) this.giveUp(`what ${unpriced.model} costs is not known`)
+    if (this.#spent > this.#limit) this.#stopSpending()
+  }
+
+  giveUp(because: string): void {
+    this.#stop(
+      `The round was stopped, since --max-cost cannot be kept: ${because}.`,
+      'Leave out --max-cost, and bound the round with --max-steps and --timeout.',
+    )
+  }
+
+  /** No run starts once nothing is left for it. */
+  throwIfSpent(): void {
+    if (this.#spent >= this.#limit) this.#stopSpending()
+    this.signal.throwIfAborted()
+  }
+
+  get #spent(): bigint {
+    return [...this.#spentByRun.values()].reduce((sum, cost) => sum + cost, 0n)
+  }
+
+  #stopSpending(): void {
+    this.#stop(
+      `The round was stopped at ${inDollars(this.#spent)}, since --max-cost is ${inDollars(this.#limit)}.`,
+      'Raise it, or run less.',
+    )
+  }
+
+  #stop(message: string, hint: string): void {
+    this.#reached.abort(new PlaygroundError('cost-limit', message, { hint }))
+  }
+}
