@@ -26,6 +26,8 @@ function run(verdict, text = 'text') {
     problems: [text],
     reviews: [{ state: 'Ready', headline: text, steps: [], risks: [{ level: 'serious', text }] }],
     toolCalls: 2,
+    calls: [{ name: text, status: 'failed', args: text, result: text }],
+    usage: [{ model: text, steps: 1, uncountedSteps: 1, unpricedSteps: 1 }],
     log: [],
   }
 }

@@ -3,6 +3,7 @@ import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { createBackend } from '../../backend/create-backend.ts'
 import { stringifyJson } from '../../json.ts'
+import { withLaunchToken } from '../../launch-token.ts'
 import { ThreadLog } from '../../thread/thread-log.ts'
 import { JourneyChain } from '../journey-chain.ts'
 import { parseJourney } from '../parse-journey.ts'
@@ -43,6 +44,7 @@ export async function startBench(protocol, options = {}) {
   const backendAt = (url) =>
     createBackend(protocol === 'actions-to-commits' ? 'g2' : protocol, {
       url,
+      fetch: withLaunchToken(info),
       appKey: () => info.appKey,
       accountToken: () => info.accountToken,
     })
