@@ -51,7 +51,10 @@ function benchOn(protocol) {
     return 'Done.'
   }
   beforeAll(async () => {
-    Object.assign(world, await startBench(protocol, { own: [{ ...handMadeApp(), reply }] }))
+    Object.assign(
+      world,
+      await startBench(protocol, { own: [{ ...handMadeApp(), secrets: [], reply }] }),
+    )
   })
   afterAll(() => world.stop())
   const play = (prompt, options, turn) =>
