@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { call, ownAppsForFile } from './testing/own-app.ts'
 
-const skills = [{ id: 'app/deep', description: 'Goes deep.', tools: ['stream'], text: 'Dive.' }]
+const skills = [
+  { id: 'app/deep', description: 'Goes deep.', tools: ['stream'], text: 'Dive.', tokens: 2 },
+]
 const start = ownAppsForFile({
   loose: { tools: [{ name: 'ping', description: 'Pings.', parameters: { type: 'object' } }] },
   plain: { secrets: [{ name: 'SLOT', description: '', required: true }] },

@@ -1,15 +1,14 @@
-import * as z from 'zod/mini'
 import { tryParseJson } from '#core/json.ts'
 import { lackingHostTool } from '#core/manifests/namespaces.ts'
 import type { Tool } from '../engine/app.ts'
 import type { Host } from '../engine/host.ts'
 import { newCallId, type ToolCall } from '../engine/thread.ts'
-import { parametersOf } from '../engine/tool.ts'
-import { type HostTool, type Ran, readArguments } from '../host-tools/host-tool.ts'
 import { resolveNamespaces } from '../host-tools/namespaces.ts'
+import type { HostTool, Ran } from '../host-tools/host-tool.ts'
 import type { Manifest } from '../plugins/plugin.ts'
 import type { CallTool } from '../plugins/plugin-app.ts'
 import { type Route, readRoutes } from './read-routes.ts'
+import { skillTool } from './skill-tool.ts'
 
 /** A tool that a model can call, the App's or the host's. `json` is the arguments as written. */
 export type Callable = Tool & {
@@ -64,27 +63,6 @@ function appTool(tool: Tool, callTool: CallTool): Callable {
       } finally {
         clearTimeout(slow)
       }
-    },
-  }
-}
-
-function skillTool({ skills }: Manifest, active: Set<string>): Callable {
-  const index = skills.map(({ id, description }) => `- ${id}: ${description}`).join('\n')
-  return {
-    name: 'activate_skills',
-    names: ['activate_skills'],
-    description: `Gives the instructions and tools of these skills:\n${index}`,
-    parameters: parametersOf({
-      skill_ids: [{ type: 'array', items: { type: 'string' } }, 'The skills to activate.'],
-    }),
-    async run(host, call) {
-      const { skill_ids } = readArguments(call, z.object({ skill_ids: z.array(z.string()) }))
-      const found = skills.filter(({ id }) => skill_ids.includes(id))
-      const activated = found.map(({ id }) => id)
-      const rejected = skill_ids.filter((id) => !activated.includes(id))
-      for (const id of activated) active.add(id)
-      const result = { activated, rejected: rejected.map((id) => [id, 'There is no such skill.']) }
-      return { result: await host.tool(call, () => result) }
     },
   }
 }

@@ -3,7 +3,7 @@ import type { SecretSlot, Tool } from '../engine/app.ts'
 import type { SecretFilter } from './secret-filter.ts'
 
 /** Instructions, and tools, that the model gets only once it asks for them. */
-type Skill = { id: string; description: string; tools: string[]; text: string }
+type Skill = { id: string; description: string; tools: string[]; text: string; tokens: number }
 
 /** What a plugin says of itself. */
 export type Manifest = {

@@ -11,10 +11,19 @@ test('no namespaces means the EVM tools, and an empty list means none', () => {
 })
 
 test('a skill has its tools, and its sections as one text', () => {
-  const sections = [{ content: 'One' }, { content: 'Two' }]
+  const sections = [
+    { name: 'a', content: 'One' },
+    { name: 'b', content: '🦊🦊🦊🦊🦊' },
+  ]
   const skills = [{ id: 'app/quoting', injected_tools: ['quote'], sections }]
   expect(read({ skills, required_interfaces: ['app_skills_v1'] }).skills).toEqual([
-    { id: 'app/quoting', description: '', tools: ['quote'], text: 'One\n\nTwo' },
+    {
+      id: 'app/quoting',
+      description: '',
+      tools: ['quote'],
+      text: '### a\nOne\n\n### b\n🦊🦊🦊🦊🦊',
+      tokens: 2,
+    },
   ])
 })
 

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { messageOf, PlaygroundError } from '#core/errors.ts'
 import { localInterfaces } from '#core/manifests/check-host-fit.ts'
+import { skillTokens } from '#core/manifests/skill-tokens.ts'
 import type { Manifest } from './plugin.ts'
 
 const name = z.string().check(z.minLength(1))
@@ -28,7 +29,7 @@ const manifestSchema = z.object({
         id: name,
         description: z.optional(z.string()),
         injected_tools: names,
-        sections: z.array(z.object({ content: z.string() })),
+        sections: z.array(z.object({ name: z.string(), content: z.string() })),
       }),
     ),
   ),
@@ -70,7 +71,10 @@ export function readManifest(text: string | null): Manifest {
       id: skill.id,
       description: skill.description ?? '',
       tools: skill.injected_tools ?? [],
-      text: skill.sections.map(({ content }) => content).join('\n\n'),
+      text: skill.sections
+        .map(({ name, content }) => `### ${name}\n${content.trim()}`)
+        .join('\n\n'),
+      tokens: skillTokens(skill.sections),
     })),
     text,
   }
