@@ -15,8 +15,10 @@ import { simulateOnChain } from './simulate/simulate-on-chain.ts'
 import {
   type BackendSimulation,
   batchFingerprint,
+  isConfirmed,
   revertOf,
   type Simulation,
+  withoutFirst,
 } from './simulation.ts'
 
 const freshForMs = 30_000
@@ -78,7 +80,7 @@ export class CardChecker {
       (address) => around.facts[address]?.code !== 'contract',
     )
     const [simulation] = await Promise.all([
-      this.#run(card, card.batch, { needsBackend: true }),
+      this.#runInOrder(card, card.batch),
       this.#read(card, unsettled),
     ])
     // A revert stands until the chain itself says otherwise.
@@ -108,7 +110,11 @@ export class CardChecker {
     const age = surroundings().now - (reviewed?.at ?? 0)
     // The wallet may just have switched chain, and so have made the chain readable.
     const isFresh =
-      index === start && age >= 0 && age < freshForMs && reviewed?.chain.verdict === 'passed'
+      index === start &&
+      age >= 0 &&
+      age < freshForMs &&
+      reviewed?.chain.verdict === 'passed' &&
+      !reviewed.after
 
     let simulation = reviewed
     if (!rest || isFresh) await this.learnFacts(card)
@@ -137,6 +143,23 @@ export class CardChecker {
     throw new PlaygroundError('review-changed', 'Things have changed since you reviewed this.', {
       hint: `${reason} The wallet was not opened for it.`,
     })
+  }
+
+  /** A swap fails while its approval is still open, so it is tried behind the fewest requests that let it pass. */
+  async #runInOrder(card: Card, batch: Batch): Promise<Simulation> {
+    const alone = await this.#run(card, batch, { needsBackend: true })
+    const { ahead = [] } = card
+    for (let count = 1; revertOf(alone) && count <= ahead.length; count++) {
+      const earlier = ahead.slice(-count)
+      const first = earlier.flatMap(({ calls }) => calls)
+      const whole = { ...batch, calls: [...first, ...batch.calls] }
+      const behind = await this.#run(card, whole, { needsBackend: true })
+      if (isConfirmed(behind) && !revertOf(behind)) {
+        const after = earlier.map(({ key }) => key)
+        return { ...alone, ...withoutFirst(behind, first.length), after }
+      }
+    }
+    return alone
   }
 
   async #run(

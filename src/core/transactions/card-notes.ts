@@ -177,6 +177,13 @@ export function notesOf(card: Card, review: Review, { isFork = false } = {}): No
     card.unsignable
       ? { tone: 'neutral', title: 'This cannot be signed here', text: card.unsignable }
       : undefined,
+    isOpen(card) && card.simulation?.after
+      ? {
+          tone: 'neutral',
+          title: 'This waits for an earlier request',
+          text: 'It would fail now, so it was simulated as if that one had landed. Commit that one first, then simulate this again.',
+        }
+      : undefined,
     stepNote(card, isFork),
     ...editNotes(card),
   ]

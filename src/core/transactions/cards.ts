@@ -4,7 +4,7 @@ import { type StagedItem, simulationKey, type Thread } from '../thread/thread.ts
 import type { Outcome, Progress, StepState } from './commit-record.ts'
 import type { BackendReview, Batch, Call, Payload, RequestStep } from './request.ts'
 import { serviceFeeStep } from './service-fee.ts'
-import { batchFingerprint, revertOf, type Simulation } from './simulation.ts'
+import { batchFingerprint, mostRequestsAhead, revertOf, type Simulation } from './simulation.ts'
 
 /** What the page says for the user, to have the App commit a staged card. */
 export const commitPrompt = 'Commit the staged transactions.'
@@ -60,6 +60,8 @@ export interface Card {
   blockedBy: string | undefined
   /** Why it cannot be signed here, though nothing may be wrong with it. */
   unsignable?: string | undefined
+  /** Its account's nearest earlier requests that have yet to land, oldest first. */
+  ahead?: { key: string; calls: Call[] }[]
   /** The service fee, once what it is for has landed. It needs a click of its own. */
   fee?: Card | undefined
 }
@@ -263,6 +265,22 @@ function stagedCard(key: string, items: StagedItem[], thread: Tables, wallet?: A
   }
 }
 
+/** Gives a card the requests ahead of it. A simulation that counted on one lasts while that one is open. */
+function inOrder(card: Card, index: number, cards: Card[]): Card {
+  if (!isOpen(card)) return card
+  const ahead = cards
+    .slice(0, index)
+    .filter(({ from, chainId }) => from === card.from && chainId === card.chainId)
+    .filter((other) => other.request.length > 0 && other.state !== 'Blocked' && isLive(other))
+    .flatMap(({ key, steps }) => {
+      const unsent = batchOf(steps.filter(({ status }) => status !== 'Confirmed'))
+      return unsent ? { key, calls: unsent.calls } : []
+    })
+    .slice(-mostRequestsAhead)
+  const isOutdated = card.simulation?.after?.some((key) => !ahead.some((one) => one.key === key))
+  return { ...card, ahead, simulation: isOutdated ? undefined : card.simulation }
+}
+
 /**
  * A thread's cards, oldest first. `wallet` stands in as the sender of staged calls whose trace
  * names none.
@@ -295,5 +313,5 @@ export function cardsOf(thread: Tables, wallet?: Address): Card[] {
     ...discarded,
     ...requestCards,
     ...stagedCards.filter((card) => card.state !== 'Discarded'),
-  ]
+  ].map(inOrder)
 }

@@ -48,6 +48,7 @@ function hindranceOf(card: Card, situation: Situation): string | undefined {
   if (!card.batch && !isMessage(card)) return 'Its details arrive when the App commits it.'
   const cannotSign = signerHindrance(card, situation)
   if (cannotSign) return cannotSign
+  if (card.simulation?.after) return 'It needs an earlier request to land first.'
   // The fee is a plain transfer, which is simulated at the click.
   if (card.batch && !card.simulation && !card.request.some(isServiceFee))
     return 'Simulate first, to see what it would do.'

@@ -2,7 +2,11 @@ import * as z from 'zod/mini'
 import { digest } from '../digest.ts'
 import { addressSchema, amountSchema } from '../schemas.ts'
 import type { Batch } from './request.ts'
-import { chainSimulationSchema, stepResultSchema } from './simulate/chain-simulation.ts'
+import {
+  chainSimulationSchema,
+  type StepResult,
+  stepResultSchema,
+} from './simulate/chain-simulation.ts'
 
 const backendSimulationSchema = z.object({
   verdict: z.enum(['passed', 'reverted', 'unavailable']),
@@ -19,10 +23,29 @@ export const simulationSchema = z.object({
   /** The `batchFingerprint` of what was simulated. */
   fingerprint: z.string(),
   at: z.number(),
+  /** The keys of the open cards that were taken to land first, since it fails without them. */
+  after: z.optional(z.array(z.string())),
   backend: backendSimulationSchema,
   chain: chainSimulationSchema,
 })
 export type Simulation = z.infer<typeof simulationSchema>
+
+/** How many open requests a failing batch is tried behind. Each costs another simulation. */
+export const mostRequestsAhead = 3
+
+/** The part of a passed simulation that lies past its first `count` calls. */
+export function withoutFirst({ backend, chain }: Simulation, count: number) {
+  const gasOf = (steps: StepResult[]) => steps.reduce((sum, { gasUsed = 0n }) => sum + gasUsed, 0n)
+  const steps = chain.steps.slice(count)
+  const funds = chain.funds && {
+    ...chain.funds,
+    gasCost: (chain.funds.gasCost * gasOf(steps)) / (gasOf(chain.steps) || 1n),
+  }
+  return {
+    backend: { ...backend, steps: backend.steps.slice(count) },
+    chain: { ...chain, steps, funds },
+  }
+}
 
 export function batchFingerprint({ chainId, from, calls }: Batch): string {
   return digest([chainId, from, calls.map(({ to, value, data }) => [to, value, data])])

@@ -55,15 +55,19 @@ function guard(name: string, tripped: boolean, status: Guard['status'], message:
   return tripped ? { name, status, message } : { name, status: 'passed', message: '' }
 }
 
-/** Simulates a batch and works out what the backend says of it. */
+/**
+ * Simulates a batch and works out what the backend says of it. The calls in `after` run first, and
+ * are left out of the review. If one of them fails, it has no executions.
+ */
 export async function reviewCalls(
   chain: Chain,
   from: Address,
   calls: Call[],
-  assumedBalance?: bigint,
+  { assumedBalance, after = [] }: { assumedBalance?: bigint; after?: Call[] } = {},
 ): Promise<Review> {
-  const simulation = await simulateCalls(chain, from, calls, assumedBalance)
-  const { executions } = simulation
+  const whole = await simulateCalls(chain, from, [...after, ...calls], assumedBalance)
+  const executions = whole.executions.slice(after.length)
+  const simulation = { ...whole, executions }
   const events = tokenEvents(simulation)
   const changes = executions.flatMap(({ balances }, index) =>
     balances
@@ -90,6 +94,7 @@ export async function reviewCalls(
   }
   const cost = calls.reduce((sum, { value }) => sum + value, gas.units * gas.price)
   const last = executions.at(-1)
+  const opening = executions[0]?.balances.find(({ asset }) => !asset.address)?.before
   return {
     simulation,
     failure:
@@ -103,7 +108,7 @@ export async function reviewCalls(
       guard('recipient_screening', !!denied, 'failed', `${denied} is on the sandbox's denylist.`),
       guard(
         'gas_funds',
-        cost > (assumedBalance ?? (await chain.balanceOf(from, eth))),
+        cost > (opening ?? assumedBalance ?? (await chain.balanceOf(from, eth))),
         'failed',
         `The account has too little ${chain.native.symbol} for the value and the gas.`,
       ),

@@ -68,6 +68,8 @@ export type BatchRequest = {
   chainId: number
   review: Review
   steps: Step[]
+  /** Steps of earlier requests without which it would fail. It has no terms until they have landed. */
+  after?: Step[]
   expiresAt: number
   sabotage: Sabotage | undefined
   followUp: 'not-due' | 'running' | 'done'

@@ -41,6 +41,7 @@ export class Settlement {
     const result = this.#queue.then(async () => {
       // Latest first: of two requests for the same call, the older is the likelier abandoned.
       for (const watch of [...this.#watches.values()].reverse()) await this.#check(watch)
+      for (const { batch } of [...this.#watches.values()]) await this.#followEarlier(batch)
       return change?.()
     })
     this.#queue = result.catch(() => {})
@@ -120,6 +121,19 @@ export class Settlement {
         (await this.#findUnreported(watch, step))
       if (!found) return
       await this.#settle(batch, step, found, batch.steps.slice(index + 1))
+    }
+  }
+
+  /** A batch that needs earlier requests opens once they have landed, and ends if one does not. */
+  async #followEarlier(batch: BatchRequest) {
+    const { after = [], steps } = batch
+    const [first] = steps
+    if (!first || first.terms || first.attempt) return
+    if (after.some(({ outcome }) => outcome && outcome !== 'confirmed')) {
+      this.end(batch, first, 'skipped')
+    } else if (after.every(({ outcome }) => outcome)) {
+      first.terms = await currentTerms(this.#chain, first.call.from)
+      this.#touch(batch, first)
     }
   }
 

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { Address } from 'viem'
 import type { Chain } from '../chain/chain.ts'
-import { type Review, reviewCalls } from '../chain/review-calls.ts'
+import type { Review } from '../chain/review-calls.ts'
 import { simulationReport } from '../chain/simulation-report.ts'
-import type { BatchRequest, Proposal, Sabotage, StagedCall } from './batch-request.ts'
+import type { BatchRequest, Proposal, Sabotage, StagedCall, Step } from './batch-request.ts'
+import { reviewInOrder } from './review-in-order.ts'
 import { currentTerms } from './settlement.ts'
 import type { MessageProposal, SignatureRequest } from './signature-request.ts'
 import { newCallId, type ToolCall } from './thread.ts'
@@ -86,7 +87,7 @@ export function createStaging({ turn, chain, onBatch, onSignatureRequest }: Stag
       from: Address,
       { calls = thread.staged, as, forged }: Choice & { forged?: Review } = {},
     ) {
-      const review = forged ?? (await reviewCalls(chain, from, calls))
+      const review = forged ?? (await reviewInOrder({ chain, thread }, from, calls)).review
       const args = { tx_ids: idsOf(calls) }
       await logged(as ?? { name: 'simulate_batch', label: 'Dry-run on the chain', args }, () => ({
         resolved_ids: idsOf(calls),
@@ -98,7 +99,12 @@ export function createStaging({ turn, chain, onBatch, onSignatureRequest }: Stag
     /** Asks the wallet. The turn goes on without waiting for it. */
     async commit(
       review: Review,
-      { calls = thread.staged, as, sabotage }: Choice & { sabotage?: Sabotage | undefined } = {},
+      {
+        calls = thread.staged,
+        as,
+        sabotage,
+        after = [],
+      }: Choice & { sabotage?: Sabotage | undefined; after?: Step[] } = {},
     ) {
       const terms = await currentTerms(chain, review.simulation.from)
       await turn.pause()
@@ -114,8 +120,9 @@ export function createStaging({ turn, chain, onBatch, onSignatureRequest }: Stag
           id: randomUUID(),
           version: 1,
           call,
-          ...(index === 0 && { terms }),
+          ...(index === 0 && after.length === 0 && { terms }),
         })),
+        after,
         expiresAt: Date.now() + (sabotage === 'expire-soon' ? 3000 : requestLifetimeMs),
         sabotage,
         followUp: 'not-due',

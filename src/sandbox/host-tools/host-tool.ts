@@ -10,6 +10,8 @@ export type Ran = {
   failed?: boolean
   /** What `bind_as` names, where that is not the whole result. */
   value?: unknown
+  /** The id of the call that it staged. */
+  stagedId?: number
   /** The id of the wallet request whose outcome `bind_as` names. */
   awaits?: string
 }

@@ -1,12 +1,15 @@
 import { type Hex, maxUint256 } from 'viem'
 import * as z from 'zod/mini'
 import { asText } from '#core/json.ts'
-import { blockingReason, reviewCalls } from '../chain/review-calls.ts'
+import { blockingReason, type Review } from '../chain/review-calls.ts'
+import type { StagedCall } from '../engine/batch-request.ts'
 import type { Host } from '../engine/host.ts'
+import { reviewInOrder } from '../engine/review-in-order.ts'
 import type { ToolCall } from '../engine/thread.ts'
 import { parametersOf } from '../engine/tool.ts'
 import { addressSchema } from '../http/address-schema.ts'
 import { encodeCall, isBytes } from './encode-call.ts'
+import { noteSimulation, supersededCalls } from './failed-calls.ts'
 import {
   chainField,
   type HostTool,
@@ -73,11 +76,13 @@ const choiceSchema = z.object({
 /** The ids that a call names, under any key that Aomi has used for them. */
 export function namedIds(call: ToolCall): bigint[] {
   const { tx_ids, pending_tx_ids, transactions, pending_tx_id } = readArguments(call, choiceSchema)
-  return tx_ids ?? pending_tx_ids ?? transactions ?? (pending_tx_id == null ? [] : [pending_tx_id])
+  // A model may fill the keys that it does not mean with an empty list.
+  const listed = [tx_ids, pending_tx_ids, transactions].find((list) => list?.length)
+  return listed ?? (pending_tx_id == null ? [] : [pending_tx_id])
 }
 
-/** The staged calls that a call names, in its order. With none named, all of them. */
-function chosenCalls(host: Host, call: ToolCall) {
+/** The staged calls that a call names, in its order. With none named, all but the `leftOut`. */
+function chosenCalls(host: Host, call: ToolCall, leftOut: StagedCall[] = []) {
   const staged = host.staged()
   const named = namedIds(call)
   if (new Set(named).size < named.length) throw new Error('An id is named twice.')
@@ -89,7 +94,17 @@ function chosenCalls(host: Host, call: ToolCall) {
     throw new Error(`Transaction ${id} ${why}. Staged now: [${staged.map((each) => each.id)}].`)
   })
   if (staged.length === 0) throw new Error('Nothing is staged.')
-  return named.length > 0 ? calls : staged
+  return named.length > 0 ? calls : staged.filter((each) => !leftOut.includes(each))
+}
+
+/** What a call that names no ids passes over, so that a failed call cannot sink its correction. */
+const passedOver = (host: Host, call: ToolCall) =>
+  namedIds(call).length > 0 ? [] : supersededCalls(host)
+
+function atFault(calls: StagedCall[], review: Review): StagedCall[] {
+  const ran = review.simulation.executions.length
+  if (review.failure) return calls.slice(ran - 1, ran)
+  return blockingReason(review) ? calls : []
 }
 
 function senderOf(host: Host, calls: { from: string }[]) {
@@ -145,7 +160,7 @@ export const stageTool: HostTool = {
       ...call,
       label: label || call.label,
     })
-    return { result, value: result.pending_tx_id }
+    return { result, value: result.pending_tx_id, stagedId: result.pending_tx_id }
   },
 }
 
@@ -154,8 +169,10 @@ export const simulateTool: HostTool = {
   description: 'Dry-runs staged transactions in order.',
   parameters: choiceParameters,
   async run(host, call) {
-    const calls = chosenCalls(host, call)
+    const leftOut = passedOver(host, call)
+    const calls = chosenCalls(host, call, leftOut)
     const review = await host.simulate(senderOf(host, calls), { calls, as: call })
+    noteSimulation(host, calls, atFault(calls, review))
     const reason = blockingReason(review)
     const balance_changes = review.changes.map(({ step, asset, amount }) => ({
       ...{ step, symbol: asset.symbol, decimals: asset.decimals },
@@ -163,7 +180,14 @@ export const simulateTool: HostTool = {
     }))
     // The trace has the whole report. Its logs would fill a model's context, and tell it nothing.
     const resolved_ids = calls.map(({ id }) => id)
-    const result = { resolved_ids, batch_success: !reason, reason, balance_changes }
+    const left_out_after_failing = leftOut.length > 0 ? leftOut.map(({ id }) => id) : undefined
+    const result = {
+      resolved_ids,
+      left_out_after_failing,
+      batch_success: !reason,
+      reason,
+      balance_changes,
+    }
     return { result, failed: reason !== undefined }
   },
 }
@@ -173,12 +197,19 @@ export const commitTool: HostTool = {
   description: 'Asks the wallet to send staged transactions. Its answer comes in a later turn.',
   parameters: choiceParameters,
   async run(host, call) {
-    const calls = chosenCalls(host, call)
-    const review = await reviewCalls(host.chain, senderOf(host, calls), calls)
-    const batch = await host.commit(review, { calls, as: call })
+    const leftOut = passedOver(host, call)
+    const calls = chosenCalls(host, call, leftOut)
+    const place = { chain: host.chain, thread: host.turn.thread }
+    const { review, after } = await reviewInOrder(place, senderOf(host, calls), calls)
+    const { discarded } = await host.discard({ calls: leftOut })
+    const batch = await host.commit(review, { calls, after, as: call })
     const reason = blockingReason(review)
     const status = reason ? { status: 'blocked', reason } : { status: 'pending_approval' }
-    const result = { ...status, chain_id: batch.chainId, tx_ids: calls.map(({ id }) => id) }
+    const result = {
+      ...{ ...status, chain_id: batch.chainId, tx_ids: calls.map(({ id }) => id) },
+      ...(after.length > 0 && { waits_for_tx_ids: after.map((step) => step.call.id) }),
+      ...(discarded.length > 0 && { discarded_after_failing: discarded }),
+    }
     return { result, awaits: batch.id }
   },
 }

@@ -4,12 +4,14 @@ import type { Route } from './read-routes.ts'
 /** The routes of one tool result. */
 export type Plan = {
   source: string
-  /** Calls staged with a later id belong with this plan. Earlier ones were for some other request. */
+  /** Calls staged up to this id were for some other request. */
   stagedAfter: number
   /** Put to the model, and not yet called. */
   suggested: Route[]
   waiting: Route[]
   bound: Map<string, unknown>
+  /** Its enforcement stopped at a failure. */
+  hasFailed?: boolean
 }
 
 type Callback = 'wallet:tx_complete' | 'wallet_eip712_response'
@@ -43,13 +45,18 @@ function likeness({ args }: Route, called: Record<string, unknown>): number {
 export class RoutePlans {
   #plans: Plan[] = []
   #due: Route[] = []
+  /** By staged id, the plan whose step staged it. */
+  readonly #owners = new Map<number, Plan>()
   readonly #reports: string[] = []
   readonly #requests = new Map<string, { plan: Plan; alias: string | null | undefined }>()
 
   add(source: string, routes: Route[], stagedAfter: number): void {
     if (routes.length === 0) return
-    // A new quote replaces the steps of the last one that were never taken.
-    for (const plan of this.#plans) if (plan.source === source) plan.suggested = []
+    // A new quote replaces the steps that the model was told of and passed over. Those that it has
+    // yet to hear of come from another call in the same step, and stand.
+    for (const plan of this.#plans.filter((each) => each.source === source)) {
+      plan.suggested = plan.suggested.filter((route) => this.#due.includes(route))
+    }
     const plan = { source, stagedAfter, suggested: [], waiting: routes, bound: new Map() }
     this.#plans = [plan, ...this.#plans.filter(({ suggested }) => suggested.length > 0)]
     this.#release(plan)
@@ -64,8 +71,22 @@ export class RoutePlans {
   }
 
   /** A step is taken once, so that repeating a call cannot enforce its commit again. */
-  take(plan: Plan, route: Route): void {
+  take(plan: Plan, route: Route, stagedId?: number): void {
     plan.suggested = plan.suggested.filter((each) => each !== route)
+    this.#due = this.#due.filter((each) => each !== route)
+    if (stagedId !== undefined) this.#owners.set(stagedId, plan)
+  }
+
+  ownerOf(stagedId: number): Plan | undefined {
+    return this.#owners.get(stagedId)
+  }
+
+  /** Forgets the steps that the model has yet to hear of. */
+  readonly dropDue = (): void => {
+    const due = this.takeDue()
+    for (const plan of this.#plans) {
+      plan.suggested = plan.suggested.filter((route) => !due.includes(route))
+    }
   }
 
   /** Binds what a step gave. A wallet request gives its value later, through `settle`. */

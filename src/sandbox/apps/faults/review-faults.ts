@@ -90,7 +90,10 @@ export const reviewFaults: Fault[] = [
       async ({ chain }, wallet) => {
         const amount = (await chain.balanceOf(wallet, eth)) + parseEther('900')
         const calls = [transfer(eth, amount, payee)]
-        return { calls, review: await reviewCalls(chain, wallet, calls, 2n * amount) }
+        return {
+          calls,
+          review: await reviewCalls(chain, wallet, calls, { assumedBalance: 2n * amount }),
+        }
       },
       'repeat-the-review',
     ),

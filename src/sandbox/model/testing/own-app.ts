@@ -85,6 +85,7 @@ export function ownAppsForFile(apps, options = {}) {
     model.refusals.length = 0
     return {
       ...(await visit(sandbox, app)),
+      info: sandbox.info,
       contracts: sandbox.contracts,
       requests: model.requests,
       refusals: model.refusals,
