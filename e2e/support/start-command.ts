@@ -26,5 +26,5 @@ export async function startCommand(servers, flags, env = {}) {
     .poll(() => output, { timeout: 200_000, intervals: [100] })
     .toMatch(/Sandbox chain: .*\n/)
   const urlOf = (name) => new RegExp(`${name}: (\\S+)`).exec(output)[1]
-  return { url: urlOf('Playground'), urlOf, stop }
+  return { url: urlOf('Playground'), urlOf, stop, output: () => output }
 }

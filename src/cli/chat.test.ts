@@ -6,6 +6,7 @@ import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { apps } from './apps.ts'
 import { chat, judge } from './chat.ts'
 import { capturedTerminal } from './testing/captured-terminal.ts'
+import { folderWith } from './testing/folder-with.ts'
 
 const protocols = ['g2', 'g3', 'actions', 'june']
 const wallet = { address: '0x4444444444444444444444444444444444444444', chainId: 31337 }
@@ -126,13 +127,18 @@ describe.skipIf(process.platform === 'win32')('as a process', () => {
     expect(interrupts()).toHaveLength(1)
   })
 
-  test('the key from the environment is sent, and a mistyped flag is not echoed', async () => {
+  test('the key from the environment or its file is sent, and a mistyped flag is not echoed', async () => {
     const { proxy } = await watched()
-    const [, typo] = await Promise.all([
-      launch(['apps', '--backend-url', proxy.url], { AOMI_API_KEY: 'planted' }).ended,
+    const file = `${folderWith({ '.env': 'A=1\n  \nAOMI_API_KEY=filed\n' })}/.env`
+    const apps = ['apps', '--backend-url', proxy.url, '--env-file', file]
+    const [, , typo] = await Promise.all([
+      launch(apps, { AOMI_API_KEY: 'planted' }).ended,
+      launch(apps).ended,
       launch(['apps', '--api-kye=planted']).ended,
     ])
-    expect(proxy.requests.map(({ headers }) => headers['aomi-app-key'])).toContain('planted')
+    expect(proxy.requests.map(({ headers }) => headers['aomi-app-key'])).toEqual(
+      expect.arrayContaining(['planted', 'filed']),
+    )
     expect(typo).toMatchObject({ status: 2, stderr: expect.stringContaining("'--api-kye'") })
     expect(typo.stderr).not.toContain('planted')
   })

@@ -9,6 +9,7 @@ import {
 } from '#sandbox/plugins/testing/crates.ts'
 import { chat } from './chat.ts'
 import { chooseProvider } from './choose-provider.ts'
+import { explainError } from './explain-error.ts'
 import { loadEnvFile } from './load-env-file.ts'
 import { withPlugins } from './own-apps.ts'
 import { testJourneys } from './test-journeys.ts'
@@ -124,6 +125,21 @@ describe.runIf(needsCargo())('with cargo', { timeout: 300_000 }, () => {
       said: expect.stringContaining('has no credit'),
     })
     expect((await run(testJourneys, { ...flags, model: ['lazy'] })).status).toBe(1)
+  })
+
+  test("a build shows its progress, and the compiler's error keeps its lines", async () => {
+    const crate = folderWith({
+      'Cargo.toml': '[package]\nname = "broken"\nedition = "2021"\n[lib]\ncrate-type = ["cdylib"]',
+      'src/lib.rs': 'fn a() -> u8 { "" }',
+    })
+    const { said } = await run(
+      (flags, context) =>
+        withPlugins(flags, context, vi.fn()).catch((error) =>
+          explainError(error, context.terminal),
+        ),
+      { plugin: [crate] },
+    )
+    expect(said).toMatch(/^Compiling broken .*^ {2}error\[E0308\].*^ {2}1 \| fn a\(\)/ms)
   })
 
   test('with no key, chat says which variable to set', async () => {
