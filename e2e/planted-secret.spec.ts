@@ -78,6 +78,8 @@ test('a secret that a plugin leaks in every way is in no output', async ({ page,
   for (const name of ['FAULTS_KEY', 'FAULTS_TOKEN']) {
     expect(model.requests.at(-1).last).toContain(`"${name}":"[redacted]"`)
   }
+  await page.getByRole('tab', { name: 'Model' }).click()
+  await expect.poll(() => answers.join('')).toContain('"steps":[{')
   outputs.page = await page.content()
 
   await button(page, 'Share').click()
