@@ -98,7 +98,7 @@ export async function checkFiles(
 
 /** Runs no code unless `--plugin` is given. */
 export function check(flags: CheckFlags, context: CommandContext): Promise<ExitStatus> {
-  return withPlugins(flags, context, (plugins) => {
+  return withPlugins({ ...flags, isOnlyChecked: true }, context, (plugins) => {
     const loaded = plugins.map(({ build: { manifest } }, index) => {
       return { path: flags.plugin?.[index] ?? manifest.name, manifest }
     })

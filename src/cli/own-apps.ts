@@ -14,6 +14,7 @@ export interface OwnAppFlags extends ProviderFlags {
   maxSteps?: number | undefined
   /** Rebuilds and reloads on every save. */
   watch?: boolean
+  isOnlyChecked?: boolean
 }
 
 type Env = Record<string, string>
@@ -22,7 +23,7 @@ const defaultMaxSteps = 20
 
 /** Builds and loads what `--plugin` names, in its order, for as long as `work` lasts. */
 export async function withPlugins<Result>(
-  { plugin: paths = [], apiKey, accountToken, watch = false }: OwnAppFlags,
+  { plugin: paths = [], apiKey, accountToken, watch = false, isOnlyChecked }: OwnAppFlags,
   { terminal, signal }: CommandContext,
   work: (plugins: Plugin[], env: Env) => Promise<Result>,
 ): Promise<Result> {
@@ -34,6 +35,7 @@ export async function withPlugins<Result>(
     filter: new SecretFilter(env),
     print: (line: string) => terminal.warn(line),
     watch,
+    isOnlyChecked,
     signal,
   }
   const plugins: Plugin[] = []

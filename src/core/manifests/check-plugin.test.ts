@@ -106,6 +106,22 @@ test.each([
   expect(found(fields)).toEqual([expect.stringMatching(finding)])
 })
 
+test('a digest that aomi-sdk 6.0.1 gave is accepted', () => {
+  const fields = {
+    tags: ['tip'],
+    injected_tools: ['get_a'],
+    sections: [{ name: 'rules', content: 'Tip €1.' }],
+    guard: {
+      id: 'jar/tips',
+      evm: { selectors: { 9: 'a()', 10: 'b()' }, chain_ids: [1] },
+      limits: {},
+    },
+    hooks: [{ tool: 'get_a', post_call: ['log'] }],
+    content_digest: 'f3f88ff0fbd33f764feedaf5cf9422b2ecc2dca195522e79cf44df55b70fada0',
+  }
+  expect(found(withSkill(fields)).filter((line) => !line.startsWith('note'))).toEqual([])
+})
+
 test('each fault in a guard is named', () => {
   const guard = {
     id: 'jar/other',

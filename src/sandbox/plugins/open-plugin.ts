@@ -37,7 +37,7 @@ export async function openPlugin(path: string, given: Options): Promise<Plugin> 
   const { signal } = stopping
   setMaxListeners(0, signal)
   const abort = () => stopping.abort(given.signal.reason)
-  const options = { env, filter, print, signal, timeoutMs }
+  const options = { env, filter, print, signal, timeoutMs, isOnlyChecked: given.isOnlyChecked }
   const sources = trackSources('crate' in place ? join(place.crate, 'Cargo.toml') : place.library)
 
   async function make(): Promise<BuiltFile> {

@@ -70,6 +70,8 @@ export type LoadOptions = {
   signal: AbortSignal
   /** How long a tool, or loading, may go without an answer or an update. */
   timeoutMs: number
+  /** No tool will be run, so an App that needs what the sandbox lacks is loaded too. */
+  isOnlyChecked?: boolean | undefined
 }
 
 /** Held in memory, because the next build overwrites the file. */

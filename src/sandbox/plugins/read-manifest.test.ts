@@ -35,3 +35,8 @@ test.for([
 ])('%j is refused', ([more, sentence]) => {
   expect(() => read(more)).toThrow(sentence)
 })
+
+test('an App that cannot run here is still read for a check', () => {
+  const text = JSON.stringify({ ...oldest, tools: [tool, tool], evm_execution: 'sponsored' })
+  expect(readManifest(text, true).text).toBe(text)
+})

@@ -35,11 +35,7 @@ const manifestSchema = z.object({
   ),
 })
 
-/** Reads what a plugin says of itself, and refuses one that needs what the sandbox lacks. */
-export function readManifest(text: string | null): Manifest {
-  if (text === null) throw unreadable('The plugin returned a null pointer.')
-  const manifest = parse(text)
-
+function refuseUnrunnable(manifest: z.infer<typeof manifestSchema>) {
   const lacking =
     manifest.required_interfaces?.filter((each) => !localInterfaces.includes(each)) ?? []
   if (manifest.evm_execution) lacking.push(`evm_execution = ${manifest.evm_execution}`)
@@ -54,6 +50,13 @@ export function readManifest(text: string | null): Manifest {
     if (toolNames.has(tool.name)) throw unreadable(`Two tools are named ${tool.name}.`)
     toolNames.add(tool.name)
   }
+}
+
+/** Reads what a plugin says of itself. One that cannot run here is refused, unless it is only to be checked. */
+export function readManifest(text: string | null, isOnlyChecked = false): Manifest {
+  if (text === null) throw unreadable('The plugin returned a null pointer.')
+  const manifest = parse(text)
+  if (!isOnlyChecked) refuseUnrunnable(manifest)
 
   return {
     name: manifest.name,

@@ -18,7 +18,8 @@ type Instance = { process: PluginProcess; opened: Promise<string | null>; calls:
  * Loads a `cdylib` in a child process. As on Aomi's host, all calls share one instance. One that
  * is stuck takes no more calls, and is ended once its other calls have their answers.
  */
-export const loadNative: Loader = async (file, { env, filter, print, signal, timeoutMs }) => {
+export const loadNative: Loader = async (file, options) => {
+  const { env, filter, print, signal, timeoutMs, isOnlyChecked } = options
   let name = basename(file.path)
   const loadMs = Math.max(timeoutMs, shortestLoadMs)
   const instances = new Set<Instance>()
@@ -114,7 +115,7 @@ export const loadNative: Loader = async (file, { env, filter, print, signal, tim
 
   try {
     current = start()
-    const manifest = readManifest(await current.opened)
+    const manifest = readManifest(await current.opened, isOnlyChecked)
     name = manifest.name
     return {
       id: file.id,
