@@ -74,8 +74,15 @@ test('the example App tips from the page, and its tools run alone', async ({ pag
   expect((await chain.getBalance({ address: payee })) % parseEther('1')).toBe(parseEther('0.01'))
   expect(model.requests[0].body.model).toBe('small')
 
+  await openTab(page, 'Model')
+  await expect(region(page, 'Totals')).toContainText(/Tokens[\d,]+ in.*Costunknown/)
+  await page.getByRole('button', { name: /Called tools send_tip/ }).click()
+  await page.getByText('System prompt').click()
+  await expect(page.getByRole('list', { name: 'Steps' })).toContainText('You help people split')
+
   await openTab(page, 'Trace')
   await page.getByRole('combobox', { name: 'Turn' }).selectOption({ index: 0 })
+  await expect(page.getByRole('figure', { name: 'Where the time went' })).toContainText(/Tool \d/)
   await page
     .getByRole('list', { name: 'Trace' })
     .getByRole('button', { name: /send_tip/ })

@@ -142,6 +142,23 @@ describe.runIf(needsCargo())('with cargo', { timeout: 300_000 }, () => {
     expect(said).toMatch(/^Compiling broken .*^ {2}error\[E0308\].*^ {2}1 \| fn a\(\)/ms)
   })
 
+  test('chat tells of thinking and cost, and --max-cost stops a round', async () => {
+    const name = 'anthropic/claude-sonnet-4.5'
+    const paid = { reasoning: 'Let me see.', usage: { input: 5000, output: 10 }, cost: 0.01 }
+    const model = await modelAt((request) => ({ ...tipper(request), ...paid }), [name])
+    vi.stubEnv('OPENROUTER_API_KEY', 'sk-or-0123456789')
+    vi.stubEnv('OPENROUTER_BASE_URL', model.openRouterUrl)
+    const { said } = await run(chat, { plugin: [tipJarCrate], prompt: 'Hi' })
+    expect(said).toContain('[thinking, step 1] Let me see.')
+    expect(said).toContain(`${name}: 1 step, tokens 5,000 in (0 cached), 10 out, cost $0.01`)
+
+    const round = await run(testJourneys, { paths: [tipJarCrate], repeat: 3, maxCost: 15_000_000n })
+    expect(round.said).toContain(
+      '2 runs did not start. The round was stopped at $0.02, since --max-cost is $0.015',
+    )
+    expect(round).toEqual({ status: 2, said: expect.stringContaining('0 passed, 3 errors') })
+  })
+
   test('with no key, chat says which variable to set', async () => {
     const chatting = run(chat, { plugin: [tipJarCrate], prompt: 'Hi' })
     await expect(chatting).rejects.toMatchObject({

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
-import { toPlaygroundError } from '#core/errors.ts'
+import { messageOf, toPlaygroundError } from '#core/errors.ts'
+import { plural } from '#core/format.ts'
 import { CostLimit } from '#core/journeys/cost-limit.ts'
 import type { JourneyChain } from '#core/journeys/journey-chain.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
@@ -121,6 +122,7 @@ export async function runFiles(
   }
 
   const results: JourneyResult[] = []
+  let unstarted = 0
   const jobs = files.flatMap((runnable) => {
     const runs: JourneyRun[] = []
     results.push({ file: runnable.file, runs })
@@ -133,6 +135,7 @@ export async function runFiles(
         const run = terminal.withoutCredentials(ran)
         runs[modelIndex * repeat + index] = run
         if (hasStarted) printer.finished(name, run)
+        else unstarted++
       }),
     )
   })
@@ -142,5 +145,10 @@ export async function runFiles(
     for (const job of queue) await job()
   }
   await Promise.all(Array.from({ length: concurrency }, work))
+  if (costLimit?.signal.aborted && unstarted > 0) {
+    terminal.warn(
+      `${plural(unstarted, 'run')} did not start. ${terminal.inline(messageOf(costLimit.signal.reason), 500)}`,
+    )
+  }
   return results
 }

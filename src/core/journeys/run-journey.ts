@@ -131,8 +131,7 @@ class Run {
       this.#release = await this.#readRelease()
       if (costLimit) void this.#modelSteps?.follow(this.#leaving.signal, this.#loseCount)
       await untilAborted(this.#play(), this.#lost.signal)
-      await this.#modelSteps?.read().catch(this.#loseCount)
-      costLimit?.signal.throwIfAborted()
+      await this.#countSpending()
       this.#release &&= releaseBetween(this.#release, await this.#readRelease())
       // An App fails for want of a chain sooner than the loan is seen to end.
       if (this.#scorecard.hasFailed && this.#options.sandbox) {
@@ -152,6 +151,11 @@ class Run {
     this.#loan.abort()
     const steps = this.#modelSteps?.steps
     return steps?.length ? { ...result, usage: usageByModel(steps.map(usageOfStep)) } : result
+  }
+
+  async #countSpending(): Promise<void> {
+    await this.#modelSteps?.read().catch(this.#loseCount)
+    this.#options.costLimit?.signal.throwIfAborted()
   }
 
   #loseCount = (): undefined => {
@@ -194,6 +198,7 @@ class Run {
     let mark = start
     for (const [index, turn] of this.#journey.turns.entries()) {
       const number = index + 1
+      if (index > 0) await this.#countSpending()
       this.#options.onTurn?.(number)
       scorecard.settle(`${number}.finish`, await this.#takeTurn(turn, mark))
       await this.#reviews.update(this.#cards())

@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query'
+import { clsx } from 'clsx'
 import { ArrowUp, LoaderCircle, Square } from 'lucide-react'
 import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react'
 import { formatDuration } from '#core/format.ts'
@@ -49,7 +50,7 @@ function Elapsed({ turn }: { turn: Turn }) {
 
 export function Composer() {
   const workspace = useWorkspace()
-  const { name } = useSelectedApp()
+  const { name, guide } = useSelectedApp()
   const { draft: text, isSending, error } = useThread((state) => state)
   const isReadOnly = useIsReadOnly()
   const active = useConversation(({ thread }) => activeTurn(thread))
@@ -89,8 +90,13 @@ export function Composer() {
           }}
           className="field-sizing-content block max-h-48 w-full resize-none px-4 pt-3 pb-1 text-base outline-none placeholder:text-muted"
         />
-        <div className="flex items-center gap-2 py-2 pr-2 pl-4">
-          <div className="mr-auto min-w-0 text-muted text-xs">
+        <div className="flex flex-wrap items-center justify-end gap-2 py-2 pr-2 pl-4">
+          <div
+            className={clsx(
+              'min-w-0 flex-1 text-muted text-xs',
+              turn && guide?.plugin && 'max-sm:basis-full',
+            )}
+          >
             {turn ? (
               <Elapsed turn={turn} />
             ) : (

@@ -13,7 +13,7 @@ export default function ModelWait({ now, children }: { now: number; children: Re
   const wait = step && describeWait(step, now)
   if (!wait) return children
   return (
-    <span className="min-w-0">
+    <span className="min-w-0 normal-nums">
       <span className="wrap-anywhere block">{wait}</span>
       {step.state === 'thinking' && !isPlain && (
         // The newest words stay in sight, and the start runs off to the left.

@@ -20,7 +20,7 @@ function Totals({ steps }: { steps: readonly ModelStep[] }) {
   if (ended.length === 0) return null
   const usage = totalUsage(ended.map(usageOfStep))
   return (
-    <section aria-label="Totals" className="border-b px-4 py-3 tabular-nums">
+    <section aria-label="Totals" className="border-b px-4 py-3">
       <Facts>
         <Fact name="Model">{[...new Set(ended.map(({ model }) => model))].join(', ')}</Fact>
         <Fact name="Time">

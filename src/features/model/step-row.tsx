@@ -55,7 +55,9 @@ export const StepRow = memo(function StepRow({ step, before }: Props) {
       >
         <span className="text-muted">{step.index + 1}</span>
         <span className="flex items-center gap-2">
-          <Badge tone={tone}>{word}</Badge>
+          <Badge tone={tone} className={clsx(tone === 'neutral' && 'inset-ring inset-ring-line')}>
+            {word}
+          </Badge>
           {step.calls.length > 0 ? (
             <code className="truncate">{step.calls.map(({ name }) => name).join(', ')}</code>
           ) : (
