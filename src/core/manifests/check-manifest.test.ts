@@ -25,9 +25,9 @@ test.each([
   expect(brief(text)).toEqual([
     expect.stringMatching(/^error 5: name must be kebab-case/),
     expect.stringMatching(/^warning 7: server_tags has no "prod"/),
+    expect.stringMatching(/^note 10: "wallets" is not a documented key/),
     expect.stringMatching(/^note 1: platform is not set/),
     expect.stringMatching(/^note 1: git is not set/),
-    expect.stringMatching(/^note 10: "wallets" is not a documented key/),
   ])
 })
 

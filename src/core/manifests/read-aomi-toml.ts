@@ -6,6 +6,7 @@ import {
   type Reading,
   type Remark,
   remark,
+  styleNote,
   textOf,
 } from './findings.ts'
 import { readPackageToml } from './read-package-toml.ts'
@@ -40,8 +41,7 @@ function* checkApp(app: Record<string, unknown>): Generator<Remark> {
   }
   for (const key of ['platform', 'git']) {
     if (app[key] === undefined) {
-      yield remark(
-        'note',
+      yield styleNote(
         ['app'],
         `${key} is not set. Aomi's docs ask for it, but newer files leave it out.`,
       )
