@@ -81,6 +81,7 @@ test.each([
 
 test.each([
   ['Markdown fence', '```toml\n[app]\n```'],
+  ['JSON: invalid comment', '// Mine\n{}'],
   ['no-break', '[app]\nname\u00a0= "a"'],
   ['curly quotes', '[app]\nname = “a”'],
 ])('a syntax error from copied text names its cause: %s', (cause, text) => {

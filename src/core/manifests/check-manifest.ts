@@ -71,7 +71,7 @@ function checkLoadedName(data: Record<string, unknown>, loadedName: string | und
 }
 
 function check(text: string, loadedName: string | undefined): ManifestReport {
-  const isJson = /^\s*(\{|\[\s*\{)/.test(text)
+  const isJson = /^\s*(\{|\[\s*\{|\/[/*])/.test(text)
   const kind = isJson ? 'plugin manifest' : 'aomi.toml'
   const parsed = isJson ? parseLocatedJson(text) : parseToml(text)
   if ('fault' in parsed)
