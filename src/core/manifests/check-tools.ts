@@ -1,7 +1,6 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
 import { plural } from '../format.ts'
 import { tryParseJson } from '../json.ts'
-import { checkProviderSchema } from './check-provider-schema.ts'
 import { isTable, type Path, type Remark, remark, styleNote, textOf } from './findings.ts'
 
 const maxNameLength = 64
@@ -17,9 +16,7 @@ function definitionOf(argument: Record<string, unknown>, schema: unknown): Recor
 
 function* checkArguments({ name, schema: text }: ToolDescriptor, path: Path): Generator<Remark> {
   const schema = tryParseJson(text ?? '')
-  if (!isTable(schema)) return
-  yield* checkProviderSchema(name, schema, [...path, 'parameters_schema'])
-  if (!isTable(schema.properties)) return
+  if (!isTable(schema) || !isTable(schema.properties)) return
   for (const [key, value] of Object.entries(schema.properties)) {
     const argument = isTable(value) ? { ...definitionOf(value, schema), ...value } : {}
     const description = textOf(argument.description)
@@ -85,7 +82,7 @@ function* remarksOn(tools: ToolDescriptor[]): Generator<Remark> {
   }
 }
 
-/** Holds a list of tools against Aomi's guidance and the providers' rules. The paths are those of a plugin manifest. */
+/** Holds a list of tools against Aomi's guidance. The paths are those of a plugin manifest. */
 export function checkTools(tools: ToolDescriptor[]): Remark[] {
   return [...remarksOn(tools)]
 }

@@ -1,6 +1,8 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
-import { stringifyJson } from '../json.ts'
+import { fieldsOf } from '../fields-of.ts'
+import { parseJson, stringifyJson } from '../json.ts'
 import { checkHostFit } from './check-host-fit.ts'
+import { checkProviderSchema } from './check-provider-schema.ts'
 import { checkSkills } from './check-skills.ts'
 import { checkPreamble } from './check-tool-names.ts'
 import { checkTools } from './check-tools.ts'
@@ -92,13 +94,10 @@ function* checkManifestFields(
   if (Array.isArray(file.tools)) yield* checkTools(tools)
   else yield remark('error', ['tools'], 'tools must be set to a list.')
   for (const [index, { name, schema }] of tools.entries()) {
-    if (name && !schema) {
-      yield remark(
-        'error',
-        ['tools', index, 'parameters_schema'],
-        `${name} needs a JSON Schema as its parameters_schema.`,
-      )
-    }
+    if (!name) continue
+    const path = ['tools', index, 'parameters_schema']
+    if (schema) yield* checkProviderSchema(name, fieldsOf(parseJson(schema)), path)
+    else yield remark('error', path, `${name} needs a JSON Schema as its parameters_schema.`)
   }
   yield* noteUnknownKeys(file, knownKeys, [])
 }
