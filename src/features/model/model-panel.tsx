@@ -55,7 +55,11 @@ function Steps({ steps }: { steps: readonly ModelStep[] }) {
 export default function ModelPanel() {
   const { info } = useWorkspace()
   const { data, error, isLoading, refetch } = useModelSteps()
-  const hasPast = useConversation(({ thread }) => thread.turns.size > 0 && !activeTurn(thread))
+  // A turn that a restart cut short never ends, but its link does.
+  const hasPast = useConversation(
+    ({ thread, link }) =>
+      thread.turns.size > (activeTurn(thread) && link.state !== 'ended' ? 1 : 0),
+  )
   const steps = data?.steps ?? []
   const failure = error && (
     <div className="p-3">
