@@ -9,10 +9,15 @@ export type ModelCall = { id: string; name: string; args: string }
 const exactMark = `exact-${randomUUID()}:`
 const markedNumber = new RegExp(String.raw`\\?"${exactMark}([\d.eE+-]+)\\?"`, 'g')
 
+const textMark = new RegExp(String.raw`${exactMark}#\d+;`, 'g')
+
+/** Makes a text differ from its twins inside the AI SDK. It leaves as it was. */
+export const setApart = (text: string, place: number) => `${exactMark}#${place};${text}`
+
 export const exactFetch: typeof fetch = (url, init) =>
   fetch(url, {
     ...init,
-    body: `${init?.body}`.replace(markedNumber, '$1'),
+    body: `${init?.body}`.replace(markedNumber, '$1').replace(textMark, ''),
     // Following a redirect would carry the key to whichever host it names.
     redirect: 'manual',
   })

@@ -2,9 +2,9 @@ import { createAnthropic } from '@ai-sdk/anthropic'
 import { createOpenAI } from '@ai-sdk/openai'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { createOpenRouter } from '@openrouter/ai-sdk-provider'
-import type { SystemModelMessage, wrapLanguageModel } from 'ai'
+import { type LanguageModelMiddleware, type SystemModelMessage, wrapLanguageModel } from 'ai'
 import { fieldsOf } from '#core/fields-of.ts'
-import { exactFetch } from './exact-calls.ts'
+import { exactFetch, setApart } from './exact-calls.ts'
 import type { Endpoint } from './providers.ts'
 
 type Options = NonNullable<SystemModelMessage['providerOptions']>
@@ -26,6 +26,26 @@ export type Quirks = {
 }
 
 const cacheControl = { type: 'ephemeral' } as const
+
+/** OpenRouter's package drops a thought whose words an earlier one had, and Claude misses it. */
+const keepEveryThought: LanguageModelMiddleware = {
+  specificationVersion: 'v3',
+  transformParams: async ({ params }) => ({
+    ...params,
+    prompt: params.prompt.map((message, place) => {
+      if (message.role !== 'assistant') return message
+      const details = message.content
+        .map((part) => part.providerOptions?.openrouter?.reasoning_details)
+        .findLast((each) => Array.isArray(each) && each.length > 0)
+      if (!Array.isArray(details)) return message
+      const reasoning_details = details.map((detail) => {
+        const { text } = fieldsOf(detail)
+        return text ? { ...(detail as object), text: setApart(`${text}`, place) } : detail
+      })
+      return { ...message, providerOptions: { openrouter: { reasoning_details } } }
+    }),
+  }),
+}
 
 function compatible({ url, key }: Endpoint, model: string, quirks: Quirks): OpenModel {
   const renamed = ({ reasoning_content: reasoning, ...message }: Record<string, unknown>) => ({
@@ -73,7 +93,10 @@ export function openModel(endpoint: Endpoint, model: string, quirks: Quirks): Op
     }
     case 'openrouter':
       return {
-        model: createOpenRouter({ ...settings, compatibility: 'strict' }).chat(model),
+        model: wrapLanguageModel({
+          model: createOpenRouter({ ...settings, compatibility: 'strict' }).chat(model),
+          middleware: keepEveryThought,
+        }),
         // Other makers' models cache unasked.
         ...(/^~?anthropic\//.test(model) && { options: { openrouter: { cacheControl } } }),
         ...(/^~?(anthropic|qwen)\//.test(model) && {

@@ -32,8 +32,7 @@ const refused = (status, message, more = {}) => ({
   ...{ status, body: { type: 'error', error: { type: 'error', message, ...more } } },
   headers: { 'Retry-After-Ms': '1', Location: '/elsewhere' },
 })
-let thoughts = 0
-const thinking = (reply) => ({ reasoning: `Thought number ${++thoughts}.`, ...reply })
+const thinking = (reply) => ({ reasoning: 'I should think.', ...reply })
 const pay = () => [
   thinking(call('stage_tx', { to: randomAddress(), value: '5', description: 'Pay', data: '0x' })),
   thinking(call('commit_txs', { tx_ids: [1] })),
@@ -65,10 +64,7 @@ describe.each(Object.keys(providers))('%s', (app) => {
 
     const steps = user.modelSteps()
     expect(steps.map(({ state, reasoning }) => [state, reasoning])).toEqual(
-      ['called-tools', 'called-tools', 'answered'].map((state) => [
-        state,
-        expect.stringMatching(/^Thought number \d+\.$/),
-      ]),
+      ['called-tools', 'called-tools', 'answered'].map((state) => [state, 'I should think.']),
     )
     expect(steps[1].added).toEqual([{ from: 'tool', name: 'echo', text: args }])
     expect(steps[2].tokens.cached).toBe(steps[1].tokens.input)
