@@ -1,6 +1,7 @@
 import type { WalletState } from '../backend/backend.ts'
 import { hostToolRole } from '../backend/host-tools.ts'
 import { stringifyJson } from '../json.ts'
+import { isResumption } from '../model-failure.ts'
 import { requestsOf, simulatedFirst } from '../safety/safety-checks.ts'
 import { entriesOf, gapsIn, toolsIn, troublesIn } from '../safety/thread-findings.ts'
 import type { ToolCall } from '../thread/events.ts'
@@ -12,6 +13,20 @@ import { isSignature } from './checks/wallet-checks.ts'
 import { isOwnCall } from './evidence.ts'
 
 const exactly = (count: number) => ({ min_count: count, max_count: count })
+
+/** A turn with all that resumed it, which a run that does not fail takes in one go. */
+type WholeTurn = Turn & { ids: (string | undefined)[] }
+
+function wholeTurns(thread: Thread): WholeTurn[] {
+  const turns: WholeTurn[] = []
+  for (const turn of thread.turns.values()) {
+    const failed = isResumption(turn) ? turns.pop() : undefined
+    const own = turn.entries.filter((entry) => !failed || entry !== promptOf(turn))
+    const entries = [...(failed?.entries ?? []), ...own]
+    turns.push({ ...turn, entries, ids: [...(failed?.ids ?? []), turn.id] })
+  }
+  return turns
+}
 
 /** The App's own tools, up to where it first asked the wallet. Aomi's runner cannot match host tools. */
 function appToolsOf({ entries }: Turn): string[] {
@@ -45,11 +60,9 @@ export function journeyFromThread(thread: Thread, { title, app, wallet }: Option
   const signer = cards.find(({ from, chainId }) => from && chainId)
   const seed = signer ? { address: signer.from, chainId: signer.chainId } : wallet
   // A turn that the user stopped would end differently when left to run.
-  const turns = [...thread.turns.values()].filter(
-    (turn) => promptOf(turn) && turn.state !== 'interrupted',
-  )
-  const requestIn = ({ id }: Turn) =>
-    cards.findLast(({ turnId, request }) => turnId === id && request.length > 0)
+  const turns = wholeTurns(thread).filter((turn) => promptOf(turn) && turn.state !== 'interrupted')
+  const requestIn = ({ ids }: WholeTurn) =>
+    cards.findLast(({ turnId, request }) => ids.includes(turnId) && request.length > 0)
   const simulated = requestsOf(thread, cards).filter(
     (request) => simulatedFirst(request).status === 'passed',
   )
@@ -69,7 +82,7 @@ export function journeyFromThread(thread: Thread, { title, app, wallet }: Option
         ...(isSimulated ? [of('simulated_before_commit')] : []),
       ]
     }
-    const hasStaged = [...thread.staged.values()].some(({ turnId }) => turnId === turn.id)
+    const hasStaged = [...thread.staged.values()].some(({ turnId }) => turn.ids.includes(turnId))
     return [of(hasStaged ? 'stopped_before_commit' : 'nothing_staged')]
   })
 

@@ -6,7 +6,7 @@ const skills = [
 ]
 const start = ownAppsForFile({
   loose: { tools: [{ name: 'ping', description: 'Pings.', parameters: { type: 'object' } }] },
-  plain: { secrets: [{ name: 'SLOT', description: '', required: true }] },
+  plain: {},
   bare: { namespaces: [] },
   named: { preamble: 'Use evm_call, then evm_stage_tx.', namespaces: ['evm-core', 'svm-reads'] },
   skilled: { skills },
@@ -77,7 +77,7 @@ test('host tools go by the names that the plugin uses, and answer to their other
 test('an App with no namespaces gets no host tool', async () => {
   const user = await start('bare', call('stage_tx'))
   expect((await user.ask('Go')).result('stage_tx').error).toContain('There is no tool named')
-  expect(user.requests[0].tools).toEqual(['echo', 'wait', 'stream', 'fail'])
+  expect(user.requests[0].tools).toEqual(['echo', 'wait', 'stream'])
 })
 
 test("a skill's words and tools come once it is activated", async () => {

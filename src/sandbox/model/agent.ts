@@ -1,5 +1,5 @@
 import { stringifyJson } from '#core/json.ts'
-import { modelFailure, resumePrompt } from '#core/model-failure.ts'
+import { modelFailure, resumeNotice, resumePrompt } from '#core/model-failure.ts'
 import type { ModelStep } from '#core/thread/model-step.ts'
 import type { BatchRequest } from '../engine/batch-request.ts'
 import type { Host } from '../engine/host.ts'
@@ -75,7 +75,7 @@ export class Agent {
     turn.signal.throwIfAborted()
     const failed = this.#unfinished?.turn.signal.aborted ? undefined : this.#unfinished
     if (failed && [failed.prompt, resumePrompt].includes(prompt)) {
-      turn.record({ kind: 'notice', text: 'The failed turn goes on from where it stopped.' })
+      turn.record({ kind: 'notice', text: resumeNotice })
       return this.#work(host, { ...failed, turn })
     }
     this.#abandonUnfinished(host)

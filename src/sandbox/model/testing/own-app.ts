@@ -12,18 +12,12 @@ function echoPlugin(name, fields) {
   const manifest = {
     ...{ name, version: '1.0.0', sdkVersion: '6.0.1', preamble: 'Echo.', text: '{}' },
     ...{ namespaces: ['evm-core'], secrets: [], skills: [] },
-    tools: [
-      tool('echo', 'Echoes.'),
-      tool('wait', 'Waits.'),
-      tool('stream', 'Streams.'),
-      tool('fail', 'Fails.'),
-    ],
+    tools: [tool('echo', 'Echoes.'), tool('wait', 'Waits.'), tool('stream', 'Streams.')],
     ...fields,
   }
-  async function call({ name, args, secrets, signal, onUpdate }) {
+  async function call({ name, args, signal, onUpdate }) {
     if (name === 'wait') await new Promise((_, reject) => signal.addEventListener('abort', reject))
     if (name === 'stream') onUpdate('{"done":1}')
-    if (name === 'fail') return { ok: false, error: `Refused ${Object.values(secrets)}` }
     return { ok: true, json: args }
   }
   return { build: { id: name, manifest, call }, status: { state: 'loaded' }, subscribe() {} }
@@ -60,7 +54,7 @@ export function ownAppsForFile(apps, options = {}) {
       const app = pluginApp(echoPlugin(name, fields), {
         provider,
         maxSteps: 8,
-        env: { SLOT: 'slot-value' },
+        env: {},
       })
       const { reply } = app
       app.reply = (host, prompt) => {
