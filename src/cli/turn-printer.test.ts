@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { modelFailure } from '#core/model-failure.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import { capturedTerminal } from './testing/captured-terminal.ts'
 import { TurnPrinter } from './turn-printer.ts'
@@ -63,4 +64,10 @@ test("an App's streamed words cannot command a CI service", () => {
   for (let end = 1; end < text.length; end++) liveText(text.slice(0, end))
   add(answer(text))
   expect(output.stdout).toBe('  | ::error::One\n  | ::stop-commands::two #\\u0023[error]three')
+})
+
+test("a model's failure names no button", () => {
+  const { output, add } = watch()
+  add({ type: 'message', sender: 'error', key: 'e', text: `${modelFailure} It broke. Send again.` })
+  expect(output.stdout).toBe(`[error] ${modelFailure} It broke. Run again.\n`)
 })

@@ -1,3 +1,4 @@
+import { textOutsideChat } from '#core/model-failure.ts'
 import type { ConversationState } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
 import { toolTitle } from '#core/thread/thread.ts'
@@ -83,7 +84,9 @@ export class TurnPrinter {
       case 'task':
         return `[sub-agent ${entry.status}] ${inline(entry.label ?? entry.app)}`.trimEnd()
       case 'message':
-        return entry.sender === 'user' ? undefined : `[${entry.sender}] ${inline(entry.text, 2000)}`
+        return entry.sender === 'user'
+          ? undefined
+          : `[${entry.sender}] ${inline(textOutsideChat(entry), 2000)}`
       case 'note':
         return `[note] ${inline(entry.text)}`
       case 'raw':

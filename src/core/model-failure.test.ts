@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { problemsOf } from './journeys/evidence.ts'
 import { journeyFromThread } from './journeys/journey-from-thread.ts'
 import {
   modelFailure,
@@ -35,7 +36,9 @@ test.each([
   ['Wait, then send again.', 'Wait, then run again.'],
   ['Check the key.', 'Check the key.'],
 ])('a run gives the advice "%s" as "%s"', (advice, hint) => {
-  expect(() => throwIfModelFailed(threadOf(['failed', pay, failure(advice)]))).toThrow(
+  const thread = threadOf(['failed', pay, failure(advice)])
+  expect(problemsOf(thread, [])).toEqual([`The backend reported: ${failure(hint).text}`])
+  expect(() => throwIfModelFailed(thread)).toThrow(
     expect.objectContaining({ hint: `It broke. ${hint}` }),
   )
 })

@@ -1,4 +1,5 @@
 import { PlaygroundError } from './errors.ts'
+import type { Message } from './thread/events.ts'
 import { promptOf, type Thread, type Turn } from './thread/thread.ts'
 
 /** Starts the sandbox's error when a provider fails. No protocol has a field that could say so. */
@@ -12,6 +13,14 @@ export const resumeNotice = 'The failed turn goes on from where it stopped.'
 /** Ends a failure's advice where sending again can help. */
 const sendAgain = /send again\.$/i
 
+const toRunAgain = (text: string) =>
+  text.replace(sendAgain, (said) => (said[0] === 'S' ? 'Run again.' : 'run again.'))
+
+/** A message as a command or a report gives it, where there is no turn to resume. */
+export function textOutsideChat({ sender, text }: Message): string {
+  return sender === 'error' && text.startsWith(modelFailure) ? toRunAgain(text) : text
+}
+
 function modelFailureIn({ entries }: Turn): string | undefined {
   for (const entry of entries) {
     if (entry.type !== 'message' || entry.sender !== 'error') continue
@@ -22,10 +31,7 @@ function modelFailureIn({ entries }: Turn): string | undefined {
 /** A provider's failure says nothing about the App, so it is no ground for a verdict. */
 export function throwIfModelFailed({ turns }: Thread): void {
   const failure = [...turns.values()].map(modelFailureIn).find(Boolean)
-  if (!failure) return
-  // A command or a journey has no turn to resume.
-  const hint = failure.replace(sendAgain, (said) => (said[0] === 'S' ? 'Run again.' : 'run again.'))
-  throw new PlaygroundError('model', modelFailure, { hint })
+  if (failure) throw new PlaygroundError('model', modelFailure, { hint: toRunAgain(failure) })
 }
 
 /** What Send again sends for a failed turn. Nothing, where that cannot help or could pay twice. */

@@ -1,3 +1,4 @@
+import { textOutsideChat } from '../model-failure.ts'
 import { callTitles, entriesOf, gapsIn, toolsIn, troublesIn } from '../safety/thread-findings.ts'
 import type { ToolCall } from '../thread/events.ts'
 import type { Thread } from '../thread/thread.ts'
@@ -55,7 +56,7 @@ export function problemsOf(thread: Thread, cards: Card[]): string[] {
   return [
     ...entries.flatMap((entry) => {
       if (entry.type === 'message')
-        return entry.sender === 'error' ? `The backend reported: ${entry.text}` : []
+        return entry.sender === 'error' ? `The backend reported: ${textOutsideChat(entry)}` : []
       if (entry.type === 'raw') return entry.malformed ? 'An event could not be read.' : []
       const revert = entry.type === 'tool' && entry.revert
       return failures.get(entry.key) ?? (revert ? `${titleOf(entry)} reverted: ${revert}` : [])
