@@ -40,6 +40,8 @@ test('a schema that had to be mended is told of, once', async () => {
     expect.stringMatching(/mended the schema of ping.*no "properties"/),
   ])
   expect(noticesOf(await user.ask('Again'))).toEqual([])
+  const [{ parameters }] = user.modelSteps()[0].tools
+  expect(JSON.parse(parameters)).toEqual({ type: 'object', properties: {} })
 })
 
 test("an asynchronous tool's updates are in the trace, and the model gets its last", async () => {

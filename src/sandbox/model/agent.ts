@@ -1,4 +1,5 @@
 import { stringifyJson } from '#core/json.ts'
+import { fitForProvider } from '#core/manifests/provider-schema.ts'
 import { modelFailure, resumeNotice, resumePrompt } from '#core/model-failure.ts'
 import type { ModelStep } from '#core/thread/model-step.ts'
 import type { BatchRequest } from '../engine/batch-request.ts'
@@ -165,7 +166,7 @@ export class Agent {
     const { tools } = bench.toolbox
     const shownTools = tools.map(({ name, description, parameters }) => ({
       ...{ name, description },
-      parameters: stringifyJson(parameters),
+      parameters: stringifyJson(fitForProvider(parameters).schema),
     }))
     const before = this.#offered
     const offered = { system, tools: JSON.stringify(shownTools) }
