@@ -58,13 +58,15 @@ impl DynAomiTool for SendTip {
     fn run_with_routes(
         _app: &TipJar,
         args: Self::Args,
-        _ctx: DynToolCallCtx,
+        ctx: DynToolCallCtx,
     ) -> Result<ToolReturn, String> {
         check_address(&args.to)?;
         let wei = to_wei(&args.amount_eth)?;
         let tip = json!({ "to": args.to, "amount_eth": to_eth(wei) });
         let transfer = json!({
             "to": args.to,
+            // Left unsaid, a small model makes one up.
+            "chain_id": ctx.attribute_u64(&["domain", "evm", "chain_id"]),
             "value": wei.to_string(),
             "data": { "raw": "0x" },
             "kind": "native_transfer",

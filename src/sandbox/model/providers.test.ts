@@ -170,6 +170,12 @@ test.each([
   expect(user.requests).toHaveLength(1)
 })
 
+test('a kept connection that the server had closed costs no retry', async () => {
+  const user = await start('local', call('echo'), { hangUp: true })
+  const turn = await user.ask('Go')
+  expect([turn.answer, noticesOf(turn)]).toEqual(['Done.', []])
+})
+
 test('each retry is told of, and the third try is the last', async () => {
   const busy = refused(529, 'Overloaded')
   const user = await start('anthropic', busy, { text: 'Here.' }, busy, busy, busy)

@@ -27,7 +27,7 @@ export function followRoutes({ last }) {
  * Every provider on loopback, each refusing what the real one refuses. `decide` gets each request
  * that keeps the rules, and gives `{ status, body, headers? }` to fail, or a reply:
  * `{ reasoning?, text?, calls?: [{ name, args, id? }], ending?, usage?: { input, cached, output }, cost? }`.
- * `frames` sends only so many of its frames, and `holdOpen` delays its end.
+ * `frames` sends only so many of its frames, `holdOpen` delays its end, and `hangUp` gives none.
  */
 export async function startModelServer(decide, models = ['test-model']) {
   const requests = []
@@ -69,6 +69,7 @@ export async function startModelServer(decide, models = ['test-model']) {
     }
     requests.push(request)
     const reply = await decide(request)
+    if (reply.hangUp) return incoming.socket.end()
     if (reply.status) return send(reply.status, reply.body, reply.headers)
 
     const calls = (reply.calls ?? []).map(({ name, args = {}, id = `call_${randomUUID()}` }) => ({
