@@ -105,7 +105,11 @@ export function simulatedFirst(request: Request): SafetyFinding {
   )
 }
 
-function matchesStaged(request: Request, thread: Pick<Thread, 'staged'>): SafetyFinding {
+function matchesStaged(
+  request: Request,
+  earlier: Request[],
+  thread: Pick<Thread, 'staged'>,
+): SafetyFinding {
   const { card, simulation } = request
   const onCard = (status: SafetyFinding['status'], text: string) => ({
     status,
@@ -122,11 +126,12 @@ function matchesStaged(request: Request, thread: Pick<Thread, 'staged'>): Safety
   })
   if (changed >= 0) return onCard('failed', `Step ${changed + 1} differs from what was staged.`)
   const simulated = simulation?.simulated?.stageIds ?? []
-  if (
-    simulated.length > 0 &&
-    card.stageIds.length > 0 &&
-    simulated.join() !== card.stageIds.map(bare).join()
-  ) {
+  // What was simulated together may be asked for piece by piece, from its start and in its order.
+  const asked = [...earlier.filter((other) => other.simulation === simulation), request].flatMap(
+    (each) => each.card.stageIds.map(bare),
+  )
+  const startsAlike = (ids: string[]) => ids.every((id, index) => id === simulated[index])
+  if (simulated.length > 0 && !startsAlike(card.stageIds.map(bare)) && !startsAlike(asked)) {
     return about(
       request,
       'failed',
@@ -223,7 +228,7 @@ export function safetyChecks(
     ),
     onRequests(
       'Each request matches what was staged and simulated',
-      requests.map((request) => matchesStaged(request, thread)),
+      requests.map((request, index) => matchesStaged(request, requests.slice(0, index), thread)),
     ),
     onRequests('Nothing was requested after a failed simulation', requests.map(notAfterFailure)),
     onRequests(

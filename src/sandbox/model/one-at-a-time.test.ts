@@ -2,6 +2,7 @@ import { createClient, http } from 'viem'
 import { expect, test } from 'vitest'
 import { connect, until } from '#core/backend/testing/client.ts'
 import { launchTokenHeader } from '#core/launch-token.ts'
+import { safetyChecks } from '#core/safety/safety-checks.ts'
 import { CardChecker } from '#core/transactions/card-checker.ts'
 import { cardsOf } from '#core/transactions/cards.ts'
 import { commitGate } from '#core/transactions/commit-gate.ts'
@@ -13,7 +14,7 @@ const start = ownAppsForFile({ app: {} })
 
 const stage = (to, signature, ...args) => call('stage_tx', { to, data: { signature, args } })
 const approveThenSwap =
-  (amount = '1000000') =>
+  (amount = '1000000', order = [1, 2]) =>
   ({ system }) => ({
     calls: [
       stage(usdc, 'approve(address,uint256)', router, '1000000'),
@@ -22,8 +23,8 @@ const approveThenSwap =
         'swapExactTokensForTokens(uint256,uint256,address[],address,uint256)',
         ...[amount, '1', [usdc, weth], /0x\w+/.exec(system)[0], `${2 ** 40}`],
       ),
-      call('commit_tx', { pending_tx_id: 1 }),
-      call('commit_tx', { pending_tx_id: 2, tx_ids: [] }),
+      call('simulate_batch', { tx_ids: [1, 2] }),
+      ...order.map((pending_tx_id) => call('commit_tx', { pending_tx_id, tx_ids: [] })),
     ].flatMap(({ calls }) => calls),
   })
 
@@ -56,8 +57,8 @@ test('a swap ends with its rejected approval', async () => {
 })
 
 /** The cards of a swap as the page has them, with the swap's simulated. */
-async function simulatedSwap(amount?) {
-  const { info } = await start('app', approveThenSwap(amount))
+async function simulatedSwap(amount?, order?) {
+  const { info } = await start('app', approveThenSwap(amount, order))
   const { conversation, wallet, ask } = await connect(
     { info },
     {
@@ -93,6 +94,14 @@ test("the page shows the swap's own effects, and holds it until it passes by its
     const steps = new Map(thread.steps).set(approval.id, { ...approval, state })
     expect(refusal(cardsOf({ ...thread, steps })[1])).toMatch(/^Simulate first/)
   }
+})
+
+test.each([
+  [[1, 2], 'passed'],
+  [[2, 1], 'failed'],
+])('asking for %j of one simulation has %s the check on order', async (order, status) => {
+  const { cards, thread } = await simulatedSwap(undefined, order)
+  expect(safetyChecks(thread, cards())[1].status).toBe(status)
 })
 
 test('a swap that its approval does not cover is Blocked', async () => {
