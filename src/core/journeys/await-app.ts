@@ -8,7 +8,7 @@ import type { Conversation } from '../thread/conversation.ts'
 import { activeTurn, type Thread } from '../thread/thread.ts'
 import { defaultTimeoutSeconds } from './checks/plan-checks.ts'
 
-type Ending = TurnEnd['ending'] | 'timeout'
+export type Ending = TurnEnd['ending'] | 'timeout'
 
 interface Limits {
   signal: AbortSignal

@@ -2,16 +2,12 @@ import type { AppTarget } from '../backend/apps.ts'
 import type { Identity, WalletState } from '../backend/backend.ts'
 import { type ReleaseSource, readRelease, releaseBetween } from '../backend/read-release.ts'
 import { hasCode, PlaygroundError, toPlaygroundError } from '../errors.ts'
-import { formatDuration } from '../format.ts'
 import { withLaunchToken } from '../launch-token.ts'
-import { StepWatch } from '../model/step-watch.ts'
-import { usageByModel, usageOfStep } from '../model/usage.ts'
 import { redact } from '../redact.ts'
-import { troublesIn } from '../safety/thread-findings.ts'
 import type { SandboxInfo } from '../sandbox-info.ts'
 import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
-import { activeTurn, answerOf, emptyThread } from '../thread/thread.ts'
+import { activeTurn, emptyThread } from '../thread/thread.ts'
 import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
 import type { DescriptorSources } from '../transactions/descriptors/look-up.ts'
 import { inspectCard } from '../transactions/inspect-card.ts'
@@ -33,9 +29,10 @@ import { type Mark, markOf, problemsOf, since } from './evidence.ts'
 import { JourneyChain } from './journey-chain.ts'
 import type { Callback, Journey, JourneyTurn } from './journey-schema.ts'
 import { JourneyWallet } from './journey-wallet.ts'
+import { ModelMeter } from './model-meter.ts'
+import { recordTurn } from './record-turn.ts'
 import { type JourneyRun, type TurnRecord, verdictOf } from './run.ts'
 import { Scorecard } from './scorecard.ts'
-import { throwIfModelWasSlow } from './slow-model.ts'
 import { watchFirstWord } from './watch-first-word.ts'
 
 /** How long the App may take to start on a wallet's outcome. It may never start on a made-up one. */
@@ -87,7 +84,7 @@ class Run {
   /** Aborts with the reason when the backend or the chain is gone. */
   #lost = new AbortController()
   #signal: AbortSignal
-  #modelSteps: StepWatch | undefined
+  #meter: ModelMeter | undefined
 
   constructor(journey: Journey, options: RunOptions) {
     const { backend, app, sandbox, costLimit } = options
@@ -111,9 +108,7 @@ class Run {
     const { url: backendUrl, protocol } = backend
     if (sandbox?.launchToken) {
       const fetch = options.sandboxFetch ?? withLaunchToken(sandbox)
-      this.#modelSteps = new StepWatch({ backendUrl, sessionId, fetch }, (steps) =>
-        costLimit?.count(sessionId, steps),
-      )
+      this.#meter = new ModelMeter({ backendUrl, sessionId, fetch }, costLimit)
     }
     const origin = { backendUrl, protocol, sessionId, threadId: '', ownerId: '' }
     this.#wallet = new JourneyWallet(this.#conversation, origin, this.#chain, this.#lost.signal)
@@ -129,7 +124,7 @@ class Run {
       costLimit?.throwIfSpent()
       await untilAborted(this.#prepare(), this.#signal)
       this.#release = await this.#readRelease()
-      if (costLimit) void this.#modelSteps?.follow(this.#leaving.signal, this.#loseCount)
+      this.#meter?.follow(this.#leaving.signal)
       await untilAborted(this.#play(), this.#lost.signal)
       await this.#countSpending()
       this.#release &&= releaseBetween(this.#release, await this.#readRelease())
@@ -149,21 +144,13 @@ class Run {
     const isLost = this.#lost.signal.aborted
     if (!isLost) await this.#cleanUp()
     this.#loan.abort()
-    const steps = this.#modelSteps?.steps
-    return steps?.length ? { ...result, usage: usageByModel(steps.map(usageOfStep)) } : result
+    const usage = this.#meter?.usage
+    return usage?.length ? { ...result, usage } : result
   }
 
   async #countSpending(): Promise<void> {
-    await this.#modelSteps?.read().catch(this.#loseCount)
+    await this.#meter?.count()
     this.#options.costLimit?.signal.throwIfAborted()
-  }
-
-  #loseCount = (): undefined => {
-    this.#options.costLimit?.giveUp('the sandbox did not say what was spent')
-  }
-
-  async #blameSlowModel(since: number): Promise<void> {
-    throwIfModelWasSlow((await this.#modelSteps?.read()) ?? [], since, Date.now())
   }
 
   async #prepare(): Promise<void> {
@@ -233,36 +220,16 @@ class Run {
     await this.#send(prompt)
     const limits = { signal: this.#signal, seconds: timeout_seconds }
     const ending = await awaitEnding(conversation, after, limits)
-    if (ending === 'timeout') await this.#blameSlowModel(startedAt)
+    if (ending === 'timeout') await this.#meter?.throwIfSlow(startedAt)
 
     const turn = [...conversation.state.thread.turns.values()][after]
-    const said = (turn?.entries ?? []).flatMap((entry) =>
-      entry.type === 'message' && entry.sender !== 'user' ? entry.text : [],
+    const { record, finish } = recordTurn(
+      { prompt, turn, ending, durationMs: Date.now() - startedAt, firstWordMs: stopWatching() },
+      this.#evidence(mark),
+      this.#options.needsAnswer,
     )
-    const { tools: calls, titleOf, entries, gaps } = this.#evidence(mark)
-    const elapsed = Date.now() - startedAt
-    const isAnswered = Boolean(ending === 'answered' && turn && answerOf(turn)?.text.trim())
-    const toolErrors = troublesIn(entries).filter(({ isCertain }) => isCertain).length
-    this.#turns.push({
-      prompt,
-      turnId: turn?.id,
-      tools: calls.map(titleOf),
-      answer: said.join('\n\n'),
-      isAnswered,
-      durationMs: elapsed,
-      firstWordMs: stopWatching(),
-      toolErrors: toolErrors === 0 && gaps.calls ? undefined : toolErrors,
-    })
-
-    const took = elapsed < 1000 ? 'under a second' : formatDuration(elapsed)
-    if (this.#options.needsAnswer && !isAnswered && hasFinished(ending)) {
-      const how = ending === 'wallet' ? 'asked the wallet' : 'ended'
-      // An event that could not be read may have been the answer.
-      return { holds: gaps.words ? undefined : false, observed: `It ${how} with no answer` }
-    }
-    if (hasFinished(ending)) return { holds: true, observed: `It took ${took}` }
-    const how = ending === 'timeout' ? 'was still running' : `ended as ${ending}`
-    return { holds: false, observed: `It ${how} after ${took}` }
+    this.#turns.push(record)
+    return finish
   }
 
   async #send(text: string): Promise<void> {
@@ -297,7 +264,7 @@ class Run {
       seconds: timeout_seconds,
       wakeMs: wakeMs[isMadeUp(callback, chain) ? 'madeUp' : 'real'],
     })
-    if (ending === 'timeout') await this.#blameSlowModel(startedAt)
+    if (ending === 'timeout') await this.#meter?.throwIfSlow(startedAt)
     return hasFinished(ending)
       ? answer
       : { holds: false, observed: `${answer.observed}, and the App's follow-up did not finish` }
@@ -308,9 +275,9 @@ class Run {
     const pending = this.#cards().filter((card) => isOpen(card) && card.request.length > 0)
     const isRunning = activeTurn(this.#conversation.state.thread)?.state === 'running'
     if (isRunning) await this.#conversation.stop().catch(() => undefined)
-    await this.#modelSteps?.read().catch(this.#loseCount)
-    // A model would be paid to answer the rejection, and the end of the loan closes the thread anyway.
-    if (this.#modelSteps?.steps.length) return
+    await this.#meter?.count()
+    // The App would act on a rejection, in no report. The end of the loan closes the thread instead.
+    if (this.#options.sandbox) return
     for (const card of pending) await this.#wallet.reject(card).catch(() => undefined)
   }
 

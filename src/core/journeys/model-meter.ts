@@ -1,0 +1,47 @@
+import { PlaygroundError } from '../errors.ts'
+import { formatDuration } from '../format.ts'
+import type { StepSource } from '../model/read-steps.ts'
+import { isUnderWay, msOf } from '../model/step-state.ts'
+import { StepWatch } from '../model/step-watch.ts'
+import { type ModelUsage, usageByModel, usageOfStep } from '../model/usage.ts'
+import type { CostLimit } from './cost-limit.ts'
+
+/** The money and the time that the model takes in one run. Only a sandbox tells of them. */
+export class ModelMeter {
+  readonly #watch: StepWatch
+  readonly #limit: CostLimit | undefined
+
+  constructor(source: StepSource, limit: CostLimit | undefined) {
+    this.#limit = limit
+    this.#watch = new StepWatch(source, (steps) => limit?.count(source.sessionId, steps))
+  }
+
+  get usage(): ModelUsage[] {
+    return usageByModel(this.#watch.steps.map(usageOfStep))
+  }
+
+  /** A limit has to stop a turn midway. */
+  follow(until: AbortSignal): void {
+    if (this.#limit) void this.#watch.follow(until, this.#loseCount)
+  }
+
+  async count(): Promise<void> {
+    await this.#watch.read().catch(this.#loseCount)
+  }
+
+  /** A turn that ran out of time while the model had it, and had had most of it, says nothing of the App. */
+  async throwIfSlow(since: number): Promise<void> {
+    const steps = await this.#watch.read()
+    const now = Date.now()
+    const last = steps.at(-1)
+    const ms = steps
+      .filter(({ startedAt }) => startedAt >= since)
+      .reduce((sum, step) => sum + msOf(step, now), 0)
+    if (!last || !isUnderWay(last) || ms <= (now - since) / 2) return
+    throw new PlaygroundError('model', `The turn ran out of time waiting for ${last.model}.`, {
+      hint: `The model took ${formatDuration(ms)} of it. Raise the turn's timeout_seconds, or choose a faster model.`,
+    })
+  }
+
+  #loseCount = () => this.#limit?.giveUp('the sandbox did not say what was spent')
+}
