@@ -2,9 +2,10 @@ import type { Address } from 'viem'
 import { readArguments } from '#core/backend/tool-arguments.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { indentJson } from '#core/indent-json.ts'
+import { findApp } from '#core/journeys/journey-app.ts'
 import { untilAborted } from '#core/until-aborted.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { defaultApp, findApp, knownApps } from './find-app.ts'
+import { defaultApp, knownApps } from './find-app.ts'
 import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
 
 interface CallFlags extends BackendFlags {

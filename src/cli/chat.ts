@@ -2,6 +2,7 @@ import { type Address, createClient, http } from 'viem'
 import type { TurnInput, WalletState } from '#core/backend/backend.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import { fundOnFork } from '#core/fund-on-fork.ts'
+import { findApp } from '#core/journeys/journey-app.ts'
 import { withLaunchToken } from '#core/launch-token.ts'
 import { StepWatch } from '#core/model/step-watch.ts'
 import { modelUsageText, usageByModel, usageOfStep } from '#core/model/usage.ts'
@@ -15,7 +16,7 @@ import { answerOf } from '#core/thread/thread.ts'
 import { untilAborted } from '#core/until-aborted.ts'
 import { descriptorSources } from './descriptor-sources.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
-import { defaultApp, findApp, knownApps } from './find-app.ts'
+import { defaultApp, knownApps } from './find-app.ts'
 import {
   type BackendFlags,
   type CommandContext,

@@ -1,4 +1,4 @@
-import { type AppDescriptor, type AppTarget, resolveApp, withUnlisted } from '#core/backend/apps.ts'
+import { type AppDescriptor, withUnlisted } from '#core/backend/apps.ts'
 import { PlaygroundError } from '#core/errors.ts'
 import type { OpenBackend } from './open-backend.ts'
 
@@ -17,14 +17,5 @@ export function defaultApp({ own, backend }: OpenBackend): string {
   if (own.length < 2) return own[0] ?? backend.abilities.defaultApp
   throw new PlaygroundError('bad-input', 'Several plugins are loaded.', {
     hint: `Give --app one of these: ${own.join(', ')}.`,
-  })
-}
-
-export function findApp(reference: string, listed: AppDescriptor[]): AppTarget {
-  const { target, matches } = resolveApp(reference, listed)
-  if (matches.length < 2) return target
-  throw new PlaygroundError('bad-input', 'Several Apps have that name.', {
-    hint: 'Give --app one of these.',
-    detail: matches.map(({ id, name }) => id ?? name).join(', '),
   })
 }

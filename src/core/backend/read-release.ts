@@ -11,15 +11,18 @@ export interface ReleaseSource {
   sandbox?: SandboxInfo | undefined
 }
 
+/** The name in its manifest, when the App is a builder's own. */
+export function pluginOf(sandbox: SandboxInfo | undefined, { name }: AppTarget) {
+  const apps = Object.entries(sandbox?.apps ?? {})
+  return apps.find(([key]) => key === name || shortAppName(key) === name)?.[1].plugin
+}
+
 /** A plugin's version and build, as in `0.1.0+3fa9c2d41b07`. Absent for any other App. */
-export async function readPluginRelease(sandbox: SandboxInfo | undefined, { name }: AppTarget) {
-  const [, own] =
-    Object.entries(sandbox?.apps ?? {}).find(
-      ([key]) => key === name || shortAppName(key) === name,
-    ) ?? []
-  if (!sandbox || !own?.plugin) return undefined
+export async function readPluginRelease(sandbox: SandboxInfo | undefined, app: AppTarget) {
+  const plugin = pluginOf(sandbox, app)
+  if (!sandbox || !plugin) return undefined
   const http = createHttp(sandbox.backendUrl, withLaunchToken(sandbox))
-  const path = `/sandbox/apps/${encodeURIComponent(own.plugin)}`
+  const path = `/sandbox/apps/${encodeURIComponent(plugin)}`
   return (await http.json({ path }, z.object({ release: z.string() }))).release
 }
 

@@ -17,16 +17,17 @@ export class CostLimit {
   /** Aborts, with the reason, once the limit is passed or cannot be kept. */
   readonly signal = this.#reached.signal
 
+  #spent = 0n
+
   constructor(limit: bigint) {
     this.#limit = limit
   }
 
   /** Takes all of a run's steps so far. */
   count(run: string, steps: readonly ModelStep[]): void {
-    this.#spentByRun.set(
-      run,
-      steps.reduce((sum, { cost = 0n }) => sum + cost, 0n),
-    )
+    const spent = steps.reduce((sum, { cost = 0n }) => sum + cost, 0n)
+    this.#spent += spent - (this.#spentByRun.get(run) ?? 0n)
+    this.#spentByRun.set(run, spent)
     const unpriced = steps.find(lacksPrice)
     if (unpriced) this.giveUp(`what ${unpriced.model} costs is not known`)
     if (this.#spent > this.#limit) this.#stopSpending()
@@ -43,10 +44,6 @@ export class CostLimit {
   throwIfSpent(): void {
     if (this.#spent >= this.#limit) this.#stopSpending()
     this.signal.throwIfAborted()
-  }
-
-  get #spent(): bigint {
-    return [...this.#spentByRun.values()].reduce((sum, cost) => sum + cost, 0n)
   }
 
   #stopSpending(): void {

@@ -1,6 +1,17 @@
 import { parseTree } from 'jsonc-parser'
-import { type AppDescriptor, shortAppName } from '../backend/apps.ts'
+import { type AppDescriptor, type AppTarget, resolveApp, shortAppName } from '../backend/apps.ts'
+import { PlaygroundError } from '../errors.ts'
 import { foldKey } from './tidy-keys.ts'
+
+/** The one App that a name or an id stands for. One that is not listed may still answer. */
+export function findApp(reference: string, listed: readonly AppDescriptor[]): AppTarget {
+  const { target, matches } = resolveApp(reference, listed)
+  if (matches.length < 2) return target
+  throw new PlaygroundError('bad-input', 'Several Apps have that name.', {
+    hint: 'Name the App by one of these.',
+    detail: matches.map(({ id, name }) => id ?? name).join(', '),
+  })
+}
 
 /** The App that a journey's folder or else its file is named after, as in `dune/prices`. */
 export function appNamedBy(path: string, apps: readonly AppDescriptor[]): string | undefined {

@@ -168,21 +168,27 @@ describe('the wallet', () => {
     ['actions', /rejected/],
     ['actions-to-commits', /rejected/],
     ['june', /tx_complete/],
-  ])('counts a transaction once on %s, then rejects it once', async (protocol, rejection) => {
-    const { run, posts } = await watch(protocol)
-    const once = { min_count: 1, max_count: 1 }
-    const result = await run(
-      file('swap', [{ prompt: 'Swap 0.01 ETH for USDC' }], {
-        final_assertion: { user_state: { pending_txs: once } },
-        x_checks: [
-          { type: 'wallet_request', ...once },
-          { type: 'balance_delta', token: 'native', delta: -(10n ** 16n) },
-        ],
-      }),
-    )
-    expect(unpassed(result)).toEqual([])
-    expect(posts(rejection)).toHaveLength(1)
-  })
+  ])(
+    'counts a transaction once on %s, and rejects it only off the sandbox',
+    async (protocol, rejection) => {
+      const { run, posts } = await watch(protocol)
+      const once = { min_count: 1, max_count: 1 }
+      const result = await run(
+        file('swap', [{ prompt: 'Swap 0.01 ETH for USDC' }], {
+          final_assertion: { user_state: { pending_txs: once } },
+          x_checks: [
+            { type: 'wallet_request', ...once },
+            { type: 'balance_delta', token: 'native', delta: -(10n ** 16n) },
+          ],
+        }),
+      )
+      expect(unpassed(result)).toEqual([])
+      expect(posts(rejection)).toEqual([])
+
+      await run(file('swap', [{ prompt: 'Swap 0.01 ETH for USDC' }]), { sandbox: undefined })
+      expect(posts(rejection)).toHaveLength(1)
+    },
+  )
 
   test.each([
     ['june', 'passed'],

@@ -1,6 +1,12 @@
 import type { AppTarget } from '../backend/apps.ts'
 import type { Identity, WalletState } from '../backend/backend.ts'
-import { type ReleaseSource, readRelease, releaseBetween } from '../backend/read-release.ts'
+import { createHttp, type Http } from '../backend/http.ts'
+import {
+  pluginOf,
+  type ReleaseSource,
+  readRelease,
+  releaseBetween,
+} from '../backend/read-release.ts'
 import { hasCode, PlaygroundError, toPlaygroundError } from '../errors.ts'
 import { withLaunchToken } from '../launch-token.ts'
 import { redact } from '../redact.ts'
@@ -20,6 +26,7 @@ import {
   hasFinished,
   watchForOutage,
 } from './await-app.ts'
+import { awaitBuild } from './await-build.ts'
 import { borrowChain, chainLost } from './borrow-chain.ts'
 import { callRecords } from './call-records.ts'
 import { CardReviews } from './card-reviews.ts'
@@ -84,6 +91,7 @@ class Run {
   /** Aborts with the reason when the backend or the chain is gone. */
   #lost = new AbortController()
   #signal: AbortSignal
+  #sandboxHttp: Http
   #meter: ModelMeter | undefined
 
   constructor(journey: Journey, options: RunOptions) {
@@ -106,10 +114,10 @@ class Run {
       },
     })
     const { url: backendUrl, protocol } = backend
-    if (sandbox?.launchToken) {
-      const fetch = options.sandboxFetch ?? withLaunchToken(sandbox)
+    const fetch = options.sandboxFetch ?? withLaunchToken(sandbox)
+    this.#sandboxHttp = createHttp(backendUrl, fetch)
+    if (sandbox?.launchToken)
       this.#meter = new ModelMeter({ backendUrl, sessionId, fetch }, costLimit)
-    }
     const origin = { backendUrl, protocol, sessionId, threadId: '', ownerId: '' }
     this.#wallet = new JourneyWallet(this.#conversation, origin, this.#chain, this.#lost.signal)
     this.#conversation.store.subscribe(
@@ -166,6 +174,8 @@ class Run {
       })
     }
     this.#progress()
+    const plugin = pluginOf(sandbox, this.#options.app)
+    if (plugin) await awaitBuild(this.#sandboxHttp, plugin, this.#signal)
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
     if (sandbox && chain) await borrowChain(chain.rpcUrl, this.#loan.signal, onLost)

@@ -1,3 +1,4 @@
+import { groupBy } from '../group-by.ts'
 import { totalUsage, type Usage } from '../model/usage.ts'
 import type { JourneyRun } from './run.ts'
 
@@ -58,12 +59,8 @@ function summarise(runs: Run[]): RunSummary {
 
 /** One summary for each model and release among the finished runs of a journey. */
 export function summariseRuns(runs: readonly Run[]): RunSummary[] {
-  const cells = new Map<string, Run[]>()
-  for (const run of runs.filter(({ verdict }) => verdict !== 'running')) {
-    const key = JSON.stringify([run.model, run.release])
-    cells.set(key, [...(cells.get(key) ?? []), run])
-  }
-  return [...cells.values()].map(summarise)
+  const finished = runs.filter(({ verdict }) => verdict !== 'running')
+  return groupBy(finished, ({ model, release }) => JSON.stringify([model, release])).map(summarise)
 }
 
 /** A pass rate as it is shown. It is rounded down, so that 100% means every run. */

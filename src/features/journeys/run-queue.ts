@@ -2,12 +2,9 @@ import { createStore } from 'zustand/vanilla'
 import { type PlaygroundError, toPlaygroundError } from '#core/errors.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
-import { runJourney } from '#core/journeys/run-journey.ts'
-import { redact } from '#core/redact.ts'
-import { untilAborted } from '#core/until-aborted.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import type { Playground } from '#state/create-playground.ts'
-import { openForRuns } from '#state/open-for-runs.ts'
+import { runPageRound } from '#state/run-page-round.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { keepRun } from './run-history.ts'
 
@@ -28,7 +25,8 @@ interface Activity {
 }
 
 /** It lives above React, so that runs go on while the chat is on screen. */
-export function createRunQueue({ journeys, connections, storage, tabs, descriptors }: Playground) {
+export function createRunQueue(playground: Playground) {
+  const { journeys, storage, tabs } = playground
   const { round } = journeys
   const activity = createStore<Activity>(() => ({}))
   let stopping = new AbortController()
@@ -43,47 +41,26 @@ export function createRunQueue({ journeys, connections, storage, tabs, descripto
   }
 
   async function runRound(connection: Connection, jobs: Job[], withoutApp: number) {
-    const ended = new AbortController()
-    const { signal } = stopping
     const batchAt = Date.now()
     const waiting = jobs.map(({ journeyId }) => journeyId)
     activity.setState({}, true)
     round.setState({ batchAt, total: jobs.length, waiting, withoutApp })
-    try {
-      const opening = openForRuns({ tabs, descriptors }, connection, ended.signal)
-      const options = await untilAborted(opening, signal)
-      for (const [index, { journey, model, allowMadeUpCallbacks, ...job }] of jobs.entries()) {
-        if (signal.aborted) break
-        const id = crypto.randomUUID()
-        const record = (run: JourneyRun): SavedRun => ({
-          ...job,
-          id,
-          backendUrl: connection.url,
-          batchAt,
-          run,
-          wasStopped: signal.aborted && run.verdict === 'error',
-        })
-        // A token that is refused during the run is gone from the store by its end.
-        const secrets = connections.secrets()
-        const run = await runJourney(journey, {
-          ...options,
-          app: await untilAborted(connection.resolve(job.app), signal),
-          model,
-          allowMadeUpCallbacks,
-          signal,
-          onProgress: (progress) => showLive(record(progress)),
-        })
-        await keepRun(storage, record(redact(run, [...secrets, ...connections.secrets()])))
-        round.setState({ waiting: waiting.slice(index + 1) })
+    const planned = jobs.map(({ journey, model, allowMadeUpCallbacks, ...job }) => {
+      const saved = { ...job, id: crypto.randomUUID(), backendUrl: connection.url, batchAt }
+      const onProgress = (run: JourneyRun) => showLive({ ...saved, run, wasStopped: false })
+      return { journey, app: job.app, options: { model, allowMadeUpCallbacks, onProgress }, saved }
+    })
+    let ended = 0
+    await runPageRound(playground, connection, planned, {
+      signal: stopping.signal,
+      async onEnd({ saved }, run, wasStopped) {
+        await keepRun(storage, { ...saved, run, wasStopped })
+        round.setState({ waiting: waiting.slice(++ended) })
         showLive(undefined)
-      }
-    } catch (error) {
-      if (!signal.aborted) activity.setState({ error: toPlaygroundError(error) })
-    } finally {
-      round.setState({ waiting: [] })
-      showLive(undefined)
-      ended.abort()
-    }
+      },
+    }).catch((error) => activity.setState({ error: toPlaygroundError(error) }))
+    round.setState({ waiting: [] })
+    showLive(undefined)
   }
 
   return {

@@ -96,6 +96,7 @@ describe.runIf(needsCargo())('with cargo', { timeout: 90_000 }, () => {
 
     write('app/src/.swap', 'Saved by rename')
     renameSync(at('app/src/.swap'), at('app/src/preamble.md'))
+    expect([plugin.status.state, states]).toEqual(['building', []])
     await soon(preamble).toBe('Saved by rename')
     expect(states).toEqual(['building', 'loaded'])
     await soon(() => isRunning(pid)).toBe(false)

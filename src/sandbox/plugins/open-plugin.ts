@@ -108,8 +108,10 @@ export async function openPlugin(path: string, given: Options): Promise<Plugin> 
     get build() {
       return build
     },
-    get status() {
-      return status
+    get status(): PluginStatus {
+      // A save counts from the moment that it is made, though the watcher has yet to see it.
+      const isDue = watch && status.state !== 'building' && sources.isStale()
+      return isDue ? { state: 'building' } : status
     },
     subscribe(listener) {
       listeners.add(listener)

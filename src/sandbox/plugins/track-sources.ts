@@ -17,9 +17,18 @@ export function trackSources(first: string) {
   const read = () => new Map([...paths].flatMap(stampsOf))
   let built: Stamps = new Map()
   let beganAt = 0
-  let added: string[] = []
+  const added: string[] = []
+
+  function isStale(): boolean {
+    // The build saw the files that it brought to light, unless they were saved as it ran.
+    for (const [file, stamp] of added.splice(0).flatMap(stampsOf)) {
+      if (!built.has(file) && stamp <= beganAt) built.set(file, stamp)
+    }
+    return !areSame(read(), built)
+  }
 
   return {
+    isStale,
     add(path: string) {
       if (!paths.has(path)) added.push(path)
       paths.add(path)
@@ -30,16 +39,8 @@ export function trackSources(first: string) {
     },
     /** Resolves once there is a change and the files are at rest, or the signal aborts. */
     async changed(signal: AbortSignal) {
-      // The build saw the files that it brought to light, unless they were saved as it ran.
-      for (const [file, stamp] of added.flatMap(stampsOf)) {
-        if (!built.has(file) && stamp <= beganAt) built.set(file, stamp)
-      }
-      added = []
+      while (!signal.aborted && !isStale()) await sleep(pollMs, signal)
       let seen = read()
-      while (!signal.aborted && areSame(seen, built)) {
-        await sleep(pollMs, signal)
-        seen = read()
-      }
       for (let before = built; !signal.aborted && !areSame(seen, before); seen = read()) {
         before = seen
         await sleep(quietMs, signal)
