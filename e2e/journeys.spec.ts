@@ -303,6 +303,6 @@ test('off the sandbox, a made-up callback needs leave, and is an error without i
   await openFiles(page, { 'told.json': { ...failing, turns } })
   await expect(leave).not.toBeChecked()
   await button(page, 'Run').click()
-  await expect(verdict(page)).toHaveText('Could not run')
+  await expect(verdict(page)).toHaveText('Error')
   await expect(results(page)).toContainText('made up')
 })

@@ -127,6 +127,18 @@ describe.runIf(needsCargo())('with cargo', { timeout: 300_000 }, () => {
     expect((await run(testJourneys, { ...flags, model: ['lazy'] })).status).toBe(1)
   })
 
+  test('a plugin is told a made-up outcome only with leave', async () => {
+    const { url: providerUrl, requests } = await modelAt(tipper, ['listed'])
+    const callback_after = { type: 'wallet_eip712_response', signature: `0x${'1b'.repeat(65)}` }
+    const journey = { user_story: 'S', turns: [{ prompt: 'Hi', callback_after }] }
+    const paths = [folderWith({ 'test.json': JSON.stringify(journey) })]
+    expect(await run(testJourneys, { paths, plugin: [tipJarCrate], providerUrl })).toEqual({
+      status: 2,
+      said: expect.stringContaining('pass --allow-made-up-callbacks'),
+    })
+    expect(requests).toEqual([])
+  })
+
   test("a build shows its progress, and the compiler's error keeps its lines", async () => {
     const crate = folderWith({
       'Cargo.toml': '[package]\nname = "broken"\nedition = "2021"\n[lib]\ncrate-type = ["cdylib"]',

@@ -50,7 +50,7 @@ export class RunPrinter {
   }
 
   notRun({ file, notRun }: JourneyResult): void {
-    if (notRun) this.#entry(notRun.kind === 'error' ? 'Error' : 'Skipped', file, notRun.reason)
+    if (notRun) this.#entry(verdictWords[notRun.kind], file, notRun.reason)
   }
 
   comparison(journeys: JourneyComparison[]): void {

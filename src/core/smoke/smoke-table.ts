@@ -48,9 +48,8 @@ export function smokeCells(row: Partial<SmokeRow>): string[] {
 
 /** A header, then a row for each App. */
 export function smokeTable(rows: SmokeRow[]): string[][] {
-  const words = { ...verdictWords, skipped: 'Skipped' }
   return [
     ['App', ...smokeColumns, 'Result'],
-    ...rows.map((row) => [row.app, ...smokeCells(row), words[row.verdict]]),
+    ...rows.map((row) => [row.app, ...smokeCells(row), verdictWords[row.verdict]]),
   ]
 }

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { ChevronRight } from 'lucide-react'
 import type { CheckResult, ToolComparison } from '#core/journeys/run.ts'
-import { looks, StatusIcon } from './status.tsx'
+import { lookOf, StatusIcon } from './status.tsx'
 
 interface Props {
   checks: CheckResult[]
@@ -29,7 +29,7 @@ export function CheckList({ checks, onOpen }: Props) {
     <ul className="divide-y">
       {checks.map(({ id, title, status, expected, observed, tools }) => {
         const isBroken = status === 'failed' || status === 'warning'
-        const { colour, word } = looks[status]
+        const { colour, word } = lookOf(status)
         return (
           <li key={id}>
             <button

@@ -12,7 +12,7 @@ import { ComparedStep, kindNames } from './compared-step.tsx'
 import { whenItRan, whereItRan } from './history-list.tsx'
 import { useRunHistory } from './run-history.ts'
 import type { Prose } from './run-report.tsx'
-import { looks, StatusIcon, statusOf } from './status.tsx'
+import { lookOf, StatusIcon, statusOf } from './status.tsx'
 
 /** The run that most likely explains this one: of its journey, and with another verdict if any has. */
 function counterpartOf(saved: SavedRun, runs: SavedRun[]): SavedRun | undefined {
@@ -43,7 +43,7 @@ function RunPicker({ label, saved, onPick }: PickerProps) {
           <optgroup key={group[0]?.journeyId} label={group[0]?.run.story}>
             {group.map((one) => (
               <option key={one.id} value={one.id}>
-                {[whenItRan(one), looks[statusOf(one)].word, one.run.release, one.run.model]
+                {[whenItRan(one), lookOf(statusOf(one)).word, one.run.release, one.run.model]
                   .filter(Boolean)
                   .join(' · ')}
               </option>
@@ -55,7 +55,7 @@ function RunPicker({ label, saved, onPick }: PickerProps) {
         <span aria-hidden>
           <StatusIcon status={status} />
         </span>
-        {looks[status].word}
+        {lookOf(status).word}
       </p>
       <p className="wrap-anywhere text-muted text-xs">
         {whereItRan(connections, saved)} · {saved.run.model ?? 'default model'}

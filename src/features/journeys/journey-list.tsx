@@ -1,7 +1,8 @@
 import { clsx } from 'clsx'
 import { FileUp, FolderOpen, ListChecks, Plus } from 'lucide-react'
-import { use, useRef } from 'react'
+import { memo, use, useRef } from 'react'
 import { plural } from '#core/format.ts'
+import { groupBy } from '#core/group-by.ts'
 import type { ListedJourney } from '#state/journeys.ts'
 import { usePart } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
@@ -15,38 +16,41 @@ import { useRunHistory } from './run-history.ts'
 import { type Status, StatusIcon, statusOf } from './status.tsx'
 import { useRound } from './use-round.ts'
 
-/** A verdict counts only for this very text, backend and App. One failed repeat fails the round. */
-function useStatus(listed: ListedJourney, app: string | undefined): Status | undefined {
+/** Each journey's status. A verdict counts only for this very text, backend and App. */
+function useStatuses() {
   const backendUrl = use(WorkspaceContext)?.backendUrl
-  const place = useRound().waiting.indexOf(listed.id)
-  const { textDigest } = readJourney(listed)
-  const runs = useRunHistory().filter(
-    (saved) =>
-      saved.journeyId === listed.id &&
-      saved.textDigest === textDigest &&
-      saved.backendUrl === backendUrl &&
-      saved.app === app,
-  )
-  if (place >= 0) return place === 0 ? 'running' : 'pending'
-  const statuses = runs.filter(({ batchAt }) => batchAt === runs[0]?.batchAt).map(statusOf)
-  return (['failed', 'error', 'unjudged', 'stopped', 'passed'] as const).find((status) =>
-    statuses.includes(status),
-  )
+  const { waiting } = useRound()
+  const queued = new Set(waiting)
+  const here = useRunHistory().filter((saved) => saved.backendUrl === backendUrl)
+  const groups = groupBy(here, ({ journeyId }) => journeyId)
+  const byJourney = new Map(groups.map((runs) => [runs[0]?.journeyId, runs]))
+
+  return (listed: ListedJourney, app: string | undefined): Status | undefined => {
+    if (queued.has(listed.id)) return waiting[0] === listed.id ? 'running' : 'pending'
+    const { textDigest } = readJourney(listed)
+    const runs = (byJourney.get(listed.id) ?? []).filter(
+      (saved) => saved.textDigest === textDigest && saved.app === app,
+    )
+    const statuses = runs.filter(({ batchAt }) => batchAt === runs[0]?.batchAt).map(statusOf)
+    // One failed repeat fails the round.
+    return (['failed', 'error', 'unjudged', 'stopped', 'passed'] as const).find((status) =>
+      statuses.includes(status),
+    )
+  }
 }
 
-function Row({
-  listed,
-  isOpen,
-  onOpen,
-}: {
+interface RowProps {
   listed: ListedJourney
+  app: string | undefined
+  asksForApp: boolean
+  status: Status | undefined
   isOpen: boolean
-  onOpen(): void
-}) {
+  onOpen(id: string): void
+}
+
+/** It reads no store, so that a finished run renders two rows and not the whole list. */
+const Row = memo(({ listed, app, asksForApp, status, isOpen, onOpen }: RowProps) => {
   const reading = readJourney(listed)
-  const { appFor, asksForApp } = useRunChoices()
-  const app = appFor(listed)
-  const status = useStatus(listed, app)
   const story = storyOf(reading) || listed.name
   const facts = new Set([
     story,
@@ -62,7 +66,7 @@ function Row({
       <button
         type="button"
         aria-current={isOpen || undefined}
-        onClick={onOpen}
+        onClick={() => onOpen(listed.id)}
         className={clsx(
           'flex w-full items-center gap-2 rounded-lg px-2.5 py-1.5 text-left hover:bg-raised',
           isOpen && 'bg-raised',
@@ -73,7 +77,7 @@ function Row({
             {story}
           </span>
           <span className="block truncate text-muted text-xs">
-            {asksForApp(listed) && <span className="text-warn">Choose an App · </span>}
+            {asksForApp && <span className="text-warn">Choose an App · </span>}
             {[...facts].slice(1).filter(Boolean).join(' · ')}
           </span>
         </span>
@@ -81,7 +85,7 @@ function Row({
       </button>
     </li>
   )
-}
+})
 
 function Picker({ isFolder }: { isFolder?: boolean }) {
   const { openFiles } = usePart(createOpener)
@@ -116,7 +120,8 @@ interface Props {
 
 export function JourneyList({ journeys, openId, onOpen }: Props) {
   const workspace = use(WorkspaceContext)
-  const { runAll } = useRunChoices()
+  const { runAll, appFor, asksForApp } = useRunChoices()
+  const statusFor = useStatuses()
   const { isRunning } = useRound()
   const { newJourney } = usePart(createOpener)
   const rows = (shown: ListedJourney[]) => (
@@ -126,7 +131,10 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
           key={listed.id}
           listed={listed}
           isOpen={listed.id === openId}
-          onOpen={() => onOpen(listed.id)}
+          app={appFor(listed)}
+          asksForApp={asksForApp(listed)}
+          status={statusFor(listed, appFor(listed))}
+          onOpen={onOpen}
         />
       ))}
     </ul>

@@ -1,6 +1,7 @@
 import { plural } from '#core/format.ts'
+import { tallyOf } from '#core/journeys/reports/wording.ts'
 import { useRunHistory } from './run-history.ts'
-import { looks, statusOf } from './status.tsx'
+import { statusOf } from './status.tsx'
 import { useRound } from './use-round.ts'
 
 /** How far the latest press of Run has come, when it makes more than one run. */
@@ -10,10 +11,6 @@ export function RoundProgress() {
     .filter((saved) => saved.batchAt === batchAt)
     .map(statusOf)
   if (total < 2) return null
-  const tally = [...new Set(statuses)].map(
-    (status) =>
-      `${statuses.filter((other) => other === status).length} ${looks[status].word.toLowerCase()}`,
-  )
   return (
     <div
       role="status"
@@ -31,7 +28,7 @@ export function RoundProgress() {
           style={{ width: `${(100 * statuses.length) / total}%` }}
         />
       </div>
-      <p className="min-h-4 text-muted text-xs">{tally.join(' · ')}</p>
+      <p className="min-h-4 text-muted text-xs">{tallyOf(statuses)}</p>
     </div>
   )
 }

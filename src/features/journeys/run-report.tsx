@@ -10,7 +10,7 @@ import { Disclosure } from '#ui/disclosure.tsx'
 import { Notice } from '#ui/notice.tsx'
 import { useNow } from '#ui/use-now.ts'
 import { CheckList } from './check-list.tsx'
-import { formatRunTime, looks, statusOf } from './status.tsx'
+import { formatRunTime, lookOf, statusOf } from './status.tsx'
 
 export type Prose = ComponentType<{ text: string }>
 
@@ -28,7 +28,7 @@ function Verdict({ saved }: { saved: SavedRun }) {
     }))
     .filter(({ risks }) => risks.length > 0)
   const status = statusOf(saved)
-  const { Icon, tone, word } = looks[status]
+  const { Icon, tone, word } = lookOf(status)
   const passed = checks.filter((check) => check.status === 'passed').length
   const warnings = checks.filter((check) => check.status === 'warning').length
   return (

@@ -10,33 +10,35 @@ import {
   Unplug,
 } from 'lucide-react'
 import { formatDuration } from '#core/format.ts'
+import { verdictWords } from '#core/journeys/reports/wording.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 
-export const looks = {
-  passed: { Icon: CircleCheck, colour: 'text-good', tone: 'good', word: 'Passed' },
-  failed: { Icon: CircleX, colour: 'text-bad', tone: 'bad', word: 'Failed' },
-  warning: { Icon: TriangleAlert, colour: 'text-warn', tone: 'warn', word: 'Warning' },
+const looks = {
+  passed: { Icon: CircleCheck, colour: 'text-good', tone: 'good' },
+  failed: { Icon: CircleX, colour: 'text-bad', tone: 'bad' },
+  warning: { Icon: TriangleAlert, colour: 'text-warn', tone: 'warn' },
   'not-evaluated': {
     Icon: CircleQuestionMark,
     colour: 'text-muted',
     tone: 'neutral',
-    word: 'Not evaluated',
   },
-  pending: { Icon: CircleDashed, colour: 'text-muted', tone: 'neutral', word: 'Waiting' },
-  running: { Icon: LoaderCircle, colour: 'text-accent', tone: 'accent', word: 'Running' },
-  unjudged: { Icon: CircleQuestionMark, colour: 'text-warn', tone: 'warn', word: 'Not judged' },
-  error: { Icon: Unplug, colour: 'text-warn', tone: 'warn', word: 'Could not run' },
-  stopped: { Icon: CircleStop, colour: 'text-muted', tone: 'neutral', word: 'Stopped' },
+  pending: { Icon: CircleDashed, colour: 'text-muted', tone: 'neutral' },
+  running: { Icon: LoaderCircle, colour: 'text-accent', tone: 'accent' },
+  unjudged: { Icon: CircleQuestionMark, colour: 'text-warn', tone: 'warn' },
+  error: { Icon: Unplug, colour: 'text-warn', tone: 'warn' },
+  stopped: { Icon: CircleStop, colour: 'text-muted', tone: 'neutral' },
 } as const
 
 export type Status = keyof typeof looks
+
+export const lookOf = (status: Status) => ({ ...looks[status], word: verdictWords[status] })
 
 export function statusOf({ run, wasStopped }: SavedRun): Status {
   return wasStopped ? 'stopped' : run.verdict
 }
 
 export function StatusIcon({ status, className }: { status: Status; className?: string }) {
-  const { Icon, colour, word } = looks[status]
+  const { Icon, colour, word } = lookOf(status)
   return (
     <Icon
       role="img"

@@ -4,6 +4,7 @@ import { useStore } from 'zustand'
 import { appReference } from '#core/backend/apps.ts'
 import { toPlaygroundError } from '#core/errors.ts'
 import { plural } from '#core/format.ts'
+import { tallyOf } from '#core/journeys/reports/wording.ts'
 import { smokePrompt } from '#core/smoke/smoke-journey.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import { usePart, usePlayground, useTarget } from '#state/use-playground.ts'
@@ -12,7 +13,7 @@ import { Dialog } from '#ui/dialog.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { createSmokeRuns } from './smoke-runs.ts'
-import { type Line, SmokeTable, tallyOf } from './smoke-table.tsx'
+import { type Line, SmokeTable, statusOf } from './smoke-table.tsx'
 
 function SmokeTest({ connection }: { connection: Connection }) {
   const { tests, start } = usePart(createSmokeRuns)
@@ -47,7 +48,7 @@ function SmokeTest({ connection }: { connection: Connection }) {
             This spends {plural(chosen.length, 'turn')} on {connection.name}.
           </p>
           <p role="status" className="text-muted text-xs">
-            {test ? tallyOf(lines) : 'Each turn runs the model, and may cost credit.'}
+            {test ? tallyOf(lines.map(statusOf)) : 'Each turn runs the model, and may cost credit.'}
           </p>
         </div>
         <Button

@@ -7,7 +7,7 @@ import type { Connection } from '#state/connections/connection.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { runPageRound } from '#state/run-page-round.ts'
 
-export type SmokeState = JourneyRun | 'waiting' | 'running' | 'stopped'
+export type SmokeState = JourneyRun | 'pending' | 'running' | 'stopped'
 
 interface SmokeTest {
   /** By `appReference`. */
@@ -30,7 +30,7 @@ export function createSmokeRuns(playground: Playground) {
       journey: smokeJourney(),
       options: { needsAnswer: true },
     }))
-    const apps = new Map<string, SmokeState>(jobs.map(({ app }) => [app, 'waiting']))
+    const apps = new Map<string, SmokeState>(jobs.map(({ app }) => [app, 'pending']))
     const show = (state: Partial<SmokeTest>) =>
       tests.setState({ [url]: { apps: new Map(apps), ...state } })
     function mark(app: string, progress: SmokeState) {
@@ -43,7 +43,7 @@ export function createSmokeRuns(playground: Playground) {
       onStart: ({ app }) => mark(app, 'running'),
       onEnd: ({ app }, run, wasStopped) => mark(app, wasStopped ? 'stopped' : { ...run, log: [] }),
     }).then(() => undefined, toPlaygroundError)
-    for (const [app, progress] of apps) if (progress === 'waiting') apps.delete(app)
+    for (const [app, progress] of apps) if (progress === 'pending') apps.delete(app)
     show({ error })
   }
 

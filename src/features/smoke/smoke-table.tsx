@@ -1,5 +1,6 @@
 import { clsx } from 'clsx'
 import { LoaderCircle } from 'lucide-react'
+import { type Verdict, verdictWords } from '#core/journeys/reports/wording.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import { smokeCells, smokeColumns, smokeRow } from '#core/smoke/smoke-table.ts'
 import { Badge } from '#ui/badge.tsx'
@@ -10,27 +11,16 @@ export interface Line {
   progress: SmokeState | 'skipped' | 'unasked'
 }
 
-const looks = {
-  unasked: { tone: 'neutral', word: 'Not asked' },
-  waiting: { tone: 'neutral', word: 'Waiting' },
-  running: { tone: 'accent', word: 'Running' },
-  stopped: { tone: 'neutral', word: 'Stopped' },
-  skipped: { tone: 'neutral', word: 'Skipped' },
-  passed: { tone: 'good', word: 'Passed' },
-  failed: { tone: 'bad', word: 'Failed' },
-  unjudged: { tone: 'warn', word: 'Not judged' },
-  error: { tone: 'warn', word: 'Could not run' },
-} as const
-
-const statusOf = ({ progress }: Line) =>
-  typeof progress === 'string' ? progress : progress.verdict
-
-export function tallyOf(lines: Line[]): string {
-  const words = lines.map((line) => looks[statusOf(line)].word.toLowerCase())
-  return [...new Set(words)]
-    .map((word) => `${words.filter((other) => other === word).length} ${word}`)
-    .join(' · ')
+const tones: Partial<Record<Verdict, 'accent' | 'good' | 'bad' | 'warn'>> = {
+  running: 'accent',
+  passed: 'good',
+  failed: 'bad',
+  unjudged: 'warn',
+  error: 'warn',
 }
+
+export const statusOf = ({ progress }: Line) =>
+  typeof progress === 'string' ? progress : progress.verdict
 
 function remarksOn({ error, checks, problems }: JourneyRun): string[] {
   if (error) return [`${error.message} ${error.hint}`]
@@ -66,9 +56,9 @@ function AppRows({ app, progress }: Line) {
           </td>
         ))}
         <td className="col-start-3 row-start-1 text-right">
-          <Badge tone={looks[status].tone}>
+          <Badge tone={tones[status] ?? 'neutral'}>
             {status === 'running' && <LoaderCircle className="animate-spin" />}
-            {looks[status].word}
+            {verdictWords[status]}
           </Badge>
         </td>
       </tr>

@@ -1,6 +1,6 @@
 import { riskLines } from '../../transactions/risk-lines.ts'
 import type { JourneyRun } from '../run.ts'
-import { callsTitle, checkTitle, statusWords } from './wording.ts'
+import { callsTitle, checkTitle, verdictWords } from './wording.ts'
 
 /** Further lines get a margin, so that outside text cannot pass for ours or for a CI command. */
 const labelled = (label: string, text: string) =>
@@ -28,7 +28,7 @@ export function describeRun(run: JourneyRun): string {
   for (const check of checks) {
     if (check.status === 'passed' || (check.status === 'not-evaluated' && isCutShort)) continue
     lines.push(
-      labelled(`${statusWords[check.status]}:`, checkTitle(check)),
+      labelled(`${verdictWords[check.status]}:`, checkTitle(check)),
       labelled('  Expected:', check.expected),
       labelled('  Observed:', check.observed),
       ...(check.tools?.expected ?? []).map((tool) =>

@@ -14,7 +14,6 @@ import {
   gridOf,
   runFacts,
   runVariant,
-  statusWords,
   totalsText,
   verdictWords,
 } from './wording.ts'
@@ -31,7 +30,7 @@ function checkRow(check: CheckResult) {
   )
   const compared =
     check.tools && markup`<tr><td></td><td class="muted">Tool descriptions</td>${sides}</tr>`
-  return markup`<tr><td>${badge(check.status, statusWords[check.status])}</td>${cells}</tr>${compared}\n`
+  return markup`<tr><td>${badge(check.status, verdictWords[check.status])}</td>${cells}</tr>${compared}\n`
 }
 
 function turnPart({ prompt, tools, answer }: TurnRecord, index: number) {
@@ -76,7 +75,7 @@ ${reviews.map(reviewPart)}${turns.map(turnPart)}${callsPart(run)}</details>\n`
 function journeySection({ file, runs, notRun }: JourneyResult) {
   const reason =
     notRun &&
-    markup`<div class="card part text">${badge(notRun.kind, notRun.kind === 'error' ? 'Error' : 'Skipped')} ${notRun.reason}</div>`
+    markup`<div class="card part text">${badge(notRun.kind, verdictWords[notRun.kind])} ${notRun.reason}</div>`
   return markup`<section><h2>${file}</h2>${reason}${runs.map(runCard)}</section>\n`
 }
 

@@ -1,24 +1,36 @@
 import { plural } from '../../format.ts'
+import { groupBy } from '../../group-by.ts'
 import { totalUsage, usageText } from '../../model/usage.ts'
 import type { CheckResult, JourneyRun } from '../run.ts'
 import { formatPassRate, summariseRuns } from '../summarise-runs.ts'
 import { countResults, type JourneyResult } from './journey-result.ts'
 
-export const verdictWords: Record<JourneyRun['verdict'], string> = {
+/** What became of a run or a check, as the page, the terminal and the reports all say it. */
+export const verdictWords = {
+  unasked: 'Not asked',
+  pending: 'Waiting',
   running: 'Running',
-  passed: 'Passed',
-  failed: 'Failed',
-  unjudged: 'Not judged',
-  error: 'Error',
-}
-
-export const statusWords: Record<CheckResult['status'], string> = {
-  pending: 'Pending',
   passed: 'Passed',
   failed: 'Failed',
   warning: 'Warning',
   'not-evaluated': 'Not evaluated',
+  unjudged: 'Not judged',
+  error: 'Error',
+  stopped: 'Stopped',
+  skipped: 'Skipped',
+  draft: 'Skipped',
 }
+
+export type Verdict = keyof typeof verdictWords
+
+const countOf = (count: number, verdict: Verdict) =>
+  verdict === 'error' ? plural(count, 'error') : `${count} ${verdictWords[verdict].toLowerCase()}`
+
+/** Such as "3 passed · 2 errors". */
+export const tallyOf = (verdicts: readonly Verdict[]) =>
+  groupBy(verdicts, String)
+    .flatMap((alike) => (alike[0] ? countOf(alike.length, alike[0]) : []))
+    .join(' · ')
 
 export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
 
@@ -42,12 +54,12 @@ export function runVariant(run: JourneyRun, runs: readonly JourneyRun[]): string
 export function totalsText(results: readonly JourneyResult[]): string {
   const { passed, failed, unjudged, errors, drafts, skipped } = countResults(results)
   return [
-    `${passed} passed`,
-    failed > 0 && `${failed} failed`,
-    unjudged > 0 && `${unjudged} not judged`,
-    errors > 0 && plural(errors, 'error'),
+    countOf(passed, 'passed'),
+    failed > 0 && countOf(failed, 'failed'),
+    unjudged > 0 && countOf(unjudged, 'unjudged'),
+    errors > 0 && countOf(errors, 'error'),
     drafts > 0 && `${plural(drafts, 'draft')} skipped`,
-    skipped && `${skipped} skipped`,
+    skipped && countOf(skipped, 'skipped'),
   ]
     .filter(Boolean)
     .join(', ')
