@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test'
-import { lockerDescriptor, lockerFiles } from '#core/transactions/descriptors/testing/locker.ts'
-import { serveRegistry } from '#core/transactions/descriptors/testing/serve-registry.ts'
+import { lockerDescriptor, lockerFiles } from '#core/evm/descriptors/testing/locker.ts'
+import { serveRegistry } from '#core/evm/descriptors/testing/serve-registry.ts'
 import { locker, lockerApp } from '#sandbox/testing/locker-app.ts'
 import { button, cards, connectWallet, say, stageNext } from './support/drive.ts'
 import { test } from './support/fixtures.ts'

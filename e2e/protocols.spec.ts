@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test'
-import { protocolNames } from '#core/backend/protocols.ts'
+import { protocolNames } from '#core/thread/protocols.ts'
 import {
   button,
   cards,

@@ -10,7 +10,7 @@ import {
   numberToHex,
 } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
-import { gasLimitFor } from '#core/gas-limit.ts'
+import { gasLimitFor } from '#core/evm/gas-limit.ts'
 import { isLoopback } from './is-loopback.ts'
 
 const delegate = createRequire(import.meta.url)(

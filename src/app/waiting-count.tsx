@@ -1,4 +1,4 @@
-import { isLive } from '#core/transactions/cards.ts'
+import { isLive } from '#core/thread/cards.ts'
 import { useCards } from '#state/use-cards.ts'
 import { Badge } from '#ui/badge.tsx'
 

@@ -1,6 +1,6 @@
 import { appReference } from '#core/backend/apps.ts'
 import { readPluginRelease } from '#core/backend/read-release.ts'
-import { untilAborted } from '#core/until-aborted.ts'
+import { untilAborted } from '#core/base/until-aborted.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { type BackendFlags, type CommandContext, openBackend } from './open-backend.ts'
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { fieldsOf } from '#core/fields-of.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
 import { parseSavedToml } from '#core/manifests/check-manifest.ts'
 import { type Finding, placed, textOf } from '#core/manifests/findings.ts'
 import { readCargoToml } from '#core/manifests/read-cargo-toml.ts'

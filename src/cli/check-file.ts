@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { messageOf } from '#core/errors.ts'
+import { messageOf } from '#core/base/errors.ts'
 import { parseJourney } from '#core/journeys/parse-journey.ts'
 import { readJourneyText } from '#core/journeys/read-journey-text.ts'
 import { checkManifest } from '#core/manifests/check-manifest.ts'

@@ -1,4 +1,4 @@
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 import { models as scriptedModels } from '#sandbox/engine/engine.ts'
 import { defaultModels, listModels, nameModels } from '#sandbox/model/list-models.ts'
 import {

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { lockerFiles } from '#core/transactions/descriptors/testing/locker.ts'
-import { serveRegistry } from '#core/transactions/descriptors/testing/serve-registry.ts'
+import { lockerFiles } from '#core/evm/descriptors/testing/locker.ts'
+import { serveRegistry } from '#core/evm/descriptors/testing/serve-registry.ts'
 import { apps } from '#sandbox/apps/apps.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { locker, lockerApp } from '#sandbox/testing/locker-app.ts'

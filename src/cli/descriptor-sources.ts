@@ -1,4 +1,4 @@
-import type { DescriptorSources } from '#core/transactions/descriptors/look-up.ts'
+import type { DescriptorSources } from '#core/evm/descriptors/look-up.ts'
 
 /** One for the whole process, so that each of a registry's files is read once. */
 const access = { fetch }

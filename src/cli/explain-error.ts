@@ -1,4 +1,4 @@
-import { type ErrorCode, hasCode, messageOf, PlaygroundError } from '#core/errors.ts'
+import { type ErrorCode, hasCode, messageOf, PlaygroundError } from '#core/base/errors.ts'
 import type { Terminal } from './terminal.ts'
 
 /** Where the page's advice names a control that a terminal does not have. */

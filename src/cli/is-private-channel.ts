@@ -1,4 +1,4 @@
-import { isLoopback } from '#core/backend/backend-url.ts'
+import { isLoopback } from '#core/base/backend-url.ts'
 
 /** Whether a key sent to this URL is hidden from the network on its way. */
 export function isPrivateChannel(url: string): boolean {

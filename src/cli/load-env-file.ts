@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { parse } from 'dotenv'
-import { decodeFile } from '#core/decode-file.ts'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { decodeFile } from '#core/base/decode-file.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 
 function read(file: string) {
   try {

@@ -1,4 +1,4 @@
-import { PlaygroundError } from '#core/errors.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
 import type { App } from '#sandbox/engine/app.ts'
 import { emptySlots } from '#sandbox/engine/empty-slots.ts'
 import type { Plugin } from '#sandbox/plugins/plugin.ts'

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events'
-import { PlaygroundError } from '#core/errors.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
 import { type ExitStatus, exitStatus } from './exit-status.ts'
 import { causeOf, describeError, explainError } from './explain-error.ts'
 import type { CommandContext } from './open-backend.ts'

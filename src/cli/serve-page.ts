@@ -1,7 +1,7 @@
 import { serveStatic } from '@hono/node-server/serve-static'
 import { Hono, type MiddlewareHandler } from 'hono'
 import { cors } from 'hono/cors'
-import type { LocalServices } from '#core/sandbox-info.ts'
+import type { LocalServices } from '#core/base/sandbox-info.ts'
 import { listen } from '#sandbox/http/listen.ts'
 import { loopbackGuard } from '#sandbox/http/loopback-guard.ts'
 

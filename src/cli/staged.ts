@@ -1,7 +1,7 @@
+import { inspectCard, type Setting } from '#core/review/inspect-card.ts'
+import { riskLines } from '#core/review/risk-lines.ts'
+import { cardsOf } from '#core/thread/cards.ts'
 import type { Thread } from '#core/thread/thread.ts'
-import { cardsOf } from '#core/transactions/cards.ts'
-import { inspectCard, type Setting } from '#core/transactions/inspect-card.ts'
-import { riskLines } from '#core/transactions/risk-lines.ts'
 import type { Terminal } from './terminal.ts'
 
 /** What the App has staged, in words that come from the bytes, and with the bytes themselves. */

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import openBrowser from 'open'
-import { hasCode } from '#core/errors.ts'
+import { hasCode } from '#core/base/errors.ts'
 import type { App } from '#sandbox/engine/app.ts'
 import type { SandboxProtocol } from '#sandbox/protocols.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'

@@ -1,5 +1,5 @@
-import { describeWait, isUnderWay, msOf } from '#core/model/step-state.ts'
-import type { ModelStep } from '#core/thread/model-step.ts'
+import type { ModelStep } from '#core/thread/model/model-step.ts'
+import { describeWait, isUnderWay, msOf } from '#core/thread/model/step-state.ts'
 import type { Terminal } from './terminal.ts'
 
 const firstNoticeMs = 10_000

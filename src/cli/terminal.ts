@@ -1,5 +1,5 @@
-import { redact } from '#core/redact.ts'
-import { visibleText } from '#core/transactions/messages/message-text.ts'
+import { redact } from '#core/base/redact.ts'
+import { visibleText } from '#core/evm/messages/message-text.ts'
 
 type Output = { write(text: string): unknown; isTTY?: boolean; columns?: number }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { modelFailure } from '#core/model-failure.ts'
 import { Conversation } from '#core/thread/conversation.ts'
+import { modelFailure } from '#core/thread/model-failure.ts'
 import { capturedTerminal } from './testing/captured-terminal.ts'
 import { TurnPrinter } from './turn-printer.ts'
 

@@ -1,6 +1,6 @@
-import { textOutsideChat } from '#core/model-failure.ts'
 import type { ConversationState } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
+import { textOutsideChat } from '#core/thread/model-failure.ts'
 import { toolTitle } from '#core/thread/thread.ts'
 import type { Terminal } from './terminal.ts'
 

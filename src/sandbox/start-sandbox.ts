@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto'
-import type { SandboxInfo } from '#core/sandbox-info.ts'
+import type { SandboxInfo } from '#core/base/sandbox-info.ts'
 import { agentApi } from './agent-api/agent-api.ts'
 import { type Generation, generations, isGeneration, targetName } from './agent-api/generations.ts'
 import { apps as scripted } from './apps/apps.ts'

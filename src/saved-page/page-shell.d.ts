@@ -1,4 +1,4 @@
 declare module 'virtual:page-shell' {
-  const shell: import('#core/recording/web-page.ts').PageShell
+  const shell: import('#core/thread/recording/web-page.ts').PageShell
   export default shell
 }

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { useState } from 'react'
 import { Player } from '#core/backend/replay/player.ts'
-import type { Recording } from '#core/recording/recording.ts'
+import type { Recording } from '#core/thread/recording/recording.ts'
 import { Transcript } from '#features/chat/transcript.tsx'
 import { PlayerBar } from '#features/demo/player-bar.tsx'
 import { RecordingHeading } from '#features/demo/recording-heading.tsx'

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { build, type Plugin, type PluginOption, type Rolldown } from 'vite'
-import type { PageShell } from '../core/recording/web-page.ts'
+import type { PageShell } from '../core/thread/recording/web-page.ts'
 
 const moduleId = 'virtual:page-shell'
 

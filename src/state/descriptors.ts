@@ -1,4 +1,4 @@
-import type { DescriptorSources } from '#core/transactions/descriptors/look-up.ts'
+import type { DescriptorSources } from '#core/evm/descriptors/look-up.ts'
 import type { Base } from './base.ts'
 
 /** Where this browser finds ERC-7730 descriptors. */

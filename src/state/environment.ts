@@ -1,4 +1,4 @@
-import type { LocalServices } from '#core/sandbox-info.ts'
+import type { LocalServices } from '#core/base/sandbox-info.ts'
 
 /** All that the state needs of a browser. */
 export interface Environment {

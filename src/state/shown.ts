@@ -1,6 +1,6 @@
 import { createContext, use } from 'react'
-import type { Recording } from '#core/recording/recording.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
+import type { Recording } from '#core/thread/recording/recording.ts'
 
 /** All that reading a thread needs. A saved web page has this, and no playground or workspace. */
 export interface Shown {

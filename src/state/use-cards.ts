@@ -1,6 +1,6 @@
 import { use, useMemo } from 'react'
 import { useConnection } from 'wagmi'
-import { barred, type Card, cardsOf } from '#core/transactions/cards.ts'
+import { barred, type Card, cardsOf } from '#core/thread/cards.ts'
 import { useShown } from './shown.ts'
 import { isImported } from './threads/imported-session.ts'
 import { usePlayground } from './use-playground.ts'

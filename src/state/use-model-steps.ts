@@ -1,6 +1,6 @@
 import { skipToken, useQuery } from '@tanstack/react-query'
 import { use } from 'react'
-import { readSteps, type StepLog } from '#core/model/read-steps.ts'
+import { readSteps, type StepLog } from '#core/backend/model/read-steps.ts'
 import { activeTurn } from '#core/thread/thread.ts'
 import { useConversation, WorkspaceContext } from './workspace.ts'
 

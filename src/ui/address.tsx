@@ -1,6 +1,6 @@
 import { clsx } from 'clsx'
 import { useState } from 'react'
-import { shortHex } from '#core/format.ts'
+import { shortHex } from '#core/base/format.ts'
 import { CopyButton } from './copy-button.tsx'
 
 /** An address or a hash: short until it is clicked, then whole. */

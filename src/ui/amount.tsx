@@ -1,4 +1,4 @@
-import { formatAmount, shortHex } from '#core/format.ts'
+import { formatAmount, shortHex } from '#core/base/format.ts'
 
 interface Props {
   amount: bigint

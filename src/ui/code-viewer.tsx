@@ -1,5 +1,5 @@
 import { lazy, useMemo } from 'react'
-import { allOf, indentedLines, linesOf } from '#core/indent-json.ts'
+import { allOf, indentedLines, linesOf } from '#core/base/indent-json.ts'
 import { LineViewer } from './line-viewer.tsx'
 import { maxLines, ViewerFrame } from './viewer-frame.tsx'
 

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from 'react'
-import { allOf, type Lines, linesOf } from '#core/indent-json.ts'
+import { allOf, type Lines, linesOf } from '#core/base/indent-json.ts'
 import { SearchField } from './field.tsx'
 
 export const lineHeight = 17

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { toPlaygroundError } from '#core/errors.ts'
+import { toPlaygroundError } from '#core/base/errors.ts'
 import { type Tone, tones } from './badge.tsx'
 import { CopyButton } from './copy-button.tsx'
 

@@ -1,9 +1,9 @@
 import { resolveApp } from '#core/backend/apps.ts'
 import { readRelease } from '#core/backend/read-release.ts'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
+import { backoffMs, sleep } from '#core/base/sleep.ts'
+import { untilAborted } from '#core/base/until-aborted.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
-import { backoffMs, sleep } from '#core/sleep.ts'
-import { untilAborted } from '#core/until-aborted.ts'
 import type { CommandContext, OpenBackend } from '../open-backend.ts'
 
 export interface ReleaseFlags {

@@ -1,6 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 
 const skippedFolders = ['node_modules', 'target', '.git']
 

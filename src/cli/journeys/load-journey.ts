@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path'
-import { messageOf } from '#core/errors.ts'
+import { messageOf } from '#core/base/errors.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import { parseJourney } from '#core/journeys/parse-journey.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'

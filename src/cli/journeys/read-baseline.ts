@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { buffer } from 'node:stream/consumers'
-import { decodeFile } from '#core/decode-file.ts'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { decodeFile } from '#core/base/decode-file.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 import { type ComparedJourney, parseBaseline } from '#core/journeys/baseline/parse-baseline.ts'
 
 const maxBytes = 100_000_000

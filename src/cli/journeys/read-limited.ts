@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { basename } from 'node:path'
 import { buffer } from 'node:stream/consumers'
-import { decodeSource, maxSourceBytes } from '#core/decode-file.ts'
+import { decodeSource, maxSourceBytes } from '#core/base/decode-file.ts'
 
 /** Stops one byte past the limit, which is enough to refuse the file. */
 export async function readLimited(file: string): Promise<string> {

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 import { htmlReport } from '#core/journeys/reports/html-report.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import { junitReport } from '#core/journeys/reports/junit-report.ts'

@@ -18,7 +18,7 @@ import {
   verdictWords,
 } from '#core/journeys/reports/wording.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
-import { modelUsageText } from '#core/model/usage.ts'
+import { modelUsageText } from '#core/thread/model/usage.ts'
 import type { Terminal } from '../terminal.ts'
 
 /** Prints runs as they go. On a terminal, those under way share one line that is rewritten. */

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { stringifyJson } from '../json.ts'
-import { chainIdSchema, idSchema, lenient } from '../schemas.ts'
+import { stringifyJson } from '../base/json.ts'
+import { chainIdSchema, idSchema, lenient } from '../base/schemas.ts'
 import { snakeCaseKeys } from './snake-case-keys.ts'
 
 /** Which App a turn is for. A name can repeat across platforms, so the id is sent when known. */

@@ -1,11 +1,11 @@
 import type { Address, Hex } from 'viem'
-import type { PlaygroundError } from '../errors.ts'
+import type { PlaygroundError } from '../base/errors.ts'
+import type { Outcome, Told } from '../commit/commit-record.ts'
 import type { LiveText, Route, ThreadEvent } from '../thread/events.ts'
-import type { Outcome, Told } from '../transactions/commit-record.ts'
-import type { Batch, Payload, RequestStep } from '../transactions/request.ts'
-import type { BackendSimulation } from '../transactions/simulation.ts'
+import type { Protocol } from '../thread/protocols.ts'
+import type { Batch, Payload, RequestStep } from '../thread/request.ts'
+import type { BackendSimulation } from '../thread/simulation.ts'
 import type { AppDescriptor, AppTarget } from './apps.ts'
-import type { Protocol } from './protocols.ts'
 
 /** Who the backend takes us for. Signing in as a guest makes a new user every time. */
 export interface Identity {

@@ -1,6 +1,6 @@
+import type { Protocol } from '../thread/protocols.ts'
 import { createAgentApi } from './agent-api/agent-api.ts'
 import type { Backend, BackendOptions } from './backend.ts'
-import type { Protocol } from './protocols.ts'
 import { createSessionApi } from './session-api/session-api.ts'
 
 export function createBackend(protocol: Protocol, options: BackendOptions): Backend {

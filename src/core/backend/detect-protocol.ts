@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
-import { hasCode, PlaygroundError, toPlaygroundError } from '../errors.ts'
+import { hasCode, PlaygroundError, toPlaygroundError } from '../base/errors.ts'
+import type { Protocol } from '../thread/protocols.ts'
 import { createHttp } from './http.ts'
-import type { Protocol } from './protocols.ts'
 
 export interface Detection {
   protocol: Protocol

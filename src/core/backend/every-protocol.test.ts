@@ -1,7 +1,7 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
-import { sleep } from '../sleep.ts'
+import { sleep } from '../base/sleep.ts'
 import { readApps, resolveApp } from './apps.ts'
 import { createBackend } from './create-backend.ts'
 import { until } from './testing/client.ts'

@@ -1,4 +1,4 @@
-import { PlaygroundError } from '../errors.ts'
+import { PlaygroundError } from '../base/errors.ts'
 
 /** `fetch` would refuse such a header with an error that quotes the credential. */
 export function headerSafe(credential: string | undefined): string | undefined {

@@ -1,8 +1,8 @@
-import { fieldsOf } from '../fields-of.ts'
-import { tryParseJson } from '../json.ts'
-import { sleep } from '../sleep.ts'
+import { fieldsOf } from '../base/fields-of.ts'
+import { tryParseJson } from '../base/json.ts'
+import { readText } from '../base/read-text.ts'
+import { sleep } from '../base/sleep.ts'
 import { httpError, retryAfterMs } from './http-error.ts'
-import { readText } from './read-text.ts'
 
 /** Well inside the shortest deadline of any request, which is ten seconds. */
 const longestWaitMs = 6000

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini'
-import { type Fields, fieldsOf } from '../fields-of.ts'
-import { shorten } from '../format.ts'
-import { asText } from '../json.ts'
-import { hexSchema, idSchema, lenient } from '../schemas.ts'
+import { type Fields, fieldsOf } from '../base/fields-of.ts'
+import { shorten } from '../base/format.ts'
+import { asText } from '../base/json.ts'
+import { hexSchema, idSchema, lenient } from '../base/schemas.ts'
+import { revertReason } from '../evm/revert-reason.ts'
 import type { ToolCall } from '../thread/events.ts'
-import { revertReason } from '../transactions/revert-reason.ts'
 import { readRoutes } from './route-hints.ts'
 
 type Role = NonNullable<ToolCall['role']>

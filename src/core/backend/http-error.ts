@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
-import { type ErrorCode, PlaygroundError } from '../errors.ts'
-import { tryParseJson } from '../json.ts'
-import { redact } from '../redact.ts'
-import { lenient } from '../schemas.ts'
+import { type ErrorCode, PlaygroundError } from '../base/errors.ts'
+import { tryParseJson } from '../base/json.ts'
+import { redact } from '../base/redact.ts'
+import { lenient } from '../base/schemas.ts'
 
 type Wording = [code: ErrorCode, message: string, hint: string]
 

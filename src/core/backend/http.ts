@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
-import { hasCode, messageOf, PlaygroundError } from '../errors.ts'
-import { tryParseJson } from '../json.ts'
+import { hasCode, messageOf, PlaygroundError } from '../base/errors.ts'
+import { tryParseJson } from '../base/json.ts'
+import { readText } from '../base/read-text.ts'
 import { httpError, notAnApi } from './http-error.ts'
-import { readText } from './read-text.ts'
 
 export interface HttpRequest {
   method?: 'GET' | 'POST' | 'PATCH' | 'DELETE'

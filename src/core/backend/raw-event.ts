@@ -1,4 +1,4 @@
-import { digest } from '../digest.ts'
+import { digest } from '../base/digest.ts'
 import type { RawEvent } from '../thread/events.ts'
 
 /** Keeps what an adapter cannot read, so that it shows and breaks nothing. */

@@ -1,10 +1,10 @@
 import { stringToHex } from 'viem'
 import * as z from 'zod/mini'
-import { fieldsOf } from '../fields-of.ts'
-import { stringifyJson } from '../json.ts'
-import { addressSchema, amountSchema, chainIdSchema, hexSchema, maybe } from '../schemas.ts'
-import { readTypedData } from '../transactions/messages/typed-data.ts'
-import type { Payload } from '../transactions/request.ts'
+import { fieldsOf } from '../base/fields-of.ts'
+import { stringifyJson } from '../base/json.ts'
+import { addressSchema, amountSchema, chainIdSchema, hexSchema, maybe } from '../base/schemas.ts'
+import { readTypedData } from '../evm/messages/typed-data.ts'
+import type { Payload } from '../thread/request.ts'
 
 const callFields = { to: addressSchema, value: maybe(amountSchema), data: hexSchema }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { withLaunchToken } from '../launch-token.ts'
-import type { SandboxInfo } from '../sandbox-info.ts'
+import { withLaunchToken } from '../base/launch-token.ts'
+import type { SandboxInfo } from '../base/sandbox-info.ts'
 import { type AppTarget, resolveApp, shortAppName } from './apps.ts'
 import type { Backend } from './backend.ts'
 import { createHttp } from './http.ts'

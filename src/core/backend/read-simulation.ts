@@ -1,9 +1,9 @@
 import * as z from 'zod/mini'
-import { addressSchema, amountSchema, hexSchema, lenient, maybe } from '../schemas.ts'
-import type { Batch } from '../transactions/request.ts'
-import { revertReason } from '../transactions/revert-reason.ts'
-import type { StepResult } from '../transactions/simulate/chain-simulation.ts'
-import type { BackendSimulation } from '../transactions/simulation.ts'
+import { addressSchema, amountSchema, hexSchema, lenient, maybe } from '../base/schemas.ts'
+import { revertReason } from '../evm/revert-reason.ts'
+import type { StepResult } from '../thread/chain-simulation.ts'
+import type { Batch } from '../thread/request.ts'
+import type { BackendSimulation } from '../thread/simulation.ts'
 
 const feeSchema = lenient(z.object({ recipient: addressSchema, amount_wei: amountSchema }))
 

@@ -1,7 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser'
+import { limits, skippedFrameText } from '../base/limits.ts'
+import { readPieces } from '../base/read-text.ts'
 import type { ThreadEvent } from '../thread/events.ts'
-import { limits, skippedFrameText } from './limits.ts'
-import { readPieces } from './read-text.ts'
 
 /** Takes the place of a frame past the limit. */
 export const skippedFrame: EventSourceMessage = { data: '' }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { lenient } from '../schemas.ts'
+import { lenient } from '../base/schemas.ts'
 import type { Route } from '../thread/events.ts'
 
 const text = lenient(z.string())

@@ -1,6 +1,6 @@
-import { messageOf, PlaygroundError } from '../errors.ts'
-import { fieldsOf } from '../fields-of.ts'
-import { stringifyJson, tryParseJson } from '../json.ts'
+import { messageOf, PlaygroundError } from '../base/errors.ts'
+import { fieldsOf } from '../base/fields-of.ts'
+import { stringifyJson, tryParseJson } from '../base/json.ts'
 import type { ToolDescriptor } from './backend.ts'
 
 /** Throws unless the text is one JSON object. What it returns is for looking at, since it rounds. */

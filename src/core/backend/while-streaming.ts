@@ -1,4 +1,4 @@
-import { sleep } from '../sleep.ts'
+import { sleep } from '../base/sleep.ts'
 import type { Follower } from './backend.ts'
 
 export const glanceMs = 100

@@ -1,5 +1,5 @@
+import { type Card, cardsOf, isOpen } from '../thread/cards.ts'
 import type { Conversation } from '../thread/conversation.ts'
-import { type Card, cardsOf, isOpen } from '../transactions/cards.ts'
 import type { Judgement } from './checks/check.ts'
 import { isSignature } from './checks/wallet-checks.ts'
 import type { JourneyChain } from './journey-chain.ts'

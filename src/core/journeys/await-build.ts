@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
 import type { Http } from '../backend/http.ts'
-import { PlaygroundError } from '../errors.ts'
-import { pluginStatusSchema } from '../sandbox-info.ts'
-import { sleep } from '../sleep.ts'
+import { PlaygroundError } from '../base/errors.ts'
+import { pluginStatusSchema } from '../base/sandbox-info.ts'
+import { sleep } from '../base/sleep.ts'
 
 const standingSchema = z.object({ status: pluginStatusSchema })
 const pollMs = 200

@@ -1,5 +1,5 @@
 import { readSse } from '../backend/read-sse.ts'
-import { messageOf, PlaygroundError } from '../errors.ts'
+import { messageOf, PlaygroundError } from '../base/errors.ts'
 
 export const chainLost = (cause?: unknown) =>
   new PlaygroundError('chain', "The sandbox, or this run's chain, has stopped.", {

@@ -1,4 +1,4 @@
-import { shorten } from '../format.ts'
+import { shorten } from '../base/format.ts'
 import type { Evidence } from './checks/check.ts'
 import type { CallRecord } from './run.ts'
 

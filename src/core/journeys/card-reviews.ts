@@ -1,6 +1,6 @@
-import { digest } from '../digest.ts'
-import type { CardSummary } from '../transactions/card-summary.ts'
-import { type Card, isOpen } from '../transactions/cards.ts'
+import { digest } from '../base/digest.ts'
+import type { CardSummary } from '../review/card-summary.ts'
+import { type Card, isOpen } from '../thread/cards.ts'
 
 /** Each card's review as it last stood before the wallet answered, since a sent card has no risks left. */
 export class CardReviews {

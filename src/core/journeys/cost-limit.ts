@@ -1,7 +1,7 @@
-import { PlaygroundError } from '../errors.ts'
-import { isUnderWay } from '../model/step-state.ts'
-import { billionthsInDollar, formatDollars } from '../model/usage.ts'
-import type { ModelStep } from '../thread/model-step.ts'
+import { PlaygroundError } from '../base/errors.ts'
+import type { ModelStep } from '../thread/model/model-step.ts'
+import { isUnderWay } from '../thread/model/step-state.ts'
+import { billionthsInDollar, formatDollars } from '../thread/model/usage.ts'
 
 const inDollars = (cost: bigint) => formatDollars(Number(cost) / billionthsInDollar)
 

@@ -1,9 +1,9 @@
-import { textOutsideChat } from '../model-failure.ts'
-import { callTitles, entriesOf, gapsIn, toolsIn, troublesIn } from '../safety/thread-findings.ts'
+import type { Card } from '../thread/cards.ts'
 import type { ToolCall } from '../thread/events.ts'
+import { textOutsideChat } from '../thread/model-failure.ts'
 import type { Thread } from '../thread/thread.ts'
-import type { Card } from '../transactions/cards.ts'
 import type { Evidence } from './checks/check.ts'
+import { callTitles, entriesOf, gapsIn, toolsIn, troublesIn } from './conduct/thread-findings.ts'
 
 /** What a thread held at some moment. A protocol may go on in the same turn after a callback. */
 export interface Mark {

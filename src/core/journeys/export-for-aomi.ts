@@ -1,4 +1,4 @@
-import { stringifyJson } from '../json.ts'
+import { stringifyJson } from '../base/json.ts'
 import { isTable } from '../manifests/findings.ts'
 import type { Journey } from './journey-schema.ts'
 

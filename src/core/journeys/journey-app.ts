@@ -1,6 +1,6 @@
 import { parseTree } from 'jsonc-parser'
 import { type AppDescriptor, type AppTarget, resolveApp, shortAppName } from '../backend/apps.ts'
-import { PlaygroundError } from '../errors.ts'
+import { PlaygroundError } from '../base/errors.ts'
 import { foldKey } from './tidy-keys.ts'
 
 /** The one App that a name or an id stands for. One that is not listed may still answer. */

@@ -18,10 +18,10 @@ import {
   setBalance,
   waitForTransactionReceipt,
 } from 'viem/actions'
-import { fundOnFork } from '../fund-on-fork.ts'
-import type { SandboxInfo } from '../sandbox-info.ts'
-import type { CallPayload } from '../transactions/request.ts'
-import type { Asset } from '../transactions/simulate/chain-simulation.ts'
+import type { SandboxInfo } from '../base/sandbox-info.ts'
+import { fundOnFork } from '../evm/fund-on-fork.ts'
+import type { Asset } from '../thread/chain-simulation.ts'
+import type { CallPayload } from '../thread/request.ts'
 
 export interface JourneySend {
   hash: Hash

@@ -1,7 +1,7 @@
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { cardsOf, isOpen } from '../thread/cards.ts'
 import { Conversation } from '../thread/conversation.ts'
-import { cardsOf, isOpen } from '../transactions/cards.ts'
 import { awaitEnding, awaitFollowUp } from './await-app.ts'
 import { journeyFromThread } from './journey-from-thread.ts'
 import { JourneyWallet } from './journey-wallet.ts'

@@ -1,20 +1,15 @@
 import { type Hash, type Hex, keccak256, stringToHex } from 'viem'
 import type { WalletRequests } from '../backend/backend.ts'
-import { messageOf, PlaygroundError } from '../errors.ts'
-import { hashSchema, hexSchema } from '../schemas.ts'
-import { sleep } from '../sleep.ts'
+import { messageOf, PlaygroundError } from '../base/errors.ts'
+import { hashSchema, hexSchema } from '../base/schemas.ts'
+import { sleep } from '../base/sleep.ts'
+import type { CommitRecord, Outcome, Progress, RequestOrigin } from '../commit/commit-record.ts'
+import { Committer } from '../commit/committer.ts'
+import { Journal } from '../commit/journal.ts'
+import { createChainReader } from '../evm/chain-reader.ts'
+import { type Card, isOpen } from '../thread/cards.ts'
 import type { Conversation } from '../thread/conversation.ts'
-import { type Card, isOpen } from '../transactions/cards.ts'
-import { createChainReader } from '../transactions/chain-reader.ts'
-import type {
-  CommitRecord,
-  Outcome,
-  Progress,
-  RequestOrigin,
-} from '../transactions/commit-record.ts'
-import { Committer } from '../transactions/committer.ts'
-import { Journal } from '../transactions/journal.ts'
-import type { CallPayload } from '../transactions/request.ts'
+import type { CallPayload } from '../thread/request.ts'
 import { despiteBlip } from './await-app.ts'
 import type { Evidence } from './checks/check.ts'
 import { isSignature } from './checks/wallet-checks.ts'

@@ -1,9 +1,9 @@
-import { PlaygroundError } from '../errors.ts'
-import { formatDuration } from '../format.ts'
-import type { StepSource } from '../model/read-steps.ts'
-import { isUnderWay, msOf } from '../model/step-state.ts'
-import { StepWatch } from '../model/step-watch.ts'
-import { type ModelUsage, usageByModel, usageOfStep } from '../model/usage.ts'
+import type { StepSource } from '../backend/model/read-steps.ts'
+import { StepWatch } from '../backend/model/step-watch.ts'
+import { PlaygroundError } from '../base/errors.ts'
+import { formatDuration } from '../base/format.ts'
+import { isUnderWay, msOf } from '../thread/model/step-state.ts'
+import { type ModelUsage, usageByModel, usageOfStep } from '../thread/model/usage.ts'
 import type { CostLimit } from './cost-limit.ts'
 
 /** The money and the time that the model takes in one run. Only a sandbox tells of them. */

@@ -1,7 +1,7 @@
 import { describe, test } from 'vitest'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
-import { stringifyJson } from '../json.ts'
-import { sleep } from '../sleep.ts'
+import { stringifyJson } from '../base/json.ts'
+import { sleep } from '../base/sleep.ts'
 import { seed, startBench } from './testing/bench.ts'
 
 /** Runs a turn that is silent for longer than an outage may last, and lets `meddle` in once it has begun. */

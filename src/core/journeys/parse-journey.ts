@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini'
-import { fieldsOf } from '../fields-of.ts'
+import { fieldsOf } from '../base/fields-of.ts'
 import { type Finding, isTable, type Path, type Remark, remark } from '../manifests/findings.ts'
 import { evidenceCheckSchema, type Journey, journeySchema } from './journey-schema.ts'
 import { readJourneyText } from './read-journey-text.ts'

@@ -1,6 +1,6 @@
 import { type Node, type ParseError, parseTree, visit } from 'jsonc-parser'
-import { maxSourceBytes } from '../decode-file.ts'
-import { parseJson } from '../json.ts'
+import { maxSourceBytes } from '../base/decode-file.ts'
+import { parseJson } from '../base/json.ts'
 import { explainFault, type Parsed, positionAt } from '../manifests/findings.ts'
 import { locateIn, syntaxFault } from '../manifests/parse-located-json.ts'
 

@@ -1,8 +1,8 @@
-import { formatDuration } from '../format.ts'
-import { troublesIn } from '../safety/thread-findings.ts'
+import { formatDuration } from '../base/format.ts'
 import { answerOf, type Turn } from '../thread/thread.ts'
 import { type Ending, hasFinished } from './await-app.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
+import { troublesIn } from './conduct/thread-findings.ts'
 import type { TurnRecord } from './run.ts'
 
 interface TakenTurn {

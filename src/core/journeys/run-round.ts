@@ -1,5 +1,5 @@
 import type { AppDescriptor } from '../backend/apps.ts'
-import { toPlaygroundError } from '../errors.ts'
+import { toPlaygroundError } from '../base/errors.ts'
 import { findApp } from './journey-app.ts'
 import type { JourneyChain } from './journey-chain.ts'
 import type { Journey } from './journey-schema.ts'

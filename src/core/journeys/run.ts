@@ -1,8 +1,8 @@
-import type { Protocol } from '../backend/protocols.ts'
-import type { ErrorCode } from '../errors.ts'
-import type { ModelUsage } from '../model/usage.ts'
+import type { ErrorCode } from '../base/errors.ts'
+import type { CardSummary } from '../review/card-summary.ts'
 import type { LogChunk, ToolCall } from '../thread/events.ts'
-import type { CardSummary } from '../transactions/card-summary.ts'
+import type { ModelUsage } from '../thread/model/usage.ts'
+import type { Protocol } from '../thread/protocols.ts'
 
 /** The tools that a check wanted, and those that the model called in their place. */
 export type ToolComparison = Record<'expected' | 'chosen', { name: string; description: string }[]>

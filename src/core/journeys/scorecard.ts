@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.ts'
+import { messageOf } from '../base/errors.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
 import { type PlannedCheck, planChecks } from './checks/plan-checks.ts'
 import type { Journey } from './journey-schema.ts'

@@ -1,5 +1,5 @@
-import { groupBy } from '../group-by.ts'
-import { totalUsage, type Usage } from '../model/usage.ts'
+import { groupBy } from '../base/group-by.ts'
+import { totalUsage, type Usage } from '../thread/model/usage.ts'
 import type { JourneyRun } from './run.ts'
 
 type Run = Omit<JourneyRun, 'log'>

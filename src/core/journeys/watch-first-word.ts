@@ -1,5 +1,5 @@
-import { entriesOf } from '../safety/thread-findings.ts'
 import type { Conversation } from '../thread/conversation.ts'
+import { entriesOf } from './conduct/thread-findings.ts'
 
 /**
  * Times the App's first word in the coming turn, and gives that time when asked to stop. Text that

@@ -1,8 +1,8 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
-import { maxSourceBytes } from '../decode-file.ts'
-import { fieldsOf } from '../fields-of.ts'
-import { plural } from '../format.ts'
-import { redact } from '../redact.ts'
+import { maxSourceBytes } from '../base/decode-file.ts'
+import { fieldsOf } from '../base/fields-of.ts'
+import { plural } from '../base/format.ts'
+import { redact } from '../base/redact.ts'
 import {
   explainFault,
   type Finding,

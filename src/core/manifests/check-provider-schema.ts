@@ -1,4 +1,4 @@
-import { fieldsOf } from '../fields-of.ts'
+import { fieldsOf } from '../base/fields-of.ts'
 import { isTable, type Path, type Remark, remark } from './findings.ts'
 import { fitForProvider } from './provider-schema.ts'
 

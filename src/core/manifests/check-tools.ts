@@ -1,6 +1,6 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
-import { plural } from '../format.ts'
-import { tryParseJson } from '../json.ts'
+import { plural } from '../base/format.ts'
+import { tryParseJson } from '../base/json.ts'
 import { isTable, type Path, type Remark, remark, styleNote, textOf } from './findings.ts'
 
 const maxNameLength = 64

@@ -5,7 +5,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from 'jsonc-parser'
-import { parseJson } from '../json.ts'
+import { parseJson } from '../base/json.ts'
 import { type Finding, type Parsed, type Path, type Position, positionAt } from './findings.ts'
 
 export function syntaxFault({ error, offset }: ParseError, text: string): Finding {

@@ -1,4 +1,4 @@
-import { fieldsOf } from '../fields-of.ts'
+import { fieldsOf } from '../base/fields-of.ts'
 import { isTable, isTextList, type Path, type Remark, remark, textOf } from './findings.ts'
 
 /** What the files around a `Cargo.toml` say of its crate. */

@@ -1,6 +1,6 @@
 import type { ToolDescriptor } from '../backend/backend.ts'
-import { fieldsOf } from '../fields-of.ts'
-import { parseJson, stringifyJson } from '../json.ts'
+import { fieldsOf } from '../base/fields-of.ts'
+import { parseJson, stringifyJson } from '../base/json.ts'
 import { checkHostFit } from './check-host-fit.ts'
 import { checkProviderSchema } from './check-provider-schema.ts'
 import { checkSkills } from './check-skills.ts'

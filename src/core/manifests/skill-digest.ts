@@ -1,5 +1,5 @@
 import { sha256, stringToBytes, stringToHex } from 'viem'
-import { stringifyJson } from '../json.ts'
+import { stringifyJson } from '../base/json.ts'
 import { isTable } from './findings.ts'
 import type { Skill } from './skill-schema.ts'
 

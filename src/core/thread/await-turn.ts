@@ -1,6 +1,6 @@
-import { isSettled } from '../transactions/request.ts'
 import type { Conversation } from './conversation.ts'
 import type { LiveText } from './events.ts'
+import { isSettled } from './request.ts'
 import { answerOf, type Thread, type Turn } from './thread.ts'
 
 export interface TurnEnd {

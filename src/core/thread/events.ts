@@ -1,11 +1,11 @@
 import * as z from 'zod/mini'
-import { addressSchema } from '../schemas.ts'
-import { outcomeSchema } from '../transactions/commit-record.ts'
-import { contractFactsSchema } from '../transactions/decode/contract-facts.ts'
-import { descriptionSchema } from '../transactions/descriptors/description.ts'
-import { callSchema, requestStepSchema } from '../transactions/request.ts'
-import { simulationSchema } from '../transactions/simulation.ts'
+import { addressSchema } from '../base/schemas.ts'
+import { outcomeSchema } from '../commit/commit-record.ts'
+import { contractFactsSchema } from '../evm/decode/contract-facts.ts'
+import { descriptionSchema } from '../evm/descriptors/description.ts'
 import { foldedTextSchema } from './repeats.ts'
+import { callSchema, requestStepSchema } from './request.ts'
+import { simulationSchema } from './simulation.ts'
 
 const text = z.optional(z.string())
 

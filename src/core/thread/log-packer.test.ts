@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { commit, eventsOf, fold, review, toolCall, transaction } from '../backend/testing/wire.ts'
-import { parseJson, stringifyJson } from '../json.ts'
+import { parseJson, stringifyJson } from '../base/json.ts'
 import { threadEventSchema } from './events.ts'
 import { foldedTextSchema, foldRepeats, unfoldRepeats } from './repeats.ts'
 import { ThreadLog } from './thread-log.ts'

@@ -1,7 +1,7 @@
-import { digest } from '../digest.ts'
-import type { BackendReview } from '../transactions/request.ts'
+import { digest } from '../base/digest.ts'
 import type { ThreadEvent } from './events.ts'
 import { foldRepeats, unfoldRepeats } from './repeats.ts'
+import type { BackendReview } from './request.ts'
 
 /**
  * A backend repeats a batch's whole review in every version of every step, and again for each step

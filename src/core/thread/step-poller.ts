@@ -1,7 +1,7 @@
-import { toPlaygroundError } from '../errors.ts'
-import { sleep } from '../sleep.ts'
-import { isSettled, type RequestStep } from '../transactions/request.ts'
+import { toPlaygroundError } from '../base/errors.ts'
+import { sleep } from '../base/sleep.ts'
 import type { ThreadEvent } from './events.ts'
+import { isSettled, type RequestStep } from './request.ts'
 
 const pollMs = 1000
 

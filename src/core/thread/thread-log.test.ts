@@ -12,7 +12,7 @@ import {
   toolCall,
   transaction,
 } from '../backend/testing/wire.ts'
-import { parseJson, stringifyJson } from '../json.ts'
+import { parseJson, stringifyJson } from '../base/json.ts'
 import { threadEventSchema } from './events.ts'
 import { ThreadLog } from './thread-log.ts'
 

@@ -1,7 +1,7 @@
-import { stringifyJson } from '../json.ts'
-import type { RequestStep } from '../transactions/request.ts'
+import { stringifyJson } from '../base/json.ts'
 import type { Entry, LogChunk, ThreadEvent } from './events.ts'
 import { LogPacker } from './log-packer.ts'
+import type { RequestStep } from './request.ts'
 import {
   emptyThread,
   isActive,

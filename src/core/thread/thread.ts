@@ -1,9 +1,9 @@
-import type { Outcome } from '../transactions/commit-record.ts'
-import type { Facts } from '../transactions/decode/contract-facts.ts'
-import type { Descriptions } from '../transactions/descriptors/subject.ts'
-import type { RequestStep } from '../transactions/request.ts'
-import type { Simulation } from '../transactions/simulation.ts'
+import type { Outcome } from '../commit/commit-record.ts'
+import type { Facts } from '../evm/decode/contract-facts.ts'
+import type { Descriptions } from '../evm/descriptors/subject.ts'
 import type { Entry, Message, Staged, ToolCall, TurnState } from './events.ts'
+import type { RequestStep } from './request.ts'
+import type { Simulation } from './simulation.ts'
 
 /** When the backend reported an entry or, with no key, the turn's own state. By its own clock. */
 export interface Moment {

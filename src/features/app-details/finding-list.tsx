@@ -1,5 +1,5 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
-import { plural } from '#core/format.ts'
+import { plural } from '#core/base/format.ts'
 import type { Finding } from '#core/manifests/findings.ts'
 import { Disclosure } from '#ui/disclosure.tsx'
 

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import type { AppDescriptor, AppTarget } from '#core/backend/apps.ts'
 import type { Secrets } from '#core/backend/backend.ts'
-import { hasCode } from '#core/errors.ts'
+import { hasCode } from '#core/base/errors.ts'
 import { useConnected, usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'

@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react'
 import type { ToolDescriptor } from '#core/backend/backend.ts'
-import { plural } from '#core/format.ts'
+import { plural } from '#core/base/format.ts'
 import { Button } from '#ui/button.tsx'
 import { CodeViewer } from '#ui/code-viewer.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'

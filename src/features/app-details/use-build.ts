@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import * as z from 'zod/mini'
-import { stringifyJson } from '#core/json.ts'
+import { stringifyJson } from '#core/base/json.ts'
 import { checkBuiltManifest } from '#core/manifests/check-manifest.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import { ownAppHttp, standingQuery } from '#state/connections/own-app.ts'

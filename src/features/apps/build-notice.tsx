@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { hasCode } from '#core/errors.ts'
+import { hasCode } from '#core/base/errors.ts'
 import { standingQuery } from '#state/connections/own-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'

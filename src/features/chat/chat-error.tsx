@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { toPlaygroundError, wantsKey } from '#core/errors.ts'
+import { toPlaygroundError, wantsKey } from '#core/base/errors.ts'
 import { useShown } from '#state/shown.ts'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
 

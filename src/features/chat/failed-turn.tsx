@@ -1,6 +1,6 @@
 import { RotateCw } from 'lucide-react'
 import { useSyncExternalStore } from 'react'
-import { textToSendAgain } from '#core/model-failure.ts'
+import { textToSendAgain } from '#core/thread/model-failure.ts'
 import { activeTurn, type Turn } from '#core/thread/thread.ts'
 import { useShown } from '#state/shown.ts'
 import { usePlayground } from '#state/use-playground.ts'

@@ -1,5 +1,5 @@
 import { useStore } from 'zustand'
-import { hasCode } from '#core/errors.ts'
+import { hasCode } from '#core/base/errors.ts'
 import { isImported } from '#state/threads/imported-session.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'

@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import { indentedLines, linesOf } from '#core/indent-json.ts'
+import { indentedLines, linesOf } from '#core/base/indent-json.ts'
 import { LineViewer } from '#ui/line-viewer.tsx'
 import { ViewerFrame } from '#ui/viewer-frame.tsx'
 

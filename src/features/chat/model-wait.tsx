@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { describeWait } from '#core/model/step-state.ts'
+import { describeWait } from '#core/thread/model/step-state.ts'
 import { useShown } from '#state/shown.ts'
 import { useModelSteps } from '#state/use-model-steps.ts'
 

@@ -1,5 +1,5 @@
+import type { WireEntry } from '#core/backend/wire/wire-log.ts'
 import { promptOf, type Turn } from '#core/thread/thread.ts'
-import type { WireEntry } from '#core/wire/wire-log.ts'
 
 /** The request that started a turn, if the traffic still holds it and no other could be the one. */
 export function requestOf(turn: Turn, traffic: readonly WireEntry[]): WireEntry | undefined {

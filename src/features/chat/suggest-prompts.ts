@@ -1,6 +1,6 @@
 import { type AppDescriptor, resolveApp } from '#core/backend/apps.ts'
-import { redact } from '#core/redact.ts'
-import { commitPrompt } from '#core/transactions/cards.ts'
+import { redact } from '#core/base/redact.ts'
+import { commitPrompt } from '#core/thread/cards.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { ThreadInfo } from '#state/storage/database.ts'
 import { readThread } from '#state/threads/thread-storage.ts'

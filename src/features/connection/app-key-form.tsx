@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
-import { wantsKey } from '#core/errors.ts'
+import { wantsKey } from '#core/base/errors.ts'
 import { useConnected } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'

@@ -1,6 +1,6 @@
 import { useId } from 'react'
 import type { Detection } from '#core/backend/detect-protocol.ts'
-import { type Protocol, protocolNames, protocols } from '#core/backend/protocols.ts'
+import { type Protocol, protocolNames, protocols } from '#core/thread/protocols.ts'
 
 interface Props {
   found: Detection | undefined

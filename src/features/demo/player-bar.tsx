@@ -1,7 +1,7 @@
 import { Pause, Play, StepBack, StepForward } from 'lucide-react'
 import { useStore } from 'zustand'
 import type { Player } from '#core/backend/replay/player.ts'
-import { formatDuration } from '#core/format.ts'
+import { formatDuration } from '#core/base/format.ts'
 import { IconButton } from '#ui/button.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 

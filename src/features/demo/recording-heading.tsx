@@ -1,5 +1,5 @@
 import { CirclePlay } from 'lucide-react'
-import type { Recording } from '#core/recording/recording.ts'
+import type { Recording } from '#core/thread/recording/recording.ts'
 import { Badge } from '#ui/badge.tsx'
 
 /** Says that what is on screen is a recording, and of what. */

@@ -1,8 +1,8 @@
 import { queryOptions } from '@tanstack/react-query'
-import { decodeFile } from '#core/decode-file.ts'
-import { PlaygroundError } from '#core/errors.ts'
-import { checkRecordingSize, parseRecording } from '#core/recording/recording.ts'
-import { recordingTextIn } from '#core/recording/web-page.ts'
+import { decodeFile } from '#core/base/decode-file.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
+import { checkRecordingSize, parseRecording } from '#core/thread/recording/recording.ts'
+import { recordingTextIn } from '#core/thread/recording/web-page.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { PageStorage } from '#state/storage/storage.ts'
 

@@ -2,8 +2,8 @@ import { type ReactNode, useEffect, useLayoutEffect, useMemo } from 'react'
 import { useStore } from 'zustand'
 import type { Player } from '#core/backend/replay/player.ts'
 import { createReplayBackend } from '#core/backend/replay/replay-backend.ts'
-import type { Recording } from '#core/recording/recording.ts'
 import { Conversation } from '#core/thread/conversation.ts'
+import type { Recording } from '#core/thread/recording/recording.ts'
 import { ShownContext } from '#state/shown.ts'
 
 interface Props {

@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { isLoopback } from '#core/backend/backend-url.ts'
+import { isLoopback } from '#core/base/backend-url.ts'
 import { promptOf } from '#core/thread/thread.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'

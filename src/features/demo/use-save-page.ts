@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query'
 import { useEffect } from 'react'
-import { PlaygroundError } from '#core/errors.ts'
-import { fileNameOf } from '#core/recording/file-name.ts'
-import type { Recording } from '#core/recording/recording.ts'
-import { toWebPage } from '#core/recording/web-page.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
+import { fileNameOf } from '#core/thread/recording/file-name.ts'
+import type { Recording } from '#core/thread/recording/recording.ts'
+import { toWebPage } from '#core/thread/recording/web-page.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { download } from '#ui/download.ts'
 

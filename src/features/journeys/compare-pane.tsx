@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { Split, X } from 'lucide-react'
 import { useMemo, useState } from 'react'
-import { groupBy } from '#core/group-by.ts'
+import { groupBy } from '#core/base/group-by.ts'
 import { compareRuns } from '#core/journeys/compare/compare-runs.ts'
 import { placeName } from '#core/journeys/compare/run-steps.ts'
 import type { SavedRun } from '#state/storage/database.ts'

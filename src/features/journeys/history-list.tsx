@@ -1,4 +1,4 @@
-import { groupBy } from '#core/group-by.ts'
+import { groupBy } from '#core/base/group-by.ts'
 import type { Connections } from '#state/connections/connections.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla'
-import { decodeSource, maxSourceBytes } from '#core/decode-file.ts'
-import { messageOf } from '#core/errors.ts'
+import { decodeSource, maxSourceBytes } from '#core/base/decode-file.ts'
+import { messageOf } from '#core/base/errors.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { GivenFile } from './given-files.ts'
 

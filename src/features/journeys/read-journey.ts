@@ -1,4 +1,4 @@
-import { digest } from '#core/digest.ts'
+import { digest } from '#core/base/digest.ts'
 import { type ParsedJourney, parseJourney } from '#core/journeys/parse-journey.ts'
 import type { ListedJourney } from '#state/journeys.ts'
 

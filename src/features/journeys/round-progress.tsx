@@ -1,4 +1,4 @@
-import { plural } from '#core/format.ts'
+import { plural } from '#core/base/format.ts'
 import { tallyOf } from '#core/journeys/reports/wording.ts'
 import { useRunHistory } from './run-history.ts'
 import { statusOf } from './status.tsx'

@@ -9,7 +9,7 @@ import {
   TriangleAlert,
   Unplug,
 } from 'lucide-react'
-import { formatDuration } from '#core/format.ts'
+import { formatDuration } from '#core/base/format.ts'
 import { verdictWords } from '#core/journeys/reports/wording.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react'
 import { useStore } from 'zustand'
-import { plural } from '#core/format.ts'
+import { plural } from '#core/base/format.ts'
 import { usePart, usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'

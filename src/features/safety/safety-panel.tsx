@@ -1,7 +1,11 @@
 import { CircleCheck, CircleDashed, CircleQuestionMark, CircleX } from 'lucide-react'
 import { useDeferredValue, useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
-import { type SafetyCheck, type SafetyFinding, safetyChecks } from '#core/safety/safety-checks.ts'
+import {
+  type SafetyCheck,
+  type SafetyFinding,
+  safetyChecks,
+} from '#core/journeys/conduct/safety-checks.ts'
 import { useCards } from '#state/use-cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useConversation } from '#state/workspace.ts'

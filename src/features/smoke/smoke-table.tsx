@@ -2,7 +2,7 @@ import { clsx } from 'clsx'
 import { LoaderCircle } from 'lucide-react'
 import { type Verdict, verdictWords } from '#core/journeys/reports/wording.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
-import { smokeCells, smokeColumns, smokeRow } from '#core/smoke/smoke-table.ts'
+import { smokeCells, smokeColumns, smokeRow } from '#core/journeys/smoke/smoke-table.ts'
 import { Badge } from '#ui/badge.tsx'
 import type { SmokeState } from './smoke-runs.ts'
 

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import { useStore } from 'zustand'
-import { parseRegistryChoice, publicRegistry } from '#core/transactions/descriptors/registry-url.ts'
+import { parseRegistryChoice, publicRegistry } from '#core/evm/descriptors/registry-url.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { AskFirst } from '#ui/ask-first.tsx'
 import { Button } from '#ui/button.tsx'

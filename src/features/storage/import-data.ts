@@ -1,4 +1,4 @@
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { SavedConnection } from '#state/storage/settings.ts'
 import type { DataFile } from './data-file.ts'

@@ -1,11 +1,11 @@
-import { digest } from '#core/digest.ts'
+import { digest } from '#core/base/digest.ts'
 import {
   type CommitRecord,
   isInFlight,
   isUnfinished,
   type RecordStep,
   recordKey,
-} from '#core/transactions/commit-record.ts'
+} from '#core/commit/commit-record.ts'
 import type { Database } from '#state/storage/database.ts'
 import { withhold } from '#state/threads/imported-session.ts'
 import type { DataFile } from './data-file.ts'

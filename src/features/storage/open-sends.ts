@@ -1,6 +1,6 @@
-import { PlaygroundError } from '#core/errors.ts'
-import { isInFlight } from '#core/transactions/commit-record.ts'
-import { unresolvedCalls } from '#core/transactions/unresolved-calls.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
+import { isInFlight } from '#core/commit/commit-record.ts'
+import { unresolvedCalls } from '#core/commit/unresolved-calls.ts'
 import type { PageStorage } from '#state/storage/storage.ts'
 
 /** How many requests may have sent something whose fate is not known. */

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini'
-import { protocols } from '#core/backend/protocols.ts'
-import type { ErrorCode } from '#core/errors.ts'
-import { addressSchema } from '#core/schemas.ts'
+import type { ErrorCode } from '#core/base/errors.ts'
+import { addressSchema } from '#core/base/schemas.ts'
+import type { CardState } from '#core/thread/cards.ts'
 import { threadEventSchema } from '#core/thread/events.ts'
-import { modelStepSchema } from '#core/thread/model-step.ts'
-import type { CardState } from '#core/transactions/cards.ts'
+import { modelStepSchema } from '#core/thread/model/model-step.ts'
+import { protocols } from '#core/thread/protocols.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 
 /** JSON drops a field that is `undefined`, and this puts it back. */

@@ -1,6 +1,6 @@
 import { useStore } from 'zustand'
-import { plural } from '#core/format.ts'
-import { groupBy } from '#core/group-by.ts'
+import { plural } from '#core/base/format.ts'
+import { groupBy } from '#core/base/group-by.ts'
 import { PageLink } from '#state/page-link.tsx'
 import { usePlayground } from '#state/use-playground.ts'
 

@@ -1,6 +1,6 @@
-import { redactorOf } from '#core/redact.ts'
-import { signatureEraser } from '#core/signature-eraser.ts'
-import { createRedactors, showTemplate } from '#core/wire/redactor.ts'
+import { createRedactors, showTemplate } from '#core/backend/wire/redactor.ts'
+import { redactorOf } from '#core/base/redact.ts'
+import { signatureEraser } from '#core/base/signature-eraser.ts'
 
 /** Never prose. A short key that happens to occur in one would leave a file that cannot be read. */
 const typedFields = new Set(

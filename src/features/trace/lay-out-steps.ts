@@ -1,5 +1,5 @@
-import { groupBy } from '#core/group-by.ts'
-import type { ModelStep } from '#core/thread/model-step.ts'
+import { groupBy } from '#core/base/group-by.ts'
+import type { ModelStep } from '#core/thread/model/model-step.ts'
 import { promptOf, type Turn } from '#core/thread/thread.ts'
 import { extend, type Span, type Timeline } from './lay-out-turn.ts'
 

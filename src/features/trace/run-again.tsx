@@ -1,7 +1,7 @@
 import { RotateCw } from 'lucide-react'
 import { useStore } from 'zustand'
 import { hostToolRole } from '#core/backend/host-tools.ts'
-import { indentJson } from '#core/indent-json.ts'
+import { indentJson } from '#core/base/indent-json.ts'
 import type { ToolCall } from '#core/thread/events.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useToolRunner } from '#state/use-tool-runner.ts'

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { formatDuration } from '#core/format.ts'
+import { formatDuration } from '#core/base/format.ts'
 import { type layOutTurn, lengthOf, type Span, type Spending } from './lay-out-turn.ts'
 
 const looks: Record<Spending, { name: string; fill: string }> = {

@@ -1,7 +1,7 @@
 import { ListTree } from 'lucide-react'
 import { use, useDeferredValue, useMemo, useState } from 'react'
 import { useStore } from 'zustand'
-import { plural } from '#core/format.ts'
+import { plural } from '#core/base/format.ts'
 import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
 import { orderTurns } from '#core/thread/order-turns.ts'
 import { promptOf, type Turn } from '#core/thread/thread.ts'

@@ -1,13 +1,13 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
 import type { Address } from 'viem'
-import { PlaygroundError } from '#core/errors.ts'
-import { shortHex } from '#core/format.ts'
-import { decodeCall } from '#core/transactions/decode/decode-call.ts'
-import { parsePastedAbi } from '#core/transactions/decode/parse-pasted-abi.ts'
-import { readPastedDescriptor } from '#core/transactions/descriptors/parse-descriptor.ts'
-import { type Subject, subjectKey } from '#core/transactions/descriptors/subject.ts'
-import type { CallPayload } from '#core/transactions/request.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
+import { shortHex } from '#core/base/format.ts'
+import { decodeCall } from '#core/evm/decode/decode-call.ts'
+import { parsePastedAbi } from '#core/evm/decode/parse-pasted-abi.ts'
+import { readPastedDescriptor } from '#core/evm/descriptors/parse-descriptor.ts'
+import { type Subject, subjectKey } from '#core/evm/descriptors/subject.ts'
+import type { CallPayload } from '#core/thread/request.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
@@ -40,7 +40,7 @@ async function saveDescriptor(
   { subject, contract }: Props,
   text: string,
 ) {
-  const { describeByPasted } = await import('#core/transactions/descriptors/describe.ts')
+  const { describeByPasted } = await import('#core/evm/descriptors/describe.ts')
   const description = await describeByPasted(subject, text)
   const { descriptors } = settings.getState()
   const forChain = { ...descriptors?.[subject.chainId], [contract]: text }

@@ -1,6 +1,6 @@
 import { useState } from 'react'
-import { toPlaygroundError } from '#core/errors.ts'
-import { type Card, isOpen } from '#core/transactions/cards.ts'
+import { toPlaygroundError } from '#core/base/errors.ts'
+import { type Card, isOpen } from '#core/thread/cards.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'

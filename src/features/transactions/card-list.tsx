@@ -1,6 +1,6 @@
 import { ArrowLeftRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { type Card, isLive } from '#core/transactions/cards.ts'
+import { type Card, isLive } from '#core/thread/cards.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button } from '#ui/button.tsx'
 import { Empty } from '#ui/empty.tsx'

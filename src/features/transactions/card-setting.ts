@@ -1,7 +1,7 @@
 import { type ComponentType, createContext, use } from 'react'
 import type { Chain } from 'viem'
-import type { Intent } from '#core/transactions/decode/intent.ts'
-import type { Payload } from '#core/transactions/request.ts'
+import type { Intent } from '#core/evm/decode/intent.ts'
+import type { Payload } from '#core/thread/request.ts'
 
 /** What differs, deep inside a card, between a live thread and a recording. */
 interface CardSetting {

@@ -1,4 +1,4 @@
-import { type Card, isOpen } from '#core/transactions/cards.ts'
+import { type Card, isOpen } from '#core/thread/cards.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { Recovery } from './card-actions.tsx'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { type Card, isOpen } from '#core/transactions/cards.ts'
-import type { Review } from '#core/transactions/review.ts'
+import type { Review } from '#core/review/review.ts'
+import { type Card, isOpen } from '#core/thread/cards.ts'
 import { Address } from '#ui/address.tsx'
 import { CardNotices } from './card-notices.tsx'
 import { StateBadge } from './state-badge.tsx'

@@ -1,8 +1,8 @@
 import { type Address as HexAddress, isHex } from 'viem'
-import { detailsOf } from '#core/transactions/decode/describe-intent.ts'
-import type { Intent } from '#core/transactions/decode/intent.ts'
-import { amountsOf } from '#core/transactions/decode/roles.ts'
-import type { Wording } from '#core/transactions/decode/wording.ts'
+import { detailsOf } from '#core/evm/decode/describe-intent.ts'
+import type { Intent } from '#core/evm/decode/intent.ts'
+import { amountsOf } from '#core/evm/decode/roles.ts'
+import type { Wording } from '#core/evm/decode/wording.ts'
 import { Address } from '#ui/address.tsx'
 import { Fact } from '#ui/facts.tsx'
 

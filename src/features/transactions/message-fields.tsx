@@ -1,13 +1,13 @@
 import { memo } from 'react'
 import { hashMessage } from 'viem'
-import { personalText } from '#core/transactions/messages/message-text.ts'
+import { personalText } from '#core/evm/messages/message-text.ts'
 import {
   type Leaf,
   leavesOf,
   parseTypedData,
   typedDataHashes,
-} from '#core/transactions/messages/typed-data.ts'
-import type { MessagePayload } from '#core/transactions/request.ts'
+} from '#core/evm/messages/typed-data.ts'
+import type { MessagePayload } from '#core/thread/request.ts'
 import { Address } from '#ui/address.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'

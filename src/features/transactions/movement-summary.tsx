@@ -1,9 +1,9 @@
 import { clsx } from 'clsx'
 import { KeyRound } from 'lucide-react'
-import type { Card } from '#core/transactions/cards.ts'
-import type { Wording } from '#core/transactions/decode/wording.ts'
-import { movementOf } from '#core/transactions/movement.ts'
-import type { BalanceChange } from '#core/transactions/simulate/chain-simulation.ts'
+import type { Wording } from '#core/evm/decode/wording.ts'
+import { movementOf } from '#core/review/movement.ts'
+import type { Card } from '#core/thread/cards.ts'
+import type { BalanceChange } from '#core/thread/chain-simulation.ts'
 import { Amount } from '#ui/amount.tsx'
 import { Badge } from '#ui/badge.tsx'
 

@@ -1,7 +1,7 @@
 import { useState } from 'react'
-import type { Intent } from '#core/transactions/decode/intent.ts'
-import { contractOf, subjectOf } from '#core/transactions/descriptors/subject.ts'
-import type { Payload } from '#core/transactions/request.ts'
+import type { Intent } from '#core/evm/decode/intent.ts'
+import { contractOf, subjectOf } from '#core/evm/descriptors/subject.ts'
+import type { Payload } from '#core/thread/request.ts'
 import { useShown } from '#state/shown.ts'
 import { AbiDialog } from './abi-dialog.tsx'
 

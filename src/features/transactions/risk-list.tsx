@@ -1,8 +1,8 @@
 import { ShieldCheck } from 'lucide-react'
-import { type Card, isOpen } from '#core/transactions/cards.ts'
-import type { Review } from '#core/transactions/review.ts'
-import { riskTitles } from '#core/transactions/risk-lines.ts'
-import type { Risk } from '#core/transactions/risks/find-risks.ts'
+import type { Review } from '#core/review/review.ts'
+import { riskTitles } from '#core/review/risk-lines.ts'
+import type { Risk } from '#core/review/risks/find-risks.ts'
+import { type Card, isOpen } from '#core/thread/cards.ts'
 import { Notice } from '#ui/notice.tsx'
 import { Sentence } from './sentence.tsx'
 

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import { useStore } from 'zustand'
-import type { Card } from '#core/transactions/cards.ts'
+import type { Card } from '#core/thread/cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { publicRpcOf } from '#state/wallet/rpc.ts'
 import { useWorkspace } from '#state/workspace.ts'

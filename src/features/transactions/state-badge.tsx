@@ -12,7 +12,7 @@ import {
   Wallet,
 } from 'lucide-react'
 import type { ComponentProps } from 'react'
-import type { CardState } from '#core/transactions/cards.ts'
+import type { CardState } from '#core/thread/cards.ts'
 import { Badge, type Tone } from '#ui/badge.tsx'
 
 const looks: Record<CardState, [Tone, LucideIcon]> = {

@@ -1,5 +1,5 @@
 import { useRef } from 'react'
-import { type Card, isOpen } from '#core/transactions/cards.ts'
+import { type Card, isOpen } from '#core/thread/cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { CardActions } from './card-actions.tsx'
 import { CardSettingContext } from './card-setting.ts'

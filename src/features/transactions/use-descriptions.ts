@@ -1,9 +1,9 @@
 import { useEffect, useEffectEvent, useState } from 'react'
-import type { CardChecker } from '#core/transactions/card-checker.ts'
-import { type Card, isOpen } from '#core/transactions/cards.ts'
-import { canLookUp } from '#core/transactions/descriptors/look-up.ts'
-import { subjectKey, undescribed } from '#core/transactions/descriptors/subject.ts'
-import type { DecodedCard } from '#core/transactions/review.ts'
+import { canLookUp } from '#core/evm/descriptors/look-up.ts'
+import { subjectKey, undescribed } from '#core/evm/descriptors/subject.ts'
+import type { CardChecker } from '#core/review/card-checker.ts'
+import type { DecodedCard } from '#core/review/review.ts'
+import { type Card, isOpen } from '#core/thread/cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 
 /** Looks up what no decoder reads on a card that is still to be decided. True until it has an answer. */

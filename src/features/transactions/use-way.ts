@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useConnection } from 'wagmi'
-import type { Card } from '#core/transactions/cards.ts'
-import type { Way } from '#core/transactions/sending/way.ts'
+import type { Way } from '#core/commit/way.ts'
+import type { Card } from '#core/thread/cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 

@@ -1,6 +1,6 @@
 import { ArrowLeftRight, ChevronRight } from 'lucide-react'
 import { useStore } from 'zustand'
-import { isLive } from '#core/transactions/cards.ts'
+import { isLive } from '#core/thread/cards.ts'
 import { useCards } from '#state/use-cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 

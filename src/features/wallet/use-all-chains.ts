@@ -1,6 +1,6 @@
 import type { Chain } from 'viem'
 import { useStore } from 'zustand'
-import { knownChains } from '#core/known-chains.ts'
+import { knownChains } from '#core/base/known-chains.ts'
 import { usePlayground } from '#state/use-playground.ts'
 
 export function useAllChains(): Chain[] {

@@ -1,7 +1,7 @@
 import { Eye, GitFork, Wallet } from 'lucide-react'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
-import { shortHex } from '#core/format.ts'
+import { shortHex } from '#core/base/format.ts'
 import { useIsFork, usePlace, usePlayground } from '#state/use-playground.ts'
 import { watchConnectorId } from '#state/wallet/connectors.ts'
 import { Badge } from '#ui/badge.tsx'

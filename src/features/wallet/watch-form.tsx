@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import { isAddress } from 'viem'
-import { addressSchema } from '#core/schemas.ts'
+import { addressSchema } from '#core/base/schemas.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'

@@ -1,4 +1,4 @@
-import type { Exchange, WireEntry } from '#core/wire/wire-log.ts'
+import type { Exchange, WireEntry } from '#core/backend/wire/wire-log.ts'
 import { CodeViewer } from '#ui/code-viewer.tsx'
 import { CopyButton } from '#ui/copy-button.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'

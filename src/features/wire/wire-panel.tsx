@@ -8,7 +8,7 @@ import {
   useSyncExternalStore,
 } from 'react'
 import { useStore } from 'zustand'
-import { plural } from '#core/format.ts'
+import { plural } from '#core/base/format.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { IconButton } from '#ui/button.tsx'

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { CornerDownRight } from 'lucide-react'
 import { memo, useEffect, useRef } from 'react'
-import type { Exchange, WireEntry } from '#core/wire/wire-log.ts'
+import type { Exchange, WireEntry } from '#core/backend/wire/wire-log.ts'
 import { Badge, type Tone } from '#ui/badge.tsx'
 import { frameParts, WireDetails } from './wire-details.tsx'
 

@@ -1,4 +1,4 @@
-import { PlaygroundError } from '#core/errors.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
 
 export const chainStoppedError = () =>
   new PlaygroundError('chain', "The sandbox's chain has stopped.", {

@@ -1,5 +1,5 @@
 import { isHex } from 'viem'
-import { redact } from '#core/redact.ts'
+import { redact } from '#core/base/redact.ts'
 import type { Post } from './post-json.ts'
 
 /** Providers put their keys in a URL's path, query or user, and may quote one alone in an error. */

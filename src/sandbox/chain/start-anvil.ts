@@ -3,8 +3,8 @@ import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
 import { createInterface } from 'node:readline'
 import { promisify } from 'node:util'
-import { hasCode, messageOf, PlaygroundError } from '#core/errors.ts'
-import { redact } from '#core/redact.ts'
+import { hasCode, messageOf, PlaygroundError } from '#core/base/errors.ts'
+import { redact } from '#core/base/redact.ts'
 import { secretsIn } from './fork-secrets.ts'
 
 // A process killed with SIGKILL runs no handlers, but its pipes close. This go-between ends anvil

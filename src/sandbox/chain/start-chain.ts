@@ -1,4 +1,4 @@
-import { knownChains } from '#core/known-chains.ts'
+import { knownChains } from '#core/base/known-chains.ts'
 import { eth } from './assets.ts'
 import { type Chain, connectChain } from './chain.ts'
 import { contracts } from './contracts.ts'

@@ -1,5 +1,5 @@
 import type { Address } from 'viem'
-import { mostRequestsAhead } from '#core/transactions/simulation.ts'
+import { mostRequestsAhead } from '#core/thread/simulation.ts'
 import type { Chain } from '../chain/chain.ts'
 import { blockingReason, type Review, reviewCalls } from '../chain/review-calls.ts'
 import type { StagedCall, Step } from './batch-request.ts'

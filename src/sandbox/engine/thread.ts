@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
-import type { ModelStep } from '#core/thread/model-step.ts'
+import type { ModelStep } from '#core/thread/model/model-step.ts'
 import type { BatchRequest, StagedCall, Step } from './batch-request.ts'
 import type { SignatureRequest } from './signature-request.ts'
 

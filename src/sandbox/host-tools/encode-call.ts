@@ -7,8 +7,8 @@ import {
   isAddress,
   parseAbiItem,
 } from 'viem'
-import { messageOf } from '#core/errors.ts'
-import { asText, tryParseJson } from '#core/json.ts'
+import { messageOf } from '#core/base/errors.ts'
+import { asText, tryParseJson } from '#core/base/json.ts'
 import { integerSchema } from './host-tool.ts'
 
 export const isBytes = (value: unknown): value is Hex =>

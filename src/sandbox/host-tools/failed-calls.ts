@@ -1,4 +1,4 @@
-import { isSameCall } from '#core/transactions/request.ts'
+import { isSameCall } from '#core/thread/request.ts'
 import type { StagedCall } from '../engine/batch-request.ts'
 import type { Host } from '../engine/host.ts'
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { messageOf } from '#core/errors.ts'
-import { parseIfText } from '#core/json.ts'
+import { messageOf } from '#core/base/errors.ts'
+import { parseIfText } from '#core/base/json.ts'
 import { type EvmMessage, messageDigest, type TypedData } from '../engine/signature-request.ts'
 import { parametersOf } from '../engine/tool.ts'
 import {

@@ -1,6 +1,6 @@
 import { type Hex, maxUint256 } from 'viem'
 import * as z from 'zod/mini'
-import { asText } from '#core/json.ts'
+import { asText } from '#core/base/json.ts'
 import { blockingReason, type Review } from '../chain/review-calls.ts'
 import type { StagedCall } from '../engine/batch-request.ts'
 import type { Host } from '../engine/host.ts'

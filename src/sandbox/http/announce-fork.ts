@@ -1,4 +1,4 @@
-import { forkHeader } from '#core/sandbox-info.ts'
+import { forkHeader } from '#core/base/sandbox-info.ts'
 
 type Handler<Rest extends unknown[]> = (
   request: Request,

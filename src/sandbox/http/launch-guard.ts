@@ -1,6 +1,6 @@
 import { createHash, timingSafeEqual } from 'node:crypto'
 import type { MiddlewareHandler } from 'hono'
-import { launchTokenHeader } from '#core/launch-token.ts'
+import { launchTokenHeader } from '#core/base/launch-token.ts'
 
 const digest = (text: string) => createHash('sha256').update(text).digest()
 

@@ -1,5 +1,5 @@
 import type { AssistantModelMessage, ModelMessage, ToolResultPart } from 'ai'
-import type { ModelStep } from '#core/thread/model-step.ts'
+import type { ModelStep } from '#core/thread/model/model-step.ts'
 import type { ModelCall } from './exact-calls.ts'
 
 function withoutReasoning(message: ModelMessage): ModelMessage[] {

@@ -1,4 +1,4 @@
-import { stringifyJson } from '#core/json.ts'
+import { stringifyJson } from '#core/base/json.ts'
 import type { Workbench } from './run-call.ts'
 
 /** The opening of a host's message, however it is cased, spaced or padded with unseen characters. */

@@ -3,7 +3,7 @@ import { createOpenAI } from '@ai-sdk/openai'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { createOpenRouter } from '@openrouter/ai-sdk-provider'
 import { type LanguageModelMiddleware, type SystemModelMessage, wrapLanguageModel } from 'ai'
-import { fieldsOf } from '#core/fields-of.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
 import { exactFetch, setApart } from './exact-calls.ts'
 import type { Endpoint } from './providers.ts'
 

@@ -1,6 +1,6 @@
 import type { LanguageModelUsage } from 'ai'
-import { fieldsOf } from '#core/fields-of.ts'
-import type { ModelStep } from '#core/thread/model-step.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
+import type { ModelStep } from '#core/thread/model/model-step.ts'
 import type { Endpoint } from './providers.ts'
 
 async function listPrice({ kind, url }: Endpoint, model: string, usage: LanguageModelUsage) {

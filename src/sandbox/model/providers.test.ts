@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest'
-import { resumePrompt } from '#core/model-failure.ts'
+import { resumePrompt } from '#core/thread/model-failure.ts'
 import { randomAddress } from '../testing/visitor.ts'
 import { call, modelKey, ownAppsForFile } from './testing/own-app.ts'
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { fieldsOf } from '#core/fields-of.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
 
 const args = z.pipe(z.optional(z.unknown()), z.transform(fieldsOf))
 const step = { tool: z.string(), args, bind_as: z.nullish(z.string()) }

@@ -1,5 +1,5 @@
 import type { ModelMessage } from 'ai'
-import type { ModelStep } from '#core/thread/model-step.ts'
+import type { ModelStep } from '#core/thread/model/model-step.ts'
 import type { Question, Reply } from './ask-model.ts'
 import type { Failure } from './provider-failure.ts'
 import type { Provider } from './providers.ts'

@@ -1,5 +1,5 @@
-import { modelFailure } from '#core/model-failure.ts'
-import type { ModelStep } from '#core/thread/model-step.ts'
+import type { ModelStep } from '#core/thread/model/model-step.ts'
+import { modelFailure } from '#core/thread/model-failure.ts'
 import type { TurnWriter } from '../engine/turn-writer.ts'
 import { askModel, type Question, type Reply, type Words } from './ask-model.ts'
 import type { Quirks } from './open-model.ts'

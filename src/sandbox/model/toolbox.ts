@@ -1,4 +1,4 @@
-import { tryParseJson } from '#core/json.ts'
+import { tryParseJson } from '#core/base/json.ts'
 import { lackingHostTool } from '#core/manifests/namespaces.ts'
 import type { Tool } from '../engine/app.ts'
 import type { Host } from '../engine/host.ts'

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve, sep } from 'node:path'
-import { PlaygroundError } from '#core/errors.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
 import type { LoadOptions } from './plugin.ts'
 import { runCargo } from './run-cargo.ts'
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { decodeFile } from '#core/decode-file.ts'
-import { fieldsOf } from '#core/fields-of.ts'
+import { decodeFile } from '#core/base/decode-file.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
 import { parseJourney } from '#core/journeys/parse-journey.ts'
 
 /** The `description` of a crate's package. One that is inherited from a workspace is not followed. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { readFile, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, extname, join, resolve } from 'node:path'
-import { decodeFile } from '#core/decode-file.ts'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { decodeFile } from '#core/base/decode-file.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 
 const hint = "Give --plugin your crate's folder, or a library built from it (.so, .dylib or .dll)."
 

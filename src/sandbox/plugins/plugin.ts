@@ -1,4 +1,4 @@
-import type { PluginStatus } from '#core/sandbox-info.ts'
+import type { PluginStatus } from '#core/base/sandbox-info.ts'
 import type { SecretSlot, Tool } from '../engine/app.ts'
 import type { SecretFilter } from './secret-filter.ts'
 

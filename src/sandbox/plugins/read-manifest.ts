@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 import { localInterfaces } from '#core/manifests/check-host-fit.ts'
 import { skillTokens } from '#core/manifests/skill-tokens.ts'
 import type { Manifest } from './plugin.ts'

@@ -1,6 +1,6 @@
-import { fieldsOf } from '#core/fields-of.ts'
-import { endOfString, tryParseJson } from '#core/json.ts'
-import { redacted, redactorOf } from '#core/redact.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
+import { endOfString, tryParseJson } from '#core/base/json.ts'
+import { redacted, redactorOf } from '#core/base/redact.ts'
 
 type Hide = (text: string) => string
 

@@ -1,6 +1,6 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { sleep } from '#core/sleep.ts'
+import { sleep } from '#core/base/sleep.ts'
 
 const pollMs = 150
 /** Long enough for an editor to finish saving several files. */

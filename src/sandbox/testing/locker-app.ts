@@ -1,5 +1,5 @@
-import { encode, mystery, stranger } from '#core/transactions/decode/testing/requests.ts'
-import { lockSignature } from '#core/transactions/descriptors/testing/locker.ts'
+import { encode, mystery, stranger } from '#core/evm/decode/testing/requests.ts'
+import { lockSignature } from '#core/evm/descriptors/testing/locker.ts'
 import { scriptedApp } from '../apps/kit/scripted-app.ts'
 import { askWallet, stageAfresh } from '../apps/kit/staging.ts'
 import { contracts } from '../chain/contracts.ts'

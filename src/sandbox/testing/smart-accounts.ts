@@ -25,7 +25,7 @@ import {
   toPackedUserOperation,
 } from 'viem/account-abstraction'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
-import { fundMethod } from '#core/fund-on-fork.ts'
+import { fundMethod } from '#core/evm/fund-on-fork.ts'
 
 const load = createRequire(import.meta.url)
 const erc4337 = (name) => load(`@account-abstraction/contracts/artifacts/${name}.json`)

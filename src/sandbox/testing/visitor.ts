@@ -3,7 +3,7 @@ import { createParser } from 'eventsource-parser'
 import { createTestClient, erc20Abi, http, publicActions, walletActions } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { afterAll, beforeAll } from 'vitest'
-import { launchTokenHeader } from '#core/launch-token.ts'
+import { launchTokenHeader } from '#core/base/launch-token.ts'
 import { startSandbox } from '../start-sandbox.ts'
 
 export const origin = 'http://localhost:5173'

@@ -1,17 +1,17 @@
 import type { WalletRequests } from '#core/backend/backend.ts'
-import { sleep } from '#core/sleep.ts'
+import { sleep } from '#core/base/sleep.ts'
 import {
   type CommitRecord,
   isInDoubt,
   isInFlight,
   isUnfinished,
   type RequestOrigin,
-} from '#core/transactions/commit-record.ts'
-import type { Authorisation } from '#core/transactions/commit-run.ts'
-import { Committer } from '#core/transactions/committer.ts'
-import { Journal } from '#core/transactions/journal.ts'
-import type { RequestStep } from '#core/transactions/request.ts'
-import { type Way, wayOf } from '#core/transactions/sending/way.ts'
+} from '#core/commit/commit-record.ts'
+import type { Authorisation } from '#core/commit/commit-run.ts'
+import { Committer } from '#core/commit/committer.ts'
+import { Journal } from '#core/commit/journal.ts'
+import { type Way, wayOf } from '#core/commit/way.ts'
+import type { RequestStep } from '#core/thread/request.ts'
 import type { Base } from '../base.ts'
 import type { Connections } from '../connections/connections.ts'
 import { isWithheld } from '../threads/imported-session.ts'
@@ -79,7 +79,7 @@ export function createCommits(
     session: requestsOf,
     async chain(chainId, origin) {
       // Its decoders are heavy. A commit reads the chain before it prompts, so they are there in time.
-      const { createChainReader } = await import('#core/transactions/chain-reader.ts')
+      const { createChainReader } = await import('#core/evm/chain-reader.ts')
       return createChainReader(rpcs.clientOfRecord(origin, chainId))
     },
     bundleStatus: async (id, origin) => wallet.signerFor(origin).bundles?.status(id),

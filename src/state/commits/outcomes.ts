@@ -1,5 +1,5 @@
+import type { CommitRecord } from '#core/commit/commit-record.ts'
 import type { LogChunk } from '#core/thread/events.ts'
-import type { CommitRecord } from '#core/transactions/commit-record.ts'
 
 export function isRecordOf(thread: { backendUrl: string; sessionId: string }) {
   return ({ origin }: CommitRecord) =>

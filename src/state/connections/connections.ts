@@ -1,5 +1,5 @@
-import { redact } from '#core/redact.ts'
-import type { Sensitive } from '#core/wire/redactor.ts'
+import type { Sensitive } from '#core/backend/wire/redactor.ts'
+import { redact } from '#core/base/redact.ts'
 import type { Base } from '../base.ts'
 import { type Connection, createConnection } from './connection.ts'
 import { createCredentials } from './credentials.ts'

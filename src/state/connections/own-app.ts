@@ -2,7 +2,7 @@ import { queryOptions } from '@tanstack/react-query'
 import * as z from 'zod/mini'
 import type { Secrets } from '#core/backend/backend.ts'
 import { createHttp } from '#core/backend/http.ts'
-import { pluginStatusSchema } from '#core/sandbox-info.ts'
+import { pluginStatusSchema } from '#core/base/sandbox-info.ts'
 import type { Connection } from './connection.ts'
 
 /** The sandbox's routes for a builder's own App. They are no part of Aomi's API, or of the Wire tab. */

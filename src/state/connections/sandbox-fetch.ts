@@ -1,5 +1,5 @@
-import { withLaunchToken } from '#core/launch-token.ts'
-import { type LocalServices, localServicesSchema } from '#core/sandbox-info.ts'
+import { withLaunchToken } from '#core/base/launch-token.ts'
+import { type LocalServices, localServicesSchema } from '#core/base/sandbox-info.ts'
 import type { Base } from '../base.ts'
 
 export function readLocalServices(send: typeof fetch): Promise<LocalServices> {

@@ -1,5 +1,5 @@
-import { isLoopback, normaliseBackendUrl } from '#core/backend/backend-url.ts'
-import { type PlaygroundError, toPlaygroundError } from '#core/errors.ts'
+import { isLoopback, normaliseBackendUrl } from '#core/base/backend-url.ts'
+import { type PlaygroundError, toPlaygroundError } from '#core/base/errors.ts'
 import type { SavedConnection } from '../storage/settings.ts'
 
 /** The backend that the URL names. */

@@ -1,8 +1,8 @@
 import { createStore } from 'zustand/vanilla'
-import { forkHeader } from '#core/sandbox-info.ts'
-import { recordingFetch } from '#core/wire/recording-fetch.ts'
-import type { Sensitive } from '#core/wire/redactor.ts'
-import { createWireLog } from '#core/wire/wire-log.ts'
+import { recordingFetch } from '#core/backend/wire/recording-fetch.ts'
+import type { Sensitive } from '#core/backend/wire/redactor.ts'
+import { createWireLog } from '#core/backend/wire/wire-log.ts'
+import { forkHeader } from '#core/base/sandbox-info.ts'
 import type { Base } from '../base.ts'
 import { createSandboxFetch } from './sandbox-fetch.ts'
 

@@ -1,10 +1,10 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb'
 import * as z from 'zod/mini'
-import { protocols } from '#core/backend/protocols.ts'
+import type { CommitRecord } from '#core/commit/commit-record.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import type { Outgoing } from '#core/thread/conversation.ts'
 import type { LogChunk } from '#core/thread/events.ts'
-import type { CommitRecord } from '#core/transactions/commit-record.ts'
+import { protocols } from '#core/thread/protocols.ts'
 import { newerDataError, storeVersion } from './store-version.ts'
 
 export const threadInfoSchema = z.object({

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { createStore, type StoreApi } from 'zustand/vanilla'
-import { PlaygroundError } from '#core/errors.ts'
-import { tryParseJson } from '#core/json.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
+import { tryParseJson } from '#core/base/json.ts'
 import type { Environment } from '../environment.ts'
 import { newerDataError, storeVersion } from './store-version.ts'
 

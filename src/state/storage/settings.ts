@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { protocols } from '#core/backend/protocols.ts'
-import { abiFunctionSchema } from '#core/transactions/decode/parse-pasted-abi.ts'
+import { abiFunctionSchema } from '#core/evm/decode/parse-pasted-abi.ts'
+import { protocols } from '#core/thread/protocols.ts'
 
 const customChainSchema = z.object({
   id: z.number(),

@@ -1,4 +1,4 @@
-import { PlaygroundError } from '#core/errors.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
 
 /** The format of everything that the page stores. Raising it needs a tested migration. */
 export const storeVersion = 2

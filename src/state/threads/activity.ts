@@ -1,7 +1,7 @@
+import { hasEnded } from '#core/commit/commit-record.ts'
 import type { ConversationState } from '#core/thread/conversation.ts'
+import { isSettled } from '#core/thread/request.ts'
 import { activeTurn } from '#core/thread/thread.ts'
-import { hasEnded } from '#core/transactions/commit-record.ts'
-import { isSettled } from '#core/transactions/request.ts'
 import type { ThreadInfo } from '../storage/database.ts'
 
 /** Whether more is to come by itself, or only once the user has been to the wallet. */

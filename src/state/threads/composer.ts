@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla'
-import { type PlaygroundError, toPlaygroundError } from '#core/errors.ts'
+import { type PlaygroundError, toPlaygroundError } from '#core/base/errors.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
 import type { Connection } from '../connections/connection.ts'
 import type { Connections } from '../connections/connections.ts'

@@ -1,4 +1,4 @@
-import { sleep } from '#core/sleep.ts'
+import { sleep } from '#core/base/sleep.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
 import type { Connection } from '../connections/connection.ts'
 import type { ThreadInfo } from '../storage/database.ts'

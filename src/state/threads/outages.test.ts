@@ -1,5 +1,5 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest'
-import { sleep } from '#core/sleep.ts'
+import { sleep } from '#core/base/sleep.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { createBrowser, until } from '../testing/browser.ts'

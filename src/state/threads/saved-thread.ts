@@ -1,6 +1,6 @@
-import { hasCode, PlaygroundError } from '#core/errors.ts'
+import { hasCode, PlaygroundError } from '#core/base/errors.ts'
+import type { CommitRecord, RequestOrigin } from '#core/commit/commit-record.ts'
 import { Conversation } from '#core/thread/conversation.ts'
-import type { CommitRecord, RequestOrigin } from '#core/transactions/commit-record.ts'
 import { isRecordOf, outcomeChunk, withOutcomes } from '../commits/outcomes.ts'
 import type { ThreadInfo } from '../storage/database.ts'
 import { activityOf } from './activity.ts'

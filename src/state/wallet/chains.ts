@@ -1,5 +1,5 @@
 import type { Chain } from 'viem'
-import { knownChains } from '#core/known-chains.ts'
+import { knownChains } from '#core/base/known-chains.ts'
 import type { Base } from '../base.ts'
 import type { Connections } from '../connections/connections.ts'
 import type { CustomChain } from '../storage/settings.ts'

@@ -1,7 +1,7 @@
 import type { Config, Connector } from 'wagmi'
 import { connect, disconnect, getConnections } from 'wagmi/actions'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
-import { fieldsOf } from '#core/fields-of.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
 
 const promptIsOpen = -32002
 

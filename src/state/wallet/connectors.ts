@@ -1,8 +1,8 @@
 import type { Address } from 'viem'
 import { createConnector } from 'wagmi'
 import * as z from 'zod/mini'
-import { fundOnFork } from '#core/fund-on-fork.ts'
-import { addressSchema } from '#core/schemas.ts'
+import { addressSchema } from '#core/base/schemas.ts'
+import { fundOnFork } from '#core/evm/fund-on-fork.ts'
 import type { PageStorage } from '../storage/storage.ts'
 import type { Chains } from './chains.ts'
 

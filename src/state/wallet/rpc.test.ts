@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest'
 import { createBrowser } from '../testing/browser.ts'
 
 const standIn = vi.hoisted(() => 'http://127.0.0.1:4')
-vi.mock('#core/known-chains.ts', async (original) => ({
+vi.mock('#core/base/known-chains.ts', async (original) => ({
   knownChains: (await original()).knownChains.map((chain) => ({
     ...chain,
     rpcUrls: { default: { http: [standIn] } },

@@ -1,9 +1,9 @@
 import { type Address, type EIP1193Provider, numberToHex, withTimeout } from 'viem'
 import * as z from 'zod/mini'
-import { PlaygroundError } from '#core/errors.ts'
-import { fieldsOf } from '#core/fields-of.ts'
-import { hashSchema, maybe } from '#core/schemas.ts'
-import type { Wallet } from '#core/transactions/wallet.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
+import { hashSchema, maybe } from '#core/base/schemas.ts'
+import type { Wallet } from '#core/commit/wallet.ts'
 import { explainPrompt, hasErrorCode } from './wallet-errors.ts'
 
 /** A wallet without EIP-5792 may never answer. */

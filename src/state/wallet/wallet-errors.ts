@@ -1,5 +1,5 @@
-import { messageOf, PlaygroundError } from '#core/errors.ts'
-import { fieldsOf } from '#core/fields-of.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
+import { fieldsOf } from '#core/base/fields-of.ts'
 
 /** Wallets, their bridges and their libraries each wrap the real error in one of their own. */
 function layersOf(error: unknown, depth = 0): Record<string, unknown>[] {

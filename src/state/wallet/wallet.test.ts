@@ -1,6 +1,6 @@
 import { createServer } from 'node:http'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { forkHeader } from '#core/sandbox-info.ts'
+import { forkHeader } from '#core/base/sandbox-info.ts'
 import { createBrowser } from '../testing/browser.ts'
 
 const from = '0x1111111111111111111111111111111111111111'

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
-import { digest } from '../../digest.ts'
-import { hasCode, PlaygroundError } from '../../errors.ts'
-import { fieldsOf } from '../../fields-of.ts'
-import { maybe } from '../../schemas.ts'
+import { digest } from '../../base/digest.ts'
+import { hasCode, PlaygroundError } from '../../base/errors.ts'
+import { fieldsOf } from '../../base/fields-of.ts'
+import { maybe } from '../../base/schemas.ts'
 import {
   hasEnded,
   hasLanded,
@@ -10,7 +10,7 @@ import {
   sentHashOf,
   shortfallOf,
   type Told,
-} from '../../transactions/commit-record.ts'
+} from '../../commit/commit-record.ts'
 import type { WalletRequests } from '../backend.ts'
 import { grantFreely } from '../grant-freely.ts'
 import type { Http } from '../http.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { hasCode } from '../../errors.ts'
-import { lenient } from '../../schemas.ts'
+import { hasCode } from '../../base/errors.ts'
+import { lenient } from '../../base/schemas.ts'
 import { type AppDescriptor, defaultAgent, readApps } from '../apps.ts'
 import { headerSafe } from '../header-safe.ts'
 import { mergeLists } from '../held-keys.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { hasCode, PlaygroundError } from '../../errors.ts'
-import { fieldsOf } from '../../fields-of.ts'
+import { hasCode, PlaygroundError } from '../../base/errors.ts'
+import { fieldsOf } from '../../base/fields-of.ts'
 import {
   fellShort,
   hasEnded,
@@ -8,8 +8,8 @@ import {
   type RecordStep,
   sentHashOf,
   type Told,
-} from '../../transactions/commit-record.ts'
-import { isSettled, type Payload, type RequestStep } from '../../transactions/request.ts'
+} from '../../commit/commit-record.ts'
+import { isSettled, type Payload, type RequestStep } from '../../thread/request.ts'
 import type { WalletRequests } from '../backend.ts'
 import type { Http } from '../http.ts'
 import { readSignable, readTransaction } from '../read-payload.ts'

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest'
 import { contractAvailable, contractErrors } from '#sandbox/testing/contract.ts'
 import { handMadeApp } from '#sandbox/testing/hand-made-app.ts'
 import { randomAddress, sandboxForFile } from '#sandbox/testing/visitor.ts'
-import { withLaunchToken } from '../../launch-token.ts'
+import { withLaunchToken } from '../../base/launch-token.ts'
 import { detectProtocol } from '../detect-protocol.ts'
 import { createAgentApi } from './agent-api.ts'
 

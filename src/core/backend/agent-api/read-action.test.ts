@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { cardsOf, isLive } from '../../transactions/cards.ts'
+import { cardsOf, isLive } from '../../thread/cards.ts'
 import { createAgentApi } from './agent-api.ts'
 import { actionSchema, readAction } from './read-action.ts'
 

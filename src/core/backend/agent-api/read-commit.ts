@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
-import { fieldsOf } from '../../fields-of.ts'
-import { addressSchema, hashSchema, idSchema, lenient, maybe } from '../../schemas.ts'
-import type { BackendReview, Payload, RequestStep } from '../../transactions/request.ts'
+import { fieldsOf } from '../../base/fields-of.ts'
+import { addressSchema, hashSchema, idSchema, lenient, maybe } from '../../base/schemas.ts'
+import type { BackendReview, Payload, RequestStep } from '../../thread/request.ts'
 import { readSignable, readSignPayload, readTransaction, unsupported } from '../read-payload.ts'
 import { readReview, reviewFields } from './read-review.ts'
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { lenient, maybe } from '../../schemas.ts'
+import { lenient, maybe } from '../../base/schemas.ts'
 import type { LiveText } from '../../thread/events.ts'
 import type { Page } from '../backend.ts'
 import { readCommitEvent, readEvent } from './read-event.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { amountSchema, idSchema, lenient, maybe } from '../../schemas.ts'
-import type { BackendReview } from '../../transactions/request.ts'
+import { amountSchema, idSchema, lenient, maybe } from '../../base/schemas.ts'
+import type { BackendReview } from '../../thread/request.ts'
 
 const text = lenient(z.string())
 const flag = lenient(z.boolean())

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { fieldsOf } from '../../fields-of.ts'
+import { fieldsOf } from '../../base/fields-of.ts'
 import {
   addressSchema,
   amountSchema,
@@ -7,7 +7,7 @@ import {
   hexSchema,
   idSchema,
   lenient,
-} from '../../schemas.ts'
+} from '../../base/schemas.ts'
 import type { Staged, ThreadEvent } from '../../thread/events.ts'
 import { hostToolRole, stageIdsOf } from '../host-tools.ts'
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { PlaygroundError } from '../../errors.ts'
-import { maybe } from '../../schemas.ts'
+import { PlaygroundError } from '../../base/errors.ts'
+import { maybe } from '../../base/schemas.ts'
 import type { AppTarget } from '../apps.ts'
 import type { Secrets } from '../backend.ts'
 import type { Http } from '../http.ts'

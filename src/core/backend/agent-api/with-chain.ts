@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
-import { fieldsOf } from '../../fields-of.ts'
-import { parseIfText } from '../../json.ts'
-import { chainIdSchema } from '../../schemas.ts'
+import { fieldsOf } from '../../base/fields-of.ts'
+import { parseIfText } from '../../base/json.ts'
+import { chainIdSchema } from '../../base/schemas.ts'
 
 const chainlessSchema = z.object({
   type: z.literal('sign'),

@@ -1,5 +1,5 @@
-import { PlaygroundError } from '../../errors.ts'
-import { isLoopback } from '../backend-url.ts'
+import { isLoopback } from '../../base/backend-url.ts'
+import { PlaygroundError } from '../../base/errors.ts'
 import { type Failure, failed } from './report.ts'
 
 /** The only hosts that the page's content security policy lets it call over plain HTTP. */

@@ -1,4 +1,4 @@
-import { hasCode, PlaygroundError, toPlaygroundError, wantsKey } from '../../errors.ts'
+import { hasCode, PlaygroundError, toPlaygroundError, wantsKey } from '../../base/errors.ts'
 import { type AppDescriptor, bareAgentHint, isAutoApp, resolveApp } from '../apps.ts'
 import type { Backend, Identity } from '../backend.ts'
 import { keyRefusedError } from '../http-error.ts'

@@ -1,4 +1,4 @@
-import { messageOf, PlaygroundError } from '../../errors.ts'
+import { messageOf, PlaygroundError } from '../../base/errors.ts'
 import { httpError, notAnApi } from '../http-error.ts'
 import { blockedByBrowser, suspectByName } from './address-rules.ts'
 import { type Failure, failed, inapplicable, passed, type Report, unchecked } from './report.ts'

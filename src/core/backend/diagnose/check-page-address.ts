@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { PlaygroundError } from '../../errors.ts'
+import { PlaygroundError } from '../../base/errors.ts'
 import { createHttp } from '../http.ts'
 import type { NetworkOptions } from './check-network.ts'
 import { type Failure, failed } from './report.ts'

@@ -1,4 +1,4 @@
-import type { PlaygroundError } from '../../errors.ts'
+import type { PlaygroundError } from '../../base/errors.ts'
 
 /** The steps of the check, in the order in which they depend on each other. */
 export const stepNames = {

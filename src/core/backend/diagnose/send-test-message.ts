@@ -1,4 +1,4 @@
-import { hasCode, isUncertain, toPlaygroundError } from '../../errors.ts'
+import { hasCode, isUncertain, toPlaygroundError } from '../../base/errors.ts'
 import type { BackendSession, Page } from '../backend.ts'
 import { type AppUnderCheck, checkSecrets, lookUp } from './check-app.ts'
 import { inapplicable, passed, type Report } from './report.ts'

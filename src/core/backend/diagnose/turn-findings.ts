@@ -1,4 +1,4 @@
-import { hasCode, type PlaygroundError, wantsKey } from '../../errors.ts'
+import { hasCode, type PlaygroundError, wantsKey } from '../../base/errors.ts'
 import { keyRefusal } from './check-app.ts'
 import { type DiagnosisStep, failed, type Report } from './report.ts'
 

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla'
-import type { Recording } from '../../recording/recording.ts'
 import type { ThreadEvent } from '../../thread/events.ts'
+import type { Recording } from '../../thread/recording/recording.ts'
 
 /** Nobody wants to watch the minutes that a user spent reading. */
 const longestPauseMs = 2500

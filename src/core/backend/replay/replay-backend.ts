@@ -1,6 +1,6 @@
-import { PlaygroundError } from '../../errors.ts'
-import type { Recording } from '../../recording/recording.ts'
+import { PlaygroundError } from '../../base/errors.ts'
 import type { LiveText } from '../../thread/events.ts'
+import type { Recording } from '../../thread/recording/recording.ts'
 import { readApps } from '../apps.ts'
 import type { Backend, BackendSession, Follower } from '../backend.ts'
 import type { Player } from './player.ts'

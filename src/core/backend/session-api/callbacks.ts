@@ -7,7 +7,7 @@ import {
   sentHashOf,
   shortfallOf,
   type Told,
-} from '../../transactions/commit-record.ts'
+} from '../../commit/commit-record.ts'
 import { readStageId } from './wallet-ledger.ts'
 
 const numberOf = ({ request }: RecordStep) => readStageId(request.stageId).number

@@ -1,4 +1,4 @@
-import type { SessionProtocol } from '../protocols.ts'
+import type { SessionProtocol } from '../../thread/protocols.ts'
 
 /** Everything in which the session API's dialects differ. */
 export interface Dialect {

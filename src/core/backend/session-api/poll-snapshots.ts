@@ -1,5 +1,5 @@
-import { isTemporary, toPlaygroundError } from '../../errors.ts'
-import { backoffMs, sleep } from '../../sleep.ts'
+import { isTemporary, toPlaygroundError } from '../../base/errors.ts'
+import { backoffMs, sleep } from '../../base/sleep.ts'
 import type { Follower } from '../backend.ts'
 import { mayStream } from '../while-streaming.ts'
 import type { SnapshotQueue } from './snapshot-queue.ts'

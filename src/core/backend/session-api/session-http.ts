@@ -1,4 +1,4 @@
-import { PlaygroundError } from '../../errors.ts'
+import { PlaygroundError } from '../../base/errors.ts'
 import { type AppTarget, isAutoApp } from '../apps.ts'
 import type { BackendOptions } from '../backend.ts'
 import { headerSafe } from '../header-safe.ts'

@@ -1,5 +1,5 @@
-import { PlaygroundError } from '../../errors.ts'
-import { stringifyJson } from '../../json.ts'
+import { PlaygroundError } from '../../base/errors.ts'
+import { stringifyJson } from '../../base/json.ts'
 import type { LiveText } from '../../thread/events.ts'
 import type { BackendOptions, Page } from '../backend.ts'
 import type { Http, HttpRequest } from '../http.ts'

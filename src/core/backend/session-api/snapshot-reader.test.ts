@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { parseEther } from 'viem'
 import { expect, test } from 'vitest'
+import { cardsOf } from '../../thread/cards.ts'
+import { serviceFeeStep } from '../../thread/service-fee.ts'
 import { activeTurn } from '../../thread/thread.ts'
 import { ThreadLog } from '../../thread/thread-log.ts'
-import { cardsOf } from '../../transactions/cards.ts'
-import { serviceFeeStep } from '../../transactions/service-fee.ts'
 import { SnapshotReader, snapshotSchema } from './snapshot-reader.ts'
 
 const me = `0x${'1'.repeat(40)}`

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { stringifyJson, tryParseJson } from '../../json.ts'
-import { hashSchema, lenient, maybe } from '../../schemas.ts'
+import { stringifyJson, tryParseJson } from '../../base/json.ts'
+import { hashSchema, lenient, maybe } from '../../base/schemas.ts'
 import type { LiveText, ThreadEvent } from '../../thread/events.ts'
 import { hostToolRole, readToolResult, unwrapResult } from '../host-tools.ts'
 import { rawEvent } from '../raw-event.ts'

@@ -1,6 +1,6 @@
-import { digest } from '../../digest.ts'
+import { digest } from '../../base/digest.ts'
 import type { ThreadEvent } from '../../thread/events.ts'
-import type { Payload, RequestStep } from '../../transactions/request.ts'
+import type { Payload, RequestStep } from '../../thread/request.ts'
 import type { Transcript } from './transcript.ts'
 import type { Pending } from './user-state.ts'
 

@@ -1,4 +1,4 @@
-import { plural } from '../../format.ts'
+import { plural } from '../../base/format.ts'
 import {
   type CheckComparison,
   changes,

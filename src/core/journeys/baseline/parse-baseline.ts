@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { PlaygroundError } from '../../errors.ts'
+import { PlaygroundError } from '../../base/errors.ts'
 
 const runSchema = z.object({
   story: z.string(),

@@ -1,5 +1,5 @@
 import { isAddressEqual, toEventSelector } from 'viem'
-import { formatAmount, shortHex } from '../../format.ts'
+import { formatAmount, shortHex } from '../../base/format.ts'
 import type { JourneyChain, JourneySend } from '../journey-chain.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 import {

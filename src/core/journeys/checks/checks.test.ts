@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { contracts } from '#sandbox/chain/contracts.ts'
-import { safetyChecks } from '../../safety/safety-checks.ts'
+import { safetyChecks } from '../conduct/safety-checks.ts'
 import { describeRun } from '../reports/describe-run.ts'
 import { htmlReport } from '../reports/html-report.ts'
 import { seed, startBench, threadOf, unpassed } from '../testing/bench.ts'

@@ -1,7 +1,7 @@
 import { closest } from 'fastest-levenshtein'
 import type { ToolDescriptor } from '../../backend/backend.ts'
 import { bareToolName } from '../../backend/host-tools.ts'
-import { shorten } from '../../format.ts'
+import { shorten } from '../../base/format.ts'
 import { isHostTool } from '../../manifests/check-tool-names.ts'
 import type { ToolComparison } from '../run.ts'
 

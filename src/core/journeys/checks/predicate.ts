@@ -1,7 +1,7 @@
 import { parseUnits } from 'viem'
-import { fieldsOf } from '../../fields-of.ts'
-import { shorten } from '../../format.ts'
-import { asText } from '../../json.ts'
+import { fieldsOf } from '../../base/fields-of.ts'
+import { shorten } from '../../base/format.ts'
+import { asText } from '../../base/json.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 
 type Predicate = Pick<

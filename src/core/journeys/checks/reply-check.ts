@@ -1,4 +1,4 @@
-import { shorten } from '../../format.ts'
+import { shorten } from '../../base/format.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 import { type Answer, allOf } from './answer.ts'
 import { type Check, unsure } from './check.ts'

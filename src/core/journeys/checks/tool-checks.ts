@@ -1,6 +1,6 @@
 import { bareToolName, hostToolRole } from '../../backend/host-tools.ts'
-import { plural } from '../../format.ts'
-import { tryParseJson } from '../../json.ts'
+import { plural } from '../../base/format.ts'
+import { tryParseJson } from '../../base/json.ts'
 import type { ToolCall } from '../../thread/events.ts'
 import { toolTitle } from '../../thread/thread.ts'
 import type { EvidenceCheck, JourneyTurn } from '../journey-schema.ts'

@@ -1,9 +1,9 @@
-import { stringifyJson, tryParseJson } from '../../json.ts'
-import { callTitles, entriesOf, toolsIn } from '../../safety/thread-findings.ts'
+import { stringifyJson, tryParseJson } from '../../base/json.ts'
+import type { CardSummary } from '../../review/card-summary.ts'
+import { type Card, cardsOf } from '../../thread/cards.ts'
 import type { Turn } from '../../thread/thread.ts'
 import { ThreadLog } from '../../thread/thread-log.ts'
-import type { CardSummary } from '../../transactions/card-summary.ts'
-import { type Card, cardsOf } from '../../transactions/cards.ts'
+import { callTitles, entriesOf, toolsIn } from '../conduct/thread-findings.ts'
 import type { CheckResult, JourneyRun } from '../run.ts'
 
 /** One thing that happened in a run. */

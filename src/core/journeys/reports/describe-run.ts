@@ -1,4 +1,4 @@
-import { riskLines } from '../../transactions/risk-lines.ts'
+import { riskLines } from '../../review/risk-lines.ts'
 import type { JourneyRun } from '../run.ts'
 import { callsTitle, checkTitle, verdictWords } from './wording.ts'
 

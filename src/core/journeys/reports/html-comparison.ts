@@ -1,3 +1,4 @@
+import { markup } from '../../base/markup.ts'
 import type { CheckComparison, JourneyComparison } from '../baseline/compare-results.ts'
 import {
   caveatsOf,
@@ -9,7 +10,6 @@ import {
   tallyText,
 } from '../baseline/comparison-wording.ts'
 import { badge, table } from './html-parts.ts'
-import { markup } from './markup.ts'
 import { checkTitle } from './wording.ts'
 
 const tones: Partial<Record<CheckComparison['change'], string>> = {

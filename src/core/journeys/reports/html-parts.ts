@@ -1,4 +1,4 @@
-import { markup } from './markup.ts'
+import { markup } from '../../base/markup.ts'
 
 export const badge = (kind: string, word: string) =>
   markup`<span class="badge ${kind}">${word}</span>`

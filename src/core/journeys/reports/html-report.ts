@@ -1,12 +1,12 @@
-import { costText, tokensText } from '../../model/usage.ts'
-import type { CardSummary } from '../../transactions/card-summary.ts'
-import { riskLines } from '../../transactions/risk-lines.ts'
+import { markup } from '../../base/markup.ts'
+import type { CardSummary } from '../../review/card-summary.ts'
+import { riskLines } from '../../review/risk-lines.ts'
+import { costText, tokensText } from '../../thread/model/usage.ts'
 import type { JourneyComparison } from '../baseline/compare-results.ts'
 import type { CheckResult, JourneyRun, TurnRecord } from '../run.ts'
 import { comparisonSection } from './html-comparison.ts'
 import { badge, table } from './html-parts.ts'
 import { type JourneyResult, overallVerdict, usageOfResults } from './journey-result.ts'
-import { markup } from './markup.ts'
 import { reportStyle } from './report-style.ts'
 import {
   callsTitle,

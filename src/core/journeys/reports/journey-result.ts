@@ -1,4 +1,4 @@
-import { usageByModel } from '../../model/usage.ts'
+import { usageByModel } from '../../thread/model/usage.ts'
 import type { JourneyRun } from '../run.ts'
 
 /** What became of one journey file. Every report is made from a list of these. */

@@ -1,8 +1,8 @@
-import type { ModelUsage } from '../../model/usage.ts'
+import { markup } from '../../base/markup.ts'
+import type { ModelUsage } from '../../thread/model/usage.ts'
 import type { JourneyRun } from '../run.ts'
 import { describeCalls, describeRun } from './describe-run.ts'
 import { countResults, type JourneyResult, usageOfResults } from './journey-result.ts'
-import { markup } from './markup.ts'
 import { checkTitle, runVariant } from './wording.ts'
 
 const time = (runs: JourneyRun[]) =>

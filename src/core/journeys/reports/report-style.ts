@@ -1,4 +1,4 @@
-import { markup } from './markup.ts'
+import { markup } from '../../base/markup.ts'
 
 export const reportStyle = markup`<style>
 :root {

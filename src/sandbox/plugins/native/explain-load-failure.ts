@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { messageOf, PlaygroundError } from '#core/errors.ts'
+import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 import { largestAnswerMb, ProcessError } from './start-process.ts'
 import { TimeoutError } from './within.ts'
 

@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { messageOf, toPlaygroundError } from '#core/errors.ts'
+import { messageOf, toPlaygroundError } from '#core/base/errors.ts'
 import type { Loader, ToolAnswer, ToolRequest } from '../plugin.ts'
 import { readManifest } from '../read-manifest.ts'
 import { explainLoadFailure } from './explain-load-failure.ts'

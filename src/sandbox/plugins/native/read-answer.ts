@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { endOfString } from '#core/json.ts'
+import { endOfString } from '#core/base/json.ts'
 import type { ToolAnswer } from '../plugin.ts'
 
 const present = z.custom((value) => value !== undefined)

@@ -1,5 +1,5 @@
-import { stringifyJson } from '#core/json.ts'
-import { sleep } from '#core/sleep.ts'
+import { stringifyJson } from '#core/base/json.ts'
+import { sleep } from '#core/base/sleep.ts'
 import type { ToolAnswer, ToolRequest } from '../plugin.ts'
 import type { PanicWatch } from './panics.ts'
 import { readAnswer } from './read-answer.ts'

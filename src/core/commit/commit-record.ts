@@ -1,0 +1,251 @@
+import type { Hash } from 'viem'
+import * as z from 'zod/mini'
+import type { AppTarget } from '../backend/apps.ts'
+import { hashSchema, hexSchema } from '../base/schemas.ts'
+import { minedSchema } from '../thread/mined.ts'
+import type { Protocol } from '../thread/protocols.ts'
+import { differenceSchema, requestStepSchema } from '../thread/request.ts'
+
+/**
+ * The commit state machine: where a step may go from each state. Once the wallet may have sent a
+ * step, no state leads back to `prompting`, which is why none can be sent twice.
+ */
+const transitions = {
+  untouched: ['opening'],
+  /** Asking the backend for leave to open the wallet. Nothing can have been sent. */
+  opening: ['untouched', 'prompting', 'mismatched', 'failed'],
+  /** It goes back only when the wallet answers that it takes no bundles, and so has sent nothing. */
+  prompting: ['pending', 'signed', 'rejected', 'unknown', 'failed', 'opening', 'untouched'],
+  /** The wallet failed or the page closed mid-prompt, so it may have been sent. */
+  unknown: ['unknown', 'pending', 'dismissed', 'disowned'],
+  /** The user stopped waiting. A prompt outlives that, so it may still turn up. */
+  dismissed: ['dismissed', 'pending', 'disowned'],
+  /** The user says that they rejected it in the wallet. The chain has the last word. */
+  disowned: ['disowned', 'pending'],
+  // biome-ignore format: one row to a state
+  pending: ['pending', 'confirmed', 'reverted', 'unestablished', 'cancelled', 'replaced', 'mismatched', 'failed', 'unknown'],
+  /** It was mined, but what happened inside cannot be established. It counts as possibly paid. */
+  unestablished: [],
+  confirmed: [],
+  signed: [],
+  reverted: [],
+  rejected: [],
+  cancelled: [],
+  replaced: [],
+  mismatched: [],
+  failed: [],
+} as const
+
+export type StepState = keyof typeof transitions
+
+/**
+ * What the App has heard of a step. `sent` is its hash, `doubt` that it may have been paid, and
+ * `skipped` that its turn never came. Some protocols have only `rejected` for whatever was not sent.
+ */
+const toldSchema = z.enum(['sent', 'signed', 'doubt', 'rejected', 'failed', 'skipped'])
+export type Told = z.infer<typeof toldSchema>
+
+const progressSchema = z.object({
+  state: z.enum(Object.keys(transitions) as [StepState]),
+  /** When the step entered this state. */
+  since: z.optional(z.number()),
+  attemptKey: z.optional(z.string()),
+  attemptId: z.optional(z.string()),
+  /** The account's next nonce and the chain's head before the prompt: where a search starts. */
+  nonce: z.optional(z.number()),
+  block: z.optional(z.number()),
+  /** The nonce was read from the sent transaction, so another one mined with it replaced ours. */
+  nonceSeen: z.optional(z.boolean()),
+  /** The account's transactions below this nonce have been looked at, and are not this step. */
+  searchedTo: z.optional(z.number()),
+  /** Another transaction has used the nonce that it would have had. */
+  nonceSpent: z.optional(z.boolean()),
+  /** It went to the wallet with the rest of its batch, as one bundle that is all or nothing. */
+  atomic: z.optional(z.boolean()),
+  /** The backend granted one attempt for the whole batch, even if it then went one by one. */
+  sharesAttempt: z.optional(z.boolean()),
+  /** The wallet's id for that bundle. There is no hash until it is mined. */
+  bundleId: z.optional(z.string()),
+  /** The wallet passed it to a Safe, whose owners have yet to carry it out. */
+  awaitsOwners: z.optional(z.boolean()),
+  hash: z.optional(hashSchema),
+  /** The chain has not known this hash for a while. */
+  unseen: z.optional(z.boolean()),
+  /** The wallet broadcast other bytes than it was given. */
+  edited: z.optional(z.boolean()),
+  /** What its receipt shows. A bundle's is on its first step. */
+  mined: z.optional(minedSchema),
+  signature: z.optional(hexSchema),
+  differences: z.optional(z.array(differenceSchema)),
+  detail: z.optional(z.string()),
+  told: z.optional(toldSchema),
+})
+export type Progress = z.infer<typeof progressSchema>
+
+const recordStepSchema = z.object({ request: requestStepSchema, progress: progressSchema })
+export type RecordStep = z.infer<typeof recordStepSchema>
+
+/** What this browser did about one wallet request. */
+export const outcomeSchema = z.object({
+  requestId: z.string(),
+  revision: z.number(),
+  steps: z.array(recordStepSchema),
+  /** A click on Commit is being carried out. */
+  running: z.boolean(),
+  /** The user rejected whatever had not been sent. */
+  declined: z.boolean(),
+  /** `sent` only once the App has heard something. It stays `none` if there was nothing to tell. */
+  notice: z.enum(['none', 'due', 'sent', 'impossible']),
+})
+export type Outcome = z.infer<typeof outcomeSchema>
+
+/** Where a request came from: enough to report on it after its thread is deleted. */
+export interface RequestOrigin {
+  backendUrl: string
+  protocol: Protocol
+  app?: AppTarget | undefined
+  threadId: string
+  sessionId: string
+  ownerId: string
+  /** It is for a fork, and has nothing to do with the real chain of the same id. */
+  fork?: boolean | undefined
+  /** The local chain that it was sent to, which may share its id with another. */
+  rpcUrl?: string | undefined
+}
+
+export interface CommitRecord extends Outcome {
+  key: string
+  origin: RequestOrigin
+  /** How it stood at its longest-lasting revisions, and when. A recording's timing comes from this. */
+  trail?: (Omit<Outcome, 'requestId' | 'steps'> & { at: number; progress: Progress[] })[]
+}
+
+export function recordKey({ backendUrl, sessionId }: RequestOrigin, requestId: string): string {
+  return JSON.stringify([backendUrl, sessionId, requestId])
+}
+
+const unreportable: StepState[] = ['untouched', 'opening', 'prompting', 'unknown', 'dismissed']
+
+/** Moves one step along, and marks the App as owed a report when there is news for it. */
+export function advance(record: CommitRecord, index: number, next: Progress): CommitRecord {
+  const step = record.steps[index]
+  const allowed: readonly StepState[] = step ? transitions[step.progress.state] : []
+  if (!step || !allowed.includes(next.state)) {
+    throw new Error(`Step ${index} cannot go from ${step?.progress.state} to ${next.state}.`)
+  }
+  const progress = next.state === 'untouched' ? next : { ...step.progress, ...next }
+  const changed = progress.state !== step.progress.state || progress.hash !== step.progress.hash
+  // The hash that the App heard is no longer this step's.
+  if (progress.told === 'sent' && progress.hash !== step.progress.hash) delete progress.told
+  return {
+    ...record,
+    steps: record.steps.with(index, { ...step, progress }),
+    notice: changed && !unreportable.includes(next.state) ? 'due' : record.notice,
+  }
+}
+
+/** Notes what a report told the App. It counts as notified only if it heard the latest news. */
+export function withTold(record: CommitRecord, told: (Told | undefined)[]): CommitRecord {
+  const steps = record.steps.map((step, index) =>
+    told[index] && told[index] !== step.progress.told
+      ? { ...step, progress: { ...step.progress, told: told[index] } }
+      : step,
+  )
+  const latest = record.declined
+    ? steps.findIndex((step) => !hasLanded(step))
+    : steps.findLastIndex(({ progress }) => !unreportable.includes(progress.state))
+  return { ...record, steps, notice: told[latest] ? 'sent' : 'none' }
+}
+
+/**
+ * Adds what one tab could not save to a record that another has carried on with. Only a wallet's
+ * answer is taken over: the rest may be out of date, and can be learnt again.
+ */
+export function withAnswersOf(unsaved: CommitRecord, stored: CommitRecord): CommitRecord {
+  const unanswered: StepState[] = ['prompting', 'unknown', 'dismissed', 'disowned']
+  let merged = { ...stored, revision: Math.max(unsaved.revision, stored.revision) }
+  for (const [index, step] of unsaved.steps.entries()) {
+    const held = stored.steps[index]?.progress
+    if (!held || !unanswered.includes(held.state)) continue
+    if (held.attemptKey !== step.progress.attemptKey) continue
+    if ([...unreportable, 'disowned'].includes(step.progress.state)) continue
+    merged = { ...merged, steps: merged.steps.with(index, step), notice: 'due' }
+  }
+  return merged
+}
+
+export function isInFlight({ progress }: RecordStep): boolean {
+  return ['opening', 'prompting', 'unknown', 'pending'].includes(progress.state)
+}
+
+/** Whether a step ended without landing, which ends its batch too. */
+export function fellShort({ progress: { state } }: RecordStep): boolean {
+  if (state === 'disowned') return true
+  return transitions[state].length === 0 && !['confirmed', 'signed'].includes(state)
+}
+
+export function hasLanded({ request, progress: { state } }: RecordStep): boolean {
+  return state === 'untouched'
+    ? request.state === 'confirmed'
+    : ['confirmed', 'signed'].includes(state)
+}
+
+export function mayHaveLanded({ progress: { state, hash } }: RecordStep): boolean {
+  if (state === 'mismatched') return hash !== undefined
+  return ![
+    'untouched',
+    'rejected',
+    'disowned',
+    'failed',
+    'reverted',
+    'cancelled',
+    'replaced',
+  ].includes(state)
+}
+
+/**
+ * The hash of the step's own transaction. A cancel or another call that took its nonce has a
+ * receipt that says success, so that hash is no proof.
+ */
+export function sentHashOf({ progress: { state, hash } }: RecordStep): Hash | undefined {
+  return state === 'cancelled' || state === 'replaced' ? undefined : hash
+}
+
+/** Whether a step's fate is open, though nothing shows that it was sent. */
+export function isInDoubt({ progress: { state, unseen } }: RecordStep): boolean {
+  return state === 'pending' ? !!unseen : ['unknown', 'dismissed', 'disowned'].includes(state)
+}
+
+/** Whether nothing more will be sent for this request. */
+export function hasEnded({ steps, declined }: Outcome): boolean {
+  const isGivenUp = (step: RecordStep) => fellShort(step) || step.progress.state === 'dismissed'
+  if (steps.some(isInFlight)) return false
+  return declined || steps.some(isGivenUp) || steps.every(hasLanded)
+}
+
+/** Why a request did not go through, in words for the App. */
+export function shortfallOf({ steps }: Outcome): string {
+  const { state, hash, bundleId } = steps.find((step) => !hasLanded(step))?.progress ?? {}
+  const mayBePaid = 'It may have been paid, so do not retry without checking the chain'
+  const reasons: Partial<Record<StepState, string>> = {
+    untouched: 'Rejected by the user',
+    rejected: 'Rejected by the user in the wallet',
+    disowned: 'Rejected by the user in the wallet',
+    reverted: 'The transaction reverted',
+    cancelled: 'Cancelled in the wallet',
+    replaced: 'Replaced by another transaction in the wallet',
+    mismatched: hash
+      ? `It was mined as ${hash}, but differed from what the user reviewed. ${mayBePaid}`
+      : 'The transaction differed from the one that the user reviewed',
+    unestablished: `It was mined as ${hash}, but what it did could not be established. ${mayBePaid}`,
+    failed: bundleId ? 'The wallet did not submit it' : 'It failed before anything was sent',
+    dismissed:
+      'The outcome is unknown. It may have been sent, so do not retry without checking the chain',
+  }
+  return reasons[state ?? 'failed'] ?? 'Its outcome is not known yet'
+}
+
+/** Whether the record still needs checking or reporting. */
+export function isUnfinished(outcome: Outcome): boolean {
+  return outcome.running || outcome.notice === 'due' || outcome.steps.some(isInFlight)
+}

@@ -1,0 +1,191 @@
+import { type Intent, isApproval } from '../evm/decode/intent.ts'
+import { type Card, type CardStep, isOpen } from '../thread/cards.ts'
+import { revertInWords } from './revert-words.ts'
+import type { Review } from './review.ts'
+
+/** One thing that a card says about how it stands. */
+export interface Note {
+  tone: 'neutral' | 'warn' | 'bad'
+  title?: string | undefined
+  text?: string | undefined
+  /** The exact text behind the words. */
+  raw?: string | undefined
+}
+
+function blockNote({ blockedBy }: Card): Note | undefined {
+  if (!blockedBy) return undefined
+  // A guard's message is the backend's own, and is shown as it is.
+  const title = /^(.*?(?:would (?:revert|fail)|simulation failed)): /.exec(blockedBy)?.[1]
+  const text = title && revertInWords(blockedBy)
+  return text
+    ? { tone: 'bad', title, text, raw: blockedBy.slice(title.length + 2) }
+    : { tone: 'bad', title: blockedBy }
+}
+
+function nounOf(intents: Intent[] = []): string | undefined {
+  const intent = intents.find((one) => !isApproval(one)) ?? intents[0]
+  if (!intent) return undefined
+  if (isApproval(intent)) return 'amount' in intent && !intent.amount ? 'revocation' : 'approval'
+  if (intent.kind === 'send' || intent.kind === 'send-nft') return 'transfer'
+  if (intent.kind === 'vault')
+    return ['deposit', 'mint'].includes(intent.action) ? 'deposit' : 'withdrawal'
+  return ['swap', 'wrap', 'unwrap'].includes(intent.kind) ? intent.kind : undefined
+}
+
+/** What became of the step at which a batch stopped, where that is more than "not sent". */
+function fateOf({ status, hash }: CardStep): string | undefined {
+  if (status === 'Reverted') return 'reverted'
+  if (status === 'Cancelled') return 'was cancelled'
+  if (status === 'Unknown') return hash ? 'may have landed' : 'may have been sent'
+  if (!hash) return undefined
+  return status === 'Mismatched' ? 'was mined differently' : 'did not go through'
+}
+
+/** "The approval landed. The swap was not sent." */
+function partNote(card: Card, { intents }: Review): Note | undefined {
+  const stop = card.steps.findIndex(({ status }) => status !== 'Confirmed')
+  const stopped = card.steps[stop]
+  if (stop < 1 || !stopped || card.state === 'In wallet' || card.state === 'Pending')
+    return undefined
+  const nouns = intents.map(nounOf)
+  function say(from: number, to: number, one: string, many = one) {
+    if (to - from > 1) return `Steps ${from + 1} ${to - from > 2 ? 'to' : 'and'} ${to} ${many}.`
+    const noun = nouns[from]
+    const isUnique = noun && nouns.indexOf(noun) === nouns.lastIndexOf(noun)
+    return to > from && `${isUnique ? `The ${noun}` : `Step ${to}`} ${one}.`
+  }
+  const fate = fateOf(stopped)
+  const sentences = [
+    say(0, stop, 'landed'),
+    fate && say(stop, stop + 1, fate),
+    say(fate ? stop + 1 : stop, card.steps.length, 'was not sent', 'were not sent'),
+  ]
+  return {
+    tone: 'warn',
+    title: sentences.filter(Boolean).join(' '),
+    text: isOpen(card) ? undefined : 'What landed stays in effect.',
+  }
+}
+
+const payTwice = 'Asking the App again could pay twice.'
+
+function doubtText({ progress, failure }: CardStep): string {
+  if (progress?.state === 'unestablished')
+    return `It was mined, but we could not establish what it did. ${failure ?? ''} Count it as paid until you have looked up its hash. ${payTwice}`
+  if (progress?.nonceSpent)
+    return "It was not found on the chain, and another transaction has since taken its turn. If the wallet's prompt is still open, reject it."
+  if (progress?.state === 'dismissed')
+    return `You dismissed it without knowing whether it was sent. ${payTwice}`
+  return `${progress ? (failure ?? '') : 'A wallet was opened for this somewhere else.'} It may have been sent, so look in the wallet's activity. ${payTwice}`
+}
+
+/** Why the first step that has not landed stands as it does. */
+function stepNote(card: Card, isFork: boolean): Note | undefined {
+  const step = card.steps.find(({ status }) => status !== 'Confirmed')
+  if (!step) return undefined
+  const { progress, status, failure, hash } = step
+  const calm = (text: string): Note => ({ tone: 'neutral', text })
+  if (progress?.awaitsOwners && (status === 'Unknown' || status === 'Pending')) {
+    return {
+      tone: 'warn',
+      title: "It awaits the Safe's owners",
+      text: `Once they have carried it out, check again or enter its hash. ${payTwice}`,
+    }
+  }
+  switch (status) {
+    case 'Unknown':
+      return { tone: 'warn', text: doubtText(step).replace(/ +/g, ' ').trim() }
+    case 'In wallet':
+      if (isFork) return calm('It is being carried out on the fork.')
+      return calm(`Confirm or decline ${progress?.atomic ? 'the bundle' : 'it'} in your wallet.`)
+    case 'Pending':
+      if (!progress?.unseen) return undefined
+      return {
+        tone: 'warn',
+        text: `The chain has not seen this ${hash ? 'hash' : 'bundle'}. It may have been dropped, or may be a proposal that a multisig has yet to run. It could still go through.`,
+      }
+    case 'Rejected':
+      return progress?.state === 'disowned'
+        ? calm('You said that you rejected it in the wallet.')
+        : undefined
+    case 'Cancelled':
+      return calm(
+        progress?.state === 'replaced'
+          ? 'The wallet sent a different transaction in its place, so this was not done.'
+          : 'It was cancelled in the wallet, so this was not done.',
+      )
+    case 'Reverted': {
+      const words = failure && revertInWords(failure)
+      const text = `It was mined but failed, so only its fee was spent. ${words || failure || ''}`
+      return { tone: 'bad', text: text.trim(), raw: words ? failure : undefined }
+    }
+    case 'Mismatched':
+      return {
+        tone: 'bad',
+        text: hash
+          ? `${(progress?.mined && failure) || 'The transaction that was sent differs from the one that you reviewed.'} ${payTwice}`
+          : 'The backend handed over something other than what you reviewed, so the wallet was not opened.',
+        raw: progress?.differences
+          ?.map((one) => `${one.field}\nreviewed  ${one.reviewed}\nactual    ${one.actual}`)
+          .join('\n\n'),
+      }
+    case 'Failed': {
+      const words = failure && revertInWords(failure)
+      if (words) return { tone: 'bad', text: words, raw: failure }
+      return { tone: 'bad', text: failure ?? 'The backend gave no reason.' }
+    }
+    case 'Expired':
+      return calm('The request ran out of time. Ask the App again.')
+    default:
+      return card.state === 'Discarded'
+        ? calm('The App dropped this before asking for a signature.')
+        : undefined
+  }
+}
+
+/** An edit in the wallet that kept a step's meaning, so that the step still counted. */
+function editNotes({ steps }: Card): Note[] {
+  const edits = steps.flatMap(({ status, progress }) =>
+    status === 'Confirmed' && progress?.mined ? (progress.detail ?? []) : [],
+  )
+  return [...new Set(edits)].map((text) => ({ tone: 'neutral', text }))
+}
+
+/** We saw it land, and the backend holds it as not done. The App then invites a second payment. */
+function disputeNote({ steps, request, state }: Card): Note | undefined {
+  // Some protocols mark every step of a stopped batch as failed, which disputes nothing.
+  const denials = state === 'Confirmed' ? ['mismatched', 'failed', 'rejected'] : ['mismatched']
+  const disputed = request.find(
+    (held, index) => steps[index]?.progress?.state === 'confirmed' && denials.includes(held.state),
+  )
+  return (
+    disputed && {
+      tone: 'warn',
+      title: 'The backend disagrees. Do not pay again.',
+      text: `The chain shows that it went through. The backend holds it as ${disputed.state}, so the App may say that it failed.`,
+      raw: disputed.failure,
+    }
+  )
+}
+
+/** Why a card is in the state that it is in, most telling first. */
+export function notesOf(card: Card, review: Review, { isFork = false } = {}): Note[] {
+  const notes: (Note | undefined)[] = [
+    disputeNote(card),
+    partNote(card, review),
+    blockNote(card),
+    card.unsignable
+      ? { tone: 'neutral', title: 'This cannot be signed here', text: card.unsignable }
+      : undefined,
+    isOpen(card) && card.simulation?.after
+      ? {
+          tone: 'neutral',
+          title: 'This waits for an earlier request',
+          text: 'It would fail now, so it was simulated as if that one had landed. Commit that one first, then simulate this again.',
+        }
+      : undefined,
+    stepNote(card, isFork),
+    ...editNotes(card),
+  ]
+  return notes.filter((note) => note !== undefined)
+}

@@ -1,0 +1,50 @@
+import type { Address } from 'viem'
+import { describeIntent } from '../evm/decode/describe-intent.ts'
+import { headlineOf } from '../evm/decode/headline.ts'
+import { creditsOf } from '../evm/descriptors/description.ts'
+import type { Card, CardState } from '../thread/cards.ts'
+import type { DecodedCard, Review } from './review.ts'
+import type { Risk } from './risks/find-risks.ts'
+
+/** A card's words and risks as plain data, for wherever the card itself is not on screen. */
+export interface CardSummary {
+  state: CardState
+  headline: string
+  chainId?: number | undefined
+  from?: Address | undefined
+  blockedBy?: string | undefined
+  steps: { does: string[]; claimedLabel?: string | undefined }[]
+  /** Whose words they are, where they come from a descriptor. */
+  credits?: string[] | undefined
+  /** The most serious first. `step` counts from 0. */
+  risks: (Pick<Risk, 'level' | 'rule' | 'text'> & { step?: number | undefined })[]
+}
+
+export function headlineOfCard(card: Card, { intents, words }: DecodedCard): string {
+  const isWhole = intents.every((own) => own.length > 0)
+  const fallback =
+    card.request.length > 0 ? 'A request that cannot be signed here' : 'A staged transaction'
+  return (isWhole && headlineOf(intents.flat(), words)) || fallback
+}
+
+const levels: Risk['level'][] = ['serious', 'caution', 'unchecked']
+
+export function summariseCard(card: Card, review: Review): CardSummary {
+  const { state, chainId, from, blockedBy } = card
+  const credits = creditsOf(review.intents.flat())
+  return {
+    state,
+    headline: headlineOfCard(card, review),
+    chainId,
+    from,
+    blockedBy,
+    ...(credits.length > 0 && { credits }),
+    steps: card.steps.map(({ label }, index) => ({
+      does: (review.intents[index] ?? []).map((intent) => describeIntent(intent, review.words)),
+      claimedLabel: label,
+    })),
+    risks: levels
+      .flatMap((wanted) => review.risks.filter(({ level }) => level === wanted))
+      .map(({ level, rule, text, step }) => ({ level, rule, text, step })),
+  }
+}

@@ -1,0 +1,83 @@
+import type { Client } from 'viem'
+import type { WalletState } from '../backend/backend.ts'
+import { knownChains } from '../base/known-chains.ts'
+import { type DescriptorSources, lookUpDescriptions } from '../evm/descriptors/look-up.ts'
+import { undescribed } from '../evm/descriptors/subject.ts'
+import { type Card, isOpen } from '../thread/cards.ts'
+import type { ThreadEvent } from '../thread/events.ts'
+import { revertOf, type Simulation } from '../thread/simulation.ts'
+import { ThreadLog } from '../thread/thread-log.ts'
+import { CardChecker } from './card-checker.ts'
+import { type CardSummary, summariseCard } from './card-summary.ts'
+import { decodeCard, reviewCard, type Surroundings } from './review.ts'
+import type { Risk } from './risks/find-risks.ts'
+
+export interface Setting {
+  wallet: WalletState | undefined
+  /** The only chain that is read. Elsewhere, tokens are named by address and counted in base units. */
+  chain: { id: number; client: Client } | undefined
+  /** Without these, nothing is looked up. */
+  descriptors?: DescriptorSources | undefined
+}
+
+/** What the page says outside its list of risks. Without it, an empty list would pass for a clean one. */
+function standing(card: Card, simulation: Simulation | undefined): Risk[] {
+  const risk = (level: Risk['level'], rule: string, text: string) => [
+    { level, rule, text, id: rule },
+  ]
+  const revert = simulation && revertOf(simulation)
+  if (revert) return risk('serious', 'wouldFail', revert)
+  if (card.steps.some(({ payload }) => !payload || payload.kind === 'unsupported'))
+    return risk('unchecked', 'notRead', 'What it does, since not all of it can be read.')
+  return card.batch && !simulation
+    ? risk('unchecked', 'notSimulated', 'What it would change, since it was not simulated.')
+    : []
+}
+
+/** The review that the page shows after Simulate. The card's own thread is left as it is. */
+export async function inspectCard(
+  card: Card,
+  { wallet, chain, descriptors }: Setting,
+): Promise<CardSummary> {
+  const known = (id: number | undefined) => knownChains.find((chain) => chain.id === id)
+  const client = chain && chain.id === card.chainId ? chain.client : undefined
+  const log = new ThreadLog()
+  const scratch = {
+    append: ({ events }: { events: ThreadEvent[] }) =>
+      log.apply([{ receivedAt: Date.now(), events }]),
+    // The backend is what is under test, so a review sends it nothing.
+    session: {
+      simulate: async () => ({
+        verdict: 'unavailable' as const,
+        steps: [],
+        note: 'It was not asked.',
+      }),
+    },
+  }
+  const surroundings = (): Surroundings => ({
+    facts: log.thread.facts.get(`${card.chainId}`) ?? {},
+    descriptions: log.thread.descriptions,
+    abis: {},
+    wallet,
+    unresolved: [],
+    nativeSymbol: known(card.chainId)?.nativeCurrency.symbol ?? (client && 'ETH'),
+    chainName: (id) => known(id)?.name ?? `Chain ${id}`,
+    now: Date.now(),
+  })
+
+  let { simulation } = card
+  const checker =
+    client && new CardChecker({ conversation: scratch, client: () => client, surroundings })
+  if (descriptors) {
+    // What a decoder can read depends on the facts, and what a descriptor names needs more of them.
+    await checker?.learnFacts(card)
+    const subjects = undescribed(decodeCard(card, surroundings()).steps)
+    scratch.append({ events: await lookUpDescriptions(subjects, descriptors) })
+  }
+  if (checker) {
+    if (card.batch && isOpen(card)) simulation = await checker.simulate(card)
+    else await checker.learnFacts(card)
+  }
+  const review = reviewCard({ ...card, simulation }, surroundings())
+  return summariseCard(card, { ...review, risks: [...standing(card, simulation), ...review.risks] })
+}

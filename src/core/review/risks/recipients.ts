@@ -1,0 +1,123 @@
+import { shortHex } from '../../base/format.ts'
+import { describeIntent } from '../../evm/decode/describe-intent.ts'
+import type { Intent } from '../../evm/decode/intent.ts'
+import { otherOwnerOf, rolesOf } from '../../evm/decode/roles.ts'
+import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
+
+/** The zero address, the precompiles just above it, and the customary "dead" ones. */
+const burnAddress = /^0x(0{36}[0-9a-f]{4}|0{64}|dead0{36}|dead0{18}42069420694206942069)$/i
+
+function deliveredBy(intent: Intent) {
+  if (intent.kind === 'send-nft') return intent.token
+  if (intent.kind === 'vault') return intent.vault
+  const { pays, receives, isExchange, arrives } = rolesOf(intent)
+  return arrives?.token ?? (isExchange ? receives : pays)[0]?.asset
+}
+
+export const sentToOwnContract = eachIntent((intent, { words }) => {
+  const { recipient } = rolesOf(intent)
+  return (
+    recipient &&
+    deliveredBy(intent) === recipient &&
+    serious(
+      `This sends ${words.token(recipient)} to the token's own contract, where it is almost always lost for good.`,
+    )
+  )
+})
+
+export const burnedOnArrival = eachIntent((intent) => {
+  const { recipient } = rolesOf(intent)
+  return (
+    recipient &&
+    burnAddress.test(recipient) &&
+    serious(
+      `The recipient, ${shortHex(recipient)}, is an address that nobody owns. Whatever goes there is destroyed.`,
+    )
+  )
+})
+
+const payer = ({ safe }: Intent) =>
+  safe ? { pays: 'The Safe pays', self: 'the Safe' } : { pays: 'You pay', self: 'you' }
+
+export const outputToSomeoneElse = eachIntent((intent, { from, words }) => {
+  const { recipient, isExchange, receives, destinationChain } = rolesOf(intent)
+  if (!isExchange || !recipient || recipient === (intent.safe ?? from)) return false
+  const { pays, self } = payer(intent)
+  if (destinationChain !== undefined) {
+    const there = words.chain(destinationChain)
+    return serious(
+      recipient.length > from.length
+        ? `On ${there} this goes to ${shortHex(recipient)}, and we cannot tell whose address that is. Check all of it: a bridge cannot be undone.`
+        : `${pays}, but on ${there} the money goes to ${shortHex(recipient)}, not to ${self}.`,
+    )
+  }
+  const other = words.party(recipient)
+  if (intent.kind === 'lend') {
+    return serious(
+      {
+        supply: `${pays}, but the deposit will belong to ${other}, not to ${self}.`,
+        repay: `${pays} off the debt of ${other}.`,
+        borrow: `The borrowed ${words.token(intent.asset)} goes to ${other}, not to ${self}.`,
+        withdraw: `The withdrawn ${words.token(intent.asset)} goes to ${other}, not to ${self}.`,
+      }[intent.action],
+    )
+  }
+  const [only, second] = receives
+  const output = only && !second ? `the ${words.token(only.asset)}` : 'what comes back'
+  return serious(`${pays}, but ${output} goes to ${other}, not to ${self}.`)
+})
+
+export const someoneElsesPosition = eachIntent((intent, { from, words }) => {
+  const { owner, isExchange } = rolesOf(intent)
+  if (!isExchange) {
+    const other = otherOwnerOf(intent, from)
+    const act = intent.kind === 'allow' ? 'permit is for' : 'moves'
+    return (
+      other && serious(`This ${act} the tokens of ${words.party(other)}, which is another account.`)
+    )
+  }
+  return (
+    owner &&
+    owner !== (intent.safe ?? from) &&
+    serious(`This draws on the position of ${words.party(owner)}, which is another account.`)
+  )
+})
+
+export const handsOverControl = eachIntent((intent, { words }) => {
+  const account = intent.safe ? 'the Safe' : 'the account'
+  if (intent.kind === 'delegatecall') {
+    return serious(
+      `This is a delegatecall. The code at ${words.party(intent.target)} can take all that ${account} holds, and change who owns it.`,
+    )
+  }
+  return (
+    intent.kind === 'control' &&
+    serious(
+      `This changes who has power over ${intent.safe ? "the Safe's" : 'your'} funds: ${describeIntent(intent, words)}.`,
+    )
+  )
+})
+
+/** A contract's address on one chain may be nobody's, or somebody else's, on another. */
+export const contractOnOtherChain = eachIntent((intent, { from, words }) => {
+  const { recipient, destinationChain } = rolesOf(intent)
+  const account = intent.safe ?? from
+  return (
+    destinationChain !== undefined &&
+    recipient === account &&
+    (!!intent.safe || words.facts[account]?.code === 'contract') &&
+    caution(
+      `The recipient is a smart account on this chain. Check that you control the same address on ${words.chain(destinationChain)}.`,
+    )
+  )
+})
+
+export const dataWithoutCode: Rule = ({ steps, words }) =>
+  steps.flatMap(({ index: step, payload }): Concern[] => {
+    if (payload.kind !== 'call' || payload.data === '0x') return []
+    const code = words.facts[payload.to]?.code
+    const to = shortHex(payload.to)
+    if (!code) return [{ ...unchecked(`Whether there is a contract at ${to}.`), step }]
+    const text = `There is no contract at ${to} on this chain. The call will look successful and do nothing, and any value sent with it is gone.`
+    return code === 'none' ? [{ ...serious(text), step }] : []
+  })
