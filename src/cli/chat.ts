@@ -1,5 +1,4 @@
 import { type Address, createClient, http } from 'viem'
-import type { TurnInput, WalletState } from '#core/backend/backend.ts'
 import { StepWatch } from '#core/backend/model/step-watch.ts'
 import { PlaygroundError } from '#core/base/errors.ts'
 import { withLaunchToken } from '#core/base/launch-token.ts'

@@ -1,4 +1,4 @@
-import type { AppTarget } from '#core/backend/apps.ts'
+import type { AppTarget } from '#core/thread/session.ts'
 
 const prefix = 'AOMI_API_KEY_'
 

@@ -1,5 +1,5 @@
+import { visibleText } from '#core/base/message-text.ts'
 import { redact } from '#core/base/redact.ts'
-import { visibleText } from '#core/evm/messages/message-text.ts'
 
 type Output = { write(text: string): unknown; isTTY?: boolean; columns?: number }
 

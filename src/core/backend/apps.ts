@@ -1,13 +1,8 @@
 import * as z from 'zod/mini'
 import { stringifyJson } from '../base/json.ts'
 import { chainIdSchema, idSchema, lenient } from '../base/schemas.ts'
+import type { AppTarget } from '../thread/session.ts'
 import { snakeCaseKeys } from './snake-case-keys.ts'
-
-/** Which App a turn is for. A name can repeat across platforms, so the id is sent when known. */
-export interface AppTarget {
-  name?: string | undefined
-  id?: string | undefined
-}
 
 export interface AppDescriptor extends AppTarget {
   name: string

@@ -1,11 +1,8 @@
 import type { Address, Hex } from 'viem'
-import type { PlaygroundError } from '../base/errors.ts'
-import type { Outcome, Told } from '../commit/commit-record.ts'
-import type { LiveText, Route, ThreadEvent } from '../thread/events.ts'
+import type { Route } from '../thread/events.ts'
 import type { Protocol } from '../thread/protocols.ts'
-import type { Batch, Payload, RequestStep } from '../thread/request.ts'
-import type { BackendSimulation } from '../thread/simulation.ts'
-import type { AppDescriptor, AppTarget } from './apps.ts'
+import type { AppTarget, BackendSession, WalletState } from '../thread/session.ts'
+import type { AppDescriptor } from './apps.ts'
 
 /** Who the backend takes us for. Signing in as a guest makes a new user every time. */
 export interface Identity {
@@ -17,88 +14,9 @@ export interface Identity {
   address?: Address | undefined
 }
 
-export interface WalletState {
-  address: Address
-  chainId: number
-}
-
 export interface SignInWallet extends WalletState {
   signMessage(message: string): Promise<Hex>
 }
-
-export interface TurnInput {
-  text: string
-  app: AppTarget
-  model?: string | undefined
-  wallet?: WalletState | undefined
-}
-
-/** A turn's request, frozen so that a retry is the very same request. */
-export interface PreparedTurn {
-  key: string
-  body: string
-}
-
-export interface Page {
-  events: ThreadEvent[]
-  /** Where the next read starts. It is stored together with the events. */
-  cursor?: string | undefined
-}
-
-export type Link =
-  /** `shared`: another tab is the thread's one reader, and passes on what it reads. */
-  | { state: 'idle' | 'live' | 'polling' | 'shared' }
-  | { state: 'reconnecting' | 'ended'; error: PlaygroundError }
-
-export interface Follower {
-  signal: AbortSignal
-  /** Read as it goes. While false, the thread is read by short polls that hold no connection. */
-  streams?: (() => boolean) | undefined
-  cursor(): string | undefined
-  onPage(page: Page): void
-  onLiveText(liveText: LiveText): void
-  onLink(link: Link): void
-}
-
-/** The backend's leave to open the wallet for one step. It is given once. */
-interface Attempt {
-  id: string | undefined
-  /** What to send. Absent when leave is refused. */
-  payload: Payload | undefined
-  /** What to send along with it, where leave was asked for a bundle. */
-  rest?: Payload[] | undefined
-}
-
-/** One conversation on a backend. */
-export interface BackendSession {
-  /** `prompts` is how many messages the user has in the thread so far. */
-  prepareTurn(input: TurnInput, prompts: number): PreparedTurn
-  startTurn(turn: PreparedTurn, cursor: string | undefined): Promise<Page>
-  interrupt(turnId: string): Promise<void>
-  /** Delivers the conversation until the signal aborts. Rejects only when retrying is no use. */
-  follow(follower: Follower): Promise<void>
-  rename(title: string): Promise<void>
-  delete(): Promise<void>
-  simulate(batch: Batch): Promise<BackendSimulation>
-  /** The backend's present view of a step. */
-  readStep(step: RequestStep): Promise<RequestStep>
-  /** With `rest`, the attempt is for the whole batch as one bundle. */
-  openAttempt(step: RequestStep, attemptKey: string, rest?: RequestStep[]): Promise<Attempt>
-  /**
-   * Tells the App whatever it does not yet know of the outcome. Safe to repeat. Resolves to what
-   * it has now heard of each step, or to `later` where the protocol has no way to say how things
-   * stand until they have ended.
-   */
-  report(outcome: Outcome): Promise<(Told | undefined)[] | 'later'>
-  /** Present where any request may consume events, which then go to the listener. */
-  listen?(onPage: (page: Page) => void): void
-  /** Present where staged calls can be signed although the App has not asked for it. */
-  requestStaged?(
-    staged: { id: string; label: string | undefined; payload: Payload }[],
-  ): RequestStep[]
-}
-
-export type WalletRequests = Pick<BackendSession, 'readStep' | 'openAttempt' | 'report'>
 
 export interface SavedSession {
   sessionId: string

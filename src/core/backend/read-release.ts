@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
 import { withLaunchToken } from '../base/launch-token.ts'
 import type { SandboxInfo } from '../base/sandbox-info.ts'
-import { type AppTarget, resolveApp, shortAppName } from './apps.ts'
+import type { AppTarget } from '../thread/session.ts'
+import { resolveApp, shortAppName } from './apps.ts'
 import type { Backend } from './backend.ts'
 import { createHttp } from './http.ts'
 

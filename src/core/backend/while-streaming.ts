@@ -1,5 +1,5 @@
 import { sleep } from '../base/sleep.ts'
-import type { Follower } from './backend.ts'
+import type { Follower } from '../thread/session.ts'
 
 export const glanceMs = 100
 

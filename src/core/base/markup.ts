@@ -1,4 +1,4 @@
-import { visibleText } from '../evm/messages/message-text.ts'
+import { visibleText } from './message-text.ts'
 
 class Markup {
   readonly source: string

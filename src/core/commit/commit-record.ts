@@ -1,16 +1,13 @@
 import type { Hash } from 'viem'
-import * as z from 'zod/mini'
-import type { AppTarget } from '../backend/apps.ts'
-import { hashSchema, hexSchema } from '../base/schemas.ts'
-import { minedSchema } from '../thread/mined.ts'
+import type { Outcome, Progress, RecordStep, StepState, Told } from '../thread/outcome.ts'
 import type { Protocol } from '../thread/protocols.ts'
-import { differenceSchema, requestStepSchema } from '../thread/request.ts'
+import type { AppTarget } from '../thread/session.ts'
 
 /**
  * The commit state machine: where a step may go from each state. Once the wallet may have sent a
  * step, no state leads back to `prompting`, which is why none can be sent twice.
  */
-const transitions = {
+const transitions: Record<StepState, StepState[]> = {
   untouched: ['opening'],
   /** Asking the backend for leave to open the wallet. Nothing can have been sent. */
   opening: ['untouched', 'prompting', 'mismatched', 'failed'],
@@ -34,70 +31,7 @@ const transitions = {
   replaced: [],
   mismatched: [],
   failed: [],
-} as const
-
-export type StepState = keyof typeof transitions
-
-/**
- * What the App has heard of a step. `sent` is its hash, `doubt` that it may have been paid, and
- * `skipped` that its turn never came. Some protocols have only `rejected` for whatever was not sent.
- */
-const toldSchema = z.enum(['sent', 'signed', 'doubt', 'rejected', 'failed', 'skipped'])
-export type Told = z.infer<typeof toldSchema>
-
-const progressSchema = z.object({
-  state: z.enum(Object.keys(transitions) as [StepState]),
-  /** When the step entered this state. */
-  since: z.optional(z.number()),
-  attemptKey: z.optional(z.string()),
-  attemptId: z.optional(z.string()),
-  /** The account's next nonce and the chain's head before the prompt: where a search starts. */
-  nonce: z.optional(z.number()),
-  block: z.optional(z.number()),
-  /** The nonce was read from the sent transaction, so another one mined with it replaced ours. */
-  nonceSeen: z.optional(z.boolean()),
-  /** The account's transactions below this nonce have been looked at, and are not this step. */
-  searchedTo: z.optional(z.number()),
-  /** Another transaction has used the nonce that it would have had. */
-  nonceSpent: z.optional(z.boolean()),
-  /** It went to the wallet with the rest of its batch, as one bundle that is all or nothing. */
-  atomic: z.optional(z.boolean()),
-  /** The backend granted one attempt for the whole batch, even if it then went one by one. */
-  sharesAttempt: z.optional(z.boolean()),
-  /** The wallet's id for that bundle. There is no hash until it is mined. */
-  bundleId: z.optional(z.string()),
-  /** The wallet passed it to a Safe, whose owners have yet to carry it out. */
-  awaitsOwners: z.optional(z.boolean()),
-  hash: z.optional(hashSchema),
-  /** The chain has not known this hash for a while. */
-  unseen: z.optional(z.boolean()),
-  /** The wallet broadcast other bytes than it was given. */
-  edited: z.optional(z.boolean()),
-  /** What its receipt shows. A bundle's is on its first step. */
-  mined: z.optional(minedSchema),
-  signature: z.optional(hexSchema),
-  differences: z.optional(z.array(differenceSchema)),
-  detail: z.optional(z.string()),
-  told: z.optional(toldSchema),
-})
-export type Progress = z.infer<typeof progressSchema>
-
-const recordStepSchema = z.object({ request: requestStepSchema, progress: progressSchema })
-export type RecordStep = z.infer<typeof recordStepSchema>
-
-/** What this browser did about one wallet request. */
-export const outcomeSchema = z.object({
-  requestId: z.string(),
-  revision: z.number(),
-  steps: z.array(recordStepSchema),
-  /** A click on Commit is being carried out. */
-  running: z.boolean(),
-  /** The user rejected whatever had not been sent. */
-  declined: z.boolean(),
-  /** `sent` only once the App has heard something. It stays `none` if there was nothing to tell. */
-  notice: z.enum(['none', 'due', 'sent', 'impossible']),
-})
-export type Outcome = z.infer<typeof outcomeSchema>
+}
 
 /** Where a request came from: enough to report on it after its thread is deleted. */
 export interface RequestOrigin {

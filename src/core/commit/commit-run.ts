@@ -1,8 +1,9 @@
 import type { Hash } from 'viem'
-import type { WalletRequests } from '../backend/backend.ts'
 import { hasCode, isTemporary, PlaygroundError } from '../base/errors.ts'
 import type { ChainReader } from '../evm/chain-reader.ts'
+import type { Progress, RecordStep } from '../thread/outcome.ts'
 import { payloadDifferences, type RequestStep } from '../thread/request.ts'
+import type { WalletRequests } from '../thread/session.ts'
 import {
   advance,
   type CommitRecord,
@@ -10,8 +11,6 @@ import {
   hasLanded,
   isInDoubt,
   mayHaveLanded,
-  type Progress,
-  type RecordStep,
   type RequestOrigin,
   withTold,
 } from './commit-record.ts'

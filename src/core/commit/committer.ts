@@ -1,11 +1,11 @@
 import type { Hash } from 'viem'
 import { PlaygroundError } from '../base/errors.ts'
+import type { RecordStep } from '../thread/outcome.ts'
 import type { RequestStep } from '../thread/request.ts'
 import {
   type CommitRecord,
   hasLanded,
   isInDoubt,
-  type RecordStep,
   type RequestOrigin,
   recordKey,
 } from './commit-record.ts'

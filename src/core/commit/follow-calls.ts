@@ -1,7 +1,7 @@
 import type { Hash } from 'viem'
 import type { ChainReader, ChainTransaction, MinedTransaction } from '../evm/chain-reader.ts'
+import type { Progress, RecordStep } from '../thread/outcome.ts'
 import { type Batch, isSameCall, payloadDifferences } from '../thread/request.ts'
-import type { Progress, RecordStep } from './commit-record.ts'
 
 /** How long the chain may not know a hash before we say so. */
 const unseenAfterMs = 30_000

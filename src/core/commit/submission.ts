@@ -1,13 +1,13 @@
 import type { Hash } from 'viem'
 import { hasCode, messageOf, PlaygroundError } from '../base/errors.ts'
 import type { ChainReader } from '../evm/chain-reader.ts'
+import type { Progress, RecordStep } from '../thread/outcome.ts'
 import {
   type CallPayload,
   isSameCall,
   type MessagePayload,
   type Payload,
 } from '../thread/request.ts'
-import type { Progress, RecordStep } from './commit-record.ts'
 import { adopt, belongsToTwin, carries, followCalls, type Search } from './follow-calls.ts'
 import type { BundleStatus, Wallet } from './wallet.ts'
 

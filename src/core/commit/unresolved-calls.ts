@@ -1,6 +1,7 @@
 import type { Card } from '../thread/cards.ts'
+import type { Outcome, RecordStep } from '../thread/outcome.ts'
 import type { CallPayload } from '../thread/request.ts'
-import { type CommitRecord, hasEnded, type Outcome, type RecordStep } from './commit-record.ts'
+import { type CommitRecord, hasEnded } from './commit-record.ts'
 
 /** A send that nobody is watching any more is worth a warning for this long. */
 const warnForMs = 24 * 60 * 60_000

@@ -27,8 +27,9 @@ import {
 import * as z from 'zod/mini'
 import { addressSchema, amountSchema, lenient } from '../base/schemas.ts'
 import type { Asset } from '../thread/chain-simulation.ts'
+import type { Facts } from '../thread/facts.ts'
 import type { Batch, Call } from '../thread/request.ts'
-import { type Facts, readFacts } from './decode/contract-facts.ts'
+import { readFacts } from './decode/contract-facts.ts'
 import {
   delegationEvents,
   delegationManager,

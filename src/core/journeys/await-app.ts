@@ -1,10 +1,10 @@
 import { withRetry } from 'viem'
-import type { Link } from '../backend/backend.ts'
 import { isUncertain, PlaygroundError } from '../base/errors.ts'
 import { sleep } from '../base/sleep.ts'
 import { awaitTurn, type TurnEnd } from '../thread/await-turn.ts'
 import type { Conversation } from '../thread/conversation.ts'
 import { throwIfModelFailed } from '../thread/model-failure.ts'
+import type { Link } from '../thread/session.ts'
 import { activeTurn, type Thread } from '../thread/thread.ts'
 import { defaultTimeoutSeconds } from './checks/plan-checks.ts'
 

@@ -1,7 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein'
-import { bareToolName, hostToolRole } from '../backend/host-tools.ts'
-import type { Journey } from '../journeys/journey-schema.ts'
-import { type Level, type Path, type Remark, remark } from './findings.ts'
+import { hostToolRole } from '../backend/host-tools.ts'
+import { type Remark, remark } from './findings.ts'
 import { isSolana, lackingHostTool } from './namespaces.ts'
 
 /** What an App's model can call: its own tools, and the host's through its namespaces. */
@@ -10,9 +9,9 @@ export interface KnownTools {
   namespaces: string[]
 }
 
-const isKnownNamespace = (name: string) => /^(common|evm-core)$/.test(name) || isSolana(name)
+export const isKnownNamespace = (name: string) => /^(common|evm-core)$/.test(name) || isSolana(name)
 /** Each lacking name is measured against each tool, so both are bounded. */
-const maxNames = 500
+export const maxNames = 500
 
 export const isHostTool = (name: string) =>
   !!hostToolRole(name) || lackingHostTool.test(name) || name === 'activate_skills'
@@ -22,12 +21,12 @@ export const isOfferedByHost = (name: string, namespaces: string[]) =>
   (isHostTool(name) && namespaces.some((namespace) => isSolana(namespace) === isSolana(name)))
 
 /** Why the model cannot call a tool of this name, if it cannot. */
-function lackOf(name: string, { names, namespaces }: KnownTools) {
+export function lackOf(name: string, { names, namespaces }: KnownTools) {
   if (names.includes(name) || isOfferedByHost(name, namespaces)) return undefined
   return isHostTool(name) ? 'namespace' : 'unknown'
 }
 
-function explainLack(name: string, toolbox: KnownTools): string {
+export function explainLack(name: string, toolbox: KnownTools): string {
   const { names, namespaces } = toolbox
   if (lackOf(name, toolbox) === 'namespace') {
     const needed = isSolana(name) ? 'a Solana namespace' : '"evm-core"'
@@ -67,36 +66,4 @@ export function checkPreamble(preamble: string, toolbox: KnownTools, schemas: st
     if (!lack || (lack === 'unknown' && !isMeantAsTool(word))) return []
     return remark('warning', ['preamble'], `The preamble names ${explainLack(word, toolbox)}`)
   })
-}
-
-/** A lacking tool is an error where the journey cannot pass without it. */
-export function checkJourneyTools(
-  { turns, x_checks = [] }: Journey,
-  toolbox: KnownTools,
-): Remark[] {
-  const lacks = (name: string) => lackOf(bareToolName(name), toolbox) !== undefined
-  // A namespace that we do not know may bring any tool.
-  const needed = toolbox.namespaces.every(isKnownNamespace) ? 'error' : 'warning'
-  const check = (level: Level, path: Path, names: string[] = []) =>
-    names
-      .filter(lacks)
-      .slice(0, maxNames)
-      .map((name) =>
-        remark(level, path, `The journey names ${explainLack(bareToolName(name), toolbox)}`),
-      )
-  return [
-    ...turns.flatMap(({ expected_tools: { must_call, any_of, must_not_call } = {} }, index) => {
-      const at = (key: string) => ['turns', index, 'expected_tools', key]
-      return [
-        ...check(needed, at('must_call'), must_call),
-        ...check(any_of?.every(lacks) ? needed : 'warning', at('any_of'), any_of),
-        ...check('warning', at('must_not_call'), must_not_call),
-      ]
-    }),
-    ...x_checks.flatMap((entry, index) => {
-      const level = entry.severity === 'warning' ? 'warning' : needed
-      if ('tools' in entry) return check(level, ['x_checks', index, 'tools'], entry.tools)
-      return 'tool' in entry ? check(level, ['x_checks', index, 'tool'], [entry.tool]) : []
-    }),
-  ]
 }

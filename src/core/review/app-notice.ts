@@ -1,5 +1,5 @@
-import type { Outcome, Told } from '../commit/commit-record.ts'
 import { type Card, isLive } from '../thread/cards.ts'
+import type { Outcome, Told } from '../thread/outcome.ts'
 
 export interface AppNotice {
   state: Outcome['notice']

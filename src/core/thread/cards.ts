@@ -1,6 +1,6 @@
 import type { Address, Hash } from 'viem'
 import { groupBy } from '../base/group-by.ts'
-import type { Outcome, Progress, StepState } from '../commit/commit-record.ts'
+import type { Outcome, Progress, StepState } from './outcome.ts'
 import type { BackendReview, Batch, Call, Payload, RequestStep } from './request.ts'
 import { serviceFeeStep } from './service-fee.ts'
 import { batchFingerprint, mostRequestsAhead, revertOf, type Simulation } from './simulation.ts'

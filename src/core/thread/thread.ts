@@ -1,7 +1,7 @@
-import type { Outcome } from '../commit/commit-record.ts'
-import type { Facts } from '../evm/decode/contract-facts.ts'
-import type { Descriptions } from '../evm/descriptors/subject.ts'
+import type { Descriptions } from './description.ts'
 import type { Entry, Message, Staged, ToolCall, TurnState } from './events.ts'
+import type { Facts } from './facts.ts'
+import type { Outcome } from './outcome.ts'
 import type { RequestStep } from './request.ts'
 import type { Simulation } from './simulation.ts'
 

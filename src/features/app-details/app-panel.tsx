@@ -1,5 +1,5 @@
-import type { AppTarget } from '#core/backend/apps.ts'
 import type { Backend } from '#core/backend/backend.ts'
+import type { AppTarget } from '#core/thread/session.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useToolRunner } from '#state/use-tool-runner.ts'
 import { useWorkspace } from '#state/workspace.ts'

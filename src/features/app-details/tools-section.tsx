@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
-import type { AppTarget } from '#core/backend/apps.ts'
 import type { Backend } from '#core/backend/backend.ts'
 import { checkTools } from '#core/manifests/check-tools.ts'
+import type { AppTarget } from '#core/thread/session.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import { useConnected } from '#state/use-playground.ts'
 import { useToolRunner } from '#state/use-tool-runner.ts'

@@ -1,6 +1,6 @@
-import type { AppTarget } from '#core/backend/apps.ts'
 import { normaliseBackendUrl } from '#core/base/backend-url.ts'
 import type { Protocol } from '#core/thread/protocols.ts'
+import type { AppTarget } from '#core/thread/session.ts'
 import type { Playground } from '#state/create-playground.ts'
 
 export interface ConnectionForm {

@@ -3,9 +3,9 @@ import {
   type CommitRecord,
   isInFlight,
   isUnfinished,
-  type RecordStep,
   recordKey,
 } from '#core/commit/commit-record.ts'
+import type { RecordStep } from '#core/thread/outcome.ts'
 import type { Database } from '#state/storage/database.ts'
 import { withhold } from '#state/threads/imported-session.ts'
 import type { DataFile } from './data-file.ts'

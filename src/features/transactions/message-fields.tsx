@@ -1,6 +1,6 @@
 import { memo } from 'react'
 import { hashMessage } from 'viem'
-import { personalText } from '#core/evm/messages/message-text.ts'
+import { personalText } from '#core/base/message-text.ts'
 import {
   type Leaf,
   leavesOf,

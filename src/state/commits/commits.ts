@@ -1,4 +1,3 @@
-import type { WalletRequests } from '#core/backend/backend.ts'
 import { sleep } from '#core/base/sleep.ts'
 import {
   type CommitRecord,
@@ -12,6 +11,7 @@ import { Committer } from '#core/commit/committer.ts'
 import { Journal } from '#core/commit/journal.ts'
 import { type Way, wayOf } from '#core/commit/way.ts'
 import type { RequestStep } from '#core/thread/request.ts'
+import type { WalletRequests } from '#core/thread/session.ts'
 import type { Base } from '../base.ts'
 import type { Connections } from '../connections/connections.ts'
 import { isWithheld } from '../threads/imported-session.ts'

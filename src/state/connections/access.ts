@@ -1,7 +1,7 @@
-import type { AppTarget } from '#core/backend/apps.ts'
 import type { Backend, Credential, Identity } from '#core/backend/backend.ts'
 import { headerSafe } from '#core/backend/header-safe.ts'
 import { hasCode } from '#core/base/errors.ts'
+import type { AppTarget } from '#core/thread/session.ts'
 import type { Tabs } from '../tabs.ts'
 import type { Credentials } from './credentials.ts'
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { abiFunctionSchema } from '#core/evm/decode/parse-pasted-abi.ts'
 import { protocols } from '#core/thread/protocols.ts'
+import { abiFunctionSchema } from '#core/thread/recording/abi-function.ts'
 
 const customChainSchema = z.object({
   id: z.number(),

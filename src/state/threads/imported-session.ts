@@ -1,6 +1,6 @@
-import type { BackendSession } from '#core/backend/backend.ts'
 import { digest } from '#core/base/digest.ts'
 import { PlaygroundError } from '#core/base/errors.ts'
+import type { BackendSession } from '#core/thread/session.ts'
 
 const mark = 'withheld:'
 

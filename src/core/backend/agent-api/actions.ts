@@ -3,15 +3,9 @@ import { digest } from '../../base/digest.ts'
 import { hasCode, PlaygroundError } from '../../base/errors.ts'
 import { fieldsOf } from '../../base/fields-of.ts'
 import { maybe } from '../../base/schemas.ts'
-import {
-  hasEnded,
-  hasLanded,
-  type Outcome,
-  sentHashOf,
-  shortfallOf,
-  type Told,
-} from '../../commit/commit-record.ts'
-import type { WalletRequests } from '../backend.ts'
+import { hasEnded, hasLanded, sentHashOf, shortfallOf } from '../../commit/commit-record.ts'
+import type { Outcome, Told } from '../../thread/outcome.ts'
+import type { WalletRequests } from '../../thread/session.ts'
 import { grantFreely } from '../grant-freely.ts'
 import type { Http } from '../http.ts'
 import { type Action, actionSchema, chainOf, readAction } from './read-action.ts'

@@ -1,16 +1,10 @@
 import * as z from 'zod/mini'
 import { hasCode, PlaygroundError } from '../../base/errors.ts'
 import { fieldsOf } from '../../base/fields-of.ts'
-import {
-  fellShort,
-  hasEnded,
-  type Outcome,
-  type RecordStep,
-  sentHashOf,
-  type Told,
-} from '../../commit/commit-record.ts'
+import { fellShort, hasEnded, sentHashOf } from '../../commit/commit-record.ts'
+import type { Outcome, RecordStep, Told } from '../../thread/outcome.ts'
 import { isSettled, type Payload, type RequestStep } from '../../thread/request.ts'
-import type { WalletRequests } from '../backend.ts'
+import type { WalletRequests } from '../../thread/session.ts'
 import type { Http } from '../http.ts'
 import { readSignable, readTransaction } from '../read-payload.ts'
 import { commitViewSchema, readCommit } from './read-commit.ts'

@@ -1,7 +1,7 @@
 import { hasCode, isTemporary, PlaygroundError, toPlaygroundError } from '../../base/errors.ts'
 import { tryParseJson } from '../../base/json.ts'
 import { backoffMs, sleep } from '../../base/sleep.ts'
-import type { Follower } from '../backend.ts'
+import type { Follower } from '../../thread/session.ts'
 import { type Http, unreachable } from '../http.ts'
 import { notAnApi } from '../http-error.ts'
 import { rawEvent } from '../raw-event.ts'

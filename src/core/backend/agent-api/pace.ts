@@ -1,4 +1,4 @@
-import type { Page } from '../backend.ts'
+import type { Page } from '../../thread/session.ts'
 
 const quickMs = 500
 const slowMs = 5000

@@ -5,13 +5,14 @@ import { fieldsOf } from '../../base/fields-of.ts'
 import { stringifyJson, tryParseJson } from '../../base/json.ts'
 import { readText } from '../../base/read-text.ts'
 import { lenient, maybe } from '../../base/schemas.ts'
-import { failureIn } from '../../journeys/conduct/tool-failure.ts'
-import { type AppTarget, shortAppName } from '../apps.ts'
+import type { AppTarget } from '../../thread/session.ts'
+import { shortAppName } from '../apps.ts'
 import type { ToolDescriptor, ToolRun, ToolRunRequest } from '../backend.ts'
 import { readToolResult } from '../host-tools.ts'
 import type { Http } from '../http.ts'
 import { httpError, notAnApi } from '../http-error.ts'
 import { readArguments } from '../tool-arguments.ts'
+import { failureIn } from '../tool-failure.ts'
 
 const maxPages = 20
 

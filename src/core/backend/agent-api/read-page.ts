@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { lenient, maybe } from '../../base/schemas.ts'
 import type { LiveText } from '../../thread/events.ts'
-import type { Page } from '../backend.ts'
+import type { Page } from '../../thread/session.ts'
 import { readCommitEvent, readEvent } from './read-event.ts'
 import { withChain } from './with-chain.ts'
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { PlaygroundError } from '../../base/errors.ts'
 import { maybe } from '../../base/schemas.ts'
-import type { AppTarget } from '../apps.ts'
+import type { AppTarget } from '../../thread/session.ts'
 import type { Secrets } from '../backend.ts'
 import type { Http } from '../http.ts'
 

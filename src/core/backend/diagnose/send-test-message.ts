@@ -1,5 +1,5 @@
 import { hasCode, isUncertain, toPlaygroundError } from '../../base/errors.ts'
-import type { BackendSession, Page } from '../backend.ts'
+import type { BackendSession, Page } from '../../thread/session.ts'
 import { type AppUnderCheck, checkSecrets, lookUp } from './check-app.ts'
 import { inapplicable, passed, type Report } from './report.ts'
 import { withRefusal } from './turn-findings.ts'

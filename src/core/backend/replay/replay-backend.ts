@@ -1,8 +1,9 @@
 import { PlaygroundError } from '../../base/errors.ts'
 import type { LiveText } from '../../thread/events.ts'
 import type { Recording } from '../../thread/recording/recording.ts'
+import type { BackendSession, Follower } from '../../thread/session.ts'
 import { readApps } from '../apps.ts'
-import type { Backend, BackendSession, Follower } from '../backend.ts'
+import type { Backend } from '../backend.ts'
 import type { Player } from './player.ts'
 
 function refusal(): PlaygroundError {

@@ -2,12 +2,10 @@ import {
   hasEnded,
   hasLanded,
   mayHaveLanded,
-  type Outcome,
-  type RecordStep,
   sentHashOf,
   shortfallOf,
-  type Told,
 } from '../../commit/commit-record.ts'
+import type { Outcome, RecordStep, Told } from '../../thread/outcome.ts'
 import { readStageId } from './wallet-ledger.ts'
 
 const numberOf = ({ request }: RecordStep) => readStageId(request.stageId).number

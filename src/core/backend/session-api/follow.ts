@@ -1,4 +1,5 @@
-import type { BackendOptions, Follower } from '../backend.ts'
+import type { Follower } from '../../thread/session.ts'
+import type { BackendOptions } from '../backend.ts'
 import type { Http } from '../http.ts'
 import { idlePauseMs, pollSnapshots } from './poll-snapshots.ts'
 import { followSideChannel } from './side-channel.ts'

@@ -1,6 +1,6 @@
 import { isTemporary, toPlaygroundError } from '../../base/errors.ts'
 import { backoffMs, sleep } from '../../base/sleep.ts'
-import type { Follower } from '../backend.ts'
+import type { Follower } from '../../thread/session.ts'
 import { mayStream } from '../while-streaming.ts'
 import type { SnapshotQueue } from './snapshot-queue.ts'
 

@@ -1,5 +1,6 @@
 import { PlaygroundError } from '../../base/errors.ts'
-import { type AppTarget, isAutoApp } from '../apps.ts'
+import type { AppTarget } from '../../thread/session.ts'
+import { isAutoApp } from '../apps.ts'
 import type { BackendOptions } from '../backend.ts'
 import { headerSafe } from '../header-safe.ts'
 import { createHttp, type Http, type HttpRequest } from '../http.ts'

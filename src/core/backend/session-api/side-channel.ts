@@ -6,7 +6,7 @@ import { asText, parseIfText, stringifyJson, tryParseJson } from '../../base/jso
 import { idSchema, lenient } from '../../base/schemas.ts'
 import { sleep } from '../../base/sleep.ts'
 import type { ThreadEvent } from '../../thread/events.ts'
-import type { Follower } from '../backend.ts'
+import type { Follower } from '../../thread/session.ts'
 import { readToolResult } from '../host-tools.ts'
 import type { Http } from '../http.ts'
 import { readSse, skippedFrame, skippedFrameEvent } from '../read-sse.ts'

@@ -1,7 +1,8 @@
 import { PlaygroundError } from '../../base/errors.ts'
 import { stringifyJson } from '../../base/json.ts'
 import type { LiveText } from '../../thread/events.ts'
-import type { BackendOptions, Page } from '../backend.ts'
+import type { Page } from '../../thread/session.ts'
+import type { BackendOptions } from '../backend.ts'
 import type { Http, HttpRequest } from '../http.ts'
 import { SnapshotReader, snapshotSchema } from './snapshot-reader.ts'
 

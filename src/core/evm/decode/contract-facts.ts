@@ -10,25 +10,8 @@ import {
   zeroAddress,
 } from 'viem'
 import { readContract } from 'viem/actions'
-import * as z from 'zod/mini'
-import { addressSchema } from '../../base/schemas.ts'
+import type { ContractFacts, Facts } from '../../thread/facts.ts'
 import bytecode from './bytecode.json' with { type: 'json' }
-
-export const contractFactsSchema = z.object({
-  /** `delegated` is a person's account that borrows code (EIP-7702). */
-  code: z.enum(['none', 'delegated', 'contract']),
-  symbol: z.optional(z.string()),
-  decimals: z.optional(z.number()),
-  isNft: z.optional(z.boolean()),
-  /** The underlying token of an ERC-4626 vault. */
-  asset: z.optional(addressSchema),
-  /** Set only where we recognise the contract by its code. A contract's own name proves nothing. */
-  name: z.optional(z.string()),
-})
-export type ContractFacts = z.infer<typeof contractFactsSchema>
-
-/** What the chain has said of the addresses on one chain. An address is absent if it was not read. */
-export type Facts = Readonly<Record<Address, ContractFacts | undefined>>
 
 export const permit2: Address = '0x000000000022D473030F116dDEE9F6B43aC78BA3'
 export const multicall3: Address = '0xcA11bde05977b3631167028862bE2a173976CA11'

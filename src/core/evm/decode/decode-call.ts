@@ -8,8 +8,8 @@ import {
   stringToHex,
 } from 'viem'
 import { asText } from '../../base/json.ts'
+import type { Facts } from '../../thread/facts.ts'
 import type { Call, CallPayload } from '../../thread/request.ts'
-import type { Facts } from './contract-facts.ts'
 import { firstReading, type Match, match, type Scope } from './decoder.ts'
 import { decoders } from './decoders.ts'
 import type { Intent } from './intent.ts'

@@ -17,9 +17,9 @@ import {
 } from 'viem'
 import type * as z from 'zod/mini'
 import type { Asset } from '../../thread/chain-simulation.ts'
+import type { Facts } from '../../thread/facts.ts'
 import type { Call } from '../../thread/request.ts'
 import type { TypedData } from '../messages/typed-data.ts'
-import type { Facts } from './contract-facts.ts'
 import type { Intent } from './intent.ts'
 
 export interface Scope {

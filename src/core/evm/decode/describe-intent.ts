@@ -1,7 +1,7 @@
 import { type Address, isAddress, zeroAddress } from 'viem'
 import { formatAmount, shorten, shortHex } from '../../base/format.ts'
+import { visibleText } from '../../base/message-text.ts'
 import { describedDetails, describedSentence } from '../descriptors/description.ts'
-import { visibleText } from '../messages/message-text.ts'
 import { type Fee, type Intent, type IntentOf, isApproval, isUnlimited } from './intent.ts'
 import { rolesOf } from './roles.ts'
 import type { Wording } from './wording.ts'

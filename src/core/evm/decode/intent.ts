@@ -1,6 +1,6 @@
 import type { Address, Hex } from 'viem'
 import type { Asset } from '../../thread/chain-simulation.ts'
-import type { Description } from '../descriptors/description.ts'
+import type { Description } from '../../thread/description.ts'
 
 interface Argument {
   name: string

@@ -1,33 +1,11 @@
 import { stripComments } from 'jsonc-parser'
-import { type AbiFunction, type AbiParameter, parseAbi } from 'viem'
+import { type AbiFunction, parseAbi } from 'viem'
 import * as z from 'zod/mini'
 import { messageOf, PlaygroundError } from '../../base/errors.ts'
 import { tryParseJson } from '../../base/json.ts'
+import { abiFunctionSchema } from '../../thread/recording/abi-function.ts'
 
 const maxLength = 1_000_000
-
-const parameterSchema: z.ZodMiniType<unknown> = z.object({
-  name: z.optional(z.string()),
-  type: z.string(),
-  components: z.optional(z.lazy(() => z.array(parameterSchema))),
-})
-
-export const abiFunctionSchema = z.pipe(
-  z.object({
-    type: z.literal('function'),
-    name: z.string().check(z.regex(/^[\w$]+$/)),
-    inputs: z.array(parameterSchema),
-  }),
-  z.transform(
-    ({ name, inputs }): AbiFunction => ({
-      type: 'function',
-      name,
-      inputs: inputs as AbiParameter[],
-      outputs: [],
-      stateMutability: 'payable',
-    }),
-  ),
-)
 
 const wrapperSchema = z.object({ abi: z.optional(z.unknown()), result: z.optional(z.unknown()) })
 

@@ -1,7 +1,7 @@
 import type { Address } from 'viem'
 import { formatAmount, shortHex } from '../../base/format.ts'
 import type { Asset } from '../../thread/chain-simulation.ts'
-import type { Facts } from './contract-facts.ts'
+import type { Facts } from '../../thread/facts.ts'
 
 /** Ten years away is as good as never. */
 const neverAfterSeconds = 10n * 365n * 86_400n

@@ -20,8 +20,8 @@ import {
 } from 'viem'
 import { shortHex } from '../../base/format.ts'
 import { knownChains } from '../../base/known-chains.ts'
+import type { Description, Part } from '../../thread/description.ts'
 import { parseTypedData } from '../messages/typed-data.ts'
-import type { Description, Part } from './description.ts'
 import { contractOf, type Subject } from './subject.ts'
 
 const limits = { dataBytes: 32 * 1024, fields: 200, text: 300 }

@@ -3,9 +3,9 @@ import {
   resolveTypedDataDescriptor,
 } from '@ethereum-sourcify/clear-signing'
 import { PlaygroundError } from '../../base/errors.ts'
+import { type Description, descriptionSchema } from '../../thread/description.ts'
 import { parseTypedData } from '../messages/typed-data.ts'
 import { applyDescriptor } from './apply-descriptor.ts'
-import { type Description, descriptionSchema } from './description.ts'
 import { parseDescriptor } from './parse-descriptor.ts'
 import { openRegistry, type RegistryAccess } from './registry.ts'
 import { publicRegistry } from './registry-url.ts'

@@ -1,13 +1,10 @@
 import type { Address } from 'viem'
+import type { Descriptions } from '../../thread/description.ts'
 import type { Payload } from '../../thread/request.ts'
 import type { Intent } from '../decode/intent.ts'
-import type { Description } from './description.ts'
 
 /** A call or a typed message that our own decoders cannot put into words. */
 export type Subject = Extract<Payload, { kind: 'call' | 'typed-data' }>
-
-/** By `subjectKey`. */
-export type Descriptions = ReadonlyMap<string, Description>
 
 /** What a descriptor could be asked about this intent of a step. It may be a call inside the step's. */
 export function subjectOf(intent: Intent, payload: Payload): Subject | undefined {

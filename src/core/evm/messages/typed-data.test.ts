@@ -9,10 +9,10 @@ import {
 } from 'viem'
 import { generatePrivateKey, privateKeyToAccount } from 'viem/accounts'
 import { expect, test } from 'vitest'
+import { personalText } from '../../base/message-text.ts'
 import { permit2 } from '../decode/contract-facts.ts'
 import { describeIntent } from '../decode/describe-intent.ts'
 import { me, review, router, soon, usdc } from '../decode/testing/requests.ts'
-import { personalText } from './message-text.ts'
 import { parseTypedData, readTypedData, typedDataHashes } from './typed-data.ts'
 
 const fields = (list) =>

@@ -11,8 +11,8 @@ import {
 import * as z from 'zod/mini'
 import { messageOf } from '../../base/errors.ts'
 import { parseIfText } from '../../base/json.ts'
+import { visibleText } from '../../base/message-text.ts'
 import { addressSchema, hexSchema, maybe } from '../../base/schemas.ts'
-import { visibleText } from './message-text.ts'
 
 type Types = Record<string, { name: string; type: string }[]>
 type TypedValue = string | number | boolean | TypedValue[] | TypedStruct

@@ -1,7 +1,7 @@
+import { type Trouble, troubleWith } from '../../backend/tool-failure.ts'
 import { omittedText, skippedFrameText } from '../../base/limits.ts'
 import type { Entry, ToolCall } from '../../thread/events.ts'
 import { type Thread, toolTitle } from '../../thread/thread.ts'
-import { type Trouble, troubleWith } from './tool-failure.ts'
 
 export const entriesOf = ({ turns }: Pick<Thread, 'turns'>): Entry[] =>
   [...turns.values()].flatMap(({ entries }) => entries)

@@ -1,8 +1,8 @@
 import type { Address } from 'viem'
-import type { WalletState } from '../../backend/backend.ts'
 import type { Intent } from '../../evm/decode/intent.ts'
 import type { Wording } from '../../evm/decode/wording.ts'
 import type { BackendReview, CallPayload, Payload } from '../../thread/request.ts'
+import type { WalletState } from '../../thread/session.ts'
 import type { Simulation } from '../../thread/simulation.ts'
 
 export interface DecodedStep {

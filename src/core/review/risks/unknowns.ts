@@ -1,7 +1,7 @@
 import { shorten } from '../../base/format.ts'
+import { personalText, visibleText } from '../../base/message-text.ts'
 import { rolesOf } from '../../evm/decode/roles.ts'
 import type { Wording } from '../../evm/decode/wording.ts'
-import { personalText, visibleText } from '../../evm/messages/message-text.ts'
 import {
   addressLeaves,
   leavesOf,

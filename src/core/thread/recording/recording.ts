@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
 import { PlaygroundError } from '../../base/errors.ts'
-import { abiFunctionSchema } from '../../evm/decode/parse-pasted-abi.ts'
 import { threadEventSchema } from '../events.ts'
 import { protocols } from '../protocols.ts'
+import { abiFunctionSchema } from './abi-function.ts'
 
 export const recordingFormat = 'aomi-playground-recording'
 /** Raising it needs a migration in `parseRecording`, and a fixture of the version before. */

@@ -1,6 +1,6 @@
 import { type Address, type DecodeFunctionDataReturnType, parseAbi } from 'viem'
+import type { ContractFacts } from '../../../thread/facts.ts'
 import type { Call } from '../../../thread/request.ts'
-import type { ContractFacts } from '../contract-facts.ts'
 import { type Decoder, match } from '../decoder.ts'
 import type { Intent } from '../intent.ts'
 

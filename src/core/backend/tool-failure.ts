@@ -1,8 +1,8 @@
-import { unwrapResult } from '../../backend/host-tools.ts'
-import { fieldsOf } from '../../base/fields-of.ts'
-import { shorten } from '../../base/format.ts'
-import { omittedText } from '../../base/limits.ts'
-import type { ToolCall } from '../../thread/events.ts'
+import { fieldsOf } from '../base/fields-of.ts'
+import { shorten } from '../base/format.ts'
+import { omittedText } from '../base/limits.ts'
+import type { ToolCall } from '../thread/events.ts'
+import { unwrapResult } from './host-tools.ts'
 
 /** That a call failed, or why its success is in doubt. `text` follows the tool's name. */
 export interface Trouble {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { omittedText } from '../../base/limits.ts'
+import { omittedText } from '../base/limits.ts'
 import { troubleWith } from './tool-failure.ts'
 
 const certaintyOf = (result, rest = {}) =>
