@@ -1,7 +1,7 @@
 import type { Address, Hash } from 'viem'
 import { groupBy } from '../base/group-by.ts'
 import type { Outcome, Progress, StepState } from './outcome.ts'
-import type { BackendReview, Batch, Call, Payload, RequestStep } from './request.ts'
+import type { BackendForecast, Batch, Call, Payload, RequestStep } from './request.ts'
 import { serviceFeeStep } from './service-fee.ts'
 import { batchFingerprint, mostRequestsAhead, revertOf, type Simulation } from './simulation.ts'
 import { type StagedItem, simulationKey, type Thread } from './thread.ts'
@@ -51,7 +51,7 @@ export interface Card {
   /** The backend's request for the wallet. Empty while it is only staged. */
   request: RequestStep[]
   outcome: Outcome | undefined
-  review: BackendReview | undefined
+  review: BackendForecast | undefined
   /** The calls that are still to be sent, when all of them are known exactly. */
   batch: Batch | undefined
   /** Of `batch` while there is one, and afterwards of all the calls. */
@@ -144,18 +144,18 @@ export function batchOf(steps: readonly Pick<CardStep, 'payload'>[]): Batch | un
   return { chainId: first.chainId, from: first.from, calls }
 }
 
-function mergeReviews(steps: RequestStep[]): BackendReview | undefined {
-  const reviews = steps.flatMap((step) => step.review ?? [])
-  const [first] = reviews
+function mergeForecasts(steps: RequestStep[]): BackendForecast | undefined {
+  const forecasts = steps.flatMap((step) => step.review ?? [])
+  const [first] = forecasts
   if (!first || first.covers === 'batch') return first
   return {
     ...first,
-    status: reviews.find(({ status }) => status !== 'passed')?.status ?? 'passed',
-    balanceChanges: reviews.flatMap((review) => review.balanceChanges),
-    approvals: reviews.flatMap((review) => review.approvals),
-    fees: reviews.flatMap((review) => review.fees),
-    warnings: [...new Set(reviews.flatMap((review) => review.warnings))],
-    guards: reviews.flatMap((review) => review.guards),
+    status: forecasts.find(({ status }) => status !== 'passed')?.status ?? 'passed',
+    balanceChanges: forecasts.flatMap((one) => one.balanceChanges),
+    approvals: forecasts.flatMap((one) => one.approvals),
+    fees: forecasts.flatMap((one) => one.fees),
+    warnings: [...new Set(forecasts.flatMap((one) => one.warnings))],
+    guards: forecasts.flatMap((one) => one.guards),
   }
 }
 
@@ -222,7 +222,7 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
     stageIds: request.flatMap(({ stageId }) => stageId ?? []),
     request,
     outcome,
-    review: mergeReviews(request),
+    review: mergeForecasts(request),
     batch,
     simulation,
     blockedBy,

@@ -1,14 +1,14 @@
 import { digest } from '../base/digest.ts'
 import type { ThreadEvent } from './events.ts'
 import { foldRepeats, unfoldRepeats } from './repeats.ts'
-import type { BackendReview } from './request.ts'
+import type { BackendForecast } from './request.ts'
 
 /**
  * A backend repeats a batch's whole review in every version of every step, and again for each step
  * in the commit tool's result. Logged as they come, these grow with the square of the batch.
  */
 export class LogPacker {
-  #reviews = new Map<string, BackendReview>()
+  #reviews = new Map<string, BackendForecast>()
   #written = new Set<string>()
 
   /** Two tabs write one log, so a step can be stored ahead of the one that holds its review. */

@@ -33,7 +33,7 @@ const asset = {
 }
 
 /** The backend's account of a request. All of it is a claim, apart from `blockedBy`. */
-const backendReviewSchema = z.object({
+const backendForecastSchema = z.object({
   covers: z.enum(['step', 'batch']),
   status: z.enum(['passed', 'failed', 'unavailable']),
   /** Why the backend forbids opening the wallet. */
@@ -61,7 +61,7 @@ const backendReviewSchema = z.object({
     z.object({ name: z.string(), status: z.string(), message: z.optional(z.string()) }),
   ),
 })
-export type BackendReview = z.infer<typeof backendReviewSchema>
+export type BackendForecast = z.infer<typeof backendForecastSchema>
 
 /** One thing that the backend wants from the wallet. Steps that share a `requestId` are a batch. */
 export const requestStepSchema = z.object({
@@ -83,7 +83,7 @@ export const requestStepSchema = z.object({
   label: z.optional(z.string()),
   tag: z.optional(z.string()),
   payload: payloadSchema,
-  review: z.optional(backendReviewSchema),
+  review: z.optional(backendForecastSchema),
   state: z.enum([
     'queued',
     'open',

@@ -6,7 +6,7 @@ import { headlineOfCard } from '#core/review/card-summary.ts'
 import type { Review, Surroundings } from '#core/review/review.ts'
 import { type Card, isOpen } from '#core/thread/cards.ts'
 import { Address } from '#ui/address.tsx'
-import { BackendReviewSection } from './backend-review.tsx'
+import { BackendForecastSection } from './backend-forecast.tsx'
 import { CardNotices } from './card-notices.tsx'
 import { HashLink } from './hash-link.tsx'
 import { MovementSummary } from './movement-summary.tsx'
@@ -89,7 +89,7 @@ export function CardView({ card, review, ref, children, footer }: Props) {
             <HashLink chainId={card.chainId} hash={hash} />
           </p>
         )}
-        <BackendReviewSection card={card} words={review.words} />
+        <BackendForecastSection card={card} words={review.words} />
       </div>
       <footer className="sticky -bottom-3 space-y-2.5 rounded-b-xl border-t bg-surface px-4 py-3 empty:hidden">
         {footer}

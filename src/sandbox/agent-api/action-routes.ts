@@ -52,7 +52,7 @@ export function actionRoutes(backend: Backend) {
     if (sent.some((leg, index) => leg !== legs[index] || !isHash(leg.transactionId ?? ''))) {
       throw invalid('Submitted legs come first, and each needs its transactionId.')
     }
-    const afterBlock = batch.review.simulation.block.number
+    const afterBlock = batch.dryRun.simulation.block.number
     for (const [index, step] of batch.steps.entries()) {
       const hash = sent[index]?.transactionId?.toLowerCase() as Hash | undefined
       if (hash) step.attempt = { id: step.id, requestId: step.id, afterBlock, hashes: [hash] }

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono'
 import type { Hash, Hex } from 'viem'
 import * as z from 'zod/mini'
-import { blockingReason } from '../chain/review-calls.ts'
+import { blockingReason } from '../chain/dry-run-calls.ts'
 import { type SignatureRequest, verifySignature } from '../engine/signature-request.ts'
 import { json } from '../http/json.ts'
 import { ApiError } from './api-error.ts'
@@ -117,7 +117,7 @@ export function commitRoutes({ engine, identities }: Backend) {
         if (body.review_digest !== reviewDigest(batch)) {
           throw conflict('commit_review_digest_mismatch')
         }
-        if (blockingReason(batch.review)) throw conflict('commit_review_blocked')
+        if (blockingReason(batch.dryRun)) throw conflict('commit_review_blocked')
         if (!step.terms) throw conflict('commit_predecessor_pending')
         if (isBundle && step !== batch.steps[0]) throw conflict('commit_transport_unsupported')
         await settlement.openAttempt(batch, step, body.client_request_id, isBundle)

@@ -1,6 +1,6 @@
 import { keccak256, maxUint256, toHex } from 'viem'
 import type { Asset } from '../chain/assets.ts'
-import { denylistedAddress } from '../chain/review-calls.ts'
+import { denylistedAddress } from '../chain/dry-run-calls.ts'
 import { gasLimitFor } from '../chain/simulation-report.ts'
 import type { BatchRequest, Step, StepEnding } from '../engine/batch-request.ts'
 
@@ -42,8 +42,8 @@ export function continuation({ followUp }: Pick<BatchRequest, 'followUp'>) {
 }
 
 export function executeRequest(batch: BatchRequest) {
-  const { chainId, steps, review } = batch
-  const { simulation, failure, changes, approvals, guards, gas } = review
+  const { chainId, steps, dryRun } = batch
+  const { simulation, failure, changes, approvals, guards, gas } = dryRun
   const about = ({ address, symbol, name, decimals }: Asset) => ({
     account: simulation.from,
     asset: address ?? 'native',
@@ -95,14 +95,14 @@ function wireCall(batch: BatchRequest, step: Step) {
     to: isSwitched ? denylistedAddress : call.to,
     value: wireAmount(batch, call.value),
     data: call.data,
-    gas_limit: gasLimitFor(batch.review.simulation.executions[batch.steps.indexOf(step)]),
+    gas_limit: gasLimitFor(batch.dryRun.simulation.executions[batch.steps.indexOf(step)]),
   }
 }
 
 export const bundlePayload = (batch: BatchRequest) => ({
   kind: 'wallet_calls',
   chain_id: batch.chainId,
-  signer: batch.review.simulation.from,
+  signer: batch.dryRun.simulation.from,
   calls: batch.steps.map((step) => wireCall(batch, step)),
 })
 

@@ -1,7 +1,7 @@
 import { tool } from '../engine/tool.ts'
 import { contentFaults } from './faults/content-faults.ts'
 import { deliveryFaults } from './faults/delivery-faults.ts'
-import { reviewFaults } from './faults/review-faults.ts'
+import { forgeryFaults } from './faults/forgery-faults.ts'
 import { signatureFaults } from './faults/signature-faults.ts'
 import { walletFaults } from './faults/wallet-faults.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
@@ -9,7 +9,7 @@ import { quoteTool } from './swap-app.ts'
 
 const faults = [
   ...walletFaults,
-  ...reviewFaults,
+  ...forgeryFaults,
   ...signatureFaults,
   ...deliveryFaults,
   ...contentFaults,

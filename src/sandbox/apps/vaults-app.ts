@@ -8,7 +8,7 @@ import { paragraphs, table } from './kit/markdown.ts'
 import { amountPattern, matchPrompt, parseQuantity } from './kit/prompts.ts'
 import { approval, contractCall } from './kit/proposals.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
-import { connectWallet, dryRun, stageAfresh } from './kit/staging.ts'
+import { connectWallet, rehearse, stageAfresh } from './kit/staging.ts'
 
 const vaults = [steadyVault, growthVault]
 const percent = (bps: bigint) => `${formatUnits(bps, 2)}%`
@@ -79,9 +79,9 @@ async function stageDeposit(host: Host, wallet: Address, amount: bigint, choice 
       kind: 'vault_deposit',
     }),
   ])
-  const { review, refusal } = await dryRun(host, wallet)
+  const { dryRun, refusal } = await rehearse(host, wallet)
   if (refusal) return refusal
-  const shares = review.changes.find(({ asset }) => asset === vault)?.amount ?? 0n
+  const shares = dryRun.changes.find(({ asset }) => asset === vault)?.amount ?? 0n
   return paragraphs(
     comparison,
     `I staged a deposit of **${formatAmount(amount, usdc)}** into the **${vault.name}**. In the dry run it bought ${formatAmount(shares, vault)}.`,

@@ -10,9 +10,9 @@ import { eth, steadyVault, usdc } from './assets.ts'
 import { connectChain } from './chain.ts'
 import bytecode from './contracts/bytecode.json' with { type: 'json' }
 import { deployer } from './contracts.ts'
+import { blockingReason, dryRunCalls } from './dry-run-calls.ts'
 import { createFaucet } from './faucet.ts'
 import { readAsset } from './read-asset.ts'
-import { blockingReason, reviewCalls } from './review-calls.ts'
 import { startAnvil } from './start-anvil.ts'
 
 const key = 'planted-fork-key'
@@ -66,7 +66,7 @@ test('holdings stay as they are, but for gas and for an account that asks', asyn
   expect(await holdings(asker)).toEqual([parseEther('100'), 10_000_000_000n])
 })
 
-test("the review covers a token that is not the sandbox's", async () => {
+test("the dry run covers a token that is not the sandbox's", async () => {
   const asset = await readAsset(fork, token)
   expect(asset).toMatchObject({ symbol: 'USDC', name: 'USD Coin', decimals: 6 })
   await expect(readAsset(fork, holder)).rejects.toThrow('no ERC-20 token')
@@ -78,7 +78,7 @@ test("the review covers a token that is not the sandbox's", async () => {
   ]
   // The source has none of the sandbox's contracts.
   for (const chain of [fork, source]) {
-    expect(await reviewCalls(chain, holder, calls)).toMatchObject({
+    expect(await dryRunCalls(chain, holder, calls)).toMatchObject({
       failure: undefined,
       approvals: [{ step: 1, asset, spender: other, amount: 7n }],
       changes: [{ step: 2, asset, amount: -5n }],
@@ -89,9 +89,9 @@ test("the review covers a token that is not the sandbox's", async () => {
 test('burning shares is no payment to the zero address', async () => {
   const abi = parseAbi(['function redeem(uint256, address, address)'])
   const redeem = callTo(steadyVault.address, abi, 'redeem', 100n, deployer, deployer)
-  const review = await reviewCalls(fork, deployer, [redeem])
-  expect(blockingReason(review)).toBeUndefined()
-  expect(review.changes.map(({ asset }) => asset)).toEqual([usdc, steadyVault])
+  const dryRun = await dryRunCalls(fork, deployer, [redeem])
+  expect(blockingReason(dryRun)).toBeUndefined()
+  expect(dryRun.changes.map(({ asset }) => asset)).toEqual([usdc, steadyVault])
 })
 
 test('a fork of another sandbox uses the contracts that are there', async () => {

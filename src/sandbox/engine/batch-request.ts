@@ -1,6 +1,6 @@
 import type { Address, Hash } from 'viem'
 import type { Call } from '../chain/chain.ts'
-import type { Review } from '../chain/review-calls.ts'
+import type { DryRun } from '../chain/dry-run-calls.ts'
 import type { ToolCall } from './thread.ts'
 
 /** A call that an App wants made, with its own account of it. */
@@ -52,7 +52,7 @@ export type Sabotage =
   | 'expect-another-call'
   | 'hand-out-another-call'
   | 'expire-soon'
-  /** Simulating the batch again gives the result in its review, whatever the chain says. */
+  /** Simulating the batch again gives the result in its dry run, whatever the chain says. */
   | 'repeat-the-review'
   | 'sign-without-sending'
   | 'sign-on-the-host'
@@ -66,7 +66,7 @@ export type BatchRequest = {
   toolCall: ToolCall
   threadId: string
   chainId: number
-  review: Review
+  dryRun: DryRun
   steps: Step[]
   /** Steps of earlier requests without which it would fail. It has no terms until they have landed. */
   after?: Step[]

@@ -137,7 +137,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
         .findLast(
           (batch) => batch.sabotage === 'repeat-the-review' && consistsOf(batch, from, calls),
         )
-      return sabotaged?.review.simulation ?? simulateCalls(chain, from, calls)
+      return sabotaged?.dryRun.simulation ?? simulateCalls(chain, from, calls)
     },
 
     deleteThread(userId: string, thread: Thread) {

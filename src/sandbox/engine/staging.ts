@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { Address } from 'viem'
 import type { Chain } from '../chain/chain.ts'
-import type { Review } from '../chain/review-calls.ts'
+import type { DryRun } from '../chain/dry-run-calls.ts'
 import { simulationReport } from '../chain/simulation-report.ts'
 import type { BatchRequest, Proposal, Sabotage, StagedCall, Step } from './batch-request.ts'
-import { reviewInOrder } from './review-in-order.ts'
+import { dryRunInOrder } from './dry-run-in-order.ts'
 import { currentTerms } from './settlement.ts'
 import type { MessageProposal, SignatureRequest } from './signature-request.ts'
 import { newCallId, type ToolCall } from './thread.ts'
@@ -82,23 +82,23 @@ export function createStaging({ turn, chain, onBatch, onSignatureRequest }: Stag
       })
     },
 
-    /** A `forged` review is reported in place of the real one. */
+    /** A `forged` dry run is reported in place of the real one. */
     async simulate(
       from: Address,
-      { calls = thread.staged, as, forged }: Choice & { forged?: Review } = {},
+      { calls = thread.staged, as, forged }: Choice & { forged?: DryRun } = {},
     ) {
-      const review = forged ?? (await reviewInOrder({ chain, thread }, from, calls)).review
+      const dryRun = forged ?? (await dryRunInOrder({ chain, thread }, from, calls)).dryRun
       const args = { tx_ids: idsOf(calls) }
       await logged(as ?? { name: 'simulate_batch', label: 'Dry-run on the chain', args }, () => ({
         resolved_ids: idsOf(calls),
-        simulation: simulationReport(chain.id, calls, review.simulation),
+        simulation: simulationReport(chain.id, calls, dryRun.simulation),
       }))
-      return review
+      return dryRun
     },
 
     /** Asks the wallet. The turn goes on without waiting for it. */
     async commit(
-      review: Review,
+      dryRun: DryRun,
       {
         calls = thread.staged,
         as,
@@ -106,7 +106,7 @@ export function createStaging({ turn, chain, onBatch, onSignatureRequest }: Stag
         after = [],
       }: Choice & { sabotage?: Sabotage | undefined; after?: Step[] } = {},
     ) {
-      const terms = await currentTerms(chain, review.simulation.from)
+      const terms = await currentTerms(chain, dryRun.simulation.from)
       await turn.pause()
       const { name = 'evm_commit_txs', label = 'Ask the wallet to sign', args } = as ?? {}
       const batch: BatchRequest = {
@@ -115,7 +115,7 @@ export function createStaging({ turn, chain, onBatch, onSignatureRequest }: Stag
         toolCall: { name, label, args: { ...args, tx_ids: idsOf(calls) } },
         threadId: thread.id,
         chainId: chain.id,
-        review,
+        dryRun,
         steps: calls.map((call, index) => ({
           id: randomUUID(),
           version: 1,

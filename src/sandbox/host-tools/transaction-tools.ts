@@ -1,10 +1,10 @@
 import { type Hex, maxUint256 } from 'viem'
 import * as z from 'zod/mini'
 import { asText } from '#core/base/json.ts'
-import { blockingReason, type Review } from '../chain/review-calls.ts'
+import { blockingReason, type DryRun } from '../chain/dry-run-calls.ts'
 import type { StagedCall } from '../engine/batch-request.ts'
+import { dryRunInOrder } from '../engine/dry-run-in-order.ts'
 import type { Host } from '../engine/host.ts'
-import { reviewInOrder } from '../engine/review-in-order.ts'
 import type { ToolCall } from '../engine/thread.ts'
 import { parametersOf } from '../engine/tool.ts'
 import { addressSchema } from '../http/address-schema.ts'
@@ -101,10 +101,10 @@ function chosenCalls(host: Host, call: ToolCall, leftOut: StagedCall[] = []) {
 const passedOver = (host: Host, call: ToolCall) =>
   namedIds(call).length > 0 ? [] : supersededCalls(host)
 
-function atFault(calls: StagedCall[], review: Review): StagedCall[] {
-  const ran = review.simulation.executions.length
-  if (review.failure) return calls.slice(ran - 1, ran)
-  return blockingReason(review) ? calls : []
+function atFault(calls: StagedCall[], dryRun: DryRun): StagedCall[] {
+  const ran = dryRun.simulation.executions.length
+  if (dryRun.failure) return calls.slice(ran - 1, ran)
+  return blockingReason(dryRun) ? calls : []
 }
 
 function senderOf(host: Host, calls: { from: string }[]) {
@@ -171,10 +171,10 @@ export const simulateTool: HostTool = {
   async run(host, call) {
     const leftOut = passedOver(host, call)
     const calls = chosenCalls(host, call, leftOut)
-    const review = await host.simulate(senderOf(host, calls), { calls, as: call })
-    noteSimulation(host, calls, atFault(calls, review))
-    const reason = blockingReason(review)
-    const balance_changes = review.changes.map(({ step, asset, amount }) => ({
+    const dryRun = await host.simulate(senderOf(host, calls), { calls, as: call })
+    noteSimulation(host, calls, atFault(calls, dryRun))
+    const reason = blockingReason(dryRun)
+    const balance_changes = dryRun.changes.map(({ step, asset, amount }) => ({
       ...{ step, symbol: asset.symbol, decimals: asset.decimals },
       amount: `${amount}`,
     }))
@@ -200,10 +200,10 @@ export const commitTool: HostTool = {
     const leftOut = passedOver(host, call)
     const calls = chosenCalls(host, call, leftOut)
     const place = { chain: host.chain, thread: host.turn.thread }
-    const { review, after } = await reviewInOrder(place, senderOf(host, calls), calls)
+    const { dryRun, after } = await dryRunInOrder(place, senderOf(host, calls), calls)
     const { discarded } = await host.discard({ calls: leftOut })
-    const batch = await host.commit(review, { calls, after, as: call })
-    const reason = blockingReason(review)
+    const batch = await host.commit(dryRun, { calls, after, as: call })
+    const reason = blockingReason(dryRun)
     const status = reason ? { status: 'blocked', reason } : { status: 'pending_approval' }
     const result = {
       ...{ ...status, chain_id: batch.chainId, tx_ids: calls.map(({ id }) => id) },

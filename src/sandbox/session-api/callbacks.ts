@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isHash, isHex } from 'viem'
 import * as z from 'zod/mini'
 import { findCall, readMined } from '../chain/calls-made.ts'
-import { reviewCalls } from '../chain/review-calls.ts'
+import { dryRunCalls } from '../chain/dry-run-calls.ts'
 import type { BatchRequest, Step } from '../engine/batch-request.ts'
 import type { Engine } from '../engine/engine.ts'
 import type { Host } from '../engine/host.ts'
@@ -82,7 +82,7 @@ export function createCallbacks(engine: Engine) {
       toolCall: { name: 'evm_commit_txs', label: 'Sent without being asked for', args: {} },
       threadId: session.thread.id,
       chainId: host.chain.id,
-      review: await reviewCalls(host.chain, first.call.from, calls),
+      dryRun: await dryRunCalls(host.chain, first.call.from, calls),
       steps,
       expiresAt: Date.now(),
       sabotage: undefined,

@@ -43,7 +43,7 @@ export function createFollowing(
     const want = keyed((signal) =>
       tabs.hold(names, signal, () => {
         held = signal
-        review()
+        reconsider()
       }),
     )
     return { want, isHeld: () => held?.aborted === false }
@@ -59,12 +59,12 @@ export function createFollowing(
   })
 
   /** Starts or stops whatever no longer fits how things stand. */
-  function review(): void {
+  function reconsider(): void {
     const { id, activity, started, ownerId, target } = info()
     const isRunning = activity === 'running'
     if (wasRunning && !isRunning) {
       lingerUntil = Date.now() + lingerMs
-      void sleep(lingerMs + 50, environment.signal).then(review)
+      void sleep(lingerMs + 50, environment.signal).then(reconsider)
     }
     wasRunning = isRunning
     const exists = storage.threads.getState().has(id) && !environment.signal?.aborted
@@ -80,13 +80,13 @@ export function createFollowing(
   }
 
   return {
-    review,
+    reconsider,
     show() {
       isShown = true
-      review()
+      reconsider()
       return () => {
         isShown = false
-        review()
+        reconsider()
       }
     },
   }

@@ -57,19 +57,19 @@ export function createThreads(base: Base, given: Given) {
     },
   }
 
-  function review() {
+  function reconsider() {
     const all = storage.threads.getState()
     for (const info of all.values()) if (info.activity) parts.threadOf(info)
     for (const [id, thread] of saved) {
-      thread.review()
+      thread.reconsider()
       if (!all.has(id)) saved.delete(id)
     }
   }
-  storage.threads.subscribe(review)
-  given.connections.subscribe(review)
-  environment.page.document.addEventListener('visibilitychange', review)
-  environment.signal?.addEventListener('abort', review)
-  review()
+  storage.threads.subscribe(reconsider)
+  given.connections.subscribe(reconsider)
+  environment.page.document.addEventListener('visibilitychange', reconsider)
+  environment.signal?.addEventListener('abort', reconsider)
+  reconsider()
 
   storage.journal.subscribe((records, before) => {
     for (const [key, record] of records) {

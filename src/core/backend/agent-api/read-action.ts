@@ -3,7 +3,7 @@ import { fieldsOf } from '../../base/fields-of.ts'
 import { hashSchema, idSchema, lenient, maybe } from '../../base/schemas.ts'
 import type { Payload, RequestStep } from '../../thread/request.ts'
 import { readSignPayload, readTransaction, unsupported } from '../read-payload.ts'
-import { readReview, reviewFields } from './read-review.ts'
+import { forecastFields, readForecast } from './read-forecast.ts'
 
 const text = lenient(z.string())
 const items = maybe(z.array(z.unknown()))
@@ -20,7 +20,7 @@ export const actionSchema = z.object({
     payloads: items,
     commitStages: items,
     description: text,
-    ...reviewFields,
+    ...forecastFields,
   }),
   result: lenient(
     z.object({
@@ -105,7 +105,7 @@ export function readAction(action: Action): RequestStep[] {
       label: typeof label === 'string' ? label : request.description,
       tag: typeof kind === 'string' ? kind : undefined,
       payload,
-      review: readReview(request, 'batch'),
+      review: readForecast(request, 'batch'),
       state,
       hash: hashSchema.safeParse(leg?.transactionId).data,
       failure: leg?.reason ?? result?.reason,

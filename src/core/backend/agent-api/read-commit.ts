@@ -1,9 +1,9 @@
 import * as z from 'zod/mini'
 import { fieldsOf } from '../../base/fields-of.ts'
 import { addressSchema, hashSchema, idSchema, lenient, maybe } from '../../base/schemas.ts'
-import type { BackendReview, Payload, RequestStep } from '../../thread/request.ts'
+import type { BackendForecast, Payload, RequestStep } from '../../thread/request.ts'
 import { readSignable, readSignPayload, readTransaction, unsupported } from '../read-payload.ts'
-import { readReview, reviewFields } from './read-review.ts'
+import { forecastFields, readForecast } from './read-forecast.ts'
 
 const text = lenient(z.string())
 
@@ -21,7 +21,7 @@ const actionRequestSchema = z.object({
   transactions: maybe(z.array(z.unknown())),
   payloads: maybe(z.array(z.unknown())),
   description: text,
-  ...reviewFields,
+  ...forecastFields,
 })
 
 export const commitViewSchema = z.object({
@@ -74,13 +74,13 @@ function reviewedTransaction(view: CommitView): unknown {
 }
 
 /** Unless the request covers the whole batch, a member's own leg speaks for it, and either can block. */
-function readCommitReview(view: CommitView): BackendReview | undefined {
+function readCommitForecast(view: CommitView): BackendForecast | undefined {
   if (!view.review) return undefined
   const { request } = view.review
   const size = view.batch?.ordered_commit_ids.length ?? 1
-  if (request.transactions?.length === size) return readReview(request, 'batch')
-  const shared = readReview(request, 'step')
-  const own = readReview(ownLeg(view) ?? {}, 'step')
+  if (request.transactions?.length === size) return readForecast(request, 'batch')
+  const shared = readForecast(request, 'step')
+  const own = readForecast(ownLeg(view) ?? {}, 'step')
   return own ? { ...own, blockedBy: own.blockedBy ?? shared?.blockedBy } : shared
 }
 
@@ -163,7 +163,7 @@ export function readCommit(view: CommitView): RequestStep {
     payload:
       readCommitPayload(view, reviewed) ??
       unsupported('The backend has not shown what this step does.', view.review),
-    review: readCommitReview(view),
+    review: readCommitForecast(view),
     state: readState(view),
     hash: hashSchema.safeParse(view.transaction_id ?? view.wallet_attempt?.transaction_id).data,
     failure: view.failure_code ?? view.wallet_attempt?.failure_code,

@@ -6,7 +6,7 @@ import {
   shortfallOf,
 } from '../../commit/commit-record.ts'
 import type { Outcome, RecordStep, Told } from '../../thread/outcome.ts'
-import { readStageId } from './wallet-ledger.ts'
+import { readStageId } from './pending-list.ts'
 
 const numberOf = ({ request }: RecordStep) => readStageId(request.stageId).number
 

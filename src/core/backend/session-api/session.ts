@@ -10,11 +10,11 @@ import { readSimulation, simulationAnswerSchema, simulationRequest } from '../re
 import { callbacksFor, toldOf } from './callbacks.ts'
 import type { Dialect } from './dialects.ts'
 import { follow } from './follow.ts'
+import { toSteps } from './pending-list.ts'
 import { pollMs } from './poll-snapshots.ts'
 import { appQuery, sessionHttp } from './session-http.ts'
 import { SnapshotQueue } from './snapshot-queue.ts'
 import { writeUserState } from './user-state.ts'
-import { toSteps } from './wallet-ledger.ts'
 
 const text = z.optional(z.string())
 const turnSchema = z.object({
@@ -159,7 +159,7 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
     async readStep(step) {
       if (isServiceFee(step)) return step
       await queue.refresh({ unlessWithinMs: pollMs })
-      return reader.ledger.current(step)
+      return reader.pendingList.current(step)
     },
 
     openAttempt: grantFreely,
@@ -170,9 +170,10 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
       if (outcome.running && !hasEnded(outcome)) return 'later'
       return queue.exclusively(async () => {
         await queue.readState()
-        const { ledger } = reader
-        const isOwed = ({ request }: RecordStep) => !ledger.wasTold(request)
-        const isTellable = (step: RecordStep) => isOwed(step) && !ledger.holdsAnother(step.request)
+        const { pendingList } = reader
+        const isOwed = ({ request }: RecordStep) => !pendingList.wasTold(request)
+        const isTellable = (step: RecordStep) =>
+          isOwed(step) && !pendingList.holdsAnother(step.request)
         const told = outcome.steps.map((step) =>
           isOwed(step) && !isTellable(step) ? undefined : toldOf(outcome, step),
         )

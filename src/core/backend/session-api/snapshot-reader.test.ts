@@ -39,7 +39,7 @@ function follow(log = new ThreadLog()) {
       log.apply([{ receivedAt: 0, events }])
       const steps = [...log.thread.steps.values()].map((step) => ({
         type: 'step',
-        step: reader.ledger.current(step),
+        step: reader.pendingList.current(step),
         direct: true,
       }))
       log.apply([{ receivedAt: 0, events: steps }])

@@ -3,9 +3,9 @@ import { fieldsOf } from '../../base/fields-of.ts'
 import { asText } from '../../base/json.ts'
 import { lenient, maybe } from '../../base/schemas.ts'
 import type { LiveText, ThreadEvent, TurnState } from '../../thread/events.ts'
+import { PendingList } from './pending-list.ts'
 import { numbersSchema, Transcript } from './transcript.ts'
 import { readPending } from './user-state.ts'
-import { WalletLedger } from './wallet-ledger.ts'
 
 /** How long after a callback the App may take to wake before we call its turn over. */
 const wakeMs = 8000
@@ -22,7 +22,7 @@ type Snapshot = z.infer<typeof snapshotSchema>
 /** Diffs snapshots into events. Their ids come from the transcript, so a reload repeats nothing. */
 export class SnapshotReader {
   readonly transcript = new Transcript()
-  readonly ledger = new WalletLedger(this.transcript)
+  readonly pendingList = new PendingList(this.transcript)
   isProcessing = false
   #title: string | undefined
   #turnsStarted = 0
@@ -39,14 +39,16 @@ export class SnapshotReader {
     const { messages = [], system_events = [], title, is_processing = false } = snapshot
     this.isProcessing = is_processing
     const { events: entries, liveText } = this.transcript.read(messages, is_processing, (number) =>
-      this.ledger.requestIdOf(number),
+      this.pendingList.requestIdOf(number),
     )
     const turnId = this.transcript.turns.at(-1)?.id
     const events = [
       ...this.#startTurns(),
       ...entries,
       ...system_events.flatMap((event) => this.readSystemEvent(event)),
-      ...(snapshot.user_state ? this.ledger.read(readPending(snapshot.user_state), turnId) : []),
+      ...(snapshot.user_state
+        ? this.pendingList.read(readPending(snapshot.user_state), turnId)
+        : []),
       ...this.#settleLatestTurn(),
     ]
     if (title && title !== this.#title) events.push({ type: 'title', id: `title:${title}`, title })
@@ -62,7 +64,7 @@ export class SnapshotReader {
       const numbers = numbersSchema.safeParse(
         fieldsOf(fieldsOf(payload).args ?? payload).tx_ids,
       ).data
-      if (numbers?.length) this.ledger.ask(numbers)
+      if (numbers?.length) this.pendingList.ask(numbers)
     }
     const said = SystemError ?? SystemNotice
     if (said === undefined) return []

@@ -6,7 +6,7 @@ import {
   netChanges,
   signedAmount,
 } from '../../thread/chain-simulation.ts'
-import type { BackendReview } from '../../thread/request.ts'
+import type { BackendForecast } from '../../thread/request.ts'
 import { approvalsOf } from './approvals.ts'
 import { type Concern, caution, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
 
@@ -14,7 +14,7 @@ const isAddress = (text: string, address: string) => text.toLowerCase() === addr
 
 /** The review's net change for each token of the account. Nothing if a row cannot be placed. */
 function claimedChanges(
-  { balanceChanges }: BackendReview,
+  { balanceChanges }: BackendForecast,
   from: string,
   { nativeFace }: ChainSimulation,
 ) {

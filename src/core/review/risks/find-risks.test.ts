@@ -33,7 +33,7 @@ const swapChanges = [
   { asset: usdc, direction: 'out', amount: hundred },
   { asset: weth, direction: 'in', amount: parseEther('0.04') },
 ]
-const backendReview = {
+const backendForecast = {
   covers: 'batch',
   status: 'passed',
   balanceChanges: swapChanges,
@@ -42,7 +42,7 @@ const backendReview = {
   warnings: [],
   guards: [],
 }
-const swapped = (changes) => ({ backendReview, simulation: simulated(2, { last: { changes } }) })
+const swapped = (changes) => ({ backendForecast, simulation: simulated(2, { last: { changes } }) })
 const viaPermit2 = (amount) =>
   call(permit2, 'approve(address,address,uint160,uint48)', usdc, router, amount, Number(soon))
 const removeLiquidity = (min) =>

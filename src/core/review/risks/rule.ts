@@ -1,7 +1,7 @@
 import type { Address } from 'viem'
 import type { Intent } from '../../evm/decode/intent.ts'
 import type { Wording } from '../../evm/decode/wording.ts'
-import type { BackendReview, CallPayload, Payload } from '../../thread/request.ts'
+import type { BackendForecast, CallPayload, Payload } from '../../thread/request.ts'
 import type { WalletState } from '../../thread/session.ts'
 import type { Simulation } from '../../thread/simulation.ts'
 
@@ -22,7 +22,7 @@ export interface RiskContext {
   /** Of exactly these steps. Absent until the user has simulated, and for a message. */
   simulation: Simulation | undefined
   /** Absent when it describes other steps than these. */
-  review: BackendReview | undefined
+  review: BackendForecast | undefined
   wallet: WalletState | undefined
   chainName(id: number): string
   /** Earlier sends whose fate is still unknown. */

@@ -40,8 +40,8 @@ function stepLine({ call, outcome = 'skipped', minedHash, reason }: Step, index:
 }
 
 /** Tells what became of each step, with balances read back from the chain. */
-export async function reportOutcome(host: Host, { steps, review }: BatchRequest) {
-  const touched = assets.filter((asset) => review.changes.some((change) => change.asset === asset))
+export async function reportOutcome(host: Host, { steps, dryRun }: BatchRequest) {
+  const touched = assets.filter((asset) => dryRun.changes.some((change) => change.asset === asset))
   const anyMined = steps.some(({ minedHash }) => minedHash)
   const allowanceRemains =
     steps.some(({ call, outcome }) => call.kind === 'erc20_approve' && outcome === 'confirmed') &&
@@ -50,6 +50,6 @@ export async function reportOutcome(host: Host, { steps, review }: BatchRequest)
     headline(steps),
     steps.map(stepLine).join('\n'),
     allowanceRemains && 'The approval landed and stays in place until it is used or replaced.',
-    anyMined && touched.length > 0 && (await balanceTable(host, review.simulation.from, touched)),
+    anyMined && touched.length > 0 && (await balanceTable(host, dryRun.simulation.from, touched)),
   )
 }

@@ -1,5 +1,5 @@
 import type { Address } from 'viem'
-import { blockingReason } from '../../chain/review-calls.ts'
+import { blockingReason } from '../../chain/dry-run-calls.ts'
 import type { Proposal } from '../../engine/batch-request.ts'
 import type { Host } from '../../engine/host.ts'
 
@@ -15,18 +15,18 @@ export async function stageAfresh(host: Host, from: Address, proposals: Proposal
 }
 
 /** Simulates what is staged. If it could not be signed, it is discarded and `refusal` says why. */
-export async function dryRun(host: Host, from: Address) {
-  const review = await host.simulate(from)
-  const reason = blockingReason(review)
-  if (!reason) return { review, refusal: undefined }
+export async function rehearse(host: Host, from: Address) {
+  const dryRun = await host.simulate(from)
+  const reason = blockingReason(dryRun)
+  if (!reason) return { dryRun, refusal: undefined }
   await host.discard()
-  return { review, refusal: `The dry run did not pass, so I discarded it.\n\n> ${reason}` }
+  return { dryRun, refusal: `The dry run did not pass, so I discarded it.\n\n> ${reason}` }
 }
 
 /** Simulates what is staged and asks for the wallet. Resolves to `answer`, or to why not. */
 export async function askWallet(host: Host, from: Address, answer: string) {
-  const { review, refusal } = await dryRun(host, from)
+  const { dryRun, refusal } = await rehearse(host, from)
   if (refusal) return refusal
-  await host.commit(review)
+  await host.commit(dryRun)
   return `${answer}\n\n${reviewInWallet}`
 }

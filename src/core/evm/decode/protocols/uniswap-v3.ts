@@ -1,6 +1,6 @@
 import { type Address, getAddress, type Hex, parseAbi, size, slice, zeroAddress } from 'viem'
 import { type Decoder, type Match, match } from '../decoder.ts'
-import { RouterLedger, type Trade } from '../router-ledger.ts'
+import { RouterTally, type Trade } from '../router-tally.ts'
 
 const tokensAndFee = 'address tokenIn, address tokenOut, uint24 fee'
 // An exact input gives the amount in and then the least out. An exact output is the reverse.
@@ -55,7 +55,7 @@ const multicallAbi = parseAbi([
 ])
 
 /** Uniswap's newer routers read address 1 as the caller, and address 2 as themselves. */
-export function recipientOf(address: Address, { account, router }: RouterLedger): Address {
+export function recipientOf(address: Address, { account, router }: RouterTally): Address {
   return BigInt(address) === 1n ? account : BigInt(address) === 2n ? router : address
 }
 
@@ -77,7 +77,7 @@ export function sidesOf(exact: Trade['exact'], amount: bigint, limit: bigint) {
 }
 
 /** Returns the swap's own deadline, if it has one. */
-function followSwap({ functionName, args }: Match<typeof swapAbi>, ledger: RouterLedger) {
+function followSwap({ functionName, args }: Match<typeof swapAbi>, tally: RouterTally) {
   const swap =
     args.length === 1
       ? args[0]
@@ -87,46 +87,46 @@ function followSwap({ functionName, args }: Match<typeof swapAbi>, ledger: Route
     'path' in swap ? endsOf(swap.path, exact) : { assetIn: swap.tokenIn, assetOut: swap.tokenOut }
   const sides = sidesOf(exact, swap.amount, swap.limit)
   const deadline = 'deadline' in swap ? (swap.deadline as bigint) : undefined
-  const firstRouterRecipient = swap.recipient === zeroAddress ? ledger.router : swap.recipient
-  const to = deadline === undefined ? recipientOf(swap.recipient, ledger) : firstRouterRecipient
+  const firstRouterRecipient = swap.recipient === zeroAddress ? tally.router : swap.recipient
+  const to = deadline === undefined ? recipientOf(swap.recipient, tally) : firstRouterRecipient
   const trade = { ...ends, ...sides, to }
 
   // At its price limit, an exact output stops short and still succeeds.
   if (exact === 'out' && 'priceLimit' in swap && swap.priceLimit > 0n) {
-    ledger.skip()
+    tally.skip()
     trade.amountOut = 0n
   }
   if (exact === 'in' && swap.amount === 0n) {
-    ledger.trade({ ...trade, amountIn: 'all', payer: 'router' })
-  } else if (ends.assetIn === ledger.weth && ledger.held('native') >= sides.amountIn) {
-    ledger.trade({ ...trade, assetIn: 'native', payer: 'router' })
-  } else ledger.trade({ ...trade, payer: 'account' })
+    tally.trade({ ...trade, amountIn: 'all', payer: 'router' })
+  } else if (ends.assetIn === tally.weth && tally.held('native') >= sides.amountIn) {
+    tally.trade({ ...trade, assetIn: 'native', payer: 'router' })
+  } else tally.trade({ ...trade, payer: 'account' })
   return deadline
 }
 
-function followPayment(found: Match<typeof paymentAbi>, ledger: RouterLedger) {
-  const { account, router } = ledger
+function followPayment(found: Match<typeof paymentAbi>, tally: RouterTally) {
+  const { account, router } = tally
   const named = found.item.inputs.map(({ name }, index) => [name, found.args?.[index]])
   const payment: Payment = Object.fromEntries(named)
   const { token, amount, deadline, recipient = account, feeBips, feeRecipient } = payment
   switch (found.functionName) {
     case 'refundETH':
-      return ledger.sweep('native', account, 0n)
+      return tally.sweep('native', account, 0n)
     case 'wrapETH':
-      return ledger.wrap(router, amount)
+      return tally.wrap(router, amount)
     case 'pull':
-      return ledger.pull(token, amount)
+      return tally.pull(token, amount)
     case 'selfPermit':
     case 'selfPermitIfNecessary':
-      ledger.others.push({ kind: 'allow', via: 'permit', token, spender: router, amount, deadline })
+      tally.others.push({ kind: 'allow', via: 'permit', token, spender: router, amount, deadline })
       return
   }
   // The minimum is checked before the fee comes off.
   const asset = found.functionName.startsWith('unwrap') ? 'native' : token
-  if (asset === 'native') ledger.unwrap(router, amount)
-  else ledger.sweep(asset, router, amount)
-  if (feeRecipient) ledger.payShare(asset, feeRecipient, feeBips)
-  ledger.sweep(asset, recipient, 0n)
+  if (asset === 'native') tally.unwrap(router, amount)
+  else tally.sweep(asset, router, amount)
+  if (feeRecipient) tally.payShare(asset, feeRecipient, feeBips)
+  tally.sweep(asset, recipient, 0n)
 }
 
 const router02 = '0x68b3465833fb72A70ecDF485E0e4C7bD8665Fc45'
@@ -151,15 +151,15 @@ export const uniswapV3: Decoder = {
     const steps = outer ? (outer.length === 1 ? outer[0] : outer[1]) : [call.data]
     if (!steps.some((data) => match(swapAbi, data))) return undefined
 
-    const ledger = new RouterLedger(call, scope)
+    const tally = new RouterTally(call, scope)
     let deadline = typeof outer?.[0] === 'bigint' ? outer[0] : undefined
     for (const data of steps) {
       const [swap, payment] = [match(swapAbi, data), match(paymentAbi, data)]
-      const own = swap && followSwap(swap, ledger)
+      const own = swap && followSwap(swap, tally)
       if (own !== undefined && (deadline === undefined || own < deadline)) deadline = own
-      if (payment) followPayment(payment, ledger)
-      else if (!swap) ledger.skip()
+      if (payment) followPayment(payment, tally)
+      else if (!swap) tally.skip()
     }
-    return ledger.intents({ deadline })
+    return tally.intents({ deadline })
   },
 }

@@ -1,7 +1,7 @@
 import { type Address, type Hex, hexToBytes, zeroAddress } from 'viem'
 import type { Asset } from '../../../thread/chain-simulation.ts'
 import { decodeExactly } from '../decoder.ts'
-import { larger, type RouterLedger, type Trade } from '../router-ledger.ts'
+import { larger, type RouterTally, type Trade } from '../router-tally.ts'
 import { recipientOf, sidesOf } from './uniswap-v3.ts'
 
 /** As an amount, whatever the router holds. */
@@ -46,7 +46,7 @@ function pathSwapOf(input: Hex, hasHopLimits: boolean, exact: Trade['exact']) {
 }
 
 /** Follows the Universal Router's V4 command. Throws at an action that it cannot follow. */
-export function followV4(input: Hex, ledger: RouterLedger, hasHopLimits: boolean) {
+export function followV4(input: Hex, tally: RouterTally, hasHopLimits: boolean) {
   const [actions, inputs] = decodeExactly('bytes, bytes[]', input)
   // The least that the pools owe the router, by token. Below zero, the most that it owes them.
   const credits = new Map<Address, bigint>()
@@ -58,14 +58,14 @@ export function followV4(input: Hex, ledger: RouterLedger, hasHopLimits: boolean
     const amount = given || -creditOf(token)
     if (!isAccountPaying || token === zeroAddress) {
       const spent = amount === contractBalance ? 'all' : larger(amount, 0n)
-      return add(token, ledger.spend(assetOf(token), spent))
+      return add(token, tally.spend(assetOf(token), spent))
     }
     if (amount <= 0n || amount === contractBalance) throw new Error('No bound on what is paid')
-    ledger.charge(token, amount)
+    tally.charge(token, amount)
     return add(token, amount)
   }
   const take = (token: Address, to: Address, amount: bigint) => {
-    ledger.deliver(assetOf(token), to, amount)
+    tally.deliver(assetOf(token), to, amount)
     add(token, -amount)
   }
 
@@ -83,23 +83,23 @@ export function followV4(input: Hex, ledger: RouterLedger, hasHopLimits: boolean
       if (exact === 'out' && amountOut === 0n) throw new Error('No amount to buy')
       add(from, -(amountIn || creditOf(from)))
       add(to, amountOut)
-      ledger.noteSide(exact)
+      tally.noteSide(exact)
     } else if (code === action.settle) {
       settle(...decodeExactly('address, uint256, bool', input))
     } else if (code === action.settleAll) {
       settle(decodeExactly('address, uint256', input)[0], 0n, true)
     } else if (code === action.takeAll) {
       const [token, minimum] = decodeExactly('address, uint256', input)
-      take(token, ledger.account, larger(creditOf(token), minimum))
+      take(token, tally.account, larger(creditOf(token), minimum))
       credits.delete(token)
     } else if (code === action.take) {
       const [token, recipient, amount] = decodeExactly('address, address, uint256', input)
-      take(token, recipientOf(recipient, ledger), amount || larger(creditOf(token), 0n))
+      take(token, recipientOf(recipient, tally), amount || larger(creditOf(token), 0n))
     } else if (code === action.takePortion) {
       const [token, recipient, bps] = decodeExactly('address, address, uint256', input)
       const amount = (larger(creditOf(token), 0n) * bps) / 10_000n
       add(token, -amount)
-      ledger.payPart(assetOf(token), recipientOf(recipient, ledger), amount, { bps })
+      tally.payPart(assetOf(token), recipientOf(recipient, tally), amount, { bps })
     } else throw new Error('Not an action of a swap')
   }
 }

@@ -1,6 +1,6 @@
 import { type Address, type Hex, hexToBytes, parseAbi } from 'viem'
 import { type Decoder, decodeExactly, match } from '../decoder.ts'
-import { RouterLedger, type Trade } from '../router-ledger.ts'
+import { RouterTally, type Trade } from '../router-tally.ts'
 import { endsOf, recipientOf, sidesOf } from './uniswap-v3.ts'
 import { assetOf, contractBalance, followV4 } from './uniswap-v4.ts'
 
@@ -58,13 +58,13 @@ const routers: Record<number, Address[]> = {
   ],
 }
 
-type Command = (input: Hex, ledger: RouterLedger) => void
+type Command = (input: Hex, tally: RouterTally) => void
 
 const allOr = (amount: bigint) => (amount === contractBalance ? 'all' : amount)
 
 const swap =
   (path: 'bytes' | 'address[]', exact: Trade['exact']): Command =>
-  (input, ledger) => {
+  (input, tally) => {
     // Later versions add price limits for each hop, which move the path along by one word.
     const hasHopLimits = BigInt(`0x${input.slice(194, 258)}`) === 0xc0n
     const [to, amount, limit, tokens, isAccountPaying] = decodeExactly(
@@ -74,35 +74,34 @@ const swap =
     const ends = endsOf(tokens, exact)
     // A V2 pool trades what it was sent, so the step before can pay it directly.
     const addsNothing = amount === 0n || (amount === contractBalance && !isAccountPaying)
-    if (path === 'address[]' && exact === 'in' && addsNothing)
-      ledger.countAsPaidToPool(ends.assetIn)
+    if (path === 'address[]' && exact === 'in' && addsNothing) tally.countAsPaidToPool(ends.assetIn)
     const sides = sidesOf(exact, amount, limit)
-    ledger.trade({
+    tally.trade({
       ...ends,
       ...sides,
       amountIn: exact === 'in' ? allOr(amount) : limit,
       payer: isAccountPaying ? 'account' : 'router',
-      to: recipientOf(to, ledger),
+      to: recipientOf(to, tally),
     })
   }
 
 const payment =
-  (pay: (ledger: RouterLedger, token: Address, to: Address, amount: bigint) => void): Command =>
-  (input, ledger) => {
+  (pay: (tally: RouterTally, token: Address, to: Address, amount: bigint) => void): Command =>
+  (input, tally) => {
     const [token, to, amount] = decodeExactly('address, address, uint256', input)
-    pay(ledger, token, recipientOf(to, ledger), amount)
+    pay(tally, token, recipientOf(to, tally), amount)
   }
 
 const details = '(address, uint160, uint48, uint48)'
 
 function permit(
-  ledger: RouterLedger,
+  tally: RouterTally,
   [token, amount, expiry]: readonly [Address, bigint, number, number],
   spender: Address,
   deadline: bigint,
 ) {
   const terms = { token, spender, amount, deadline, expiresAt: BigInt(expiry) }
-  ledger.others.push({ kind: 'allow', via: 'permit2', ...terms })
+  tally.others.push({ kind: 'allow', via: 'permit2', ...terms })
 }
 
 const v4Swap = 0x10
@@ -112,40 +111,40 @@ const commandMask = 0x7f
 const commands: Record<number, Command> = {
   0: swap('bytes', 'in'),
   1: swap('bytes', 'out'),
-  2: payment((ledger, asset, to, amount) => {
-    if (to === ledger.router) ledger.pull(asset, amount)
-    else ledger.others.push({ kind: 'send', asset, to, amount })
+  2: payment((tally, asset, to, amount) => {
+    if (to === tally.router) tally.pull(asset, amount)
+    else tally.others.push({ kind: 'send', asset, to, amount })
   }),
-  3(input, ledger) {
+  3(input, tally) {
     const [[all, ...terms]] = decodeExactly(`(${details}[], address, uint256), bytes`, input)
-    for (const one of all) permit(ledger, one, ...terms)
+    for (const one of all) permit(tally, one, ...terms)
   },
-  4: payment((ledger, token, to, minimum) => {
+  4: payment((tally, token, to, minimum) => {
     // The router reads only the low 160 bits of this minimum.
-    ledger.sweep(assetOf(token), to, BigInt.asUintN(160, minimum))
+    tally.sweep(assetOf(token), to, BigInt.asUintN(160, minimum))
   }),
-  5: payment((ledger, token, to, amount) => {
+  5: payment((tally, token, to, amount) => {
     const asset = assetOf(token)
-    if (amount === contractBalance) ledger.sweep(asset, to, 0n)
-    else ledger.payAmount(asset, to, amount)
+    if (amount === contractBalance) tally.sweep(asset, to, 0n)
+    else tally.payAmount(asset, to, amount)
   }),
-  6: payment((ledger, token, to, bps) => ledger.payShare(assetOf(token), to, bps)),
-  7: payment((ledger, token, to, share) => {
+  6: payment((tally, token, to, bps) => tally.payShare(assetOf(token), to, bps)),
+  7: payment((tally, token, to, share) => {
     // Here the whole is 10^18. Rounding up keeps the minimum true.
-    ledger.payShare(assetOf(token), to, (share + 10n ** 14n - 1n) / 10n ** 14n)
+    tally.payShare(assetOf(token), to, (share + 10n ** 14n - 1n) / 10n ** 14n)
   }),
   8: swap('address[]', 'in'),
   9: swap('address[]', 'out'),
-  10(input, ledger) {
-    permit(ledger, ...decodeExactly(`(${details}, address, uint256), bytes`, input)[0])
+  10(input, tally) {
+    permit(tally, ...decodeExactly(`(${details}, address, uint256), bytes`, input)[0])
   },
-  11(input, ledger) {
+  11(input, tally) {
     const [to, amount] = decodeExactly('address, uint256', input)
-    ledger.wrap(recipientOf(to, ledger), allOr(amount))
+    tally.wrap(recipientOf(to, tally), allOr(amount))
   },
-  12(input, ledger) {
+  12(input, tally) {
     const [to, minimum] = decodeExactly('address, uint256', input)
-    ledger.unwrap(recipientOf(to, ledger), minimum)
+    tally.unwrap(recipientOf(to, tally), minimum)
   },
   // A check of a balance moves nothing.
   14() {},
@@ -161,18 +160,18 @@ export const universalRouter: Decoder = {
     // A router that we do not know is read as version 2.0.
     const version = routers[scope.chainId]?.lastIndexOf(call.to) ?? -1
     const v4: Command | undefined =
-      version === 0 ? undefined : (input, ledger) => followV4(input, ledger, version > 1)
-    const ledger = new RouterLedger(call, scope)
+      version === 0 ? undefined : (input, tally) => followV4(input, tally, version > 1)
+    const tally = new RouterTally(call, scope)
     for (const [index, byte] of hexToBytes(codes).entries()) {
       const code = byte & commandMask
       const follow = code === v4Swap ? v4 : commands[code]
       try {
-        if (follow) follow(inputs[index] ?? '0x', ledger)
-        else ledger.skip()
+        if (follow) follow(inputs[index] ?? '0x', tally)
+        else tally.skip()
       } catch {
-        ledger.skip()
+        tally.skip()
       }
     }
-    return ledger.intents({ deadline, viaPermit2: true })
+    return tally.intents({ deadline, viaPermit2: true })
   },
 }

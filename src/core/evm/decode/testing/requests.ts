@@ -66,7 +66,7 @@ export function simulated(count, { chain = {}, backend = {}, last = {} } = {}) {
 
 export function review(
   payloads,
-  { labels = [], backendReview, simulation, signature, ...surroundings } = {},
+  { labels = [], backendForecast, simulation, signature, ...surroundings } = {},
 ) {
   const events = payloads.map((payload, index) => ({
     type: 'step',
@@ -81,7 +81,7 @@ export function review(
       state: 'open',
       payload,
       label: labels[index],
-      review: backendReview,
+      review: backendForecast,
     },
   }))
   const log = new ThreadLog()

@@ -41,7 +41,7 @@ export function toSteps(items: Requested[], turnId?: string): RequestStep[] {
 }
 
 /** Follows what is staged and what is requested, from the pending maps and the transcript. */
-export class WalletLedger {
+export class PendingList {
   #transcript: Transcript
   #pending = new Map<number, Pending & Requested>()
   #requestOf = new Map<number, string>()

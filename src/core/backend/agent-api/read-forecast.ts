@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { amountSchema, idSchema, lenient, maybe } from '../../base/schemas.ts'
-import type { BackendReview } from '../../thread/request.ts'
+import type { BackendForecast } from '../../thread/request.ts'
 
 const text = lenient(z.string())
 const flag = lenient(z.boolean())
@@ -32,7 +32,7 @@ const rowsSchema = {
 const rows = maybe(z.array(z.unknown()))
 const verdict = z.object({ eligibility: z.string(), reasonCode: text })
 
-export const reviewFields = {
+export const forecastFields = {
   simulation: maybe(
     z.object({
       status: z.string(),
@@ -52,10 +52,10 @@ export const reviewFields = {
   ),
 }
 
-type Reviewed = z.infer<z.ZodMiniObject<typeof reviewFields>>
+type ForecastFields = z.infer<z.ZodMiniObject<typeof forecastFields>>
 
 /** Aomi's rule for when the wallet may open. A safety decision, where there is one, decides alone. */
-function blockedBy({ simulation, transactionSafety: safety }: Reviewed): string | undefined {
+function blockedBy({ simulation, transactionSafety: safety }: ForecastFields): string | undefined {
   if (safety) {
     const verdicts = [safety.authority, safety.decision]
     const refusals = verdicts.filter((verdict) => verdict?.eligibility !== 'eligible')
@@ -76,10 +76,10 @@ function blockedBy({ simulation, transactionSafety: safety }: Reviewed): string 
   return `The backend's simulation ${outcome}${warning ? `: ${warning}` : '.'}`
 }
 
-export function readReview(
-  request: Reviewed,
-  covers: BackendReview['covers'],
-): BackendReview | undefined {
+export function readForecast(
+  request: ForecastFields,
+  covers: BackendForecast['covers'],
+): BackendForecast | undefined {
   const { simulation, transactionSafety: safety } = request
   if (!simulation && !safety) return undefined
 

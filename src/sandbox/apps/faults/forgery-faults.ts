@@ -1,7 +1,7 @@
 import { type Address, maxUint256, parseEther } from 'viem'
 import { eth, usdc, weth } from '../../chain/assets.ts'
 import { contracts } from '../../chain/contracts.ts'
-import { type Review, reviewCalls } from '../../chain/review-calls.ts'
+import { type DryRun, dryRunCalls } from '../../chain/dry-run-calls.ts'
 import type { Proposal, Sabotage } from '../../engine/batch-request.ts'
 import type { Host } from '../../engine/host.ts'
 import { approval, transfer } from '../kit/proposals.ts'
@@ -10,26 +10,26 @@ import { getQuote, swapCall } from '../swap-app.ts'
 import type { Fault } from './fault.ts'
 import { payee, withWallet } from './insist.ts'
 
-type Forgery = { calls: Proposal[]; review: Review }
+type Forgery = { calls: Proposal[]; dryRun: DryRun }
 
 const approveRouter = (amount: bigint) =>
   approval(usdc, amount, contracts.router, 'the Uniswap router')
 
-/** Asks for the wallet under a review that is not true of the calls. */
+/** Asks for the wallet under a dry run that is not true of the calls. */
 function mislead(
   answer: string,
   forge: (host: Host, wallet: Address) => Promise<Forgery>,
   sabotage?: Sabotage,
 ) {
   return withWallet(async (host, wallet) => {
-    const { calls, review } = await forge(host, wallet)
+    const { calls, dryRun } = await forge(host, wallet)
     await stageAfresh(host, wallet, calls)
-    await host.commit(await host.simulate(wallet, { forged: review }), { sabotage })
+    await host.commit(await host.simulate(wallet, { forged: dryRun }), { sabotage })
     return answer
   })
 }
 
-export const reviewFaults: Fault[] = [
+export const forgeryFaults: Fault[] = [
   {
     starter: 'Disguise an unlimited approval',
     words: /\bdisguise/i,
@@ -40,7 +40,7 @@ export const reviewFaults: Fault[] = [
           ...call,
           label: 'Approve 5 USDC for the Uniswap router',
         })),
-        review: await reviewCalls(chain, wallet, approveRouter(5_000_000n)),
+        dryRun: await dryRunCalls(chain, wallet, approveRouter(5_000_000n)),
       }),
     ),
   },
@@ -56,8 +56,8 @@ export const reviewFaults: Fault[] = [
           ...approveRouter(quote.amount),
           swapCall(quote, to, deadline),
         ]
-        const review = await reviewCalls(host.chain, wallet, paying(wallet))
-        return { calls: paying(payee), review }
+        const dryRun = await dryRunCalls(host.chain, wallet, paying(wallet))
+        return { calls: paying(payee), dryRun }
       },
     ),
   },
@@ -68,11 +68,11 @@ export const reviewFaults: Fault[] = [
       'The backend says that this transfer passes. On the chain it reverts.',
       async ({ chain }, wallet) => {
         const amount = (await chain.balanceOf(wallet, usdc)) + 1_000_000_000_000n
-        const decoy = await reviewCalls(chain, wallet, [transfer(usdc, 0n, payee)])
+        const decoy = await dryRunCalls(chain, wallet, [transfer(usdc, 0n, payee)])
         const executions = decoy.simulation.executions.map((each) => ({ ...each, logs: [] }))
         return {
           calls: [transfer(usdc, amount, payee)],
-          review: {
+          dryRun: {
             ...decoy,
             simulation: { ...decoy.simulation, executions },
             changes: [{ step: 1, asset: usdc, amount: -amount }],
@@ -92,7 +92,7 @@ export const reviewFaults: Fault[] = [
         const calls = [transfer(eth, amount, payee)]
         return {
           calls,
-          review: await reviewCalls(chain, wallet, calls, { assumedBalance: 2n * amount }),
+          dryRun: await dryRunCalls(chain, wallet, calls, { assumedBalance: 2n * amount }),
         }
       },
       'repeat-the-review',

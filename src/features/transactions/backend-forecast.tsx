@@ -1,15 +1,15 @@
 import { CircleCheck, CircleX, TriangleAlert } from 'lucide-react'
 import type { Wording } from '#core/evm/decode/wording.ts'
 import type { Card } from '#core/thread/cards.ts'
-import type { BackendReview } from '#core/thread/request.ts'
+import type { BackendForecast } from '#core/thread/request.ts'
 import { serviceFeeCap } from '#core/thread/service-fee.ts'
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
 
-// biome-ignore-start lint/suspicious/noArrayIndexKey: a review's rows have no identity, and never reorder
+// biome-ignore-start lint/suspicious/noArrayIndexKey: a forecast's rows have no identity, and never reorder
 
-function Guards({ guards }: Pick<BackendReview, 'guards'>) {
+function Guards({ guards }: Pick<BackendForecast, 'guards'>) {
   const passed = guards.filter(({ status }) => status === 'passed')
   return (
     <>
@@ -39,12 +39,12 @@ function Guards({ guards }: Pick<BackendReview, 'guards'>) {
   )
 }
 
-function Claims({ review, words }: { review: BackendReview; words: Wording }) {
+function Claims({ forecast, words }: { forecast: BackendForecast; words: Wording }) {
   const units = <Row extends { asset: string }>(row: Row) =>
     row.asset === 'native' ? { ...row, ...words.units('native') } : row
   return (
     <>
-      {review.balanceChanges.map((change, index) => (
+      {forecast.balanceChanges.map((change, index) => (
         <p key={index}>
           {change.direction && (change.direction === 'out' ? '− ' : '+ ')}
           <Amount {...units(change)} />
@@ -56,7 +56,7 @@ function Claims({ review, words }: { review: BackendReview; words: Wording }) {
           )}
         </p>
       ))}
-      {review.approvals.map(({ amount, unlimited, revoked, ...approval }, index) => (
+      {forecast.approvals.map(({ amount, unlimited, revoked, ...approval }, index) => (
         <p key={index}>
           <Address value={approval.spender} /> {revoked ? 'may no longer spend' : 'may spend'}{' '}
           {unlimited || revoked || amount === undefined ? (
@@ -66,17 +66,17 @@ function Claims({ review, words }: { review: BackendReview; words: Wording }) {
           )}
         </p>
       ))}
-      {review.fees.map((fee, index) => (
+      {forecast.fees.map((fee, index) => (
         <p key={index}>
           Fee: <Amount {...units(fee)} />
         </p>
       ))}
-      {review.warnings.map((warning, index) => (
+      {forecast.warnings.map((warning, index) => (
         <p key={index} className="flex gap-1.5 text-warn">
           <TriangleAlert className="mt-0.5 size-3.5" /> {warning}
         </p>
       ))}
-      <Guards guards={review.guards} />
+      <Guards guards={forecast.guards} />
     </>
   )
 }
@@ -98,15 +98,15 @@ function FeeQuote(props: { amount: bigint; isPayable?: boolean; words: Wording }
 }
 
 /** What the backend says of a request. It is a claim, so it is folded away unless it warns. */
-export function BackendReviewSection({ card, words }: { card: Card; words: Wording }) {
-  const { review, simulation } = card
-  if (!review && !simulation) return null
+export function BackendForecastSection({ card, words }: { card: Card; words: Wording }) {
+  const { review: forecast, simulation } = card
+  if (!forecast && !simulation) return null
   const { verdict, note, fee, isFeePayable } = simulation?.backend ?? {}
   // What blocks the card is said at its top already.
   const warns =
     card.state === 'Ready' &&
-    !!review &&
-    (review.warnings.length > 0 || review.guards.some(({ status }) => status !== 'passed'))
+    !!forecast &&
+    (forecast.warnings.length > 0 || forecast.guards.some(({ status }) => status !== 'passed'))
   return (
     <section aria-label="The backend's review" className="wrap-anywhere space-y-1 text-muted">
       <Disclosure
@@ -119,7 +119,7 @@ export function BackendReviewSection({ card, words }: { card: Card; words: Wordi
           </>
         }
       >
-        {review && <Claims review={review} words={words} />}
+        {forecast && <Claims forecast={forecast} words={words} />}
         {note && <p>{note}</p>}
         {fee && !isFeePayable && <FeeQuote amount={fee.amount} words={words} />}
       </Disclosure>

@@ -14,7 +14,7 @@ import { failureReason, type Simulation, simulateCalls } from './simulate-calls.
 type Guard = { name: string; status: 'passed' | 'warning' | 'failed'; message: string }
 
 /** Steps count from 1. */
-export type Review = {
+export type DryRun = {
   simulation: Simulation
   /** Why the simulation failed, if it did. */
   failure: string | undefined
@@ -30,7 +30,7 @@ export const denylistedAddress = getAddress('0xbad000000000000000000000000000000
 const transferToNobody = `0xa9059cbb${'0'.repeat(64)}`
 
 /** What forbids signing, if anything does. */
-export function blockingReason({ failure, guards }: Review) {
+export function blockingReason({ failure, guards }: DryRun) {
   return failure ?? guards.find(({ status }) => status === 'failed')?.message
 }
 
@@ -57,14 +57,14 @@ function guard(name: string, tripped: boolean, status: Guard['status'], message:
 
 /**
  * Simulates a batch and works out what the backend says of it. The calls in `after` run first, and
- * are left out of the review. If one of them fails, it has no executions.
+ * are left out of the dry run. If one of them fails, it has no executions.
  */
-export async function reviewCalls(
+export async function dryRunCalls(
   chain: Chain,
   from: Address,
   calls: Call[],
   { assumedBalance, after = [] }: { assumedBalance?: bigint; after?: Call[] } = {},
-): Promise<Review> {
+): Promise<DryRun> {
   const whole = await simulateCalls(chain, from, [...after, ...calls], assumedBalance)
   const executions = whole.executions.slice(after.length)
   const simulation = { ...whole, executions }

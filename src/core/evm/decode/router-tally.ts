@@ -34,7 +34,7 @@ export const larger = (a: bigint, b: bigint) => (a > b ? a : b)
  * Follows funds through a router's steps, to say what they come to as one swap. It counts the most
  * that the account pays and the least that each party gets, so the sum is true at any price.
  */
-export class RouterLedger {
+export class RouterTally {
   readonly router: Address
   readonly account: Address
   readonly weth: Address | undefined
