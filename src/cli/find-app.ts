@@ -1,6 +1,5 @@
 import { type AppDescriptor, withUnlisted } from '#core/backend/apps.ts'
 import { PlaygroundError } from '#core/base/errors.ts'
-import type { AppTarget } from '#core/thread/session.ts'
 import type { OpenBackend } from './open-backend.ts'
 
 /** An App can answer although the catalog is closed to guests, or leaves it out. */

@@ -1,6 +1,7 @@
 import { parseTree } from 'jsonc-parser'
-import { type AppDescriptor, type AppTarget, resolveApp, shortAppName } from '../backend/apps.ts'
+import { type AppDescriptor, resolveApp, shortAppName } from '../backend/apps.ts'
 import { PlaygroundError } from '../base/errors.ts'
+import type { AppTarget } from '../thread/session.ts'
 import { foldKey } from './tidy-keys.ts'
 
 /** The one App that a name or an id stands for. One that is not listed may still answer. */

@@ -1,5 +1,4 @@
-import type { AppTarget } from '../backend/apps.ts'
-import type { Identity, WalletState } from '../backend/backend.ts'
+import type { Identity } from '../backend/backend.ts'
 import { createHttp, type Http } from '../backend/http.ts'
 import {
   pluginOf,
@@ -17,6 +16,7 @@ import { inspectCard } from '../review/inspect-card.ts'
 import { type Card, cardsOf, isOpen } from '../thread/cards.ts'
 import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
+import type { AppTarget, WalletState } from '../thread/session.ts'
 import { activeTurn, emptyThread } from '../thread/thread.ts'
 import { answerRequests, isMadeUp } from './answer-requests.ts'
 import {
@@ -31,7 +31,6 @@ import { borrowChain, chainLost } from './borrow-chain.ts'
 import { callRecords } from './call-records.ts'
 import { CardReviews } from './card-reviews.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
-import { troublesIn } from './conduct/thread-findings.ts'
 import type { CostLimit } from './cost-limit.ts'
 import { type Mark, markOf, problemsOf, since } from './evidence.ts'
 import { JourneyChain } from './journey-chain.ts'

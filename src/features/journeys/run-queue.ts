@@ -1,7 +1,5 @@
 import { createStore } from 'zustand/vanilla'
 import { type PlaygroundError, toPlaygroundError } from '#core/base/errors.ts'
-import { redact } from '#core/base/redact.ts'
-import { untilAborted } from '#core/base/until-aborted.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import type { Connection } from '#state/connections/connection.ts'

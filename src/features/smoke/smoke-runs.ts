@@ -1,8 +1,6 @@
 import { createStore } from 'zustand/vanilla'
 import { type AppDescriptor, appReference } from '#core/backend/apps.ts'
 import { type PlaygroundError, toPlaygroundError } from '#core/base/errors.ts'
-import { redact } from '#core/base/redact.ts'
-import { untilAborted } from '#core/base/until-aborted.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import { smokeJourney } from '#core/journeys/smoke/smoke-journey.ts'
 import type { Connection } from '#state/connections/connection.ts'
