@@ -53,3 +53,6 @@ export const idSchema = z.pipe(
   z.union([z.string(), z.int()]),
   z.transform((id) => String(id)),
 )
+
+/** A `Date` holds no other. */
+export const timeSchema = z.number().check(z.gte(0), z.lte(8e15))

@@ -1,79 +1,126 @@
+import * as z from 'zod/mini'
 import type { ErrorCode } from '../base/errors.ts'
-import type { CardSummary } from '../review/card-summary.ts'
-import type { LogChunk, ToolCall } from '../thread/events.ts'
-import type { ModelUsage } from '../thread/model/usage.ts'
-import type { Protocol } from '../thread/protocols.ts'
+import { addressSchema, timeSchema } from '../base/schemas.ts'
+import type { CardState } from '../thread/cards.ts'
+import { threadEventSchema } from '../thread/events.ts'
+import { modelStepSchema } from '../thread/model/model-step.ts'
+import { protocols } from '../thread/protocols.ts'
+
+/** A stored run keeps its word, even one that a later release has renamed. */
+const word = <Word extends string>() => z.custom<Word>((value) => typeof value === 'string')
+
+const toolsSchema = z.array(z.object({ name: z.string(), description: z.string() }))
 
 /** The tools that a check wanted, and those that the model called in their place. */
-export type ToolComparison = Record<'expected' | 'chosen', { name: string; description: string }[]>
+const toolComparisonSchema = z.object({ expected: toolsSchema, chosen: toolsSchema })
+export type ToolComparison = z.infer<typeof toolComparisonSchema>
 
-export interface CheckResult {
+const checkSchema = z.object({
   /** The same in every run of one journey. */
-  id: string
-  title: string
-  severity: 'required' | 'warning'
+  id: z.string(),
+  title: z.string(),
+  severity: z.enum(['required', 'warning']),
   /** Counting from 1. Absent for a check at the end. */
-  turn: number | undefined
+  turn: z.optional(z.number()),
   /** `warning` is a check of that severity that did not hold. `pending` shows only during a run. */
-  status: 'pending' | 'passed' | 'failed' | 'warning' | 'not-evaluated'
-  expected: string
-  observed: string
+  status: z.enum(['pending', 'passed', 'failed', 'warning', 'not-evaluated']),
+  expected: z.string(),
+  observed: z.string(),
   /** On a tool check that did not hold, where the backend lists the App's tools. */
-  tools?: ToolComparison
-}
+  tools: z.exactOptional(toolComparisonSchema),
+})
+export type CheckResult = z.infer<typeof checkSchema>
 
-export interface TurnRecord {
-  prompt: string
+/** What was not measured is absent. */
+const turnSchema = z.object({
+  prompt: z.string(),
   /** The turn in the run's log, for opening its trace. */
-  turnId: string | undefined
-  tools: string[]
-  answer: string
-  /** It ended on words of the App's. This and what follows are absent from runs of earlier releases. */
-  isAnswered?: boolean | undefined
-  durationMs?: number | undefined
+  turnId: z.optional(z.string()),
+  tools: z.array(z.string()),
+  answer: z.string(),
+  /** It ended on words of the App's. */
+  isAnswered: z.optional(z.boolean()),
+  durationMs: z.optional(z.number()),
   /** Absent where the reply did not stream. */
-  firstWordMs?: number | undefined
+  firstWordMs: z.optional(z.number()),
   /** Absent where none was seen but some calls are hidden. */
-  toolErrors?: number | undefined
-}
+  toolErrors: z.optional(z.number()),
+})
+export type TurnRecord = z.infer<typeof turnSchema>
 
 /** A long text is cut, and ends in an ellipsis. One that the backend withheld is absent. */
-export interface CallRecord {
-  name: string
-  status: ToolCall['status']
-  args?: string | undefined
-  result?: string | undefined
-}
+const callSchema = z.object({
+  name: z.string(),
+  status: z.enum(['running', 'done', 'failed']),
+  args: z.optional(z.string()),
+  result: z.optional(z.string()),
+})
+export type CallRecord = z.infer<typeof callSchema>
+
+const cardSummarySchema = z.object({
+  state: word<CardState>(),
+  headline: z.string(),
+  chainId: z.optional(z.number()),
+  from: z.optional(addressSchema),
+  blockedBy: z.optional(z.string()),
+  credits: z.optional(z.array(z.string())),
+  steps: z.array(z.object({ does: z.array(z.string()), claimedLabel: z.optional(z.string()) })),
+  risks: z.array(
+    z.object({
+      level: z.enum(['serious', 'caution', 'unchecked']),
+      rule: z.string(),
+      text: z.string(),
+      step: z.optional(z.number()),
+    }),
+  ),
+})
+
+const usageSchema = z.object({
+  model: z.string(),
+  steps: z.number(),
+  tokens: modelStepSchema.shape.tokens,
+  uncountedSteps: z.number(),
+  costUsd: z.optional(z.number().check(z.refine((cost) => cost === 0 || cost >= 1e-9))),
+  unpricedSteps: z.number(),
+})
 
 /** One run of one journey: plain data that holds no credential and no session id. */
-export interface JourneyRun {
-  story: string
-  app: string
+export const runSchema = z.object({
+  story: z.string(),
+  app: z.string(),
   /** Absent where the backend names none. It reads `a → b` if it changed during the run. */
-  release?: string | undefined
-  model: string | undefined
-  protocol: Protocol
-  startedAt: number
-  durationMs: number
+  release: z.optional(z.string()),
+  model: z.optional(z.string()),
+  protocol: z.enum(protocols),
+  startedAt: timeSchema,
+  durationMs: z.number(),
   /**
    * `unjudged`: nothing failed, but a required check could not be evaluated.
    * `error`: the run could not take place, which says nothing about the App.
    */
-  verdict: 'running' | 'passed' | 'failed' | 'unjudged' | 'error'
-  error?: { code?: ErrorCode; message: string; hint: string; detail: string | undefined }
-  checks: CheckResult[]
-  turns: TurnRecord[]
+  verdict: z.enum(['running', 'passed', 'failed', 'unjudged', 'error']),
+  error: z.exactOptional(
+    z.object({
+      code: z.exactOptional(word<ErrorCode>()),
+      message: z.string(),
+      hint: z.string(),
+      detail: z.optional(z.string()),
+    }),
+  ),
+  checks: z.array(checkSchema),
+  turns: z.array(turnSchema),
   /** Tool errors and reverts. They show beside the verdict, whatever the journey checks. */
-  problems: string[]
+  problems: z.array(z.string()),
   /** Each card's words and risks, from before the wallet answered. Absent where none was taken. */
-  reviews?: CardSummary[]
-  toolCalls: number
+  reviews: z.exactOptional(z.array(cardSummarySchema)),
+  toolCalls: z.number(),
   /** The first of them, once the run is over. */
-  calls?: CallRecord[] | undefined
+  calls: z.optional(z.array(callSchema)),
   /** For each model. Only the sandbox can tell, and only of a builder's own App. */
-  usage?: ModelUsage[] | undefined
-  log: LogChunk[]
-}
+  usage: z.optional(z.array(usageSchema)),
+  log: z.array(z.object({ receivedAt: timeSchema, events: z.array(threadEventSchema) })),
+})
+export type JourneyRun = z.infer<typeof runSchema>
 
 export function verdictOf(checks: CheckResult[]): JourneyRun['verdict'] {
   const required = checks.filter(({ severity }) => severity === 'required')

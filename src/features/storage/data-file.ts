@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
 import { decodeFile } from '#core/base/decode-file.ts'
 import { messageOf, PlaygroundError } from '#core/base/errors.ts'
-import { addressSchema } from '#core/base/schemas.ts'
+import { addressSchema, timeSchema } from '#core/base/schemas.ts'
+import { runSchema } from '#core/journeys/run.ts'
 import { outcomeSchema } from '#core/thread/outcome.ts'
 import { protocols } from '#core/thread/protocols.ts'
 import { parseRecording } from '#core/thread/recording/recording.ts'
@@ -9,10 +10,17 @@ import { threadInfoSchema } from '#state/storage/database.ts'
 import { settingsSchema } from '#state/storage/settings.ts'
 import { storeVersion } from '#state/storage/store-version.ts'
 import { draftsSchema } from '#state/threads/drafts.ts'
-import { backendUrlSchema, logSchema, savedRunSchema, timeSchema } from './saved-run-schema.ts'
 
 export const format = 'aomi-playground-data'
 export const maxFileMegabytes = 250
+
+/** As the page itself writes one. Every view of a thread or a run takes that for granted. */
+function isBackendUrl(text: string): boolean {
+  if (!/^https?:/.test(text) || !URL.canParse(text)) return false
+  const { origin, pathname } = new URL(text)
+  return text === (origin + pathname).replace(/\/$/, '')
+}
+const backendUrlSchema = z.string().check(z.refine(isBackendUrl))
 
 const { theme, connections, abis, descriptors } = settingsSchema.shape
 const { target, sessionId } = threadInfoSchema.shape
@@ -23,6 +31,17 @@ const savedText = z.object({
   createdAt: timeSchema,
 })
 
+const savedRunSchema = z.object({
+  id: z.string(),
+  journeyId: z.string(),
+  textDigest: z.string(),
+  backendUrl: backendUrlSchema,
+  app: z.string(),
+  batchAt: timeSchema,
+  wasStopped: z.boolean(),
+  run: runSchema,
+})
+
 const headSchema = z.object({ format: z.literal(format), version: z.int().check(z.positive()) })
 
 const dataFileSchema = z.extend(headSchema, {
@@ -30,7 +49,7 @@ const dataFileSchema = z.extend(headSchema, {
     z.extend(z.omit(threadInfoSchema, { ownerId: true, started: true, activity: true }), {
       backendUrl: backendUrlSchema,
       updatedAt: timeSchema,
-      log: logSchema,
+      log: runSchema.shape.log,
     }),
   ),
   journal: z.array(

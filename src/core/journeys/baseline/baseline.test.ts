@@ -7,11 +7,12 @@ import { parseBaseline } from './parse-baseline.ts'
 
 const statuses = { p: 'passed', f: 'failed', w: 'warning', n: 'not-evaluated' }
 const check = (letter, expected = 'a') => ({
-  ...{ id: '1.0', title: 'Calls', turn: 1, expected, observed: letter },
+  ...{ id: '1.0', title: 'Calls', severity: 'required', turn: 1, expected, observed: letter },
   status: statuses[letter],
 })
 const run = (checks, fields = {}) => ({
-  ...{ story: 'A story', app: 'swap', startedAt: 0, verdict: 'passed', turns: [{ prompt: 'Hi' }] },
+  ...{ story: 'A story', app: 'swap', startedAt: 0, verdict: 'passed' },
+  turns: [{ prompt: 'Hi', tools: [], answer: '' }],
   checks,
   ...fields,
 })

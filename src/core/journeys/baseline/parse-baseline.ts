@@ -1,31 +1,24 @@
 import * as z from 'zod/mini'
 import { PlaygroundError } from '../../base/errors.ts'
+import { runSchema } from '../run.ts'
 
-const runSchema = z.object({
-  story: z.string(),
-  app: z.string(),
-  release: z.optional(z.string()),
-  model: z.optional(z.string()),
-  startedAt: z.number(),
-  verdict: z.enum(['passed', 'failed', 'unjudged', 'error', 'running']),
-  turns: z.array(z.object({ prompt: z.string() })),
-  checks: z.array(
-    z.object({
-      title: z.string(),
-      turn: z.optional(z.number()),
-      status: z.enum(['passed', 'failed', 'warning', 'not-evaluated', 'pending']),
-      expected: z.string(),
-      observed: z.string(),
-    }),
-  ),
+const comparedSchema = z.pick(runSchema, {
+  story: true,
+  app: true,
+  release: true,
+  model: true,
+  startedAt: true,
+  verdict: true,
+  turns: true,
+  checks: true,
 })
 
 const reportSchema = z.object({
-  journeys: z.array(z.object({ file: z.string(), runs: z.array(runSchema) })),
+  journeys: z.array(z.object({ file: z.string(), runs: z.array(comparedSchema) })),
 })
 
 /** The part of a run that a comparison needs, which every version's `--json` has. */
-export type ComparedRun = z.infer<typeof runSchema>
+export type ComparedRun = z.infer<typeof comparedSchema>
 export type ComparedJourney = z.infer<typeof reportSchema>['journeys'][number]
 
 export const tookPlace = ({ verdict }: ComparedRun) => verdict !== 'error' && verdict !== 'running'

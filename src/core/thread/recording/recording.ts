@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { PlaygroundError } from '../../base/errors.ts'
+import { timeSchema } from '../../base/schemas.ts'
 import { threadEventSchema } from '../events.ts'
 import { protocols } from '../protocols.ts'
 import { abiFunctionSchema } from './abi-function.ts'
@@ -9,8 +10,6 @@ export const recordingFormat = 'aomi-playground-recording'
 export const recordingVersion = 2
 const maxRecordingBytes = 50_000_000
 
-const time = z.number().check(z.gte(0), z.lte(8e15))
-
 const recordingSchema = z.object({
   format: z.literal(recordingFormat),
   /** Version 2 adds only optional fields, so version 1 reads as it is. */
@@ -18,7 +17,7 @@ const recordingSchema = z.object({
   title: z.string(),
   app: z.string(),
   protocol: z.enum(protocols),
-  recordedAt: time,
+  recordedAt: timeSchema,
   /** What to call chains that the viewer's playground does not know. */
   chains: z.array(
     z.object({
@@ -31,7 +30,7 @@ const recordingSchema = z.object({
     }),
   ),
   /** The thread's log. `ms` counts from its first event. */
-  frames: z.array(z.object({ ms: time, events: z.array(threadEventSchema) })),
+  frames: z.array(z.object({ ms: timeSchema, events: z.array(threadEventSchema) })),
 })
 export type Recording = z.infer<typeof recordingSchema>
 
