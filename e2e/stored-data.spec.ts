@@ -111,7 +111,7 @@ test('a version 1 store opens whole', async ({ page, playground, guards }) => {
   await page.goto('/')
   expect(JSON.parse(await exported(page))).toEqual({
     ...JSON.parse(await fixture('export', playground)),
-    version: 2,
+    version: 3,
   })
   await expectWhole(page)
 })
@@ -138,7 +138,7 @@ test('a version 1 export imports whole, once, in every tab, and asks nothing of 
   const once = await readStore(page)
   await importText(page, text)
   expect(await readStore(page)).toBe(once)
-  expect(JSON.parse(await exported(page))).toEqual({ ...JSON.parse(text), version: 2 })
+  expect(JSON.parse(await exported(page))).toEqual({ ...JSON.parse(text), version: 3 })
   await threadLinks(page).click()
   await expect(page.getByText('This thread was imported, so it is read-only.')).toBeVisible()
   await expect(alert(page)).toHaveCount(0)
@@ -179,7 +179,7 @@ test('an export holds no secret, Clear reaches every tab, and an imported card c
   const secrets = [sessionId, /"token":"(.+?)"/.exec(vault)[1], `0x${'ab'.repeat(65)}`]
   await composer(page).fill(`Mine: ${secrets.join(' ')}`)
   const text = await exported(page)
-  expect(text).toContain('Mine: [redacted] [redacted] [redacted]')
+  expect(text).toContain(`Mine: [redacted] [redacted] 0x${'00'.repeat(65)}`)
   for (const secret of secrets) expect(text).not.toContain(secret)
 
   const other = await context.newPage()
@@ -261,14 +261,14 @@ test('a bad file or a full store imports nothing, and a send that was under way 
 })
 
 test('newer data is refused and untouched, and the page works', async ({ page }) => {
-  const local = { 'aomi-playground:drafts': '{"version":3,"value":["Later"]}' }
-  await writeStore(page, JSON.stringify({ version: 3, stores: {}, local }))
+  const local = { 'aomi-playground:drafts': '{"version":4,"value":["Later"]}' }
+  await writeStore(page, JSON.stringify({ version: 4, stores: {}, local }))
   await openApp(page, 'swap')
   await connectWallet(page, 'Sandbox wallet')
   await say(page, swap.prompt)
   await expectState(cards(page), 'Ready')
   await expect(alert(page).first()).toContainText('newer playground')
-  expect(JSON.parse(await readStore(page))).toMatchObject({ version: 3, stores: {}, local })
+  expect(JSON.parse(await readStore(page))).toMatchObject({ version: 4, stores: {}, local })
 })
 
 test('a damaged value keeps what reads, and its original', async ({ page }) => {

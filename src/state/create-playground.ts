@@ -6,6 +6,7 @@ import type { Environment } from './environment.ts'
 import { createJourneys } from './journeys.ts'
 import { createLayout } from './layout.ts'
 import { createScreen } from './screen.ts'
+import { migrate } from './storage/migrate.ts'
 import { createStorage } from './storage/storage.ts'
 import { createTabs } from './tabs.ts'
 import { createThreads } from './threads/threads.ts'
@@ -36,6 +37,7 @@ export async function createPlayground(environment: Environment) {
   const commits = createCommits(base, { connections, threads, rpcs, wallet })
   const shell = { ...createUrlState(environment), ...createLayout() }
   const screen = createScreen(base, { connections, threads, ...shell })
+  migrate(connections, threads, { ...screen.getState(), app: shell.urlState.getState().app })
   const journeys = createJourneys(base)
   /** Features' own state, by the function that makes it. */
   const parts = new Map<unknown, unknown>()

@@ -1,5 +1,6 @@
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { redact } from './redact.ts'
+import { finderOf, redact } from './redact.ts'
 
 const key = 'Zq7xK9pw/Mn4+"Rt8v Yb2é=='
 
@@ -31,4 +32,19 @@ test('secrets that overlap or repeat leave nothing of either', () => {
   expect(redact('abcdefgh abcdabcd', ['abcd', 'cdefgh', undefined])).toBe(
     '[redacted] [redacted][redacted]',
   )
+})
+
+test('among many secrets that start alike, the finder finds what a search for each one does', () => {
+  const word = (minLength, maxLength) =>
+    fc.string({ unit: fc.constantFrom('a', 'b'), minLength, maxLength })
+  const property = fc.property(fc.array(word(4, 7)), word(0, 60), (secrets, text) => {
+    const expected = [...new Set(secrets)].flatMap((credential) =>
+      [...text.matchAll(new RegExp(`(?=${credential})`, 'g'))].map(
+        ({ index }) => `${index} ${index + credential.length} ${credential}`,
+      ),
+    )
+    const found = finderOf(secrets)(text, 'whole').map((span) => Object.values(span).join(' '))
+    expect(found.sort()).toEqual(expected.sort())
+  })
+  fc.assert(property, { seed: 1 })
 })

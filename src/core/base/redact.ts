@@ -9,8 +9,8 @@ const inJson = (text: string) => JSON.stringify(text).slice(1, -1)
 const asEscape = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`
 
 /** A credential as it is, in a URL, in JSON as various servers write it, and in JSON inside JSON. */
-export function spellingsOf(value: string | undefined): string[] {
-  if (!value || value.length < minLength) return []
+function spellingsOf(value: string): string[] {
+  if (/^[\w-]+$/.test(value)) return [value]
   const json = inJson(value)
   const inUrl = [value, json].map((_) => new URLSearchParams({ _ }).toString().slice(2))
   const spellings = new Set([
@@ -32,39 +32,93 @@ const quoted = 16
 const quotedAtCut = 8
 const shortestCutText = 40
 
-interface Spelling {
-  spelling: string
-  /** Many an innocent address starts as a secret one does. */
-  isUrl: boolean
+/** All the spellings that start alike. They are sorted into branches only when a text gets this far. */
+interface Branch {
+  spellings: { spelling: string; credential: string }[]
+  next?: Map<number, Branch>
+  /** The credential that is spelt out in full here. */
+  whole?: string
+  /** One that a start this long gives away. Many an innocent URL starts as a secret one does. */
+  started?: string
 }
 
-function* occurrences(text: string, { spelling, isUrl }: Spelling) {
-  const probe = isUrl ? spelling : spelling.slice(0, quotedAtCut)
-  for (let start = text.indexOf(probe); start >= 0; start = text.indexOf(probe, start + 1)) {
-    let length = probe.length
-    while (length < spelling.length && text[start + length] === spelling[length]) length++
-    const end = start + length
-    const isCut =
-      end === text.length ? end >= shortestCutText : /^(…|\.{3})/.test(text.slice(end, end + 3))
-    if (length === spelling.length || length >= quoted || isCut) yield { start, end }
+function branchesOf(branch: Branch, depth: number): Map<number, Branch> {
+  branch.next = new Map()
+  for (const each of branch.spellings) {
+    if (each.spelling.length === depth) continue
+    const code = each.spelling.charCodeAt(depth)
+    const inner = branch.next.get(code) ?? { spellings: [] }
+    inner.spellings.push(each)
+    if (each.spelling.length === depth + 1) inner.whole ??= each.credential
+    if (!each.credential.includes('://')) inner.started ??= each.credential
+    branch.next.set(code, inner)
   }
+  return branch.next
+}
+
+export interface Span {
+  start: number
+  end: number
+}
+
+/**
+ * What counts as a credential: only the `whole` of one, also a `quoted` start of one, or also any
+ * start at all at the end of a text that is known to be `cut`.
+ */
+export type Reach = 'whole' | 'quoted' | 'cut'
+
+function isQuotation(text: string, start: number, end: number): boolean {
+  if (end - start < quotedAtCut) return false
+  if (end - start >= quoted) return true
+  return end === text.length ? end >= shortestCutText : /^(…|\.{3})/.test(text.slice(end, end + 3))
+}
+
+/** Finds every spelling of the credentials, in one pass over a text however many they are. */
+export function finderOf(credentials: Iterable<string | undefined>) {
+  const spellings = [...new Set(credentials)].flatMap((credential = '') =>
+    credential.length < minLength
+      ? []
+      : spellingsOf(credential).map((spelling) => ({ spelling, credential })),
+  )
+  const firsts = branchesOf({ spellings }, 0)
+
+  return (text: string, reach: Reach) => {
+    const spans: (Span & { credential: string })[] = []
+    for (let start = 0; firsts.size > 0 && start < text.length; start++) {
+      let branch = firsts.get(text.charCodeAt(start))
+      for (let end = start + 1; branch; end++) {
+        const next = (branch.next ?? branchesOf(branch, end - start)).get(text.charCodeAt(end))
+        let credential = branch.whole
+        if (reach === 'cut' && end === text.length) credential ??= branch.spellings[0]?.credential
+        if (reach !== 'whole' && !next?.started && isQuotation(text, start, end))
+          credential ??= branch.started
+        if (credential) spans.push({ start, end, credential })
+        branch = next
+      }
+    }
+    return spans
+  }
+}
+
+/** The text between the spans, and the spans in their places. Those that overlap become the first. */
+export function splitAt<Found extends Span>(text: string, spans: Found[]): (string | Found)[] {
+  const parts: (string | Found)[] = []
+  let position = 0
+  for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    if (span.start >= position) parts.push(text.slice(position, span.start), span)
+    position = Math.max(position, span.end)
+  }
+  return [...parts, text.slice(position)]
+}
+
+export function showRedacted(parts: (string | object)[]): string {
+  return parts.map((part) => (typeof part === 'string' ? part : redacted)).join('')
 }
 
 /** Takes every spelling of the credentials out of a text, and what a cut has left of one. */
 export function redactorOf(credentials: Iterable<string | undefined>): (text: string) => string {
-  const spellings = [...new Set(credentials)].flatMap((value = '') =>
-    spellingsOf(value).map((spelling) => ({ spelling, isUrl: value.includes('://') })),
-  )
-  return (text) => {
-    const spans = spellings.flatMap((spelling) => [...occurrences(text, spelling)])
-    let kept = ''
-    let position = 0
-    for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
-      if (start >= position) kept += text.slice(position, start) + redacted
-      position = Math.max(position, end)
-    }
-    return kept + text.slice(position)
-  }
+  const find = finderOf(credentials)
+  return (text) => showRedacted(splitAt(text, find(text, 'quoted')))
 }
 
 /** Text, or a copy of plain data, with no credential in it. Call it before making a file's name of either. */

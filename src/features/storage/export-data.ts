@@ -75,9 +75,5 @@ export async function exportData(playground: Playground): Promise<DataFile> {
   const sessionIds = [...threads.map(({ info }) => info), ...journal.map(({ origin }) => origin)]
     .map(({ sessionId }) => sessionId)
     .filter((id) => id !== withhold(id))
-  return withoutSecrets(
-    data,
-    [...playground.connections.secrets(), ...sessionIds],
-    journal.flatMap(({ steps }) => steps.flatMap(({ progress }) => progress.signature ?? [])),
-  )
+  return withoutSecrets(data, [...playground.connections.secrets(), ...sessionIds])
 }

@@ -27,10 +27,12 @@ async function importInto(browser, change = (_data) => {}) {
   return held
 }
 
-test('a version 2 store opens whole', async () => {
-  const { version, stores, local } = JSON.parse(
-    await readFile('e2e/fixtures/store-v2-browser.json', 'utf8'),
-    (_, value) => (value?.$bigint ? BigInt(value.$bigint) : value),
+const fixture = (name, revive?) =>
+  readFile(`e2e/fixtures/${name}.json`, 'utf8').then((text) => JSON.parse(text, revive))
+
+test.each([1, 2])('a version %i store opens whole', async (released) => {
+  const { version, stores, local } = await fixture(`store-v${released}-browser`, (_, value) =>
+    value?.$bigint ? BigInt(value.$bigint) : value,
   )
   const browser = createBrowser({}, local)
   const laid = await openDB(browser.databaseName, version, {
@@ -43,16 +45,27 @@ test('a version 2 store opens whole', async () => {
     },
   })
   laid.close()
-  expect(JSON.parse(writeDataFile(await exportData(await browser.open())))).toEqual(
-    JSON.parse(await readFile('e2e/fixtures/store-v2-export.json', 'utf8')),
-  )
+  expect(JSON.parse(writeDataFile(await exportData(await browser.open())))).toEqual({
+    ...(await fixture(`store-v${released}-export`)),
+    version: 3,
+  })
 })
 
-test('a version 2 export imports whole, and once', async () => {
-  const data = JSON.parse(await readFile('e2e/fixtures/store-v2-export.json', 'utf8'))
+test.each([1, 2])('a version %i export imports whole, and once', async (released) => {
+  const data = await fixture(`store-v${released}-export`)
   const browser = createBrowser()
-  for (const _ of ['first', 'again'])
-    expect(await importInto(browser, (file) => Object.assign(file, data))).toEqual(data)
+  for (const _ of ['first', 'again']) {
+    const held = await importInto(browser, (file) => Object.assign(file, data))
+    expect(held).toEqual({ ...data, version: 3 })
+  }
+})
+
+test("an imported draft of version 1's new thread moves as a stored one does", async () => {
+  const browser = createBrowser({ proxy: { url: 'http://127.0.0.1:4665' } })
+  const { drafts } = await importInto(browser, (data) => {
+    data.drafts = { new: 'Half a thought' }
+  })
+  expect(drafts).toEqual({ 'new http://127.0.0.1:4665 default': 'Half a thought' })
 })
 
 test('an import brings back recordings and ABIs', async () => {
@@ -103,7 +116,7 @@ test('a file is refused for a recording that is cut short', async () => {
 test.each([
   ['not JSON', new Blob([exported.slice(0, -20)])],
   ['not an export', new Blob(['[]'])],
-  ['newer playground', new Blob(['{"format":"aomi-playground-data","version":3}'])],
+  ['newer playground', new Blob(['{"format":"aomi-playground-data","version":4}'])],
   ['larger than 250 MB', { size: 250_000_001 }],
 ])('a file is refused as %s', async (message, file) => {
   await expect(readDataFile(file as Blob)).rejects.toThrow(message)

@@ -47,7 +47,10 @@ function mergeWebStorage(
     descriptorRegistry: descriptorRegistry ?? data.settings.descriptorRegistry,
     connections: [...connections, ...trusted],
   })
-  drafts.setState({ ...data.drafts, ...before.drafts })
+  // A thread that is already here has its own draft, even if that is empty or has since been sent.
+  const threads = playground.storage.threads.getState()
+  const added = Object.entries(data.drafts).filter(([key]) => !threads.has(key))
+  drafts.setState({ ...Object.fromEntries(added), ...before.drafts })
   if (!before.watched.address) watched.setState(data.settings.watched)
   return () => {
     settings.setState(before.settings, true)

@@ -9,6 +9,7 @@ import type { RecordStep } from '#core/thread/outcome.ts'
 import type { Database } from '#state/storage/database.ts'
 import { withhold } from '#state/threads/imported-session.ts'
 import type { DataFile } from './data-file.ts'
+import { isExportOf } from './without-secrets.ts'
 
 function beginWrite(db: Database) {
   return db.transaction(db.objectStoreNames, 'readwrite', { durability: 'strict' })
@@ -71,7 +72,7 @@ async function mergeTexts(write: Write, name: 'journeys' | 'recordings', data: D
   const store = write.objectStore(name)
   for (const saved of data[name]) {
     const held = await store.get(saved.id)
-    if (held?.text === saved.text) continue
+    if (held && (held.text === saved.text || isExportOf(held.text, saved.text))) continue
     const added = held
       ? { ...saved, id: digest([saved.id, saved.text]), name: `${saved.name} (imported)` }
       : saved

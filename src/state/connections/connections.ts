@@ -55,6 +55,7 @@ export function createConnections(base: Base) {
       return connection
     },
     isTrusted: (url: string) => targetOf(url, settings.getState().connections).kind === 'trusted',
+    credentials,
     localUrls,
     /** What a URL with no `backend` in it connects to. */
     localUrl: localUrls[0],

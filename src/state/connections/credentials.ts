@@ -79,9 +79,6 @@ export function createCredentials({ storage: { persisted }, tabs }: Base) {
   }
 
   vault.setState(Object.fromEntries(isAhead(remembered.getState(), vault.getState())))
-  // Version 1 kept guests among the wallets.
-  for (const [url, { identities }] of Object.entries(vault.getState()))
-    if (identities.some(({ address }) => !address)) changeIdentities(url, (held) => held)
   tell(vault.getState())
 
   return { vault, guests, entryAt, change, identitiesAt, changeIdentities }

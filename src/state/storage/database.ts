@@ -78,7 +78,7 @@ export async function openDatabase(
     return await openDB<Schema>(name, storeVersion, {
       upgrade(db, from) {
         if (from < 2) db.createObjectStore('descriptors')
-        // Otherwise version 2 adds only optional fields, so the rows of version 1 stay as they are.
+        // Otherwise later versions add only optional fields, so the rows stay as they are.
         if (from > 0) return
         db.createObjectStore('threads', { keyPath: 'id' })
         db.createObjectStore('log', { autoIncrement: true }).createIndex('thread', 'threadId')

@@ -1,7 +1,7 @@
 import { PlaygroundError } from '#core/base/errors.ts'
 
 /** The format of everything that the page stores. Raising it needs a tested migration. */
-export const storeVersion = 2
+export const storeVersion = 3
 
 export function newerDataError(): PlaygroundError {
   return new PlaygroundError('storage', 'This data was saved by a newer playground.', {

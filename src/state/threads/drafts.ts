@@ -26,13 +26,6 @@ export function createDrafts({ storage: { persisted } }: Base) {
       ...latest.getState(),
       ...Object.fromEntries(Object.entries(own.getState()).filter(([, text]) => text)),
     }),
-
-    /** Version 1 had one draft for all new threads. It goes to the first that is shown. */
-    takeUnplaced(): string {
-      const { new: text = '', ...others } = latest.getState()
-      if (text) latest.setState(others, true)
-      return text
-    },
   }
 }
 

@@ -13,9 +13,9 @@ export function createNewThread(
   chosenApp: string | undefined,
   parts: ThreadParts,
 ): OpenThread {
-  const { storage, chains, drafts, handovers } = parts
+  const { storage, chains, handovers } = parts
   const composer = createComposer(key, connection, parts, start)
-  const self = { ...composer, show: () => void composer.restore(drafts.takeUnplaced()) }
+  const self = { ...composer, show: () => undefined }
 
   async function start(text: string) {
     const backend = await connection.connect()

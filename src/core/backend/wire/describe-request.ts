@@ -1,15 +1,9 @@
 import { fieldsOf } from '../../base/fields-of.ts'
 import { tryParseJson } from '../../base/json.ts'
-import { redacted } from '../../base/redact.ts'
+import { redacted, showRedacted } from '../../base/redact.ts'
 import { clip } from './clip.ts'
 import { curlCommand } from './curl-command.ts'
-import {
-  type Redactor,
-  type Sensitive,
-  showTemplate,
-  type Template,
-  type Variable,
-} from './redactor.ts'
+import type { Redactor, Sensitive, Template, Variable } from './redactor.ts'
 import { wireLimits } from './wire-log.ts'
 
 export interface SentRequest {
@@ -100,9 +94,9 @@ export function describeRequest(request: SentRequest, redactor: Redactor, pageOr
   return {
     method,
     origin: url.origin,
-    path: clip(showTemplate(path), redactor),
+    path: clip(showRedacted(path), redactor),
     requestHeaders: showHeaders(request.headers, redactor),
-    requestBody: body && clip(showTemplate(body), redactor),
+    requestBody: body && clip(showRedacted(body), redactor),
     curl: fits ? curlCommand({ method, url: [url.origin, ...path], headers, body }) : undefined,
   }
 }

@@ -1,40 +1,15 @@
 import { mapText } from '../../base/map-text.ts'
-import { redact } from '../../base/redact.ts'
-import { signatureEraser } from '../../base/signature-eraser.ts'
+import { redactorOf } from '../../base/redact.ts'
+import { signatureEraser } from '../../base/signatures.ts'
 import type { LogChunk, ThreadEvent } from '../events.ts'
 import { type Recording, recordingFormat, recordingVersion } from './recording.ts'
-
-const zeroes = (text: string) => '0'.repeat(text.length)
-const wholeSignature = /0x[0-9a-f]{130}(?![0-9a-f])/gi
-const namedSignature =
-  /(?<=(?:signature|signed_?transaction|raw_?transaction)\w{0,10}\\{0,3}"\s{0,2}:\s{0,2}\\{0,3}"(?:0x)?)[a-z\d+/=]{64,}/gi
-
-function signaturesIn(log: readonly LogChunk[]): string[] {
-  // A smart account's signature has any length, so it is known only as what the wallet gave.
-  const signatures: string[] = log
-    .flatMap(({ events }) => events)
-    .flatMap((event) => (event.type === 'outcome' ? event.outcome.steps : []))
-    .flatMap(({ progress }) => progress.signature ?? [])
-  mapText(log, (text) => {
-    for (const [signature] of text.matchAll(wholeSignature)) signatures.push(signature)
-    return text
-  })
-  return signatures
-}
-
-/** They become zeroes, so that what held one is still valid hex. */
-function withoutNamedSignatures(text: string): string {
-  return text.replace(namedSignature, (value) =>
-    value.startsWith('0x') ? `0x${zeroes(value.slice(2))}` : zeroes(value),
-  )
-}
 
 function withoutAttempts(event: ThreadEvent): ThreadEvent {
   if (event.type !== 'outcome') return event
   const steps = event.outcome.steps.map(
-    ({ request, progress: { attemptKey: _key, attemptId: _id, signature, ...progress } }) => ({
+    ({ request, progress: { attemptKey: _key, attemptId: _id, ...progress } }) => ({
       request,
-      progress: { ...progress, signature: signature && ('0x' as const) },
+      progress,
     }),
   )
   return { ...event, outcome: { ...event.outcome, steps } }
@@ -48,9 +23,9 @@ export function recordThread(
   about: About,
   secrets: (string | undefined)[],
 ): Recording {
-  const erase = signatureEraser(signaturesIn(log))
-  const clean = <Data>(data: Data) =>
-    mapText(redact(data, secrets), (text) => erase(withoutNamedSignatures(text)))
+  const redact = redactorOf(secrets)
+  const erase = signatureEraser(log)
+  const clean = <Data>(data: Data) => mapText(data, (text, field) => erase(redact(text), field))
   const recordedAt = log[0]?.receivedAt ?? Date.now()
   return {
     format: recordingFormat,
