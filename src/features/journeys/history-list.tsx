@@ -1,8 +1,12 @@
+import { Trash2 } from 'lucide-react'
+import { useState } from 'react'
+import { plural } from '#core/base/format.ts'
 import { groupBy } from '#core/base/group-by.ts'
 import type { Connections } from '#state/connections/connections.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Badge } from '#ui/badge.tsx'
+import { Button } from '#ui/button.tsx'
 import { RunGrid } from './run-grid.tsx'
 import { formatRunTime, StatusIcon, statusOf } from './status.tsx'
 
@@ -21,6 +25,31 @@ export function whenItRan({ run }: SavedRun): string {
     minute: '2-digit',
     second: '2-digit',
   })
+}
+
+/** No run is dropped to make room, so this is how a history shrinks. */
+function DeleteRuns({ runs }: { runs: SavedRun[] }) {
+  const { storage } = usePlayground()
+  const [isConfirming, setConfirming] = useState(false)
+  function remove() {
+    for (const { id } of runs) void storage.runs.delete(id)
+  }
+  return (
+    <div className="flex gap-2 p-1">
+      <Button
+        variant="ghost"
+        icon={isConfirming ? undefined : Trash2}
+        onClick={() => setConfirming(!isConfirming)}
+      >
+        {isConfirming ? 'Cancel' : `Delete ${plural(runs.length, 'run')}`}
+      </Button>
+      {isConfirming && (
+        <Button variant="danger" className="ml-auto" onClick={remove}>
+          Delete for good
+        </Button>
+      )}
+    </div>
+  )
 }
 
 interface Props {
@@ -69,6 +98,7 @@ export function HistoryList({ runs, textDigest, onOpen }: Props) {
             </li>
           ))}
         </ul>
+        <DeleteRuns runs={group} />
       </div>
     )
   })

@@ -6,7 +6,6 @@ import type { Connection } from '#state/connections/connection.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { runPageRound } from '#state/run-page-round.ts'
 import type { SavedRun } from '#state/storage/database.ts'
-import { keepRun } from './run-history.ts'
 
 export interface Job {
   journeyId: string
@@ -54,7 +53,7 @@ export function createRunQueue(playground: Playground) {
     await runPageRound(playground, connection, planned, {
       signal: stopping.signal,
       async onEnd({ saved }, run, wasStopped) {
-        await keepRun(storage, { ...saved, run, wasStopped })
+        await storage.runs.put({ ...saved, run, wasStopped })
         round.setState({ waiting: waiting.slice(++ended) })
         showLive(undefined)
       },

@@ -50,7 +50,7 @@ async function store(tab, { threads, journeys, runs, recordingName, value }) {
   await db.put('recordings', { id: 'a', name: recordingName, text: recording, createdAt: 1 })
   const record = structuredClone(sample.journal[0])
   record.steps[0].progress.signature = given
-  record.steps[0].request.call.value = value
+  record.steps[0].request.payload.value = value
   await db.put('journal', { ...record, key: 'a' })
 }
 
