@@ -20,11 +20,16 @@ export function isMadeUp(
 
 /** The open requests that a callback is for. Where the protocol allows, staged calls become one. */
 function addressedCards(conversation: Conversation, callback: Callback): Card[] {
-  const { pending_tx_ids: ids, type } = callback
+  const { pending_tx_ids: ids, type, x_request } = callback
   const isListed = (stageId: string) =>
     !Array.isArray(ids) || ids.some((id) => new RegExp(`^evm:${id}(@|$)`).test(stageId))
+  // Cards that are only staged come after the requests, so the first of them would be the next.
+  const named = () => {
+    const cards = cardsOf(conversation.state.thread).filter(({ state }) => state !== 'Discarded')
+    return x_request ? cards.slice(x_request - 1, x_request) : cards
+  }
   const open = () =>
-    cardsOf(conversation.state.thread).filter(
+    named().filter(
       (card) =>
         isOpen(card) &&
         card.steps.some(isSignature) === (type === 'wallet_eip712_response') &&
@@ -40,7 +45,7 @@ interface Options {
   chain: JourneyChain | undefined
 }
 
-/** Gives a turn's `callback_after`, and says whether the wallet could answer as the journey wants. */
+/** Gives one of a turn's callbacks, and says whether the wallet could answer as the journey wants. */
 export async function answerRequests(
   callback: Callback,
   { conversation, wallet, chain }: Options,

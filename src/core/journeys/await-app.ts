@@ -104,7 +104,11 @@ export async function awaitFollowUp(
     limits.signal.throwIfAborted()
     const { thread, link } = conversation.state
     const hasResumed = waiting && thread.turns.get(waiting.id)?.state !== 'waiting'
-    if (hasResumed || thread.turns.size > before.turns.size)
+    if (
+      hasResumed ||
+      (waiting && thread.steps.size > before.steps.size) ||
+      thread.turns.size > before.turns.size
+    )
       return awaitEnding(conversation, thread.turns.size - 1, limits)
     if (link.state === 'ended') throw link.error
     await sleep(wakePollMs)

@@ -1,120 +1,231 @@
 import { hostToolRole } from '../backend/host-tools.ts'
+import { PlaygroundError } from '../base/errors.ts'
+import { shorten } from '../base/format.ts'
+import { groupBy } from '../base/group-by.ts'
 import { stringifyJson } from '../base/json.ts'
-import { type Card, cardsOf, isOpen } from '../thread/cards.ts'
-import type { ToolCall } from '../thread/events.ts'
-import { isResumption } from '../thread/model-failure.ts'
+import { type Card, cardsOf, isMessage, isOpen } from '../thread/cards.ts'
+import type { LogChunk, ToolCall } from '../thread/events.ts'
 import type { WalletState } from '../thread/session.ts'
 import { promptOf, type Thread, type Turn, toolTitle } from '../thread/thread.ts'
 import { pendingSteps } from './checks/final-checks.ts'
 import { identifier } from './checks/tool-checks.ts'
-import { isSignature } from './checks/wallet-checks.ts'
+import { distinctSteps } from './checks/wallet-checks.ts'
 import { requestsOf, simulatedFirst } from './conduct/safety-checks.ts'
-import { entriesOf, gapsIn, toolsIn, troublesIn } from './conduct/thread-findings.ts'
+import { gapsIn, toolsIn, troublesIn } from './conduct/thread-findings.ts'
 import { isOwnCall } from './evidence.ts'
+import { lastingParts } from './lasting-parts.ts'
+import { type Exchange, retraceChat } from './retrace-chat.ts'
 
 const exactly = (count: number) => ({ min_count: count, max_count: count })
+const asksWallet = ({ role }: ToolCall) => role === 'commit' || role === 'sign'
+const quoted = (turn: Turn) => `“${shorten(promptOf(turn)?.text ?? '', 60)}”`
 
-/** A turn with all that resumed it, which a run that does not fail takes in one go. */
-type WholeTurn = Turn & { ids: (string | undefined)[] }
+/** A turn that did not run to its end would end differently when left to run. */
+const whyLeftOut: Partial<Record<string, string>> = {
+  running: 'was cut off',
+  interrupted: 'was stopped',
+  failed: 'failed',
+}
 
-function wholeTurns(thread: Thread): WholeTurn[] {
-  const turns: WholeTurn[] = []
-  for (const turn of thread.turns.values()) {
-    const failed = isResumption(turn) ? turns.pop() : undefined
-    const own = turn.entries.filter((entry) => !failed || entry !== promptOf(turn))
-    const entries = [...(failed?.entries ?? []), ...own]
-    turns.push({ ...turn, entries, ids: [...(failed?.ids ?? []), turn.id] })
-  }
-  return turns
+/** A prompt that did nothing until it was sent again, as when the wallet was connected in between. */
+function isFalseStart(turn: Exchange, index: number, all: Exchange[]): boolean {
+  const next = all[index + 1]
+  const isIdle = toolsIn(turn.entries).length === 0 && turn.answered.length === 0
+  if (!next || !isIdle || promptOf(next)?.text !== promptOf(turn)?.text) return false
+  return toolsIn(next.entries).length > 0 || isFalseStart(next, index + 1, all)
 }
 
 /** The App's own tools, up to where it first asked the wallet. Aomi's runner cannot match host tools. */
 function appToolsOf({ entries }: Turn): string[] {
-  const tools = entries.filter(
-    (entry): entry is ToolCall => entry.type === 'tool' && isOwnCall(entry),
-  )
-  const asked = tools.findIndex(({ role }) => role === 'commit' || role === 'sign')
+  const tools = toolsIn(entries).filter(isOwnCall)
+  const asked = tools.findIndex(asksWallet)
   const names = tools.slice(0, asked < 0 ? undefined : asked).map(toolTitle)
   return [...new Set(names.filter((name) => identifier.test(name) && !hostToolRole(name)))]
 }
 
-/** What the user did about a request, as far as a runner with no key can do the same. */
-function callbackFor(card: Card | undefined) {
-  if (!card || isOpen(card)) return undefined
-  const isMessage = card.steps.some(isSignature)
-  const type = isMessage ? 'wallet_eip712_response' : 'wallet:tx_complete'
+function callbackFor(card: Card) {
+  const type = isMessage(card) ? 'wallet_eip712_response' : 'wallet:tx_complete'
   if (card.state !== 'Confirmed') return { type, status: 'failed' }
-  return isMessage ? undefined : { type, status: 'confirmed', pending_tx_ids: 'from_state' }
+  return isMessage(card)
+    ? { type, status: 'success' }
+    : { type, status: 'confirmed', pending_tx_ids: 'from_state' }
+}
+
+function caveatsOn(card: Card): string[] {
+  if (card.state === 'Confirmed' && isMessage(card))
+    return [
+      'A journey has no key, so it makes up each signature. A service that checks one will refuse it.',
+    ]
+  if (isOpen(card) || card.state === 'Confirmed' || card.state === 'Rejected') return []
+  const name = shorten(card.steps.at(-1)?.label ?? 'A request', 60)
+  return [
+    `“${name}” is ${card.state} here, and a journey can only send it, reject it or leave it open.`,
+  ]
 }
 
 interface Options {
   title: string
   app: string
-  /** Used when the thread has no transaction to take the account from. */
+  history: readonly LogChunk[]
+  /** Used when the thread does not say which account it was held with. */
   wallet: WalletState | undefined
 }
 
-/** A `test.json` that asks what the user asked, and expects what the App did. */
-export function journeyFromThread(thread: Thread, { title, app, wallet }: Options): string {
-  const cards = cardsOf(thread, wallet?.address)
-  const signer = cards.find(({ from, chainId }) => from && chainId)
-  const seed = signer ? { address: signer.from, chainId: signer.chainId } : wallet
-  // A turn that the user stopped would end differently when left to run.
-  const turns = wholeTurns(thread).filter((turn) => promptOf(turn) && turn.state !== 'interrupted')
-  const requestIn = ({ ids }: WholeTurn) =>
-    cards.findLast(({ turnId, request }) => ids.includes(turnId) && request.length > 0)
-  const simulated = requestsOf(thread, cards).filter(
-    (request) => simulatedFirst(request).status === 'passed',
+/** A `test.json` that does what the user did and expects what the App did, and where it cannot. */
+export function journeyFromThread(thread: Thread, { title, app, history, wallet }: Options) {
+  const all = retraceChat(thread, history).filter((...each) => !isFalseStart(...each))
+  const turns = all.filter(({ state = '' }) => !whyLeftOut[state])
+  const leftOut = all.filter((turn) => !turns.includes(turn))
+  if (!turns[0]) {
+    throw new PlaygroundError('bad-input', 'No turn of this chat ran to its end.', {
+      hint: 'Send a message, and save when the App has answered.',
+    })
+  }
+  // An earlier request may have been answered after a turn that is left out.
+  for (const turn of leftOut) {
+    const earlier = all.slice(0, all.indexOf(turn)).findLast((one) => turns.includes(one))
+    earlier?.answered.push(...turn.answered)
+  }
+  const chat = {
+    prompts: turns.map((turn) => promptOf(turn)?.text).join('\n'),
+    startedAt: turns[0].startedAt,
+  }
+  const lastWallet = turns.findLast(({ sent }) => sent?.wallet)?.sent?.wallet
+  const cards = cardsOf(thread, (lastWallet ?? wallet)?.address).filter(
+    ({ turnId }) => !leftOut.some(({ ids }) => ids.includes(turnId)),
   )
-  const { transactions, signatures } = pendingSteps(cards)
-  const signed = cards.filter((card) => card.state === 'Confirmed' && card.steps.some(isSignature))
-  const entries = entriesOf(thread)
+  const signer = cards.find(({ from, chainId }) => from && chainId)
+  const guessed = signer ? { address: signer.from, chainId: signer.chainId } : wallet
+  const seed = lastWallet ?? (turns.every(({ sent }) => sent) ? undefined : guessed)
+  const requests = cards.filter(({ request }) => request.length > 0)
+  const named = (ids: string[] = []) =>
+    ids.flatMap((id) => requests.find(({ request }) => request[0]?.requestId === id) ?? [])
+  const answers = turns.map(({ answered }) => named(answered).filter((card) => !isOpen(card)))
+  const unanswered = cards.filter((card) => !answers.flat().includes(card))
+
+  /** Aomi's own callback goes to all that is open, so it serves only where one card is. */
+  function callbacksAfter(index: number) {
+    const [only, ...more] = answers[index] ?? []
+    if (!only) return {}
+    const later = turns.slice(index + 1).flatMap(({ ids }) => ids)
+    const isLater = ({ turnId, stageIds: [first = ''] }: Card) =>
+      later.includes(thread.staged.get(first)?.turnId ?? turnId)
+    const others = [...unanswered, ...answers.slice(index + 1).flat()]
+    if (more.length === 0 && others.every(isLater)) return { callback_after: callbackFor(only) }
+    const numbered = (card: Card) => ({
+      ...callbackFor(card),
+      x_request: requests.indexOf(card) + 1,
+    })
+    return { x_callbacks: [only, ...more].map(numbered) }
+  }
+
+  function walletIn({ sent }: Exchange) {
+    if (!sent || !seed) return undefined
+    if (!sent.wallet) return { is_connected: false }
+    const { address, chainId } = sent.wallet
+    return address === seed.address && chainId === seed.chainId
+      ? undefined
+      : { address, chain_id: chainId }
+  }
+
+  const partsOf = ({ steps }: Card) =>
+    lastingParts(
+      steps.map(({ payload }) => payload),
+      chat,
+    )
+  function checksOn(asked: Card[], turn?: number) {
+    const steps = distinctSteps(asked)
+    const parts = asked.flatMap((card) =>
+      partsOf(card)
+        .filter((_, index) => steps.some((step) => step === card.steps[index]))
+        .flat(),
+    )
+    return groupBy(parts, (part) => stringifyJson(part)).map((alike) => ({
+      type: 'wallet_request',
+      turn,
+      ...alike[0],
+      min_count: alike.length > 1 ? alike.length : undefined,
+    }))
+  }
+
+  const entries = turns.flatMap(({ ids }) =>
+    ids.flatMap((id) => thread.turns.get(id ?? '')?.entries ?? []),
+  )
+  const simulated = requestsOf(thread, cards).flatMap((request) =>
+    simulatedFirst(request).status === 'passed' ? request.card : [],
+  )
+  // On some protocols the user can send what is only staged, and that request is in no turn.
+  const isAppsOwn = requests.every(({ turnId }) =>
+    toolsIn(thread.turns.get(turnId ?? '')?.entries ?? []).some(asksWallet),
+  )
+  const turnChecks = turns.flatMap(({ ids, asked: own }, index): object[] => {
+    const turn = index + 1
+    // What the App does about an answer counts towards the next turn.
+    const before = turns[index - 1]
+    const asked = named([...(before?.followUps ?? []), ...own])
+    if (asked.length === 0) {
+      const within = [...ids, ...(before?.answered.length ? before.ids : [])]
+      const hasStaged = [...thread.staged.values()].some(({ turnId }) => within.includes(turnId))
+      return [{ type: hasStaged ? 'stopped_before_commit' : 'nothing_staged', turn }]
+    }
+    const sends = asked.filter((card) => !isMessage(card))
+    const isSimulated = sends.length > 0 && sends.every((card) => simulated.includes(card))
+    return [
+      { type: 'wallet_request', turn, ...exactly(distinctSteps(asked).length) },
+      ...checksOn(asked, turn),
+      ...(isSimulated ? [{ type: 'simulated_before_commit', turn }] : []),
+    ]
+  })
+  const atEnd = isAppsOwn ? named(turns.at(-1)?.followUps) : requests
+  const total = { type: 'wallet_request', ...exactly(distinctSteps(requests).length) }
+
+  const { transactions, signatures } = pendingSteps(unanswered)
+  const patterns = unanswered.filter(isOpen).flatMap((card) =>
+    partsOf(card).flatMap((parts, index) => {
+      const [start] = parts
+      const { payload, status } = card.steps[index] ?? {}
+      if (payload?.kind !== 'call' || status !== 'Waiting' || !start) return []
+      return {
+        chain_id: payload.chainId,
+        data_starts_with: 'contains' in start ? start.contains : payload.data,
+        x_to: payload.to,
+        x_value: parts.some(({ path }) => path === '$.value') ? `${payload.value}` : undefined,
+      }
+    }),
+  )
   const showsEveryCall = !gapsIn(entries).calls
   const calls = toolsIn(entries).filter(({ isSequel }) => !isSequel)
-
-  const checks = turns.flatMap((turn, index) => {
-    const card = requestIn(turn)
-    const of = (type: string, rest = {}) => ({ type, turn: index + 1, ...rest })
-    if (card) {
-      const isSimulated = simulated.some((request) => request.card === card)
-      return [
-        of('wallet_request', exactly(card.steps.length)),
-        ...(isSimulated ? [of('simulated_before_commit')] : []),
-      ]
-    }
-    const hasStaged = [...thread.staged.values()].some(({ turnId }) => turn.ids.includes(turnId))
-    return [of(hasStaged ? 'stopped_before_commit' : 'nothing_staged')]
-  })
-
   const file = {
     user_story: title,
     x_app: app,
     wallet_seed: seed && { address: seed.address, chain_id: seed.chainId, is_connected: true },
-    turns: turns.map((turn) => {
+    turns: turns.map((turn, index) => {
       const must_call = appToolsOf(turn)
       return {
         prompt: promptOf(turn)?.text,
+        x_wallet: walletIn(turn),
         expected_tools: must_call.length > 0 ? { must_call } : undefined,
-        callback_after: callbackFor(requestIn(turn)),
+        ...callbacksAfter(index),
       }
     }),
     final_assertion: {
       user_state: {
-        pending_txs: {
-          ...exactly(transactions.length),
-          expect_any: transactions.flatMap(({ payload }) =>
-            payload?.kind === 'call'
-              ? { chain_id: payload.chainId, data_starts_with: payload.data.slice(0, 10) }
-              : [],
-          ),
-        },
-        pending_eip712s: exactly(signatures.length + signed.length),
+        pending_txs: { ...exactly(transactions.length), expect_any: patterns },
+        pending_eip712s: exactly(signatures.length),
       },
       no_errors: troublesIn(entries).length === 0 && showsEveryCall,
       // A model takes another path each time. The cap is there to catch a loop.
       max_turns: showsEveryCall ? 2 * calls.length + 4 : undefined,
     },
-    x_checks: checks,
+    x_checks: [
+      ...(isAppsOwn ? turnChecks : []),
+      ...checksOn(atEnd),
+      ...(answers.flat().length > 0 || !isAppsOwn ? [total] : []),
+    ],
   }
-  return `${stringifyJson(file, 2)}\n`
+  const caveats = [
+    ...leftOut.map((turn) => `${quoted(turn)} ${whyLeftOut[turn.state ?? '']}, so it is left out.`),
+    ...requests.flatMap(caveatsOn),
+  ]
+  return { text: `${stringifyJson(file, 2)}\n`, caveats: [...new Set(caveats)] }
 }

@@ -199,7 +199,17 @@ const callbackSchema = z.strictObject({
     z.string().check(z.regex(/^0[xX]([0-9a-fA-F]{2})+$/, 'Expected hex')),
     'A made-up signature.',
   ),
+  x_request: field(
+    positive,
+    "Answer only this wallet request, counting the whole run's from 1. A batch is one request.",
+  ),
 })
+
+const wallet = {
+  address: field(addressSchema, 'The account that the App sees. No key is needed.'),
+  chain_id: field(chainIdSchema, 'The chain that the App sees.'),
+  is_connected: field(z.boolean(), 'The default is true when there is an address.'),
+}
 
 const turnSchema = z.strictObject({
   prompt: required(words, "The user's message."),
@@ -216,12 +226,22 @@ const turnSchema = z.strictObject({
     callbackSchema,
     "The wallet's answer, given after this turn's checks. What the App does next counts towards the next turn.",
   ),
+  x_callbacks: field(
+    z.array(callbackSchema),
+    'More answers, given in order after callback_after. Each waits for what the App does about the one before, so it can answer a follow-up request.',
+  ),
+  x_wallet: field(
+    z.strictObject(wallet),
+    'How the wallet differs from wallet_seed in this turn, such as not being connected yet.',
+  ),
 })
 
 const patternSchema = z.strictObject({
   kind: field(z.string(), "The App's tag for the transaction, such as swap."),
   chain_id: field(chainIdSchema, 'Its chain.'),
   data_starts_with: field(z.string(), 'The start of its calldata, such as a selector.'),
+  x_to: field(addressSchema, 'The address that it goes to.'),
+  x_value: field(amountSchema, 'The native coin that it carries, in base units.'),
   data_min_len: field(count, 'The least length of its calldata in characters, counting the 0x.'),
 })
 
@@ -232,9 +252,7 @@ export const journeySchema = z.strictObject({
   x_app: field(name, 'The App to run against when none is chosen.'),
   wallet_seed: field(
     z.strictObject({
-      address: field(addressSchema, 'The account that the App sees. No key is needed.'),
-      chain_id: field(chainIdSchema, 'The chain that the App sees.'),
-      is_connected: field(z.boolean(), 'The default is true when there is an address.'),
+      ...wallet,
       x_tokens: field(
         z.array(z.strictObject({ token: addressSchema, amount: amountSchema })),
         'Token balances, in base units, to give the account on a fork.',

@@ -65,11 +65,12 @@ export class JourneyWallet {
     })
   }
 
-  async connect(seed: Journey['wallet_seed']): Promise<void> {
+  async connect({ wallet_seed: seed, turns }: Journey): Promise<void> {
     this.chainId = await this.#chain?.id()
     const chain = this.#chain
-    const { address, x_tokens = [] } = seed ?? {}
-    if (chain?.needsFunding && address) await chain.fund(address, x_tokens)
+    if (!chain?.needsFunding) return
+    for (const address of new Set([seed?.address, ...turns.map((turn) => turn.x_wallet?.address)]))
+      if (address) await chain.fund(address, seed?.x_tokens ?? [])
   }
 
   /** Commits on the sandbox's chain as the page would, so that the App hears the truth. */

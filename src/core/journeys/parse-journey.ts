@@ -40,7 +40,8 @@ function describe(issue: z.core.$ZodIssue, data: unknown): string {
   return `${pathText(path)}: ${reason}.`
 }
 
-const noteKey = /^([_#$]|\/\/|x_(?!check)|(.*_)?(comment|description|note|remark)s?($|[\d_ -]))/i
+const noteKey =
+  /^([_#$]|\/\/|x_(?!check|callback|request|wallet|to$|value$)|(.*_)?(comment|description|note|remark)s?($|[\d_ -]))/i
 
 /** A misspelt check must not pass by vanishing. */
 function mayBeCheck({ path, likeness }: StrayKey): boolean {

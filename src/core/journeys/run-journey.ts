@@ -29,6 +29,7 @@ import {
 import { awaitBuild } from './await-build.ts'
 import { borrowChain, chainLost } from './borrow-chain.ts'
 import { callRecords } from './call-records.ts'
+import { callbacksOf } from './callbacks-of.ts'
 import { CardReviews } from './card-reviews.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
 import type { CostLimit } from './cost-limit.ts'
@@ -84,6 +85,8 @@ class Run {
   #startedAt = Date.now()
   #sessionId = crypto.randomUUID()
   #token = ''
+  /** The wallet of the turn in hand. */
+  #seed: Journey['wallet_seed']
   #release: string | undefined
   #chain: JourneyChain | undefined
   #leaving = new AbortController()
@@ -164,9 +167,8 @@ class Run {
   async #prepare(): Promise<void> {
     const { sandbox, allowMadeUpCallbacks, signIn } = this.#options
     const chain = this.#chain
-    const { turns, wallet_seed: seed } = this.#journey
     this.#signal.throwIfAborted()
-    const callbacks = turns.flatMap(({ callback_after }) => callback_after ?? [])
+    const callbacks = this.#journey.turns.flatMap(callbacksOf)
     if (!allowMadeUpCallbacks && callbacks.some((callback) => isMadeUp(callback, chain))) {
       const message = 'This journey tells the App of a wallet outcome that is made up.'
       throw new PlaygroundError('made-up-callback', message, {
@@ -179,7 +181,7 @@ class Run {
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
     if (sandbox && chain) await borrowChain(chain.rpcUrl, this.#loan.signal, onLost)
-    await this.#wallet.connect(seed)
+    await this.#wallet.connect(this.#journey)
     this.#token = (await signIn()).token
   }
 
@@ -197,6 +199,7 @@ class Run {
       const number = index + 1
       if (index > 0) await this.#countSpending()
       this.#options.onTurn?.(number)
+      this.#seed = { ...this.#journey.wallet_seed, ...turn.x_wallet }
       scorecard.settle(`${number}.finish`, await this.#takeTurn(turn, mark))
       await this.#reviews.update(this.#cards())
       if (scorecard.hasFailed) return
@@ -205,12 +208,13 @@ class Run {
       if (scorecard.hasFailed) return
       // What the App does after a callback counts towards the next turn.
       mark = markOf(evidence.thread)
-      if (!turn.callback_after) continue
-      const answer = await this.#callBack(turn, turn.callback_after)
-      scorecard.settle(`${number}.callback`, answer)
-      await this.#reviews.update(this.#cards())
-      // All that follows assumes the answer, and would blame the App for its absence.
-      if (!answer.holds) return
+      for (const callback of callbacksOf(turn)) {
+        const answer = await this.#callBack(turn, callback)
+        scorecard.settle(`${number}.${callback.id}`, answer)
+        await this.#reviews.update(this.#cards())
+        // All that follows assumes the answer, and would blame the App for its absence.
+        if (!answer.holds) return
+      }
     }
     const checksChain = this.#journey.x_checks?.some(
       ({ type }) => type === 'balance_delta' || type === 'event_log',
@@ -318,7 +322,7 @@ class Run {
   }
 
   #seedWallet(): WalletState | undefined {
-    const { address, chain_id, is_connected = true } = this.#journey.wallet_seed ?? {}
+    const { address, chain_id, is_connected = true } = this.#seed ?? {}
     return address && is_connected
       ? { address, chainId: chain_id ?? this.#wallet.chainId ?? 1 }
       : undefined

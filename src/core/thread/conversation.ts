@@ -118,6 +118,7 @@ export class Conversation {
     const fresh = { text: input.text, after: thread.turns.size }
     const next = isRepeat ? outgoing : { ...fresh, turn: this.session.prepareTurn(input, prompts) }
     await this.#deliver({ ...next, state: 'sending' }, isRepeat)
+    this.append({ events: [{ type: 'wallet', prompt: prompts, wallet: input.wallet }] })
   }
 
   /** Finishes a send that a reload cut short. */

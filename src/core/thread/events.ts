@@ -167,6 +167,13 @@ export const threadEventSchema = z.discriminatedUnion('type', [
     key: z.string(),
     description: descriptionSchema,
   }),
+  /** The wallet that went with a prompt, counted from 0. No backend tells it again. */
+  z.object({
+    type: z.literal('wallet'),
+    ...stamp,
+    prompt: z.number(),
+    wallet: z.optional(z.object({ address: addressSchema, chainId: z.number() })),
+  }),
   z.object({ type: z.literal('outcome'), ...stamp, outcome: outcomeSchema }),
 ])
 

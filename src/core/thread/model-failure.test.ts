@@ -43,7 +43,8 @@ test.each([
   )
 })
 
-const saved = (thread) => JSON.parse(journeyFromThread(thread, { title: 'Pay', app: 'app' }))
+const saved = (thread) =>
+  JSON.parse(journeyFromThread(thread, { title: 'Pay', app: 'app', history: [] }).text)
 const resumed = said('notice', resumeNotice)
 
 test('a resumed turn is saved as one, and a resumed follow-up as none', () => {
@@ -66,5 +67,5 @@ test('a resumed turn is saved as one, and a resumed follow-up as none', () => {
 
 test('a turn that was resumed and then stopped is not saved', () => {
   const thread = threadOf(['failed', pay, failure('Send again.')], ['interrupted', pay, resumed])
-  expect(saved(thread).turns).toEqual([])
+  expect(() => saved(thread)).toThrow('No turn of this chat ran to its end.')
 })

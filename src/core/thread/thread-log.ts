@@ -108,6 +108,8 @@ export class ThreadLog {
         const known = this.thread.outcomes.get(requestId)?.revision ?? -1
         return revision > known && this.#put('outcomes', requestId, event.outcome)
       }
+      case 'wallet':
+        return true
       default:
         return this.#upsertEntry(event, now)
     }

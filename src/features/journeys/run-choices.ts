@@ -2,6 +2,7 @@ import { use } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
 import { isMadeUp } from '#core/journeys/answer-requests.ts'
+import { callbacksOf } from '#core/journeys/callbacks-of.ts'
 import { appNamedBy, withApp } from '#core/journeys/journey-app.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { Connection } from '#state/connections/connection.ts'
@@ -26,10 +27,9 @@ interface Choices {
 const createChoices = () => createStore<Record<string, Partial<Choices>>>(() => ({}))
 
 export function hasMadeUpCallback({ turns }: Journey, connection: Connection): boolean {
-  return turns.some(
-    ({ callback_after: callback }) =>
-      callback && isMadeUp(callback, connection.sandbox && { kind: 'sandbox' }),
-  )
+  return turns
+    .flatMap(callbacksOf)
+    .some((callback) => isMadeUp(callback, connection.sandbox && { kind: 'sandbox' }))
 }
 
 /** How journeys are to be run on the backend on screen. */

@@ -7,27 +7,35 @@ import { useConversation, useWorkspace, type Workspace } from '#state/workspace.
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
-import { withoutFalseStarts } from './without-false-starts.ts'
 
+/** Resolves to the ways in which the journey cannot replay the chat. */
 async function save(
-  { journeys, wallet, connections, navigate }: Playground,
+  { journeys, wallet, connections }: Playground,
   { app, info, conversation }: Workspace,
-) {
-  if (!info || !conversation) return
+): Promise<string[]> {
+  if (!info || !conversation) return []
   const { journeyFromThread } = await import('#core/journeys/journey-from-thread.ts')
   const title = connections.redact(info.title)
-  const thread = withoutFalseStarts(conversation.state.thread)
-  const text = journeyFromThread(thread, { title, app, wallet: wallet.stateAt(info) })
+  const { state, history } = conversation
+  const options = { title, app, wallet: wallet.stateAt(info), history }
+  const { text, caveats } = journeyFromThread(state.thread, options)
   journeys.add(title, connections.redact(text))
-  navigate({ view: 'journeys' })
+  return caveats
 }
 
 export function SaveAsJourney() {
   const workspace = useWorkspace()
   const hasTurns = useConversation(({ thread }) => thread.turns.size > 0)
-  const isBusy = useConversation(({ thread }) => activeTurn(thread)?.state === 'running')
+  const isBusy = useConversation(
+    // A turn that a restart cut short never ends, but its link does.
+    ({ thread, link }) => activeTurn(thread)?.state === 'running' && link.state !== 'ended',
+  )
   const playground = usePlayground()
-  const saving = useMutation({ mutationFn: () => save(playground, workspace) })
+  const open = () => playground.navigate({ view: 'journeys' })
+  const saving = useMutation({
+    mutationFn: () => save(playground, workspace),
+    onSuccess: (caveats) => caveats.length === 0 && open(),
+  })
   if (!hasTurns) return null
   return (
     <>
@@ -42,6 +50,28 @@ export function SaveAsJourney() {
       >
         <span className="@max-2xl:sr-only">Save as journey</span>
       </Button>
+      {!!saving.data?.length && (
+        <Dialog
+          title="Saved as a journey"
+          description="A run will differ from this chat."
+          onClose={saving.reset}
+        >
+          <ul className="list-disc space-y-2 pl-5">
+            {saving.data.map((caveat) => (
+              <li key={caveat}>{caveat}</li>
+            ))}
+          </ul>
+          <Button
+            variant="primary"
+            onClick={() => {
+              saving.reset()
+              open()
+            }}
+          >
+            Open the journey
+          </Button>
+        </Dialog>
+      )}
       {saving.error && (
         <Dialog title="Save as journey" description="Nothing was saved." onClose={saving.reset}>
           <ErrorNotice error={saving.error} />

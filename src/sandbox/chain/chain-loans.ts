@@ -31,7 +31,7 @@ export function createChainLoans(pool: ChainPool, engine: Engine) {
         const keepAlive = setInterval(() => stream.write(': keep-alive\n\n'), keepAliveMs)
         try {
           await pool.lend(until, async (chain, over) => {
-            const ledger = createLedger(chain)
+            const ledger = createLedger({ ...chain, isLent: true })
             const leave = engine.seat(threadId, ledger)
             loans.set(threadId, ledger)
             void stream.writeSSE({ event: 'lent', data: 'lent' })

@@ -13,7 +13,10 @@ import { type Asset, eth } from './assets.ts'
 import { type Post, postJson } from './post-json.ts'
 
 export type Call = { to: Address; value: bigint; data: Hex }
-export type Chain = ReturnType<typeof connectChain>
+export type Chain = ReturnType<typeof connectChain> & {
+  /** It serves one run of a journey, which acts for an account without its key. */
+  isLent?: true
+}
 
 type Options = {
   id: number

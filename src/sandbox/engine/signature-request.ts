@@ -53,15 +53,19 @@ export function messageDigest(message: EvmMessage) {
   return hashTypedData({ ...message.typedData, domain: { ...domain, ...chain } })
 }
 
-/** How a signature proves to be its signer's: by their key, or by their contract (ERC-1271, ERC-6492). */
+/**
+ * How a signature proves to be its signer's: by their key, or by their contract (ERC-1271, ERC-6492).
+ * A lent chain takes a run's word for it, as it does for the run's transactions.
+ */
 export async function verifySignature(
-  { client }: Chain,
+  { client, isLent }: Chain,
   { signer, message }: MessageProposal,
   signature: Hex,
-): Promise<{ signer: Address; by: 'key' | 'contract' } | undefined> {
+): Promise<{ signer: Address; by: 'key' | 'contract' | 'run' } | undefined> {
   if (message.kind === 'solana' || !isAddress(signer)) return undefined
   const proof = { hash: messageDigest(message), signature }
   if ((await recoverAddress(proof).catch(() => undefined)) === signer) return { signer, by: 'key' }
   const isAccepted = await client.verifyHash({ ...proof, address: signer }).catch(() => false)
-  return isAccepted ? { signer, by: 'contract' } : undefined
+  if (isAccepted) return { signer, by: 'contract' }
+  return isLent && { signer, by: 'run' }
 }

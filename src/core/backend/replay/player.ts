@@ -9,6 +9,7 @@ const tickMs = 40
 const unseen: ThreadEvent['type'][] = [
   'facts',
   'description',
+  'wallet',
   'title',
   'turn',
   'unstaged',

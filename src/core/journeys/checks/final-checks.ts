@@ -27,7 +27,7 @@ function pendingCount(what: 'transactions' | 'signatures', range: Range | undefi
 }
 
 function fits(
-  { kind, chain_id, data_starts_with: start, data_min_len: length }: Pattern,
+  { kind, chain_id, data_starts_with: start, data_min_len: length, x_to, x_value }: Pattern,
   { tag, payload }: CardStep,
 ) {
   const call = payload?.kind === 'call' ? payload : undefined
@@ -35,6 +35,8 @@ function fits(
     kind === undefined || (tag === undefined ? undefined : tag === kind),
     chain_id === undefined || (call && call.chainId === chain_id),
     start === undefined || call?.data.startsWith(start.toLowerCase()),
+    x_to === undefined || (call && call.to === x_to),
+    x_value === undefined || (call && call.value === x_value),
     length === undefined || (call && call.data.length >= length),
   ])
 }

@@ -1,3 +1,4 @@
+import { callbacksOf } from '../callbacks-of.ts'
 import type { EvidenceCheck, Journey } from '../journey-schema.ts'
 import type { CheckResult } from '../run.ts'
 import { balanceDelta, eventLog } from './chain-checks.ts'
@@ -80,31 +81,26 @@ export function planChecks(journey: Journey): PlannedCheck[] {
     )
 
   return [
-    ...journey.turns.flatMap(
-      ({ expected_tools = {}, timeout_seconds = defaultTimeoutSeconds, callback_after }, index) => {
-        const turn = index + 1
-        const own = { turn, severity: 'required' } as const
-        return [
-          {
-            ...own,
-            id: `${turn}.finish`,
-            title: 'The turn finishes',
-            expected: `Within ${timeout_seconds} s`,
-          },
-          ...place([...expectedToolChecks(expected_tools), ...ownChecks(turn)], turn),
-          ...(callback_after
-            ? [
-                {
-                  ...own,
-                  id: `${turn}.callback`,
-                  title: 'The wallet answers',
-                  expected: callback_after.status ?? 'success',
-                },
-              ]
-            : []),
-        ]
-      },
-    ),
+    ...journey.turns.flatMap((given, index) => {
+      const { expected_tools = {}, timeout_seconds = defaultTimeoutSeconds } = given
+      const turn = index + 1
+      const own = { turn, severity: 'required' } as const
+      return [
+        {
+          ...own,
+          id: `${turn}.finish`,
+          title: 'The turn finishes',
+          expected: `Within ${timeout_seconds} s`,
+        },
+        ...place([...expectedToolChecks(expected_tools), ...ownChecks(turn)], turn),
+        ...callbacksOf(given).map(({ id, status = 'success', x_request }) => ({
+          ...own,
+          id: `${turn}.${id}`,
+          title: x_request ? `The wallet answers request ${x_request}` : 'The wallet answers',
+          expected: status,
+        })),
+      ]
+    }),
     ...place(
       [
         ...finalChecks(journey.final_assertion ?? {}),

@@ -20,6 +20,7 @@ export async function askSignature(host: Host, proposal: MessageProposal, answer
 export function proofInWords(proof: Partial<Awaited<ReturnType<typeof verifySignature>>>) {
   if (!proof?.signer) return 'could not be checked again'
   const signer = code(proof.signer)
+  if (proof.by === 'run') return `was made up by a journey for ${signer}`
   return proof.by === 'key' ? `recovers to ${signer}` : `is accepted by the smart account ${signer}`
 }
 
@@ -38,5 +39,5 @@ export async function reportSignature(host: Host, request: SignatureRequest) {
     { name: 'verify_signature', label: 'Check the signer', args: { signature } },
     async () => ({ ...(await verifySignature(host.chain, request, signature)) }),
   )
-  return `**Signature verified.** It ${proofInWords(proof)}.`
+  return `**Signature ${proof.by === 'run' ? 'received' : 'verified'}.** It ${proofInWords(proof)}.`
 }
