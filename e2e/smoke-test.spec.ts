@@ -26,7 +26,7 @@ test('a smoke test states its cost, can be stopped, and asks every App that it h
   release()
 
   await button(dialog, 'Start').click()
-  await expect(tally).toHaveText('6 passed · 1 skipped · 2 could not run', { timeout: 30_000 })
+  await expect(tally).toHaveText('6 passed · 1 skipped · 2 errors', { timeout: 30_000 })
   await expect(dialog.getByRole('row', { name: /^swap/ }).getByRole('cell')).toContainText([
     'yes',
     /\d s/,

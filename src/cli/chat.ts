@@ -5,8 +5,8 @@ import { withLaunchToken } from '#core/base/launch-token.ts'
 import { sleep } from '#core/base/sleep.ts'
 import { untilAborted } from '#core/base/until-aborted.ts'
 import { fundOnFork } from '#core/evm/fund-on-fork.ts'
-import { troublesIn } from '#core/journeys/conduct/thread-findings.ts'
 import { findApp } from '#core/journeys/journey-app.ts'
+import { problemsIn } from '#core/journeys/turn-problems.ts'
 import { awaitTurn, type TurnEnd } from '#core/thread/await-turn.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
@@ -182,20 +182,14 @@ async function runTurn(
 }
 
 export function judge(ending: TurnEnd['ending'], entries: Entry[], staged: StagedReport[]) {
-  const failures = [
-    ...(ending === 'failed' ? ['The turn failed.'] : []),
-    ...entries.flatMap((entry) =>
-      entry.type === 'message' && entry.sender === 'error' ? `Error: ${entry.text}` : [],
-    ),
-    ...troublesIn(entries).flatMap(({ isCertain, text }) => (isCertain ? text : [])),
-    ...staged.flatMap(({ blockedBy }) => (blockedBy ? `A request is blocked: ${blockedBy}` : [])),
-  ]
+  const found = problemsIn(entries, staged)
+  const texts = (wanted: 'failure' | 'doubt') =>
+    found.filter(({ kind }) => kind === wanted).map(({ text }) => text)
+  const failures = [...(ending === 'failed' ? ['The turn failed.'] : []), ...texts('failure')]
   const doubts = [
     ...(ending === 'interrupted' ? ['The turn was interrupted.'] : []),
     ...(ending === 'unanswered' ? ['The turn ended, and no answer followed.'] : []),
-    ...(entries.some((entry) => entry.type === 'raw' && entry.malformed)
-      ? ['An event could not be read, so the turn cannot be judged.']
-      : []),
+    ...texts('doubt'),
   ]
   const unfailed = doubts.length > 0 ? exitStatus.couldNotRun : exitStatus.passed
   return {

@@ -1,9 +1,9 @@
 import type { Card } from '../thread/cards.ts'
 import type { ToolCall } from '../thread/events.ts'
-import { textOutsideChat } from '../thread/model-failure.ts'
 import type { Thread } from '../thread/thread.ts'
 import type { Evidence } from './checks/check.ts'
-import { callTitles, entriesOf, gapsIn, toolsIn, troublesIn } from './conduct/thread-findings.ts'
+import { callTitles, entriesOf, gapsIn, toolsIn } from './conduct/thread-findings.ts'
+import { problemsIn } from './turn-problems.ts'
 
 /** What a thread held at some moment. A protocol may go on in the same turn after a callback. */
 export interface Mark {
@@ -48,19 +48,5 @@ export function since(
 }
 
 export function problemsOf(thread: Thread, cards: Card[]): string[] {
-  const entries = entriesOf(thread)
-  const titleOf = callTitles(entries)
-  const failures = new Map(
-    troublesIn(entries).flatMap(({ key, isCertain, text }) => (isCertain ? [[key, text]] : [])),
-  )
-  return [
-    ...entries.flatMap((entry) => {
-      if (entry.type === 'message')
-        return entry.sender === 'error' ? `The backend reported: ${textOutsideChat(entry)}` : []
-      if (entry.type === 'raw') return entry.malformed ? 'An event could not be read.' : []
-      const revert = entry.type === 'tool' && entry.revert
-      return failures.get(entry.key) ?? (revert ? `${titleOf(entry)} reverted: ${revert}` : [])
-    }),
-    ...cards.flatMap(({ blockedBy }) => (blockedBy ? `Blocked: ${blockedBy}` : [])),
-  ]
+  return problemsIn(entriesOf(thread), cards).map(({ text }) => text)
 }
