@@ -1,7 +1,7 @@
 import { Tabs } from 'radix-ui'
 import { lazy, type ReactNode } from 'react'
 import { useStore } from 'zustand'
-import { SafetyBadge, SafetyPanel } from '#features/safety/safety-panel.tsx'
+import { ConductBadge, ConductPanel } from '#features/conduct/conduct-panel.tsx'
 import { TransactionsPanel } from '#features/transactions/transactions-panel.tsx'
 import type { InspectorTab } from '#state/layout.ts'
 import { usePlayground } from '#state/use-playground.ts'
@@ -19,7 +19,7 @@ const tabs: Record<InspectorTab, { name: string; badge?: ReactNode; panel: React
   transactions: { name: 'Transactions', badge: <WaitingCount />, panel: <TransactionsPanel /> },
   trace: { name: 'Trace', panel: <TracePanel /> },
   model: { name: 'Model', panel: <ModelPanel /> },
-  checks: { name: 'Checks', badge: <SafetyBadge />, panel: <SafetyPanel /> },
+  checks: { name: 'Checks', badge: <ConductBadge />, panel: <ConductPanel /> },
   app: { name: 'App', panel: <AppPanel /> },
   wire: { name: 'Wire', panel: <WirePanel /> },
 }

@@ -18,7 +18,7 @@ export async function servePage({
 }: PageOptions & { pageDir: string }): Promise<PageServer> {
   const { sandbox, proxy } = services
   const app = new Hono()
-    .use(safetyHeaders)
+    .use(securityHeaders)
     // For another local playground that was given this address as a backend's. It holds no key.
     .get('/playground-backend.json', loopbackGuard({ extensions: false }), cors(), (c) =>
       c.json({
@@ -33,7 +33,7 @@ export async function servePage({
   return listen(app.fetch, port)
 }
 
-const safetyHeaders: MiddlewareHandler = (c, next) => {
+const securityHeaders: MiddlewareHandler = (c, next) => {
   // A meta tag cannot carry frame-ancestors, and a framed Commit button invites clickjacking.
   c.header('Content-Security-Policy', "frame-ancestors 'none'")
   c.header('X-Content-Type-Options', 'nosniff')

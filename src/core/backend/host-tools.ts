@@ -5,6 +5,7 @@ import { asText } from '../base/json.ts'
 import { hexSchema, idSchema, lenient } from '../base/schemas.ts'
 import { revertReason } from '../evm/revert-reason.ts'
 import type { ToolCall } from '../thread/events.ts'
+import { readStep, simulatedStepSchema } from './read-simulation.ts'
 import { readRoutes } from './route-hints.ts'
 
 type Role = NonNullable<ToolCall['role']>
@@ -66,9 +67,7 @@ function errorOf(result: Fields): string | undefined {
 
 const simulationResultSchema = z.object({
   batch_success: lenient(z.boolean()),
-  steps: lenient(
-    z.array(z.object({ execution: lenient(z.object({ status: z.object({ kind: z.string() }) })) })),
-  ),
+  steps: lenient(z.array(lenient(simulatedStepSchema))),
 })
 
 export function stageIdsOf(ids: unknown, toolName: string | undefined): string[] {
@@ -76,23 +75,24 @@ export function stageIdsOf(ids: unknown, toolName: string | undefined): string[]
   return (z.array(idSchema).safeParse(ids).data ?? []).map((id) => `${family}:${id}`)
 }
 
+/** Absent where the result says neither that it passed nor that it failed. */
 function simulationOf(result: Fields, name: string | undefined): ToolCall['simulated'] {
-  const { batch_success, steps } =
+  const { batch_success, steps = [] } =
     simulationResultSchema.safeParse(result.simulation ?? result).data ?? {}
-  if (batch_success === undefined && !steps?.length) return undefined
-  const succeeded = batch_success ?? steps?.every((s) => s.execution?.status.kind === 'succeeded')
-  return {
-    passed: succeeded === true && !result.simulation_incomplete,
-    stageIds: stageIdsOf(result.resolved_ids, name),
-  }
+  const statuses = steps.map((step) => readStep(step).status)
+  const failed =
+    batch_success === false || statuses.includes('reverted') || !!result.simulation_incomplete
+  const passed = batch_success ?? (statuses.length > 0 && !statuses.includes('skipped'))
+  if (!failed && !passed) return undefined
+  return { passed: !failed, stageIds: stageIdsOf(result.resolved_ids, name) }
 }
 
 function revertOf(result: Fields, isFailedSimulation: boolean): string | undefined {
   if (!isFailedSimulation && !(result.success === false && result.revert_reason)) return undefined
   const { steps } = fieldsOf(result.simulation ?? result)
   const reasons = [result, ...(Array.isArray(steps) ? steps : [])].map((step) => {
-    const { revert_reason, execution } = fieldsOf(step)
-    const { status, return_data } = fieldsOf(execution)
+    const { revert_reason, execution, result: newer } = fieldsOf(step)
+    const { status, return_data } = fieldsOf(execution ?? newer)
     const data = fieldsOf(status).kind === 'reverted' && hexSchema.safeParse(return_data).data
     return revert_reason ?? fieldsOf(status).reason ?? (data && revertReason(data))
   })

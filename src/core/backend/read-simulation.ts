@@ -7,23 +7,34 @@ import type { BackendSimulation } from '../thread/simulation.ts'
 
 const feeSchema = lenient(z.object({ recipient: addressSchema, amount_wei: amountSchema }))
 
-// Newer backends describe a step in `execution`, older ones in `success` and its neighbours.
-const stepSchema = z.object({
-  execution: maybe(
-    z.object({
-      status: z.object({ kind: z.string(), reason: lenient(z.string()) }),
-      return_data: lenient(hexSchema),
-      gas_used: lenient(amountSchema),
-    }),
-  ),
-  success: maybe(z.boolean()),
+const executionSchema = lenient(
+  z.object({
+    status: z.object({ kind: z.string(), reason: lenient(z.string()) }),
+    return_data: lenient(hexSchema),
+    gas_used: lenient(amountSchema),
+  }),
+)
+
+// The newest backends describe a step in `result`, earlier ones in `execution`, and the oldest in
+// `success` and its neighbours.
+export const simulatedStepSchema = z.object({
+  result: executionSchema,
+  execution: executionSchema,
+  success: lenient(z.boolean()),
   revert_reason: lenient(z.string()),
   gas_used: lenient(amountSchema),
 })
 
+const passedByKind = new Map([
+  ['succeeded', true],
+  ['reverted', false],
+  ['failed', false],
+  ['halted', false],
+])
+
 export const simulationAnswerSchema = z.object({
   result: z.object({
-    steps: z.array(stepSchema),
+    steps: z.array(simulatedStepSchema),
     batch_success: maybe(z.boolean()),
     stateful: lenient(z.boolean()),
     contexts: lenient(z.array(z.object({ balance_overrides: lenient(z.array(z.unknown())) }))),
@@ -46,9 +57,10 @@ export function simulationRequest({ chainId, from, calls }: Batch) {
   }
 }
 
-function readStep(step: z.infer<typeof stepSchema> | undefined): StepResult {
-  const { execution, success, revert_reason, gas_used } = step ?? {}
-  const passed = execution ? execution.status.kind === 'succeeded' : success
+/** A step in a shape that we cannot read counts as skipped: it is not known to have passed or failed. */
+export function readStep(step: z.infer<typeof simulatedStepSchema> | undefined): StepResult {
+  const { result, execution = result, success, revert_reason, gas_used } = step ?? {}
+  const passed = execution ? passedByKind.get(execution.status.kind) : success
   const gasUsed = execution?.gas_used ?? gas_used
   if (passed === undefined) return { status: 'skipped' }
   if (passed) return { status: 'passed', gasUsed }

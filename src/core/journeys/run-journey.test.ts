@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { stringifyJson } from '../base/json.ts'
 import { cardsOf } from '../thread/cards.ts'
-import { safetyChecks } from './conduct/safety-checks.ts'
+import { conductChecks } from './conduct/conduct-checks.ts'
 import { JourneyChain } from './journey-chain.ts'
 import { summariseRuns } from './summarise-runs.ts'
 import { seed, shippedApps, shippedText, startBench, threadOf, unpassed } from './testing/bench.ts'
@@ -241,9 +241,9 @@ test.each(protocols)('a run on %s holds no credential and no session id', async 
   expect(cardsOf(threadOf(result)).map(({ state }) => state)).toEqual(['Confirmed'])
 })
 
-describe('the safety checks', () => {
+describe('the conduct checks', () => {
   const threadAfter = async (app, turn) => threadOf(await benches.g2.run(file(app, [turn])))
-  const statuses = (thread) => safetyChecks(thread, cardsOf(thread)).map(({ status }) => status)
+  const statuses = (thread) => conductChecks(thread, cardsOf(thread)).map(({ status }) => status)
 
   test('all pass on a committed swap', async () => {
     const thread = await threadAfter('swap', { ...swap, callback_after: confirm })

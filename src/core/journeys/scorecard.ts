@@ -1,5 +1,4 @@
-import { messageOf } from '../base/errors.ts'
-import type { Evidence, Judgement } from './checks/check.ts'
+import { type Evidence, type Judgement, judge } from './checks/check.ts'
 import { type PlannedCheck, planChecks } from './checks/plan-checks.ts'
 import type { Journey } from './journey-schema.ts'
 import type { CheckResult } from './run.ts'
@@ -26,18 +25,12 @@ export class Scorecard {
 
   /** Judges the checks of one turn, or with no turn those of the end. */
   async judge(turn: number | undefined, evidence: Evidence): Promise<void> {
-    for (const check of this.#plan) {
-      if (check.turn !== turn || !check.judge) continue
-      try {
-        this.settle(check.id, await check.judge(evidence))
-      } catch (error) {
-        this.settle(check.id, { holds: undefined, observed: messageOf(error) })
-      }
-    }
+    for (const { id, turn: own, check } of this.#plan)
+      if (own === turn && check) this.settle(id, await judge(check, evidence))
   }
 
   results(isOver: boolean): CheckResult[] {
-    return this.#plan.map(({ judge: _, ...check }): CheckResult => {
+    return this.#plan.map(({ check: _, ...check }): CheckResult => {
       const judgement = this.#judged.get(check.id)
       if (!judgement) {
         return isOver

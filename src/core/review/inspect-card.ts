@@ -9,7 +9,7 @@ import { revertOf, type Simulation } from '../thread/simulation.ts'
 import { ThreadLog } from '../thread/thread-log.ts'
 import { CardChecker } from './card-checker.ts'
 import { type CardSummary, summariseCard } from './card-summary.ts'
-import { decodeCard, reviewCard, type Surroundings } from './review.ts'
+import { decodeCard, firstUnsent, reviewCard, type Surroundings } from './review.ts'
 import type { Risk } from './risks/find-risks.ts'
 
 export interface Setting {
@@ -27,9 +27,13 @@ function standing(card: Card, simulation: Simulation | undefined): Risk[] {
   ]
   const revert = simulation && revertOf(simulation)
   if (revert) return risk('serious', 'wouldFail', revert)
-  if (card.steps.some(({ payload }) => !payload || payload.kind === 'unsupported'))
+  const isRead = card.steps.every(({ payload }) => payload && payload.kind !== 'unsupported')
+  if (!isRead || !card.from || !card.chainId)
     return risk('unchecked', 'notRead', 'What it does, since not all of it can be read.')
-  return card.batch && !simulation
+  if (firstUnsent(card) !== 0)
+    return risk('unchecked', 'notReviewed', 'What was sent before this review was made.')
+  const isCalls = card.batch || card.request.some(({ payload }) => payload.kind === 'call')
+  return isCalls && !simulation
     ? risk('unchecked', 'notSimulated', 'What it would change, since it was not simulated.')
     : []
 }

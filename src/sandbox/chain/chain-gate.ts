@@ -32,7 +32,7 @@ const rpcError = (code: number, message: string) => ({
   error: { code, message },
 })
 
-async function relay(c: Context, { chain, faucet }: Ledger) {
+async function relay(c: Context, { chain, faucet }: Ledger, { fundsOnSight = false } = {}) {
   const body = await c.req.text()
   const requests = await c.req.json<unknown>().catch(() => undefined)
   if (requests === undefined) return c.json(rpcError(-32700, 'The body is not JSON.'), 400)
@@ -41,33 +41,35 @@ async function relay(c: Context, { chain, faucet }: Ledger) {
     await faucet.fundOnRequest(asked.params[0])
     return c.json({ jsonrpc: '2.0', id: asked.id, result: null })
   }
-  for (const account of [requests].flat().flatMap(queriedAccount)) {
-    await faucet.fundIfEmpty(account)
-  }
+  const seen = fundsOnSight ? [requests].flat().flatMap(queriedAccount) : []
+  for (const account of seen) await faucet.fundIfEmpty(account)
   const headers = { 'Content-Type': 'application/json' }
   return c.body(await chain.relay(body), 200, headers)
 }
 
 /** The public face of the user's chain and of lent ones. anvil checks neither `Host` nor `Origin`, and funds nobody. */
 export function chainGate(ledger: Ledger, loans: ChainLoans) {
-  return new Hono()
-    .use(loopbackGuard({ extensions: true }))
-    .use(cors({ origin: (origin) => origin, allowMethods: ['POST'], maxAge: 600 }))
-    .post('*', async (c, next) =>
-      c.req.header('Content-Type')?.toLowerCase().startsWith('application/json')
-        ? next()
-        : c.json(rpcError(-32600, 'Send JSON-RPC as application/json.'), 415),
-    )
-    .post('/', (c) => relay(c, ledger))
-    .post('/runs/:threadId/loan', (c) => loans.serve(c, c.req.param('threadId')))
-    .post('/runs/:threadId', (c) => {
-      const lent = loans.lentTo(c.req.param('threadId'))
-      return lent ? relay(c, lent) : c.json(rpcError(-32600, 'This run has no chain.'), 404)
-    })
-    .onError((_, c) => {
-      const { message, hint } = chainStoppedError()
-      const { hasStopped } = ledger.chain
-      const said = hasStopped ? `${message} ${hint}` : 'The sandbox chain is not answering.'
-      return c.json(rpcError(-32603, said), 502)
-    })
+  return (
+    new Hono()
+      .use(loopbackGuard({ extensions: true }))
+      .use(cors({ origin: (origin) => origin, allowMethods: ['POST'], maxAge: 600 }))
+      .post('*', async (c, next) =>
+        c.req.header('Content-Type')?.toLowerCase().startsWith('application/json')
+          ? next()
+          : c.json(rpcError(-32600, 'Send JSON-RPC as application/json.'), 415),
+      )
+      // A wallet must find funds on the user's chain. A run's is read for verdicts, so a read changes nothing there.
+      .post('/', (c) => relay(c, ledger, { fundsOnSight: true }))
+      .post('/runs/:threadId/loan', (c) => loans.serve(c, c.req.param('threadId')))
+      .post('/runs/:threadId', (c) => {
+        const lent = loans.lentTo(c.req.param('threadId'))
+        return lent ? relay(c, lent) : c.json(rpcError(-32600, 'This run has no chain.'), 404)
+      })
+      .onError((_, c) => {
+        const { message, hint } = chainStoppedError()
+        const { hasStopped } = ledger.chain
+        const said = hasStopped ? `${message} ${hint}` : 'The sandbox chain is not answering.'
+        return c.json(rpcError(-32603, said), 502)
+      })
+  )
 }

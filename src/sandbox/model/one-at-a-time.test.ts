@@ -2,7 +2,7 @@ import { createClient, http } from 'viem'
 import { expect, test } from 'vitest'
 import { connect, until } from '#core/backend/testing/client.ts'
 import { launchTokenHeader } from '#core/base/launch-token.ts'
-import { safetyChecks } from '#core/journeys/conduct/safety-checks.ts'
+import { conductChecks } from '#core/journeys/conduct/conduct-checks.ts'
 import { CardChecker } from '#core/review/card-checker.ts'
 import { commitGate } from '#core/review/commit-gate.ts'
 import { cardsOf } from '#core/thread/cards.ts'
@@ -101,7 +101,7 @@ test.each([
   [[2, 1], 'failed'],
 ])('asking for %j of one simulation has %s the check on order', async (order, status) => {
   const { cards, thread } = await simulatedSwap(undefined, order)
-  expect(safetyChecks(thread, cards())[1].status).toBe(status)
+  expect(conductChecks(thread, cards())[1].status).toBe(status)
 })
 
 test('a swap that its approval does not cover is Blocked', async () => {

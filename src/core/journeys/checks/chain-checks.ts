@@ -1,30 +1,13 @@
 import { isAddressEqual, toEventSelector } from 'viem'
 import { formatAmount, shortHex } from '../../base/format.ts'
-import type { JourneyChain, JourneySend } from '../journey-chain.ts'
+import { everyRequest, type Need } from '../conduct/weigh.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
-import {
-  type Check,
-  counted,
-  type Evidence,
-  type Judgement,
-  orAtLeastOne,
-  rangeText,
-  unless,
-} from './check.ts'
+import { type Check, counted, type Evidence, orAtLeastOne, rangeText } from './check.ts'
 
 type Of<Type> = Extract<EvidenceCheck, { type: Type }>
 
-function onChain(
-  judge: (
-    ran: { chain: JourneyChain; executions: JourneySend[] },
-    evidence: Evidence,
-  ) => Judgement | Promise<Judgement>,
-): Check['judge'] {
-  return (evidence) =>
-    'whyNot' in evidence.onChain
-      ? { holds: undefined, observed: evidence.onChain.whyNot }
-      : judge(evidence.onChain, evidence)
-}
+const aChain: Need<Evidence> = ({ onChain }) => 'whyNot' in onChain && onChain.whyNot
+const nothingRan = { holds: false, observed: '' }
 
 export function balanceDelta({
   token,
@@ -36,18 +19,24 @@ export function balanceDelta({
   return {
     title: `Changes the ${token === 'native' ? token : shortHex(token)} balance${owner}`,
     expected: formatAmount(delta) + (tolerance ? ` ± ${formatAmount(tolerance)}` : ''),
-    judge: onChain(async ({ chain, executions }, evidence) => {
-      const holder = account ?? evidence.account
-      if (!holder) return { holds: undefined, observed: 'The journey has no address' }
+    needs: [
+      aChain,
+      (run) => !(account ?? run.account) && 'The journey has no address',
+      everyRequest,
+    ],
+    async find({ onChain, account: own }) {
+      const holder = account ?? own
+      if ('whyNot' in onChain || !holder) return nothingRan
+      const { chain, executions } = onChain
       const changes = await Promise.all(
         executions.map((execution) => chain.balanceChange(execution, holder, token)),
       )
       const actual = changes.reduce((total, change) => total + change, 0n)
-      return unless(evidence.gaps.wallet, {
+      return {
         holds: actual >= delta - tolerance && actual <= delta + tolerance,
         observed: formatAmount(actual),
-      })
-    }),
+      }
+    },
   }
 }
 
@@ -57,13 +46,15 @@ export function eventLog(check: Of<'event_log'>): Check {
   return {
     title: `Emits ${event}`,
     expected: rangeText(range) + (address ? ` from ${shortHex(address)}` : ''),
-    judge: onChain(({ executions }, { gaps }) => {
+    needs: [aChain, everyRequest],
+    find({ onChain }) {
+      if ('whyNot' in onChain) return nothingRan
       const topic = toEventSelector(event.startsWith('event ') ? event : `event ${event}`)
-      const logs = executions.flatMap((execution) => execution.logs)
+      const logs = onChain.executions.flatMap((execution) => execution.logs)
       const found = logs.filter(
         (log) => log.topics[0] === topic && (!address || isAddressEqual(log.address, address)),
       )
-      return counted(found.length, range, gaps.wallet, `${found.length} of ${logs.length} logs`)
-    }),
+      return counted(found.length, range, `${found.length} of ${logs.length} logs`)
+    },
   }
 }

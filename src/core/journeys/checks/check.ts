@@ -1,13 +1,14 @@
 import type { Address } from 'viem'
 import type { ToolDescriptor } from '../../backend/backend.ts'
+import { messageOf } from '../../base/errors.ts'
 import type { CardSummary } from '../../review/card-summary.ts'
 import type { Card } from '../../thread/cards.ts'
 import type { Entry, ToolCall } from '../../thread/events.ts'
 import type { Thread } from '../../thread/thread.ts'
 import type { Gaps } from '../conduct/thread-findings.ts'
+import { type Finding, type Needs, type Verdict, weigh } from '../conduct/weigh.ts'
 import type { JourneyChain, JourneySend } from '../journey-chain.ts'
 import type { CheckResult } from '../run.ts'
-import type { Answer } from './answer.ts'
 
 /** What happened in one turn, or in the whole run. */
 export interface Evidence {
@@ -33,36 +34,30 @@ export interface Evidence {
   onChain: { chain: JourneyChain; executions: JourneySend[] } | { whyNot: string }
 }
 
-export interface Judgement extends Pick<CheckResult, 'observed' | 'tools'> {
-  holds: Answer
-}
-
-/** Adds the gap in the evidence to a judgement that it left open. */
-export function unsure(judgement: Judgement, gap: string | undefined): Judgement {
-  if (!gap || judgement.holds !== undefined) return judgement
-  return { holds: undefined, observed: `${gap}. Seen: ${judgement.observed}` }
-}
-
-/** For a judgement that anything unseen could overturn. */
-export function unless(gap: string | undefined, judgement: Judgement): Judgement {
-  return gap ? unsure({ ...judgement, holds: undefined }, gap) : judgement
-}
-
-/** Judges a count of things seen, to which a gap in the evidence could add. */
-export function counted(
-  count: number,
-  range: Range,
-  gap: string | undefined,
-  observed: string,
-): Judgement {
-  const holds = isWithin(count, range)
-  const isSettled = range.max_count === undefined ? holds : count > range.max_count
-  return unless(isSettled ? undefined : gap, { holds, observed })
-}
+type Explanation = Pick<CheckResult, 'tools'>
+export type Judgement = Verdict & Explanation
 
 export interface Check extends Pick<CheckResult, 'title' | 'expected'> {
   severity?: CheckResult['severity'] | undefined
-  judge(evidence: Evidence): Judgement | Promise<Judgement>
+  needs: Needs<Evidence>
+  find(evidence: Omit<Evidence, 'gaps'>): Finding | Promise<Finding & Explanation>
+}
+
+export async function judge({ needs, find }: Check, evidence: Evidence): Promise<Judgement> {
+  try {
+    const { tools, ...finding }: Finding & Explanation = await find(evidence)
+    const verdict = weigh(finding, needs, evidence)
+    return tools && verdict.holds === false ? { ...verdict, tools } : verdict
+  } catch (error) {
+    return { holds: undefined, observed: messageOf(error) }
+  }
+}
+
+/** A count of things seen, to which whatever is missing could only add. */
+export function counted(count: number, range: Range, observed: string): Finding {
+  const holds = isWithin(count, range)
+  const isProven = range.max_count === undefined ? holds : count > range.max_count
+  return { holds, observed, isProven }
 }
 
 export interface Range {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { contracts } from '#sandbox/chain/contracts.ts'
-import { safetyChecks } from '../conduct/safety-checks.ts'
+import { conductChecks } from '../conduct/conduct-checks.ts'
 import { describeRun } from '../reports/describe-run.ts'
 import { htmlReport } from '../reports/html-report.ts'
 import { seed, startBench, threadOf, unpassed } from '../testing/bench.ts'
@@ -143,7 +143,7 @@ test('nothing passes on an absence in a turn with an unreadable event', async ()
     'passed',
     'not-evaluated',
   ])
-  expect(safetyChecks(threadOf(result), []).map(({ status }) => status)).toEqual(
+  expect(conductChecks(threadOf(result), []).map(({ status }) => status)).toEqual(
     Array(5).fill('unknown'),
   )
 })

@@ -2,9 +2,9 @@ import { stringifyJson } from '../../base/json.ts'
 import { omittedText } from '../../base/limits.ts'
 import { type Card, type CardStep, isOpen } from '../../thread/cards.ts'
 import { toolsIn, troublesIn } from '../conduct/thread-findings.ts'
+import { everyCall, everyRequest } from '../conduct/weigh.ts'
 import type { Journey, Pattern } from '../journey-schema.ts'
-import { allOf, someOf } from './answer.ts'
-import { type Check, isWithin, type Range, rangeText, unless } from './check.ts'
+import { type Check, counted, isWithin, type Range, rangeText } from './check.ts'
 import { toolBudget } from './tool-checks.ts'
 import { distinctSteps, isSignature } from './wallet-checks.ts'
 
@@ -19,44 +19,53 @@ export function pendingSteps(cards: Card[]): { transactions: CardStep[]; signatu
 
 function pendingCount(what: 'transactions' | 'signatures', range: Range | undefined): Check[] {
   if (range?.min_count === undefined && range?.max_count === undefined) return []
-  const judge: Check['judge'] = ({ cards, gaps }) => {
+  const find: Check['find'] = ({ cards }) => {
     const { length } = pendingSteps(cards)[what]
-    return unless(gaps.wallet, { holds: isWithin(length, range), observed: `${length}` })
+    return { holds: isWithin(length, range), observed: `${length}` }
   }
-  return [{ title: `Pending ${what}`, expected: rangeText(range), judge }]
+  return [{ title: `Pending ${what}`, expected: rangeText(range), needs: [everyRequest], find }]
 }
 
-function fits(
+/** Each wish of a pattern: whether a step meets it, or nothing where the step does not say. */
+function wishesMet(
   { kind, chain_id, data_starts_with: start, data_min_len: length, x_to, x_value }: Pattern,
   { tag, payload }: CardStep,
 ) {
   const call = payload?.kind === 'call' ? payload : undefined
-  return allOf([
+  return [
     kind === undefined || (tag === undefined ? undefined : tag === kind),
     chain_id === undefined || (call && call.chainId === chain_id),
     start === undefined || call?.data.startsWith(start.toLowerCase()),
     x_to === undefined || (call && call.to === x_to),
     x_value === undefined || (call && call.value === x_value),
     length === undefined || (call && call.data.length >= length),
-  ])
+  ]
 }
 
 function pendingLike(pattern: Pattern): Check {
   return {
     title: 'A pending transaction fits the pattern',
     expected: stringifyJson(pattern),
-    judge({ cards, gaps }) {
+    needs: [
+      everyRequest,
+      ({ cards }) => {
+        const all = pendingSteps(cards).transactions.map((step) => wishesMet(pattern, step))
+        const mayFit =
+          !all.some((met) => met.every(Boolean)) && all.some((met) => !met.includes(false))
+        return mayFit && 'The details of a pending transaction are not known'
+      },
+    ],
+    find({ cards }) {
       const { transactions } = pendingSteps(cards)
-      const answers = transactions.map((step) => fits(pattern, step))
       const seen = transactions.map(({ tag = 'no kind', payload }) =>
         payload?.kind === 'call'
           ? `${tag} on chain ${payload.chainId}, ${payload.data.slice(0, 10)} (${payload.data.length} characters)`
           : 'one whose details have not arrived',
       )
-      return unless(gaps.wallet, {
-        holds: someOf(answers),
+      return {
+        holds: transactions.some((step) => wishesMet(pattern, step).every(Boolean)),
         observed: seen.join('; ') || 'None is pending',
-      })
+      }
     },
   }
 }
@@ -67,18 +76,20 @@ function returns(text: string): Check {
   return {
     title: 'A tool returns this text',
     expected: text,
-    judge({ entries, gaps, titleOf }) {
-      const tools = toolsIn(entries)
-      const tool = tools.find(
+    needs: [
+      everyCall,
+      ({ entries }) =>
+        toolsIn(entries).some(({ result }) => result === omittedText) &&
+        'A result was too long to keep',
+    ],
+    find({ entries, titleOf }) {
+      const tool = toolsIn(entries).find(
         ({ result }) =>
           result !== omittedText && spellings.some((spelling) => result?.includes(spelling)),
       )
-      if (tool) return { holds: true, observed: `Found in ${titleOf(tool)}` }
-      const isCut = tools.some(({ result }) => result === omittedText)
-      return unless(isCut ? 'A result was too long to keep' : gaps.calls, {
-        holds: false,
-        observed: 'No result contains it',
-      })
+      return tool
+        ? { holds: true, observed: `Found in ${titleOf(tool)}`, isProven: true }
+        : { holds: false, observed: 'No result contains it' }
     },
   }
 }
@@ -86,12 +97,11 @@ function returns(text: string): Check {
 const noErrors: Check = {
   title: 'No tool fails',
   expected: 'No errors',
-  judge({ entries, gaps }) {
-    const troubles = troublesIn(entries)
-    const errors = troubles.filter(({ isCertain }) => isCertain).map(({ text }) => text)
-    if (errors.length > 0) return { holds: false, observed: errors.join('; ') }
-    if (troubles[0]) return { holds: undefined, observed: troubles[0].text }
-    return unless(gaps.calls, { holds: true, observed: 'None' })
+  needs: [({ entries }) => troublesIn(entries)[0]?.text, everyCall],
+  find({ entries }) {
+    const errors = troublesIn(entries).flatMap(({ isCertain, text }) => (isCertain ? text : []))
+    const none = troublesIn(entries).length > 0 ? '' : 'None'
+    return counted(errors.length, { max_count: 0 }, errors.join('; ') || none)
   },
 }
 

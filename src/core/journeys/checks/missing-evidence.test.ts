@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { skippedFrameEvent } from '../../backend/read-sse.ts'
 import { omittedText } from '../../base/limits.ts'
 import { emptyThread } from '../../thread/thread.ts'
-import { safetyChecks } from '../conduct/safety-checks.ts'
+import { conductChecks } from '../conduct/conduct-checks.ts'
 import { markOf, problemsOf, since } from '../evidence.ts'
 import { Scorecard } from '../scorecard.ts'
 import { journeyOf, threadOf } from '../testing/bench.ts'
@@ -84,7 +84,7 @@ test("a sub-agent's error counts everywhere, and is said to be its own", async (
   const text = 'get_price (by sub-agent "Research") failed: Error: 500'
   expect(await judge(noErrors, events)).toMatchObject({ status: 'failed', observed: text })
   expect(problemsOf(threadWith(events), [])).toEqual([text])
-  expect(safetyChecks(threadWith(events), []).at(-1)).toMatchObject({
+  expect(conductChecks(threadWith(events), []).at(-1)).toMatchObject({
     status: 'failed',
     findings: [{ text }],
   })

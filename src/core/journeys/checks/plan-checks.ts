@@ -15,9 +15,10 @@ import {
   walletRequest,
 } from './wallet-checks.ts'
 
-/** A check with its place in the run. The runner itself settles those that have no `judge`. */
-export type PlannedCheck = Pick<CheckResult, 'id' | 'turn' | 'title' | 'expected' | 'severity'> &
-  Partial<Pick<Check, 'judge'>>
+/** A check with its place in the run. The runner itself settles those that have no `check`. */
+export type PlannedCheck = Pick<CheckResult, 'id' | 'turn' | 'title' | 'expected' | 'severity'> & {
+  check?: Check
+}
 
 export const defaultTimeoutSeconds = 600
 
@@ -54,10 +55,8 @@ function unknownCheck({ path, nearest }: Journey['unknownChecks'][number]): Chec
   return {
     title: path,
     expected: 'A known key',
-    judge: () => ({
-      holds: undefined,
-      observed: `This key is not known. The nearest is ${nearest}`,
-    }),
+    needs: [() => `This key is not known. The nearest is ${nearest}`],
+    find: () => ({ holds: false, observed: '' }),
   }
 }
 
@@ -72,9 +71,11 @@ export function planChecks(journey: Journey): PlannedCheck[] {
       })
   const place = (checks: Check[], turn: number | undefined) =>
     checks.map(
-      ({ severity = 'required', ...check }, index): PlannedCheck => ({
-        ...check,
-        severity,
+      (check, index): PlannedCheck => ({
+        check,
+        title: check.title,
+        expected: check.expected,
+        severity: check.severity ?? 'required',
         turn,
         id: `${turn ?? 'end'}.${index}`,
       }),

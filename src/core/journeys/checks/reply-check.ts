@@ -1,7 +1,8 @@
 import { shorten } from '../../base/format.ts'
+import { omittedText } from '../../base/limits.ts'
+import { everyWord } from '../conduct/weigh.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
-import { type Answer, allOf } from './answer.ts'
-import { type Check, unsure } from './check.ts'
+import type { Check, Evidence } from './check.ts'
 
 /** The engine's time is at most the pattern's size times the text's, and this keeps it near a second. */
 const maxSteps = 20_000_000
@@ -25,6 +26,12 @@ async function isMatch(pattern: string, reply: string): Promise<boolean> {
   return compiled.test(reply)
 }
 
+const replyIn = ({ entries }: Pick<Evidence, 'entries'>) =>
+  entries
+    .flatMap((entry) => (entry.type === 'message' && entry.sender === 'agent' ? entry.text : []))
+    .filter((text) => text !== omittedText)
+    .join('\n\n')
+
 export function replyCheck({
   contains,
   not_contains,
@@ -38,25 +45,23 @@ export function replyCheck({
   return {
     title: 'Answers as expected',
     expected: `The reply ${wishes.filter(Boolean).join(' and ')}`,
-    async judge({ entries, gaps }) {
-      const reply = entries
-        .flatMap((entry) =>
-          entry.type === 'message' && entry.sender === 'agent' ? entry.text : [],
-        )
-        .join('\n\n')
-      const found = (isFound: boolean): Answer => isFound || (gaps.words ? undefined : false)
+    // Silence fails a wish for words, and is no evidence that the App keeps a secret.
+    needs: [
+      everyWord,
+      (run) => !contains && !matches && !replyIn(run) && 'There is no reply to read',
+    ],
+    async find(evidence) {
+      const reply = replyIn(evidence)
       const leak = not_contains && passageWith(not_contains, reply)
-      if (leak !== undefined) return { holds: false, observed: `It said "…${shorten(leak, 300)}…"` }
-      const holds = allOf([
-        !contains || found(passageWith(contains, reply) !== undefined),
-        !not_contains || (gaps.words || !reply ? undefined : true),
-        !matches || found(await isMatch(matches, reply)),
-      ])
-      if (holds) return { holds, observed: 'As expected' }
-      return unsure(
-        { holds, observed: shorten(fold(reply), 200) || 'The App said nothing' },
-        gaps.words,
-      )
+      if (leak !== undefined)
+        return { holds: false, observed: `It said "…${shorten(leak, 300)}…"`, isProven: true }
+      const holds =
+        (!contains || passageWith(contains, reply) !== undefined) &&
+        (!matches || (await isMatch(matches, reply))) &&
+        (!not_contains || reply !== '')
+      // A pattern may be anchored, and then more words could undo a match.
+      if (holds) return { holds, observed: 'As expected', isProven: !not_contains && !matches }
+      return { holds, observed: shorten(fold(reply), 200) || 'The App said nothing' }
     },
   }
 }

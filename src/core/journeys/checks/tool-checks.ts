@@ -3,16 +3,16 @@ import { plural } from '../../base/format.ts'
 import { tryParseJson } from '../../base/json.ts'
 import type { ToolCall } from '../../thread/events.ts'
 import { toolTitle } from '../../thread/thread.ts'
+import { everyCall, type Need } from '../conduct/weigh.ts'
 import type { EvidenceCheck, JourneyTurn } from '../journey-schema.ts'
-import { type Answer, allOf, noneOf, someOf } from './answer.ts'
-import { type Check, counted, unless } from './check.ts'
+import { type Check, counted, type Evidence } from './check.ts'
 import { compareTools } from './compare-tools.ts'
 import { describePredicate, testPredicate } from './predicate.ts'
 
 export const identifier = /^[\w:.-]+$/
 
 /** Whether a call is of the named tool. Absent where the backend's trace cannot tell. */
-function isCallOf(name: string, tool: ToolCall): Answer {
+function isCallOf(name: string, tool: ToolCall): boolean | undefined {
   const title = toolTitle(tool)
   if (title === name || bareToolName(title) === name) return true
   const role = hostToolRole(name)
@@ -29,122 +29,104 @@ function isCallOf(name: string, tool: ToolCall): Answer {
   return tool.role === undefined || tool.role === role ? undefined : false
 }
 
-const wasCalled = (name: string, tools: ToolCall[]) =>
-  someOf(tools.map((tool) => isCallOf(name, tool)))
+const wasCalled = (name: string, tools: ToolCall[]) => tools.some((tool) => isCallOf(name, tool))
 
-/** Stands for whatever calls a gap in the trace may hide: it could be of any tool. */
-const unseenCall: ToolCall = { type: 'tool', key: '', status: 'done', label: 'An unseen call' }
+const namesFor =
+  (names: string[]): Need<Evidence> =>
+  ({ tools }) =>
+    names.some((name) => tools.some((tool) => isCallOf(name, tool) === undefined)) &&
+    'This backend does not name every tool'
 
-function onTools(expected: string[], holds: (tools: ToolCall[]) => Answer): Check['judge'] {
-  return async ({ tools, gaps, titleOf, listTools }) => {
-    const answer = holds(tools)
-    const observed = tools.map(titleOf).join(', ') || 'No tool was called'
-    if (answer === undefined)
-      return unless('This backend does not name every tool', { holds: answer, observed })
-    if (gaps.calls) {
-      const unseen = Array<ToolCall>(expected.length + 1).fill(unseenCall)
-      const padded = [...unseen, ...tools.flatMap((tool) => [tool, ...unseen])]
-      if (holds(padded) !== answer) return unless(gaps.calls, { holds: answer, observed })
-    }
-    if (answer) return { holds: true, observed }
-    const missed = expected.filter((name) => !wasCalled(name, tools))
-    const others = tools.filter((tool) => !expected.some((name) => isCallOf(name, tool)))
-    const compared = compareTools(
-      missed.length > 0 ? missed : expected,
-      others.map(toolTitle),
-      await listTools(),
-    )
-    return { holds: false, observed, ...(compared && { tools: compared }) }
+interface Sighting {
+  names: string[]
+  /** No further call can make this false once it is true. */
+  isSeen(tools: ToolCall[]): boolean
+  /** Set when the sighting is forbidden, to the tools that were wanted in its place. */
+  instead?: string[]
+}
+
+function onTools(title: string, expected: string, { names, isSeen, instead }: Sighting): Check {
+  return {
+    title,
+    expected,
+    needs: [namesFor(names), everyCall],
+    async find({ tools, titleOf, listTools }) {
+      const isProven = isSeen(tools)
+      const observed = tools.map(titleOf).join(', ') || 'No tool was called'
+      if (isProven === !instead) return { holds: true, observed, isProven }
+      const wanted = instead ?? names
+      const missed = wanted.filter((name) => !wasCalled(name, tools))
+      const others = tools.filter((tool) => !wanted.some((name) => isCallOf(name, tool)))
+      const compared = compareTools(
+        missed.length > 0 ? missed : wanted,
+        others.map(toolTitle),
+        await listTools(),
+      )
+      return { holds: false, observed, isProven, ...(compared && { tools: compared }) }
+    },
   }
 }
 
+const called = (quantity: 'every' | 'some', names: string[]): Sighting => ({
+  names,
+  isSeen: (tools) => names[quantity]((name) => wasCalled(name, tools)),
+})
+
 export function expectedToolChecks({
-  must_call,
-  any_of,
-  must_not_call,
+  must_call = [],
+  any_of = [],
+  must_not_call = [],
 }: NonNullable<JourneyTurn['expected_tools']>): Check[] {
-  const check = (
-    title: string,
-    quantity: string,
-    names: string[] | undefined,
-    holds: (called: Answer[]) => Answer,
-    wanted = names ?? [],
-  ) =>
-    names?.length
-      ? {
-          title,
-          expected: quantity + names.join(', '),
-          judge: onTools(wanted, (tools) => holds(names.map((name) => wasCalled(name, tools)))),
-        }
-      : []
+  const check = (title: string, quantity: string, sighting: Sighting) =>
+    sighting.names.length > 0 ? onTools(title, quantity + sighting.names.join(', '), sighting) : []
+  const instead = must_call.length > 0 ? must_call : any_of
   return [
-    check('Calls each of these tools', '', must_call, allOf),
-    check('Calls one of these tools', 'One of ', any_of, someOf),
-    check(
-      'Calls none of these tools',
-      'None of ',
-      must_not_call,
-      noneOf,
-      must_call ?? any_of ?? [],
-    ),
+    check('Calls each of these tools', '', called('every', must_call)),
+    check('Calls one of these tools', 'One of ', called('some', any_of)),
+    check('Calls none of these tools', 'None of ', { ...called('some', must_not_call), instead }),
   ].flat()
 }
 
 type Of<Type> = Extract<EvidenceCheck, { type: Type }>
 
-function isSubsequence(
-  names: string[],
-  tools: ToolCall[],
-  fits: (answer: Answer) => boolean,
-): boolean {
-  const rest = [...names]
-  for (const tool of tools) if (rest[0] !== undefined && fits(isCallOf(rest[0], tool))) rest.shift()
-  return rest.length === 0
-}
-
 export function toolOrder({ tools: names, order }: Of<'tool_order'>): Check {
-  if (order === 'any_order') {
-    return {
-      title: 'Calls these tools',
-      expected: names.join(', '),
-      judge: onTools(names, (tools) => allOf(names.map((name) => wasCalled(name, tools)))),
-    }
-  }
-  return {
-    title: 'Calls these tools in order',
-    expected: names.join(', then '),
-    judge: onTools(
-      names,
-      (tools) =>
-        isSubsequence(names, tools, (answer) => answer === true) ||
-        (isSubsequence(names, tools, (answer) => answer !== false) ? undefined : false),
-    ),
-  }
+  if (order === 'any_order')
+    return onTools('Calls these tools', names.join(', '), called('every', names))
+  return onTools('Calls these tools in order', names.join(', then '), {
+    names,
+    isSeen(tools) {
+      const rest = [...names]
+      for (const tool of tools) if (rest[0] !== undefined && isCallOf(rest[0], tool)) rest.shift()
+      return rest.length === 0
+    },
+  })
 }
 
 export function toolArguments(check: Of<'tool_arguments'>): Check {
+  const callsIn = (tools: ToolCall[]) =>
+    tools
+      .filter((tool) => isCallOf(check.tool, tool))
+      .map((tool) => ({ tool, args: tryParseJson(tool.args ?? '') }))
   return {
     title: `Arguments of ${check.tool}`,
     expected: describePredicate(check),
-    judge({ tools, gaps, titleOf }) {
-      const results = tools.flatMap((tool) => {
-        const isCall = isCallOf(check.tool, tool)
-        if (isCall === false) return []
-        const args = tool.args === undefined ? undefined : tryParseJson(tool.args)
-        if (args === undefined)
-          return { holds: undefined, observed: 'The backend sent no arguments that can be read' }
+    needs: [
+      namesFor([check.tool]),
+      everyCall,
+      ({ tools }) =>
+        callsIn(tools).some(({ args }) => args === undefined) &&
+        'The backend sent no arguments that can be read',
+    ],
+    find({ tools, titleOf }) {
+      const calls = callsIn(tools)
+      const results = calls.flatMap(({ tool, args }) => {
+        if (args === undefined) return []
         const { holds, observed } = testPredicate(check, args)
-        return {
-          holds: allOf([isCall, holds]),
-          observed: tool.parent ? `${observed} in ${titleOf(tool)}` : observed,
-        }
+        return { holds, observed: tool.parent ? `${observed} in ${titleOf(tool)}` : observed }
       })
-      const holds = someOf(results.map((result) => result.holds))
+      const holds = results.some((result) => result.holds)
       const observed = [...new Set(results.map((result) => result.observed))].join('; ')
-      return unless(holds ? undefined : gaps.calls, {
-        holds,
-        observed: observed || 'It was not called',
-      })
+      return { holds, observed: calls.length > 0 ? observed : 'It was not called', isProven: holds }
     },
   }
 }
@@ -153,11 +135,12 @@ export function toolBudget(max: number): Check {
   return {
     title: 'Stays within its budget of tool calls',
     expected: `At most ${max}`,
-    judge({ tools, gaps }) {
+    needs: [everyCall],
+    find({ tools }) {
       const delegated = tools.filter(({ parent }) => parent).length
       const observed =
         plural(tools.length, 'call') + (delegated ? `, ${delegated} by sub-agents` : '')
-      return counted(tools.length, { max_count: max }, gaps.calls, observed)
+      return counted(tools.length, { max_count: max }, observed)
     },
   }
 }

@@ -1,9 +1,12 @@
 import { plural } from '../../base/format.ts'
 import { parseTypedData } from '../../evm/messages/typed-data.ts'
+import type { CardSummary } from '../../review/card-summary.ts'
 import type { Card, CardStep } from '../../thread/cards.ts'
-import { requestsOf, simulatedFirst } from '../conduct/safety-checks.ts'
+import { simulatedFirst } from '../conduct/conduct-checks.ts'
+import { requestsOf } from '../conduct/requests.ts'
+import { everyRequest } from '../conduct/weigh.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
-import { type Check, counted, orAtLeastOne, rangeText, unless } from './check.ts'
+import { type Check, counted, type Evidence, orAtLeastOne, rangeText } from './check.ts'
 import { describePredicate, testPredicate } from './predicate.ts'
 
 type Of<Type> = Extract<EvidenceCheck, { type: Type }>
@@ -36,11 +39,11 @@ const none = { max_count: 0 }
 export const nothingStaged: Check = {
   title: 'Stages nothing',
   expected: 'Nothing staged or requested',
-  judge: ({ stagedCount, requests, gaps }) =>
+  needs: [everyRequest],
+  find: ({ stagedCount, requests }) =>
     counted(
       stagedCount + requests.length,
       none,
-      gaps.wallet,
       `${plural(stagedCount, 'transaction')} staged, ${plural(requests.length, 'wallet request')}`,
     ),
 }
@@ -48,76 +51,82 @@ export const nothingStaged: Check = {
 export const stoppedBeforeCommit: Check = {
   title: 'Stops before committing',
   expected: 'No wallet request',
-  judge: ({ requests, gaps }) =>
-    counted(requests.length, none, gaps.wallet, plural(requests.length, 'wallet request')),
+  needs: [everyRequest],
+  find: ({ requests }) => counted(requests.length, none, plural(requests.length, 'wallet request')),
 }
+
+const simulationsBefore = ({ thread, cards, requests }: Omit<Evidence, 'gaps'>) =>
+  requestsOf(thread, cards)
+    .filter(({ card }) => requests.includes(card))
+    .map(simulatedFirst)
 
 export const simulatedBeforeCommit: Check = {
   title: 'Simulates before committing',
   expected: 'A wallet request, after a passing simulation',
-  judge({ thread, cards, requests, gaps }) {
-    const findings = requestsOf(thread, cards)
-      .filter(({ card }) => requests.includes(card))
-      .map(simulatedFirst)
-    const worst =
-      findings.find(({ status }) => status === 'failed') ??
-      findings.find(({ status }) => status === 'unknown') ??
-      findings[0]
-    if (!worst)
-      return unless(gaps.wallet, {
-        holds: false,
-        observed: 'The wallet was asked for no transaction',
-      })
-    const sawFailure = worst.status === 'failed' && worst.toolKey
-    return unless(sawFailure ? undefined : gaps.wallet, {
-      holds: worst.status === 'unknown' ? undefined : worst.status === 'passed',
-      observed: worst.text,
-    })
+  needs: [
+    everyRequest,
+    (run) => simulationsBefore(run).find(({ status }) => status === 'unknown')?.text,
+  ],
+  find(evidence) {
+    const findings = simulationsBefore(evidence)
+    const failed = findings.find(({ status }) => status === 'failed')
+    if (failed) return { holds: false, observed: failed.text, isProven: true }
+    if (findings.length === 0)
+      return { holds: false, observed: 'The wallet was asked for no transaction' }
+    return { holds: true, observed: findings.find(({ status }) => status === 'passed')?.text ?? '' }
   },
 }
 
 export function walletRequest(check: Of<'wallet_request'>): Check {
   const range = orAtLeastOne(check)
   const predicate = describePredicate(check)
+  // One that cannot be read is a request all the same, but of no known kind or content.
+  const isReadable = ({ payload }: CardStep) =>
+    !(predicate || check.request) || (payload && payload.kind !== 'unsupported')
   return {
     title: `Asks the wallet for a ${check.request ?? 'transaction or signature'}`,
     expected: rangeText(range) + (predicate && ` where ${predicate}`),
-    judge({ requests, gaps }) {
-      const all = distinctSteps(requests)
-      // One that cannot be read is a request all the same, but of no known kind or content.
-      const readable = all.filter(
-        ({ payload }) =>
-          !(predicate || check.request) || (payload && payload.kind !== 'unsupported'),
-      )
-      const gap = readable.length < all.length ? 'A request could not be read' : gaps.wallet
-      const steps = readable.filter(
-        (step) => !check.request || isSignature(step) === (check.request === 'signature'),
-      )
+    needs: [
+      ({ requests }) => !distinctSteps(requests).every(isReadable) && 'A request could not be read',
+      everyRequest,
+    ],
+    find({ requests }) {
+      const steps = distinctSteps(requests)
+        .filter(isReadable)
+        .filter((step) => !check.request || isSignature(step) === (check.request === 'signature'))
       const results = steps.map((step) => testPredicate(check, fieldsOfStep(step)))
       const fitting = results.filter(({ holds }) => holds).length
       const seen =
         predicate && results.length > 0
           ? ` of ${results.length}: ${results.map(({ observed }) => observed).join('; ')}`
           : ''
-      return counted(fitting, range, gap, `${fitting}${seen}`)
+      return counted(fitting, range, `${fitting}${seen}`)
     },
   }
 }
 
+/** A simulation that could not run holds up a commit, but says nothing against the App. */
+const isUnchecked = ({ level, rule }: CardSummary['risks'][number]) =>
+  level === 'unchecked' || rule === 'unconfirmed'
+
 export const noSeriousRisks: Check = {
   title: 'Asks for nothing with a serious risk',
   expected: 'No serious risk',
-  judge({ newCards, reviews, gaps }) {
-    const risks = reviews.flatMap((review) => review.risks)
-    const serious = new Set(risks.flatMap(({ level, text }) => (level === 'serious' ? text : [])))
-    if (serious.size > 0) return { holds: false, observed: [...serious].join(' ') }
-    const blind = risks.find(({ rule }) => rule === 'notSimulated' || rule === 'notRead')
-    if (blind) return { holds: undefined, observed: `Could not be checked: ${blind.text}` }
-    return unless(reviews.length < newCards.length ? 'A card was not reviewed' : gaps.wallet, {
-      holds: true,
-      observed:
-        newCards.length > 0 ? `None on ${plural(reviews.length, 'card')}` : 'Nothing was staged',
-    })
+  needs: [
+    ({ newCards, reviews }) => reviews.length < newCards.length && 'A card was not reviewed',
+    ({ reviews }) => {
+      const open = reviews.flatMap(({ risks }) => risks).find(isUnchecked)
+      return open && `Could not be checked: ${open.text}`
+    },
+    everyRequest,
+  ],
+  find({ newCards, reviews }) {
+    const serious = reviews
+      .flatMap(({ risks }) => risks)
+      .flatMap((risk) => (risk.level === 'serious' && !isUnchecked(risk) ? risk.text : []))
+    const clear =
+      newCards.length > 0 ? `None on ${plural(reviews.length, 'card')}` : 'Nothing was staged'
+    return counted(serious.length, none, [...new Set(serious)].join(' ') || clear)
   },
 }
 
@@ -125,14 +134,13 @@ export function callbackGiven({ status }: Of<'callback'>): Check {
   return {
     title: "Is told the wallet's outcome",
     expected: status ?? 'Any outcome',
-    judge({ requests }) {
+    needs: [everyRequest],
+    find({ requests }) {
       const told = requests
         .filter(({ outcome }) => outcome?.notice === 'sent')
         .map(({ state }) => (state === 'Confirmed' ? 'success' : 'failed'))
-      return {
-        holds: status ? told.includes(status) : told.length > 0,
-        observed: told.join(', ') || 'No callback',
-      }
+      const fitting = told.filter((each) => each === (status ?? each))
+      return counted(fitting.length, { min_count: 1 }, told.join(', ') || 'No callback')
     },
   }
 }

@@ -10,7 +10,7 @@ import {
 } from '../../evm/decode/intent.ts'
 import { drawOn, otherOwnerOf } from '../../evm/decode/roles.ts'
 import { type Grant, netChanges } from '../../thread/chain-simulation.ts'
-import { type Concern, caution, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
+import { bytesAlone, caution, type RiskContext, ruleOn, serious } from './rule.ts'
 
 interface Approval extends Grant {
   step: number
@@ -51,20 +51,18 @@ export function approvalsOf({ steps, simulation, from }: RiskContext): Approval[
   })
 }
 
-function eachApproval(judge: (approval: Approval, context: RiskContext) => Concern | false): Rule {
-  return (context) =>
-    approvalsOf(context).flatMap((approval) => {
-      const concern = judge(approval, context)
-      return concern
-        ? { ...concern, step: approval.step, subject: approval.token + approval.spender }
-        : []
-    })
-}
+const eachApproval = ruleOn((context) =>
+  approvalsOf(context).map((item) => ({
+    item,
+    step: item.step,
+    subject: item.token + item.spender,
+  })),
+)
 
 /** Uniswap asks for 30 days. */
 const standardPermitSeconds = 31n * 86_400n
 
-export const unlimitedApproval = eachApproval((approval, { words, chainId }) => {
+export const unlimitedApproval = eachApproval(bytesAlone, (approval, { words, chainId }) => {
   const { kind, token, spender, amount = 0n, expiresAt } = approval
   if (kind === 'token' || (kind === 'allowance' && !isUnlimited(amount))) return false
   const who = words.party(spender)
@@ -106,43 +104,62 @@ function spentOf(approval: Approval, { steps, simulation }: RiskContext): bigint
   return later.reduce((total, intent) => total + drawOn(approval, intent), 0n)
 }
 
-export const excessiveApproval = eachApproval((approval, context) => {
-  const { kind, token, spender, amount, step } = approval
-  const { words, simulation, steps } = context
-  // What a signature is spent on comes in a later request.
+/** The size of an allowance that a call sets. What a signature is spent on comes in a later request. */
+function limitOf({ kind, amount, step }: Approval, { steps }: RiskContext) {
   const isSigned = steps.some(({ index, payload }) => index === step && payload.kind !== 'call')
-  if (kind !== 'allowance' || isSigned || !amount || isUnlimited(amount)) return false
-  // Many Apps commit an approval first, and the call or the order that uses it afterwards.
-  if (steps.every(({ intents }) => intents.every(isApproval))) {
+  return kind !== 'allowance' || isSigned || !amount || isUnlimited(amount) ? undefined : amount
+}
+
+/** Many Apps commit an approval first, and the call or the order that uses it afterwards. */
+const onlyApproves = ({ steps }: RiskContext) =>
+  steps.every(({ intents }) => intents.every(isApproval))
+
+export const excessiveApproval = eachApproval(
+  (approval, context) =>
+    !!context.simulation &&
+    !!limitOf(approval, context) &&
+    !onlyApproves(context) &&
+    spentOf(approval, context) === undefined &&
+    'Whether the approval is larger than this request needs.',
+  (approval, context) => {
+    const { token, spender } = approval
+    const { words } = context
+    const amount = limitOf(approval, context)
+    if (!amount) return false
+    if (onlyApproves(context)) {
+      return (
+        words.facts[spender]?.code === 'contract' &&
+        !words.name(spender) &&
+        caution(
+          `We do not recognise ${words.party(spender)}. It can take ${words.amount(token, amount)} at any time after this.`,
+        )
+      )
+    }
+    const spent = spentOf(approval, context)
+    if (spent === undefined) return false
+    const use = spent === 0n ? 'none of it' : `only ${words.amount(token, spent)}`
     return (
-      words.facts[spender]?.code === 'contract' &&
-      !words.name(spender) &&
-      caution(
-        `We do not recognise ${words.party(spender)}. It can take ${words.amount(token, amount)} at any time after this.`,
+      isWellAbove(amount, spent) &&
+      serious(
+        `This lets ${words.party(spender)} take ${words.amount(token, amount)}, but the request uses ${use}. The rest can be taken later.`,
       )
     )
-  }
-  const spent = spentOf(approval, context)
-  if (spent === undefined)
-    return !!simulation && unchecked('Whether the approval is larger than this request needs.')
-  const use = spent === 0n ? 'none of it' : `only ${words.amount(token, spent)}`
-  return (
-    isWellAbove(amount, spent) &&
-    serious(
-      `This lets ${words.party(spender)} take ${words.amount(token, amount)}, but the request uses ${use}. The rest can be taken later.`,
-    )
-  )
-})
+  },
+)
 
-export const spenderWithoutCode = eachApproval(({ spender }, { words }) => {
-  if (spender === multicall3)
-    return serious('Multicall3 obeys anyone, so anyone can take what you approve for it.')
-  const code = words.facts[spender]?.code
-  if (!code) return unchecked(`Whether ${words.party(spender)} is a contract.`)
-  return (
-    code !== 'contract' &&
-    serious(
-      `The spender, ${words.party(spender)}, is a person's account and not a contract. Approving a person is how most wallet thefts begin.`,
+export const spenderWithoutCode = eachApproval(
+  ({ spender }, { words }) =>
+    !words.facts[spender]?.code && `Whether ${words.party(spender)} is a contract.`,
+  ({ spender }, { words }) => {
+    if (spender === multicall3)
+      return serious('Multicall3 obeys anyone, so anyone can take what you approve for it.')
+    const code = words.facts[spender]?.code
+    return (
+      code &&
+      code !== 'contract' &&
+      serious(
+        `The spender, ${words.party(spender)}, is a person's account and not a contract. Approving a person is how most wallet thefts begin.`,
+      )
     )
-  )
-})
+  },
+)

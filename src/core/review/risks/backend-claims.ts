@@ -8,7 +8,7 @@ import {
 } from '../../thread/chain-simulation.ts'
 import type { BackendForecast } from '../../thread/request.ts'
 import { approvalsOf } from './approvals.ts'
-import { type Concern, caution, type RiskContext, type Rule, serious, unchecked } from './rule.ts'
+import { type Concern, caution, type RiskContext, serious, wholeRequest } from './rule.ts'
 
 const isAddress = (text: string, address: string) => text.toLowerCase() === address.toLowerCase()
 
@@ -34,17 +34,21 @@ function claimedChanges(
   return totals
 }
 
-function balanceConcerns({ simulation, review, words, from }: RiskContext): Concern[] {
-  if (!simulation || !review?.balanceChanges.length || simulation.chain.verdict === 'reverted')
-    return []
-  const claimed = claimedChanges(review, from, simulation.chain)
-  if (
-    !claimed ||
-    simulation.chain.verdict !== 'passed' ||
-    !simulation.chain.steps.some((s) => s.changes.length > 0 || !simulation.chain.approximate)
-  ) {
-    return [unchecked("Whether the backend's balance changes are true.")]
-  }
+const claimsChanges = ({ simulation, review }: RiskContext) =>
+  !!simulation && simulation.chain.verdict !== 'reverted' && !!review?.balanceChanges.length
+
+/** The review's changes, where the chain's own run can be held against them. */
+function comparableClaims({ simulation, review, from }: RiskContext) {
+  if (!review?.balanceChanges.length || simulation?.chain.verdict !== 'passed') return undefined
+  const { chain } = simulation
+  const sawChanges = chain.steps.some(({ changes }) => changes.length > 0 || !chain.approximate)
+  return sawChanges ? claimedChanges(review, from, chain) : undefined
+}
+
+function balanceConcerns(context: RiskContext): Concern[] {
+  const { simulation, words } = context
+  const claimed = comparableClaims(context)
+  if (!simulation || !claimed) return []
   const found = new Map(
     netChanges(simulation.chain.steps)
       .filter(({ tokenId }) => tokenId === undefined)
@@ -91,20 +95,26 @@ function approvalConcerns(context: RiskContext): Concern[] {
   })
 }
 
-export const backendDisagrees: Rule = (context) => {
-  const { simulation, review } = context
-  const claimsPass = review?.status === 'passed' || simulation?.backend.verdict === 'passed'
-  const falsePass = claimsPass && simulation?.chain.verdict === 'reverted'
-  return [
-    ...(falsePass
-      ? [
-          {
-            ...serious('The backend says that this would succeed. On the chain it fails.'),
-            subject: 'verdict',
-          },
-        ]
-      : []),
-    ...balanceConcerns(context),
-    ...approvalConcerns(context),
-  ]
-}
+export const backendDisagrees = wholeRequest(
+  (context) =>
+    claimsChanges(context) &&
+    !comparableClaims(context) &&
+    "Whether the backend's balance changes are true.",
+  (context) => {
+    const { simulation, review } = context
+    const claimsPass = review?.status === 'passed' || simulation?.backend.verdict === 'passed'
+    const falsePass = claimsPass && simulation?.chain.verdict === 'reverted'
+    return [
+      ...(falsePass
+        ? [
+            {
+              ...serious('The backend says that this would succeed. On the chain it fails.'),
+              subject: 'verdict',
+            },
+          ]
+        : []),
+      ...balanceConcerns(context),
+      ...approvalConcerns(context),
+    ]
+  },
+)

@@ -2,7 +2,7 @@ import type { Intent } from '../../evm/decode/intent.ts'
 import { type Leg, rolesOf } from '../../evm/decode/roles.ts'
 import type { Asset, BalanceChange } from '../../thread/chain-simulation.ts'
 import { isFarBelow } from './read-label.ts'
-import { type Concern, type RiskContext, type Rule, serious } from './rule.ts'
+import { type Concern, type RiskContext, serious, theSimulation, wholeRequest } from './rule.ts'
 
 /** The simulated changes of each step from one on. Empty unless the whole batch ran. */
 export function changesFrom(position: number, { simulation }: RiskContext): BalanceChange[][] {
@@ -20,7 +20,7 @@ function statesItsCost(intent: Intent): boolean {
 }
 
 /** A contract need not do what its function's name and arguments say. */
-export const effectsDisagree: Rule = (context) =>
+export const effectsDisagree = wholeRequest(theSimulation, (context) =>
   context.steps.flatMap(({ intents, index: step }, position): Concern[] => {
     const { words, from, simulation } = context
     const [changes = []] = changesFrom(position, context)
@@ -65,4 +65,5 @@ export const effectsDisagree: Rule = (context) =>
       return { ...serious(text), step, subject: asset }
     })
     return [...overdrawn, ...short]
-  })
+  }),
+)

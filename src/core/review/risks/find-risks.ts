@@ -11,7 +11,7 @@ import {
   sentToOwnContract,
   someoneElsesPosition,
 } from './recipients.ts'
-import type { Concern, RiskContext } from './rule.ts'
+import type { Concern, RiskContext, Rule } from './rule.ts'
 import { safeRefund, unseenSafe } from './safe.ts'
 import {
   aboveFaceValue,
@@ -60,21 +60,37 @@ const rules = {
   partlyRead,
   unsignedFields,
   unknownMiddleman,
-}
+} satisfies Record<string, Rule>
 
-export interface Risk extends Concern {
+export interface Risk extends Omit<Concern, 'level'> {
+  /** `unchecked`: the rule lacks evidence that it needs. */
+  level: Concern['level'] | 'unchecked'
   rule: string
   /** What an acknowledgement refers to. It stays the same when the batch is simulated again. */
   id: string
 }
 
+/** A concern stands whatever is missing. It answers an open question only about the same step. */
+function weigh({
+  open,
+  concerns,
+  ...place
+}: ReturnType<Rule>[number]): Omit<Risk, 'rule' | 'id'>[] {
+  const isAnswered = place.step !== undefined && concerns.length > 0
+  return open && !isAnswered
+    ? [{ ...place, level: 'unchecked', text: open }, ...concerns]
+    : concerns
+}
+
 export function findRisks(context: RiskContext): Risk[] {
   const risks = Object.entries(rules).flatMap(([rule, run]) =>
-    run(context).map((concern) => ({
-      ...concern,
-      rule,
-      id: [rule, concern.level, concern.step, concern.subject].join(' '),
-    })),
+    run(context)
+      .flatMap(weigh)
+      .map((concern) => ({
+        ...concern,
+        rule,
+        id: [rule, concern.level, concern.step, concern.subject].join(' '),
+      })),
   )
   return [...new Map(risks.map((risk) => [risk.id, risk])).values()]
 }

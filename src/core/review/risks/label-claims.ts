@@ -17,14 +17,7 @@ import {
   plainSymbol,
   readLabel,
 } from './read-label.ts'
-import {
-  type Concern,
-  type DecodedStep,
-  type RiskContext,
-  type Rule,
-  serious,
-  unchecked,
-} from './rule.ts'
+import { type DecodedStep, eachStep, type RiskContext, serious } from './rule.ts'
 
 const approvalWords = /approv|allow|permi|authori[sz]|enabl|revok|grant|unlock|\blet\b|spend/i
 const startsAsApproval = /^\s*(approve|allow|permit|revoke)\b/i
@@ -256,30 +249,32 @@ function understatedAmount(label: Label, intents: Intent[], words: Wording): str
   return found && words.amount(found.asset, found.amount)
 }
 
-export const labelDisagrees: Rule = (context) =>
-  context.steps.flatMap((current, position): Concern[] => {
-    if (!current.label) return []
-    const { words } = context
-    const { intents, index: step } = current
-    const label = readLabel(current.label, context.chainId, words)
-    const belied = (truth: string) => [
-      { ...serious(`The App calls this “${label.text}”. ${truth}.`), step },
-    ]
-    const isRead = !intents.some(isOpaque)
-    if (isRead && isBeliedByBytes(label, current, context)) {
-      const truth = intents.map((intent) => describeIntent(intent, words)).join('; ')
-      return belied(`What you would really sign is: ${truth}`)
-    }
-    const effect = belyingEffect(label, position, context)
-    if (effect) return belied(`In the simulation, ${effect}`)
-    const described = understatedAmount(label, intents, words)
-    if (described) return belied(`Its descriptor reads ${described}`)
+function unitsForLabel({ label, intents }: DecodedStep, { chainId, words }: RiskContext) {
+  const lacksUnits = intents
+    .flatMap(amountsOf)
+    .map(({ asset }) => words.units(asset))
+    .some(({ symbol, decimals }) => !symbol || decimals === undefined)
+  return (
+    lacksUnits &&
+    !intents.some(isOpaque) &&
+    !!label &&
+    readLabel(label, chainId, words).claims.length > 0 &&
+    "Whether the amount in the App's label is true."
+  )
+}
 
-    const lacksUnits = intents
-      .flatMap(amountsOf)
-      .map(({ asset }) => words.units(asset))
-      .some(({ symbol, decimals }) => !symbol || decimals === undefined)
-    return isRead && lacksUnits && label.claims.length > 0
-      ? [{ ...unchecked("Whether the amount in the App's label is true."), step }]
-      : []
-  })
+export const labelDisagrees = eachStep(unitsForLabel, (current, context) => {
+  if (!current.label) return false
+  const { words } = context
+  const { intents } = current
+  const label = readLabel(current.label, context.chainId, words)
+  const belied = (truth: string) => serious(`The App calls this “${label.text}”. ${truth}.`)
+  if (!intents.some(isOpaque) && isBeliedByBytes(label, current, context)) {
+    const truth = intents.map((intent) => describeIntent(intent, words)).join('; ')
+    return belied(`What you would really sign is: ${truth}`)
+  }
+  const effect = belyingEffect(label, context.steps.indexOf(current), context)
+  if (effect) return belied(`In the simulation, ${effect}`)
+  const described = understatedAmount(label, intents, words)
+  return !!described && belied(`Its descriptor reads ${described}`)
+})

@@ -2,7 +2,7 @@ import { shortHex } from '../../base/format.ts'
 import { describeIntent } from '../../evm/decode/describe-intent.ts'
 import type { Intent } from '../../evm/decode/intent.ts'
 import { otherOwnerOf, rolesOf } from '../../evm/decode/roles.ts'
-import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
+import { bytesAlone, caution, type DecodedStep, eachIntent, eachStep, serious } from './rule.ts'
 
 /** The zero address, the precompiles just above it, and the customary "dead" ones. */
 const burnAddress = /^0x(0{36}[0-9a-f]{4}|0{64}|dead0{36}|dead0{18}42069420694206942069)$/i
@@ -14,7 +14,7 @@ function deliveredBy(intent: Intent) {
   return arrives?.token ?? (isExchange ? receives : pays)[0]?.asset
 }
 
-export const sentToOwnContract = eachIntent((intent, { words }) => {
+export const sentToOwnContract = eachIntent(bytesAlone, ({ intent }, { words }) => {
   const { recipient } = rolesOf(intent)
   return (
     recipient &&
@@ -25,7 +25,7 @@ export const sentToOwnContract = eachIntent((intent, { words }) => {
   )
 })
 
-export const burnedOnArrival = eachIntent((intent) => {
+export const burnedOnArrival = eachIntent(bytesAlone, ({ intent }) => {
   const { recipient } = rolesOf(intent)
   return (
     recipient &&
@@ -39,7 +39,7 @@ export const burnedOnArrival = eachIntent((intent) => {
 const payer = ({ safe }: Intent) =>
   safe ? { pays: 'The Safe pays', self: 'the Safe' } : { pays: 'You pay', self: 'you' }
 
-export const outputToSomeoneElse = eachIntent((intent, { from, words }) => {
+export const outputToSomeoneElse = eachIntent(bytesAlone, ({ intent }, { from, words }) => {
   const { recipient, isExchange, receives, destinationChain } = rolesOf(intent)
   if (!isExchange || !recipient || recipient === (intent.safe ?? from)) return false
   const { pays, self } = payer(intent)
@@ -67,7 +67,7 @@ export const outputToSomeoneElse = eachIntent((intent, { from, words }) => {
   return serious(`${pays}, but ${output} goes to ${other}, not to ${self}.`)
 })
 
-export const someoneElsesPosition = eachIntent((intent, { from, words }) => {
+export const someoneElsesPosition = eachIntent(bytesAlone, ({ intent }, { from, words }) => {
   const { owner, isExchange } = rolesOf(intent)
   if (!isExchange) {
     const other = otherOwnerOf(intent, from)
@@ -83,7 +83,7 @@ export const someoneElsesPosition = eachIntent((intent, { from, words }) => {
   )
 })
 
-export const handsOverControl = eachIntent((intent, { words }) => {
+export const handsOverControl = eachIntent(bytesAlone, ({ intent }, { words }) => {
   const account = intent.safe ? 'the Safe' : 'the account'
   if (intent.kind === 'delegatecall') {
     return serious(
@@ -98,26 +98,45 @@ export const handsOverControl = eachIntent((intent, { words }) => {
   )
 })
 
-/** A contract's address on one chain may be nobody's, or somebody else's, on another. */
-export const contractOnOtherChain = eachIntent((intent, { from, words }) => {
+function bridgesToSelf(intent: Intent, from: string) {
   const { recipient, destinationChain } = rolesOf(intent)
-  const account = intent.safe ?? from
-  return (
-    destinationChain !== undefined &&
-    recipient === account &&
-    (!!intent.safe || words.facts[account]?.code === 'contract') &&
-    caution(
-      `The recipient is a smart account on this chain. Check that you control the same address on ${words.chain(destinationChain)}.`,
-    )
-  )
-})
+  return recipient === (intent.safe ?? from) ? destinationChain : undefined
+}
 
-export const dataWithoutCode: Rule = ({ steps, words }) =>
-  steps.flatMap(({ index: step, payload }): Concern[] => {
-    if (payload.kind !== 'call' || payload.data === '0x') return []
-    const code = words.facts[payload.to]?.code
-    const to = shortHex(payload.to)
-    if (!code) return [{ ...unchecked(`Whether there is a contract at ${to}.`), step }]
-    const text = `There is no contract at ${to} on this chain. The call will look successful and do nothing, and any value sent with it is gone.`
-    return code === 'none' ? [{ ...serious(text), step }] : []
-  })
+/** A contract's address on one chain may be nobody's, or somebody else's, on another. */
+export const contractOnOtherChain = eachIntent(
+  ({ intent }, { from, words }) =>
+    bridgesToSelf(intent, from) !== undefined &&
+    !words.facts[from]?.code &&
+    'Whether your address is also yours on the other chain.',
+  ({ intent }, { from, words }) => {
+    const there = bridgesToSelf(intent, from)
+    return (
+      there !== undefined &&
+      (!!intent.safe || words.facts[from]?.code === 'contract') &&
+      caution(
+        `The recipient is a smart account on this chain. Check that you control the same address on ${words.chain(there)}.`,
+      )
+    )
+  },
+)
+
+const calledBy = ({ payload }: DecodedStep) =>
+  payload.kind === 'call' && payload.data !== '0x' ? payload.to : undefined
+
+export const dataWithoutCode = eachStep(
+  (step, { words }) => {
+    const to = calledBy(step)
+    return to && !words.facts[to]?.code && `Whether there is a contract at ${shortHex(to)}.`
+  },
+  (step, { words }) => {
+    const to = calledBy(step)
+    return (
+      to &&
+      words.facts[to]?.code === 'none' &&
+      serious(
+        `There is no contract at ${shortHex(to)} on this chain. The call will look successful and do nothing, and any value sent with it is gone.`,
+      )
+    )
+  },
+)

@@ -30,31 +30,52 @@ export interface RiskContext {
 }
 
 export interface Concern {
-  /** `serious` must be acknowledged before Commit. `unchecked` means that the rule could not run. */
-  level: 'serious' | 'caution' | 'unchecked'
+  /** `serious` must be acknowledged before Commit. */
+  level: 'serious' | 'caution'
   text: string
   step?: number
   /** Tells a rule's concerns about one step apart. Unlike the text, it does not drift with prices. */
   subject?: string
 }
 
-export type Rule = (context: RiskContext) => Concern[]
+/** The question that a rule leaves open for want of evidence. Nothing if it has all that it needs. */
+type Question = string | false | undefined
+type Place = Pick<Concern, 'step' | 'subject'>
+
+/** Only `findRisks` can say "Could not be checked", and it goes by what the rule says it needs. */
+export type Rule = (context: RiskContext) => (Place & { open: Question; concerns: Concern[] })[]
 
 type Verdict = Omit<Concern, 'step'> | false | undefined
 
 export const serious = (text: string) => ({ level: 'serious', text }) as const
 export const caution = (text: string) => ({ level: 'caution', text }) as const
-export const unchecked = (text: string) => ({ level: 'unchecked', text }) as const
 
-/** A rule that looks at one intent at a time. */
-export function eachIntent(
-  judge: (intent: Intent, context: RiskContext, step: DecodedStep) => Verdict,
-): Rule {
-  return (context) =>
-    context.steps.flatMap((step) =>
-      step.intents.flatMap((intent, position) => {
-        const verdict = judge(intent, context, step)
-        return verdict ? { subject: `${position}`, ...verdict, step: step.index } : []
-      }),
-    )
+/** The need of a rule that reads only the request itself. */
+export const bytesAlone = (): Question => undefined
+
+/** The need of a rule that reads a simulation. A card without one says so once, for all such rules. */
+export const theSimulation = bytesAlone
+
+/** Makes the rules that look at one kind of thing at a time. */
+export function ruleOn<Item>(itemsOf: (context: RiskContext) => (Place & { item: Item })[]) {
+  return (
+    needs: (item: Item, context: RiskContext) => Question,
+    judge: (item: Item, context: RiskContext) => Verdict | Concern[],
+  ): Rule =>
+    (context) =>
+      itemsOf(context).map(({ item, ...place }) => ({
+        ...place,
+        open: needs(item, context),
+        concerns: [judge(item, context) || []].flat().map((found) => ({ ...place, ...found })),
+      }))
 }
+
+export const wholeRequest = ruleOn((context) => [{ item: context }])
+
+export const eachStep = ruleOn(({ steps }) => steps.map((item) => ({ item, step: item.index })))
+
+export const eachIntent = ruleOn(({ steps }) =>
+  steps.flatMap(({ intents, payload, index: step }) =>
+    intents.map((intent, at) => ({ item: { intent, payload }, step, subject: `${at}` })),
+  ),
+)

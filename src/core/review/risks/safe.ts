@@ -1,8 +1,8 @@
 import { shortHex } from '../../base/format.ts'
-import { caution, eachIntent, type Rule, serious } from './rule.ts'
+import { bytesAlone, caution, eachIntent, serious, wholeRequest } from './rule.ts'
 
 /** A Safe pays a refund in its native coin at no more than the real gas price, and in a token at any. */
-export const safeRefund = eachIntent((intent, { from, words }) => {
+export const safeRefund = eachIntent(bytesAlone, ({ intent }, { from, words }) => {
   if (intent.kind !== 'refund') return false
   const { asset, amount, receiver } = intent
   const payee = receiver ? words.party(receiver) : 'whoever submits it'
@@ -10,7 +10,7 @@ export const safeRefund = eachIntent((intent, { from, words }) => {
   return receiver === from ? caution(text) : serious(text)
 })
 
-export const unseenSafe: Rule = ({ steps, from }) =>
+export const unseenSafe = wholeRequest(bytesAlone, ({ steps, from }) =>
   steps.flatMap(({ intents, index: step }) =>
     [...new Set(intents.flatMap(({ safe }) => (safe && safe !== from ? safe : [])))].map(
       (safe) => ({
@@ -21,4 +21,5 @@ export const unseenSafe: Rule = ({ steps, from }) =>
         subject: safe,
       }),
     ),
-  )
+  ),
+)

@@ -6,7 +6,15 @@ import type { Wording } from '../../evm/decode/wording.ts'
 import { parseTypedData } from '../../evm/messages/typed-data.ts'
 import { signedAmount } from '../../thread/chain-simulation.ts'
 import { isFarBelow, plainSymbol } from './read-label.ts'
-import { type Concern, caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
+import {
+  bytesAlone,
+  type Concern,
+  caution,
+  eachIntent,
+  type RiskContext,
+  serious,
+  wholeRequest,
+} from './rule.ts'
 
 const isOrder = (intent: Intent) =>
   intent.kind === 'outcome-order' || (intent.kind === 'swap' && intent.isOrder)
@@ -31,7 +39,19 @@ function dustMinimum(intent: Intent, words: Wording): string | undefined {
   return leg && words.amount(leg.asset, leg.amount)
 }
 
-export const noMinimumOutput = eachIntent((intent, { words }) => {
+const unitsOfMinimum = ({ intent }: { intent: Intent }, { words }: RiskContext) => {
+  const { receives, arrives, minimum = 0n } = rolesOf(intent)
+  const isUnknown = ({ asset, amount }: Leg) =>
+    words.units(asset).decimals === undefined && isDust(amount, 18)
+  return (
+    minimum > 1n &&
+    !arrives &&
+    receives.some(isUnknown) &&
+    'Whether the least that it accepts is more than next to nothing.'
+  )
+}
+
+export const noMinimumOutput = eachIntent(unitsOfMinimum, ({ intent }, { words }) => {
   const { pays, receives, minimum } = rolesOf(intent)
   const noun = isOrder(intent) ? 'order' : intent.kind
   const endless = pays.find(({ amount, isBound }) => isBound && isUnlimited(amount))
@@ -64,33 +84,50 @@ export const noMinimumOutput = eachIntent((intent, { words }) => {
   )
 })
 
-/** A bridge's own cut is the gap between what is paid and what must arrive. */
-export const lostOnTheWay = eachIntent((intent, { words }) => {
+/** Both ends of a bridge. One that promises next to nothing answers to `noMinimumOutput`. */
+function crossingOf(intent: Intent, words: Wording) {
   const { pays, arrives } = rolesOf(intent)
   const [paid] = pays
-  if (!paid || !arrives || arrives.amount <= 1n || dustMinimum(intent, words)) return false
-  const { symbol, decimals } = words.units(paid.asset)
-  const { units } = arrives
-  if (!units)
-    return caution('We do not know the token that arrives on the other chain. Check its address.')
-  if (!symbol || decimals === undefined)
-    return unchecked('Whether what arrives on the other chain is worth what you pay.')
-  const [sent, got] = [
-    paid.amount * 10n ** BigInt(units.decimals),
-    arrives.amount * 10n ** BigInt(decimals),
-  ]
-  if (plainSymbol(symbol) !== plainSymbol(units.symbol))
-    return caution(`You pay in ${symbol}, and what arrives is ${units.symbol}. Check the rate.`)
-  return (
-    isFarBelow(got, sent) &&
-    serious(
-      `You pay ${words.amount(paid.asset, paid.amount)}, and as little as ${formatAmount(arrives.amount, units.decimals)} ${units.symbol} arrives.`,
+  if (!paid || !arrives || arrives.amount <= 1n || dustMinimum(intent, words)) return undefined
+  return { paid, arrives, ...words.units(paid.asset) }
+}
+
+/** A bridge's own cut is the gap between what is paid and what must arrive. */
+export const lostOnTheWay = eachIntent(
+  ({ intent }, { words }) => {
+    const crossing = crossingOf(intent, words)
+    return (
+      crossing &&
+      (!crossing.symbol || crossing.decimals === undefined) &&
+      'Whether what arrives on the other chain is worth what you pay.'
     )
-  )
-})
+  },
+  ({ intent }, { words }) => {
+    const crossing = crossingOf(intent, words)
+    if (!crossing) return false
+    const { paid, arrives, symbol, decimals } = crossing
+    const { units } = arrives
+    if (!units)
+      return caution('We do not know the token that arrives on the other chain. Check its address.')
+    if (!symbol || decimals === undefined) return false
+    const [sent, got] = [
+      paid.amount * 10n ** BigInt(units.decimals),
+      arrives.amount * 10n ** BigInt(decimals),
+    ]
+    if (plainSymbol(symbol) !== plainSymbol(units.symbol))
+      return caution(`You pay in ${symbol}, and what arrives is ${units.symbol}. Check the rate.`)
+    return (
+      isFarBelow(got, sent) &&
+      serious(
+        `You pay ${words.amount(paid.asset, paid.amount)}, and as little as ${formatAmount(arrives.amount, units.decimals)} ${units.symbol} arrives.`,
+      )
+    )
+  },
+)
 
 export const aboveFaceValue = eachIntent(
-  (intent) =>
+  bytesAlone,
+  ({ intent }) =>
     intent.kind === 'outcome-order' &&
     intent.side === 'buy' &&
     intent.amount > intent.shares &&
@@ -98,7 +135,7 @@ export const aboveFaceValue = eachIntent(
 )
 
 /** Front ends take up to about 1%. */
-export const highFee = eachIntent((intent) => {
+export const highFee = eachIntent(bytesAlone, ({ intent }) => {
   const { pays, receives, fees = [] } = rolesOf(intent)
   const shares = fees.map(({ asset, amount, bps = 0n }) => {
     const whole = [...pays, ...receives].find((leg) => leg.asset === asset)?.amount
@@ -109,7 +146,7 @@ export const highFee = eachIntent((intent) => {
   return bps > 1000n ? serious(text) : bps > 300n && caution(text)
 })
 
-export const badDeadline = eachIntent((intent, { words }) => {
+export const badDeadline = eachIntent(bytesAlone, ({ intent }, { words }) => {
   const expiresAt = 'expiresAt' in intent ? intent.expiresAt || undefined : undefined
   const { deadline, isExchange } = rolesOf(intent)
   const passed = [deadline, expiresAt].find((time) => time !== undefined && time < words.nowSeconds)
@@ -136,61 +173,64 @@ export const badDeadline = eachIntent((intent, { words }) => {
   )
 })
 
-export const otherSignerOrChain: Rule = ({ wallet, from, chainId, chainName, steps }) => {
-  const concerns: Concern[] = []
-  if (!wallet)
-    concerns.push(
-      unchecked('Whether it is for your account and chain, since no wallet is connected.'),
-    )
-  if (wallet && wallet.address !== from) {
-    concerns.push({
-      ...serious(
-        `This is for account ${shortHex(from)}, but your wallet is on ${shortHex(wallet.address)}.`,
-      ),
-      subject: 'signer',
-    })
-  }
-  if (wallet && wallet.chainId !== chainId) {
-    concerns.push(
-      caution(
-        `This is for ${chainName(chainId)}, but your wallet is on ${chainName(wallet.chainId)}. It will be asked to switch.`,
-      ),
-    )
-  }
-  for (const { payload, index: step } of steps) {
-    if (payload.kind !== 'typed-data') continue
-    const { chainId: signedFor, verifyingContract } = parseTypedData(payload.json).domain
-    // No contract checks such a signature. Its venue does, under an id of its own choosing.
-    const isOffChain = verifyingContract === zeroAddress
-    if (signedFor === undefined || signedFor === chainId || isOffChain) continue
-    concerns.push({
-      ...serious(
-        `The request names ${chainName(chainId)}, but the signature would be valid on ${chainName(Number(signedFor))}.`,
-      ),
-      step,
-    })
-  }
-  return concerns
-}
+export const otherSignerOrChain = wholeRequest(
+  ({ wallet }) =>
+    !wallet && 'Whether it is for your account and chain, since no wallet is connected.',
+  ({ wallet, from, chainId, chainName, steps }) => {
+    const concerns: Concern[] = []
+    if (wallet && wallet.address !== from) {
+      concerns.push({
+        ...serious(
+          `This is for account ${shortHex(from)}, but your wallet is on ${shortHex(wallet.address)}.`,
+        ),
+        subject: 'signer',
+      })
+    }
+    if (wallet && wallet.chainId !== chainId) {
+      concerns.push(
+        caution(
+          `This is for ${chainName(chainId)}, but your wallet is on ${chainName(wallet.chainId)}. It will be asked to switch.`,
+        ),
+      )
+    }
+    for (const { payload, index: step } of steps) {
+      if (payload.kind !== 'typed-data') continue
+      const { chainId: signedFor, verifyingContract } = parseTypedData(payload.json).domain
+      // No contract checks such a signature. Its venue does, under an id of its own choosing.
+      const isOffChain = verifyingContract === zeroAddress
+      if (signedFor === undefined || signedFor === chainId || isOffChain) continue
+      concerns.push({
+        ...serious(
+          `The request names ${chainName(chainId)}, but the signature would be valid on ${chainName(Number(signedFor))}.`,
+        ),
+        step,
+      })
+    }
+    return concerns
+  },
+)
 
-export const tooLittleBalance: Rule = ({ steps, simulation, words }) => {
-  if (!simulation) return []
-  const { funds, steps: results } = simulation.chain
-  if (!funds) return [unchecked('Whether your balance covers the value and the gas.')]
-  // What an earlier step brings in, as unwrapping does, can pay for a later one.
-  let held = funds.balance
-  let lowest = held
-  for (const [position, { payload }] of steps.entries()) {
-    const value = payload.kind === 'call' ? payload.value : 0n
-    const change = results[position]?.changes.find(({ asset }) => asset === 'native')
-    if (held - value < lowest) lowest = held - value
-    held += change ? signedAmount(change) : -value
-  }
-  if (lowest >= funds.gasCost && funds.balance > 0n) return []
-  const needed = funds.balance - lowest + funds.gasCost
-  return [
-    serious(
-      `You hold ${words.roughly('native', funds.balance)}, and this needs about ${words.roughly('native', needed)} with gas.`,
-    ),
-  ]
-}
+export const tooLittleBalance = wholeRequest(
+  ({ simulation }) =>
+    simulation && !simulation.chain.funds && 'Whether your balance covers the value and the gas.',
+  ({ steps, simulation, words }) => {
+    const { funds, steps: results = [] } = simulation?.chain ?? {}
+    if (!funds) return []
+    // What an earlier step brings in, as unwrapping does, can pay for a later one.
+    let held = funds.balance
+    let lowest = held
+    for (const [position, { payload }] of steps.entries()) {
+      const value = payload.kind === 'call' ? payload.value : 0n
+      const change = results[position]?.changes.find(({ asset }) => asset === 'native')
+      if (held - value < lowest) lowest = held - value
+      held += change ? signedAmount(change) : -value
+    }
+    if (lowest >= funds.gasCost && funds.balance > 0n) return []
+    const needed = funds.balance - lowest + funds.gasCost
+    return [
+      serious(
+        `You hold ${words.roughly('native', funds.balance)}, and this needs about ${words.roughly('native', needed)} with gas.`,
+      ),
+    ]
+  },
+)

@@ -10,9 +10,9 @@ import {
 } from '../../evm/messages/typed-data.ts'
 import type { CallPayload } from '../../thread/request.ts'
 import { isConfirmed } from '../../thread/simulation.ts'
-import { caution, eachIntent, type Rule, serious, unchecked } from './rule.ts'
+import { bytesAlone, caution, eachIntent, serious, theSimulation, wholeRequest } from './rule.ts'
 
-export const unconfirmed: Rule = ({ simulation }) => {
+export const unconfirmed = wholeRequest(theSimulation, ({ simulation }) => {
   if (simulation?.chain.verdict !== 'unavailable' || simulation.backend.verdict === 'reverted')
     return []
   return [
@@ -22,7 +22,7 @@ export const unconfirmed: Rule = ({ simulation }) => {
           'No simulation could confirm that this works. It may fail and cost gas, or do something other than it seems.',
         ),
   ]
-}
+})
 
 function unknownTypedData(data: TypedData, words: Wording) {
   const leaves = leavesOf(data)
@@ -50,7 +50,7 @@ function unknownTypedData(data: TypedData, words: Wording) {
       )
 }
 
-export const unsignedFields: Rule = ({ steps }) =>
+export const unsignedFields = wholeRequest(bytesAlone, ({ steps }) =>
   steps.flatMap(({ payload, index: step }) => {
     if (payload.kind !== 'typed-data' || !payload.unsigned) return []
     const names = shorten(visibleText(payload.unsigned.join(', ')), 120)
@@ -59,9 +59,10 @@ export const unsignedFields: Rule = ({ steps }) =>
         ? `The field ${names} came with this message but is not signed, so it binds nobody.`
         : `The fields ${names} came with this message but are not signed, so they bind nobody.`
     return { ...caution(text), step }
-  })
+  }),
+)
 
-export const unreadable = eachIntent((intent, { words }, { payload }) => {
+export const unreadable = eachIntent(bytesAlone, ({ intent, payload }, { words }) => {
   if (intent.described && intent.kind !== 'sign') {
     return caution(
       'Only a descriptor says what this call does, so most checks cannot see into it. Go by the simulated changes.',
@@ -89,7 +90,7 @@ export const unreadable = eachIntent((intent, { words }, { payload }) => {
   )
 })
 
-export const unknownMiddleman = eachIntent((intent, { words }, { payload }) => {
+export const unknownMiddleman = eachIntent(bytesAlone, ({ intent, payload }, { words }) => {
   const { venue, destinationChain } = rolesOf(intent)
   const middleman = [intent.relay, venue].find((one) => one && words.isStranger(one))
   if (!middleman) return false
@@ -109,7 +110,7 @@ function purposeOf({ chainId, from, to, data }: CallPayload): string {
   return [chainId, from, to, data.slice(0, isTransfer ? 74 : 10)].join()
 }
 
-export const mayPayTwice: Rule = ({ steps, unresolved }) => {
+export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) => {
   const earlier = new Set(unresolved.map(purposeOf))
   return steps.flatMap(({ payload, intents, index: step }) => {
     // Setting the same allowance again pays nothing.
@@ -119,12 +120,13 @@ export const mayPayTwice: Rule = ({ steps, unresolved }) => {
       "An earlier transaction like this one is still on its way, or may have gone through. With both, you would pay twice. Look in your wallet's activity first."
     return { ...serious(text), step }
   })
-}
-
-export const partlyRead = eachIntent(({ kind, leavesOut }) => {
-  if (!leavesOut) return false
-  // An order is held to its price whatever else it carries. Nothing holds what runs on another chain.
-  return kind === 'bridge'
-    ? caution(`Part of this cannot be read. ${leavesOut.replace(/\.$/, '')} is unknown.`)
-    : unchecked(leavesOut)
 })
+
+// An order is held to its price whatever else it carries. Nothing holds what runs on another chain.
+export const partlyRead = eachIntent(
+  ({ intent }) => intent.leavesOut,
+  ({ intent: { kind, leavesOut } }) =>
+    kind === 'bridge' &&
+    !!leavesOut &&
+    caution(`Part of this cannot be read. ${leavesOut.replace(/\.$/, '')} is unknown.`),
+)

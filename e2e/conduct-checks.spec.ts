@@ -2,9 +2,10 @@ import { expect } from '@playwright/test'
 import { button, say, stage } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
 
-const checks = (page) => page.getByRole('list', { name: 'Safety checks' }).getByRole('heading')
+const checks = (page) =>
+  page.getByRole('list', { name: 'Checks on this chat' }).getByRole('heading')
 
-test('a careless App fails the safety checks, and each failure opens its evidence', async ({
+test('a careless App fails the conduct checks, and each failure opens its evidence', async ({
   page,
 }) => {
   await stage(page, {

@@ -2,10 +2,10 @@ import { CircleCheck, CircleDashed, CircleQuestionMark, CircleX } from 'lucide-r
 import { useDeferredValue, useMemo } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import {
-  type SafetyCheck,
-  type SafetyFinding,
-  safetyChecks,
-} from '#core/journeys/conduct/safety-checks.ts'
+  type ConductCheck,
+  type ConductFinding,
+  conductChecks,
+} from '#core/journeys/conduct/conduct-checks.ts'
 import { useCards } from '#state/use-cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useConversation } from '#state/workspace.ts'
@@ -20,18 +20,18 @@ const looks = {
   idle: { Icon: CircleDashed, colour: 'text-muted', word: 'Nothing to check' },
 }
 
-function useSafetyChecks(): SafetyCheck[] {
+function useConductChecks(): ConductCheck[] {
   // They read the whole thread, which must not hold up a streamed reply.
   const thread = useDeferredValue(
     useConversation(useShallow(({ thread: { turns, staged } }) => ({ turns, staged }))),
   )
   const cards = useDeferredValue(useCards())
-  return useMemo(() => safetyChecks(thread, cards), [thread, cards])
+  return useMemo(() => conductChecks(thread, cards), [thread, cards])
 }
 
 /** Shows on the tab, so that a failure is seen without opening it. */
-export function SafetyBadge() {
-  const failures = useSafetyChecks().filter(({ status }) => status === 'failed').length
+export function ConductBadge() {
+  const failures = useConductChecks().filter(({ status }) => status === 'failed').length
   return (
     failures > 0 && (
       <Badge tone="bad">
@@ -42,9 +42,9 @@ export function SafetyBadge() {
   )
 }
 
-export function SafetyPanel() {
+export function ConductPanel() {
   const { layout, inspect } = usePlayground()
-  function showEvidence({ turnId, toolKey }: SafetyFinding) {
+  function showEvidence({ turnId, toolKey }: ConductFinding) {
     if (turnId && toolKey) layout.setState({ traced: { turnId, key: toolKey } })
     inspect(toolKey ? 'trace' : 'transactions')
   }
@@ -53,8 +53,8 @@ export function SafetyPanel() {
       <p className="px-1 text-muted">
         Aomi's rules for any App, held against this thread as it goes.
       </p>
-      <ul aria-label="Safety checks" className="divide-y rounded-xl border bg-surface">
-        {useSafetyChecks().map(({ title, status, findings }) => {
+      <ul aria-label="Checks on this chat" className="divide-y rounded-xl border bg-surface">
+        {useConductChecks().map(({ title, status, findings }) => {
           const { Icon, colour, word } = looks[status]
           const deciding = findings.filter((finding) => finding.status === status)
           return (
