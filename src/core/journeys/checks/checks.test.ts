@@ -167,6 +167,13 @@ test('no_serious_risks passes only on a card that was simulated and found clean'
   expect(result.checks.at(-1)?.observed).toContain('This approval has no limit')
 })
 
+test('no_serious_risks does not pass a permit whose spender could not be looked up', async () => {
+  const turns = [{ prompt: 'Permit the router to spend 100 USDC' }]
+  const x_checks = [{ type: 'no_serious_risks' }]
+  const result = await run('orders', turns, { x_checks }, { sandbox: undefined })
+  expect(unpassed(result)).toEqual([expect.stringMatching(/^not-evaluated.*is a contract/)])
+})
+
 test('a failed tool check shows both descriptions, and says what does not exist', async () => {
   const expected_tools = { must_call: ['build_swap', 'get_qoute'] }
   const result = await run('swap', [{ ...quote, expected_tools }])

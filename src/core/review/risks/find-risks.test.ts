@@ -1,3 +1,4 @@
+import fc from 'fast-check'
 import { maxUint256, parseEther, stringToHex, zeroAddress } from 'viem'
 import { expect, test } from 'vitest'
 import { multicall3, permit2 } from '../../evm/decode/contract-facts.ts'
@@ -138,4 +139,32 @@ test('a field that the types leave out is said not to be signed', () => {
   expect(risks.map(({ text }) => text)).toContain(
     'The field limit came with this message but is not signed, so it binds nobody.',
   )
+})
+
+test('a rule that loses its evidence says so, and never falls silent', () => {
+  const payloads = [approve(hundred), swap({ min: 5n }), pay(stranger), call(stranger, 'x()')]
+  const toPerson = call(usdc, 'approve(address,uint256)', stranger, hundred)
+  const poor = { chain: { funds: { balance: 0n, gasCost: 1n } } }
+  const property = fc.property(
+    fc.subarray([toPerson, ...payloads], { minLength: 1 }),
+    fc.subarray(Object.keys(facts)),
+    fc.subarray(['wallet', 'funds']),
+    (batch, kept, lost) => {
+      const known = { ...facts, [stranger]: { code: 'none' } }
+      const wallet = { address: stranger, chainId: 1 }
+      const labels = batch.map(() => 'Send 7 USDC')
+      const whole = { labels, wallet, facts: known, simulation: simulated(batch.length, poor) }
+      const left = found(batch, {
+        ...whole,
+        facts: Object.fromEntries(kept.map((address) => [address, known[address]])),
+        ...(lost.includes('wallet') && { wallet: undefined }),
+        ...(lost.includes('funds') && {
+          simulation: simulated(batch.length, { chain: { funds: undefined } }),
+        }),
+      })
+      for (const risk of found(batch, whole).filter((one) => one.startsWith('serious')))
+        if (!left.includes(risk)) expect(left).toContain(risk.replace('serious', 'unchecked'))
+    },
+  )
+  fc.assert(property, { seed: 18 })
 })
