@@ -228,6 +228,14 @@ const losses = {
   words: (entry) => (entry.type === 'message' ? { ...entry, text: omittedText } : entry),
 }
 
+test('a simulation in a shape that we cannot read is unknown, and no failure', async () => {
+  const { turns, ...whole } = threadOf(await runOf('keeper'))
+  const unreadTurn = ([id, one]) => [id, { ...one, entries: one.entries.map(losses.shape) }]
+  const thread = { ...whole, turns: new Map([...turns].map(unreadTurn)) }
+  const statuses = conductChecks(thread, cardsOf(thread)).map(({ status }) => status)
+  expect(statuses.slice(0, 3)).toEqual(Array(3).fill('unknown'))
+})
+
 async function statusesAfter(run, whole, { entries = [], card = -1, review = -1 }) {
   const allCards = cardsOf(whole, wallet_seed.address)
   let position = 0

@@ -142,7 +142,7 @@ test('a field that the types leave out is said not to be signed', () => {
 })
 
 test('a rule that loses its evidence says so, and never falls silent', () => {
-  const payloads = [approve(hundred), swap({ min: 5n }), pay(stranger), call(stranger, 'x()')]
+  const payloads = [approve(hundred), swap({ min: 5n }), pay(stranger, 1n), call(stranger, 'x()')]
   const toPerson = call(usdc, 'approve(address,uint256)', stranger, hundred)
   const poor = { chain: { funds: { balance: 0n, gasCost: 1n } } }
   const property = fc.property(
