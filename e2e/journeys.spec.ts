@@ -83,6 +83,10 @@ test('a swap asked for before and after connecting a wallet becomes a journey th
   await expect(page.getByRole('table', { name: 'Pass rates' })).toContainText('100% 3/3')
   expect(guests).toBe(1)
   expect(await chain.getBlockNumber({ cacheTime: 0 })).toBe(usersBlock)
+
+  await page.getByRole('button', { name: 'Delete 3 runs' }).click()
+  await page.getByRole('button', { name: 'Delete for good' }).click()
+  await expect(page.getByText('No runs yet')).toBeVisible()
 })
 
 test('a failed check shows both sides and opens its trace, narrow and wide', async ({ page }) => {
