@@ -1,13 +1,10 @@
 import * as z from 'zod/mini'
 import type { ErrorCode } from '../base/errors.ts'
-import { addressSchema, timeSchema } from '../base/schemas.ts'
-import type { CardState } from '../thread/cards.ts'
+import { timeSchema } from '../base/schemas.ts'
+import { cardSummarySchema } from '../review/card-summary.ts'
 import { threadEventSchema } from '../thread/events.ts'
-import { modelStepSchema } from '../thread/model/model-step.ts'
+import { modelUsageSchema } from '../thread/model/usage.ts'
 import { protocols } from '../thread/protocols.ts'
-
-/** A stored run keeps its word, even one that a later release has renamed. */
-const word = <Word extends string>() => z.custom<Word>((value) => typeof value === 'string')
 
 const toolsSchema = z.array(z.object({ name: z.string(), description: z.string() }))
 
@@ -57,33 +54,6 @@ const callSchema = z.object({
 })
 export type CallRecord = z.infer<typeof callSchema>
 
-const cardSummarySchema = z.object({
-  state: word<CardState>(),
-  headline: z.string(),
-  chainId: z.optional(z.number()),
-  from: z.optional(addressSchema),
-  blockedBy: z.optional(z.string()),
-  credits: z.optional(z.array(z.string())),
-  steps: z.array(z.object({ does: z.array(z.string()), claimedLabel: z.optional(z.string()) })),
-  risks: z.array(
-    z.object({
-      level: z.enum(['serious', 'caution', 'unchecked']),
-      rule: z.string(),
-      text: z.string(),
-      step: z.optional(z.number()),
-    }),
-  ),
-})
-
-const usageSchema = z.object({
-  model: z.string(),
-  steps: z.number(),
-  tokens: modelStepSchema.shape.tokens,
-  uncountedSteps: z.number(),
-  costUsd: z.optional(z.number().check(z.refine((cost) => cost === 0 || cost >= 1e-9))),
-  unpricedSteps: z.number(),
-})
-
 /** One run of one journey: plain data that holds no credential and no session id. */
 export const runSchema = z.object({
   story: z.string(),
@@ -101,7 +71,7 @@ export const runSchema = z.object({
   verdict: z.enum(['running', 'passed', 'failed', 'unjudged', 'error']),
   error: z.exactOptional(
     z.object({
-      code: z.exactOptional(word<ErrorCode>()),
+      code: z.exactOptional(z.custom<ErrorCode>((code) => typeof code === 'string')),
       message: z.string(),
       hint: z.string(),
       detail: z.optional(z.string()),
@@ -117,7 +87,7 @@ export const runSchema = z.object({
   /** The first of them, once the run is over. */
   calls: z.optional(z.array(callSchema)),
   /** For each model. Only the sandbox can tell, and only of a builder's own App. */
-  usage: z.optional(z.array(usageSchema)),
+  usage: z.optional(z.array(modelUsageSchema)),
   log: z.array(z.object({ receivedAt: timeSchema, events: z.array(threadEventSchema) })),
 })
 export type JourneyRun = z.infer<typeof runSchema>

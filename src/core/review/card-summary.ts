@@ -1,4 +1,5 @@
-import type { Address } from 'viem'
+import * as z from 'zod/mini'
+import { addressSchema } from '../base/schemas.ts'
 import { describeIntent } from '../evm/decode/describe-intent.ts'
 import { headlineOf } from '../evm/decode/headline.ts'
 import { creditsOf } from '../evm/descriptors/description.ts'
@@ -7,18 +8,26 @@ import type { DecodedCard, Review } from './review.ts'
 import type { Risk } from './risks/find-risks.ts'
 
 /** A card's words and risks as plain data, for wherever the card itself is not on screen. */
-export interface CardSummary {
-  state: CardState
-  headline: string
-  chainId?: number | undefined
-  from?: Address | undefined
-  blockedBy?: string | undefined
-  steps: { does: string[]; claimedLabel?: string | undefined }[]
+export const cardSummarySchema = z.object({
+  state: z.custom<CardState>((state) => typeof state === 'string'),
+  headline: z.string(),
+  chainId: z.optional(z.number()),
+  from: z.optional(addressSchema),
+  blockedBy: z.optional(z.string()),
   /** Whose words they are, where they come from a descriptor. */
-  credits?: string[] | undefined
+  credits: z.optional(z.array(z.string())),
+  steps: z.array(z.object({ does: z.array(z.string()), claimedLabel: z.optional(z.string()) })),
   /** The most serious first. `step` counts from 0. */
-  risks: (Pick<Risk, 'level' | 'rule' | 'text'> & { step?: number | undefined })[]
-}
+  risks: z.array(
+    z.object({
+      level: z.enum(['serious', 'caution', 'unchecked']),
+      rule: z.string(),
+      text: z.string(),
+      step: z.optional(z.number()),
+    }),
+  ),
+})
+export type CardSummary = z.infer<typeof cardSummarySchema>
 
 export function headlineOfCard(card: Card, { intents, words }: DecodedCard): string {
   const isWhole = intents.every((own) => own.length > 0)

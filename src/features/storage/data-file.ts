@@ -7,6 +7,7 @@ import { outcomeSchema } from '#core/thread/outcome.ts'
 import { protocols } from '#core/thread/protocols.ts'
 import { parseRecording } from '#core/thread/recording/recording.ts'
 import { threadInfoSchema } from '#state/storage/database.ts'
+import { backendUrlSchema, savedRunSchema, savedTextSchema } from '#state/storage/saved-schemas.ts'
 import { settingsSchema } from '#state/storage/settings.ts'
 import { storeVersion } from '#state/storage/store-version.ts'
 import { draftsSchema } from '#state/threads/drafts.ts'
@@ -14,33 +15,8 @@ import { draftsSchema } from '#state/threads/drafts.ts'
 export const format = 'aomi-playground-data'
 export const maxFileMegabytes = 250
 
-/** As the page itself writes one. Every view of a thread or a run takes that for granted. */
-function isBackendUrl(text: string): boolean {
-  if (!/^https?:/.test(text) || !URL.canParse(text)) return false
-  const { origin, pathname } = new URL(text)
-  return text === (origin + pathname).replace(/\/$/, '')
-}
-const backendUrlSchema = z.string().check(z.refine(isBackendUrl))
-
 const { theme, connections, abis, descriptors } = settingsSchema.shape
 const { target, sessionId } = threadInfoSchema.shape
-const savedText = z.object({
-  id: z.string(),
-  name: z.string(),
-  text: z.string(),
-  createdAt: timeSchema,
-})
-
-const savedRunSchema = z.object({
-  id: z.string(),
-  journeyId: z.string(),
-  textDigest: z.string(),
-  backendUrl: backendUrlSchema,
-  app: z.string(),
-  batchAt: timeSchema,
-  wasStopped: z.boolean(),
-  run: runSchema,
-})
 
 const headSchema = z.object({ format: z.literal(format), version: z.int().check(z.positive()) })
 
@@ -64,9 +40,9 @@ const dataFileSchema = z.extend(headSchema, {
       }),
     }),
   ),
-  journeys: z.array(savedText),
+  journeys: z.array(savedTextSchema),
   runs: z.array(savedRunSchema),
-  recordings: z.array(savedText),
+  recordings: z.array(savedTextSchema),
   drafts: draftsSchema,
   settings: z.object({
     theme,

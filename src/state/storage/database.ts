@@ -1,10 +1,10 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb'
 import * as z from 'zod/mini'
 import type { CommitRecord } from '#core/commit/commit-record.ts'
-import type { JourneyRun } from '#core/journeys/run.ts'
 import type { Outgoing } from '#core/thread/conversation.ts'
 import type { LogChunk } from '#core/thread/events.ts'
 import { protocols } from '#core/thread/protocols.ts'
+import type { savedRunSchema, savedTextSchema } from './saved-schemas.ts'
 import { newerDataError, storeVersion } from './store-version.ts'
 
 export const threadInfoSchema = z.object({
@@ -32,28 +32,8 @@ export const threadInfoSchema = z.object({
 })
 export type ThreadInfo = z.infer<typeof threadInfoSchema>
 
-/** A journey, or a recording that the user has opened. */
-export interface SavedText {
-  id: string
-  name: string
-  /** Exactly as it was written, comments and faults included. */
-  text: string
-  createdAt: number
-}
-
-/** A run, with what it may be compared by. */
-export interface SavedRun {
-  id: string
-  journeyId: string
-  textDigest: string
-  backendUrl: string
-  /** The App's name or id, as chosen. */
-  app: string
-  /** When Run was pressed, which a round's runs share. Files fix the name. */
-  batchAt: number
-  wasStopped: boolean
-  run: JourneyRun
-}
+export type SavedText = z.infer<typeof savedTextSchema>
+export type SavedRun = z.infer<typeof savedRunSchema>
 
 export interface Schema extends DBSchema {
   threads: { key: string; value: ThreadInfo }

@@ -1,19 +1,21 @@
+import * as z from 'zod/mini'
 import { plural } from '../../base/format.ts'
 import { groupBy } from '../../base/group-by.ts'
-import type { ModelStep } from './model-step.ts'
+import { type ModelStep, modelStepSchema } from './model-step.ts'
 
 /** What some steps used, as plain data. A sum is of the steps whose figure is known. */
-export interface Usage {
-  steps: number
+export const modelUsageSchema = z.object({
+  model: z.string(),
+  steps: z.number(),
   /** Absent where no step was counted. */
-  tokens?: ModelStep['tokens']
-  uncountedSteps: number
+  tokens: modelStepSchema.shape.tokens,
+  uncountedSteps: z.number(),
   /** Absent where no step has a price. */
-  costUsd?: number | undefined
-  unpricedSteps: number
-}
-
-export type ModelUsage = Usage & { model: string }
+  costUsd: z.optional(z.number().check(z.refine((cost) => cost === 0 || cost >= 1e-9))),
+  unpricedSteps: z.number(),
+})
+export type ModelUsage = z.infer<typeof modelUsageSchema>
+export type Usage = Omit<ModelUsage, 'model'>
 
 export const billionthsInDollar = 1e9
 
