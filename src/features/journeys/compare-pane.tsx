@@ -1,8 +1,9 @@
 import { clsx } from 'clsx'
 import { Split, X } from 'lucide-react'
 import { useMemo, useState } from 'react'
+import { plural } from '#core/base/format.ts'
 import { groupBy } from '#core/base/group-by.ts'
-import { compareRuns } from '#core/journeys/compare/compare-runs.ts'
+import { type ComparedRow, compareRuns } from '#core/journeys/compare/compare-runs.ts'
 import { placeName } from '#core/journeys/compare/run-steps.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
@@ -20,6 +21,12 @@ function counterpartOf(saved: SavedRun, runs: SavedRun[]): SavedRun | undefined 
   const own = others.filter(({ journeyId }) => journeyId === saved.journeyId)
   const judged = own.filter(({ run }) => run.verdict !== 'error')
   return judged.find(({ run }) => run.verdict !== saved.run.verdict) ?? own[0] ?? others[0]
+}
+
+function agreementOf(rows: ComparedRow[]): string {
+  const isCutShort = rows.some(({ likeness }) => likeness === 'unreached')
+  const count = rows.flatMap(({ discounted }) => discounted).length
+  return `No difference${isCutShort ? ' as far as both went' : ''}${count > 0 ? `, apart from ${plural(count, 'discounted value')}` : ''}`
 }
 
 interface PickerProps {
@@ -88,7 +95,7 @@ export function ComparePane({ opened, Prose, onClose }: Props) {
         <p role="status" className={clsx('flex-1 text-xs', parting ? 'text-warn' : 'text-muted')}>
           {parting
             ? `They part at: ${placeName(parting.place)}, ${kindNames[parting.kind].toLowerCase()}`
-            : comparison && 'No difference, apart from ids, hashes and times'}
+            : comparison && agreementOf(rows)}
         </p>
         <IconButton label="Close the comparison" icon={X} onClick={onClose} />
       </div>

@@ -3,6 +3,7 @@ import { ArrowLeftRight, Split, Wrench } from 'lucide-react'
 import type { ComparedRow } from '#core/journeys/compare/compare-runs.ts'
 import type { RunStep } from '#core/journeys/compare/run-steps.ts'
 import { Badge } from '#ui/badge.tsx'
+import { Disclosure } from '#ui/disclosure.tsx'
 import type { Prose } from './run-report.tsx'
 import { StatusIcon } from './status.tsx'
 
@@ -10,6 +11,7 @@ export const kindNames = {
   prompt: 'Prompt',
   tool: 'Tool call',
   transaction: 'Transaction',
+  answer: "Wallet's answer",
   reply: 'Reply',
   check: 'Check',
   error: 'Error',
@@ -31,13 +33,46 @@ function excerpt(value: string, other = ''): string {
 interface SideProps {
   step: RunStep | undefined
   other: RunStep | undefined
-  changed: string[]
+  row: ComparedRow
   Prose: Prose
 }
 
-function Side({ step, other, changed, Prose }: SideProps) {
-  if (!step) return <p className="text-muted italic">Not in this run</p>
-  const { kind, text, note, status, fields } = step
+function Field({ field, step, other }: { field: string } & Pick<SideProps, 'step' | 'other'>) {
+  return (
+    <p className="wrap-anywhere min-w-0 font-mono text-xs">
+      <span className="text-muted">{excerpt(field)}:</span>{' '}
+      {excerpt(step?.fields.get(field) ?? '(none)', other?.fields.get(field))}
+    </p>
+  )
+}
+
+function Discounted({
+  row: {
+    sides: [left, right],
+    discounted,
+  },
+}: {
+  row: ComparedRow
+}) {
+  const reasons = new Set(discounted.flatMap(({ reasons }) => reasons))
+  return (
+    <div className="col-span-full text-muted text-xs">
+      <Disclosure summary={`Discounted: ${[...reasons].join('; ')}`}>
+        {discounted.map(({ field }) => (
+          <div key={field} className="grid grid-cols-2 gap-x-6 max-sm:gap-x-3">
+            <Field field={field} step={left} other={right} />
+            <Field field={field} step={right} other={left} />
+          </div>
+        ))}
+      </Disclosure>
+    </div>
+  )
+}
+
+function Side({ step, other, row: { changed, likeness }, Prose }: SideProps) {
+  const absence = likeness === 'unreached' ? 'This run did not get that far' : 'Not in this run'
+  if (!step) return <p className="text-muted italic">{absence}</p>
+  const { kind, text, note, status } = step
   if (kind === 'reply')
     return (
       <div className="min-w-0 *:text-sm!">
@@ -57,10 +92,7 @@ function Side({ step, other, changed, Prose }: SideProps) {
         </p>
         {note && <p className="text-muted text-xs">{note}</p>}
         {listed.slice(0, fieldsShown).map((field) => (
-          <p key={field} className="font-mono text-xs">
-            <span className="text-muted">{excerpt(field)}:</span>{' '}
-            {excerpt(fields.get(field) ?? '(none)', other?.fields.get(field))}
-          </p>
+          <Field key={field} field={field} step={step} other={other} />
         ))}
         {listed.length > fieldsShown && (
           <p className="text-muted text-xs">and {listed.length - fieldsShown} more</p>
@@ -78,7 +110,8 @@ interface Props {
   Prose: Prose
 }
 
-export function ComparedStep({ row: { kind, sides, likeness, changed }, isParting, Prose }: Props) {
+export function ComparedStep({ row, isParting, Prose }: Props) {
+  const { kind, sides, likeness, discounted } = row
   const [left, right] = sides
   return (
     <li
@@ -90,7 +123,7 @@ export function ComparedStep({ row: { kind, sides, likeness, changed }, isPartin
         isParting && 'bg-warn-soft',
       )}
     >
-      {(isParting || (likeness !== 'same' && left && right)) && (
+      {(isParting || (likeness !== 'same' && likeness !== 'unreached' && left && right)) && (
         <p className="col-span-full flex items-center gap-2 text-muted text-xs">
           {isParting && (
             <Badge className="bg-warn! text-surface!">
@@ -100,8 +133,9 @@ export function ComparedStep({ row: { kind, sides, likeness, changed }, isPartin
           {kindNames[kind]} {likeness === 'reworded' ? 'in other words' : 'differs'}
         </p>
       )}
-      <Side step={left} other={right} changed={changed} Prose={Prose} />
-      <Side step={right} other={left} changed={changed} Prose={Prose} />
+      <Side step={left} other={right} row={row} Prose={Prose} />
+      <Side step={right} other={left} row={row} Prose={Prose} />
+      {discounted.length > 0 && <Discounted row={row} />}
     </li>
   )
 }

@@ -3,8 +3,8 @@ import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { shippedText, startBench } from '../testing/bench.ts'
 import { compareRuns } from './compare-runs.ts'
+import { createDiscounter } from './discounts.ts'
 import { stepsOf } from './run-steps.ts'
-import { isSameValue } from './same-value.ts'
 
 const startedAt = 1_790_000_000_000
 const monthMs = 30 * 86_400_000
@@ -15,7 +15,7 @@ const [now, later] = [startedAt / 1000, (startedAt + monthMs) / 1000]
 test.each([
   ['result.hash', hash('a'), hash('b'), true],
   ['result', `tx_${crypto.randomUUID()}`, `tx_${crypto.randomUUID()}`, true],
-  ['text', 'Sent 0x12ab…9c at 10:41, in 31 ms', 'Sent 0x77cd…01 at 9:02, in 7 ms', true],
+  ['result.duration_ms', '31', '7', true],
   ['result.at', '2026-09-21T14:13:20Z', '2026-10-21T14:13:21.5Z', true],
   ['result.order', 'ORD-e7e74c8d', 'ORD-51649034', true],
   ['result.block_number', '7', '9', true],
@@ -25,6 +25,17 @@ test.each([
   ['to', `0x${'aB'.repeat(20)}`, `0x${'ab'.repeat(20)}`, true],
   ['data', `0x38ed1739${word(5)}${word(now)}`, `0x38ed1739${word(6)}${word(later)}`, false],
   ['result.deadline', `${now + 1200}`, `${later + 31_536_000}`, false],
+  ['result.deadline', `${now + 1200}`, `${later + 72_000}`, false],
+  ['result.expiry', '2026-09-22T00:00:00Z', '2036-09-22T00:00:00Z', false],
+  ['result.amount', `${now}`, `${later}`, false],
+  ['arguments.duration', '30', '365', false],
+  ['result.duration', '30', '365', false],
+  ['arguments.gas_limit', '21000', '9000000', false],
+  ['arguments.order', hash('a'), hash('b'), false],
+  ['result.id', 'bitcoin', 'bitcoin-cash', false],
+  ['result.coin.id', '1', '1027', false],
+  ['result.invoice', 'INV-31000001', 'INV-31000002', false],
+  ['text', 'Paid 0x12ab…9c', 'Paid 0x77cd…01', false],
   ['arguments.amount', '2500000000', '2600000000', false],
   ['arguments.amount', '1000000000000000000', '1000000000000000001', false],
   ['to', `0x${'ab'.repeat(20)}`, `0x${'ac'.repeat(20)}`, false],
@@ -32,12 +43,9 @@ test.each([
   ['arguments.market_id', hash('a'), hash('b'), false],
   ['arguments.invoice_id', 'INV-00000001', 'INV-00000002', false],
 ])('%s: %s and %s, a month apart, are the same: %s', (field, a, b, isSame) => {
-  const sides = [
-    { text: a, startedAt },
-    { text: b, startedAt: startedAt + monthMs },
-  ]
-  expect(isSameValue(field, ...sides)).toBe(isSame)
-  expect(isSameValue(field, ...sides.toReversed())).toBe(isSame)
+  const spans = [startedAt, startedAt + monthMs].map((at) => ({ startedAt: at, durationMs: 5000 }))
+  expect(!!createDiscounter(...spans).ofField(field, a, b)).toBe(isSame)
+  expect(!!createDiscounter(...spans.toReversed()).ofField(field, b, a)).toBe(isSame)
 })
 
 /** A run with these turns, and ids and times of its own. */
@@ -57,6 +65,8 @@ function runOf(turns, status = 'passed', at = startedAt) {
   ])
   return {
     startedAt: at,
+    durationMs: 0,
+    verdict: status,
     turns: played.map(({ turnId }) => ({ prompt: 'Go', turnId })),
     checks: [{ title: 'Holds', expected: 'Yes', observed: `${at}`, status, turn: turns.length }],
     log: [{ receivedAt: at, events }],
@@ -91,9 +101,34 @@ test('an id that a tool hands out means nothing when it comes back, unless anoth
       { tools: [['order', 1, issued]], reply: `That is order ${issued}.` },
       { tools: [['cancel', used]] },
     ])
-  const left = ordering(4801, 4801)
-  expect(partingOf(left, ordering(4977, 4977))).toBeUndefined()
-  expect(partingOf(left, ordering(4977, 4978))).toEqual([2, 'cancel', 'cancel'])
+  const [a, b, c] = [hash('a'), hash('b'), hash('c')]
+  const left = ordering(a, a)
+  expect(partingOf(left, ordering(b, b))).toBeUndefined()
+  expect(partingOf(left, ordering(b, c))).toEqual([2, 'cancel', 'cancel'])
+  expect(compareRuns(left, ordering(b, b)).rows[1].discounted).toEqual([
+    { field: 'result.id', reasons: ['new id or hash'] },
+  ])
+})
+
+test('a shortened hash is discounted only if it was handed out, so another payee counts', () => {
+  const paying = (digit, payee) =>
+    runOf([
+      {
+        tools: [['pay', 1, hash(digit)]],
+        reply: `Paid ${payee} in 0x${digit.repeat(4)}…${digit.repeat(4)}`,
+      },
+    ])
+  const replyOf = (a, b) => compareRuns(paying('a', a), paying('b', b)).rows[2].likeness
+  expect(replyOf('0x12ab…9c', '0x12ab…9c')).toBe('same')
+  expect(replyOf('0x12ab…9c', '0x77cd…01')).toBe('different')
+  expect(replyOf('alice.eth', 'bob.eth')).toBe('different')
+})
+
+test('a run that an error cut off in mid-turn parts at the error', () => {
+  const whole = runOf([{ tools: [['quote'], ['swap']] }, {}])
+  const cut = runOf([{ tools: [['quote']], reply: '' }], 'error')
+  const error = { message: 'The backend went away.' }
+  expect(partingOf(whole, { ...cut, error, checks: [] })).toEqual([1.5, undefined, error.message])
 })
 
 const tool = fc.tuple(fc.constantFrom('a', 'b', 'c'), fc.integer({ min: 1, max: 3 }))
@@ -125,7 +160,7 @@ test('the mark is on the first call that was changed', () => {
   fc.assert(property, { seed: 1 })
 })
 
-test('real repeats do not part, though their hashes and deadlines differ', async () => {
+test('real repeats do not part, and one that stops early parts only at its checks', async () => {
   const bench = await startBench('g2')
   onTestFinished(bench.stop)
   for (const app of ['orders', 'swap', 'vaults']) {
@@ -134,6 +169,18 @@ test('real repeats do not part, though their hashes and deadlines differ', async
     expect(rows.map(({ kind }) => kind)).toContain('transaction')
     expect(parting).toBeUndefined()
   }
+
+  const swap = JSON.parse(shippedText('swap'))
+  const whole = await bench.run(swap)
+  swap.turns[1].callback_after.status = 'rejected'
+  const { parting } = compareRuns(whole, await bench.run(swap))
+  expect(parting.sides.map(({ text }) => text)).toEqual(['Confirmed', 'Rejected'])
+
+  swap.turns[1].expected_tools.must_call.push('never_called')
+  const { rows } = compareRuns(whole, await bench.run(swap))
+  const marked = rows.filter(({ likeness }) => likeness === 'different')
+  expect([...new Set(marked.map(({ kind }) => kind))]).toEqual(['check'])
+  expect(rows.find(({ kind }) => kind === 'answer').likeness).toBe('unreached')
 })
 
 test('a run of version 1 compares, with its transactions', () => {

@@ -1,16 +1,18 @@
 import { diffArrays } from 'diff'
 import type { JourneyRun } from '../run.ts'
+import { createDiscounter, type Discount } from './discounts.ts'
 import { type RunStep, stepsOf } from './run-steps.ts'
-import { isIssuedId, isSameValue, withoutPassing } from './same-value.ts'
 
 type Pair = [left: RunStep | undefined, right: RunStep | undefined]
 
 export interface ComparedRow extends Pick<RunStep, 'kind' | 'place'> {
   sides: Pair
-  /** `reworded` is a reply in other words, with the same figures. */
-  likeness: 'same' | 'reworded' | 'different'
+  /** `reworded` is a reply in other words, with the same figures. One run had stopped before an `unreached` step. */
+  likeness: 'same' | 'reworded' | 'different' | 'unreached'
   /** The fields that differ, where both runs took the step. */
   changed: string[]
+  /** The fields that differ only in what is new on every run. */
+  discounted: { field: string; reasons: Discount[] }[]
 }
 
 export interface Comparison {
@@ -27,7 +29,7 @@ const slotOf = ({ kind, text }: RunStep) =>
 
 /** Sets a tool beside the one that was called in its place. */
 function pairByKind(left: RunStep[], right: RunStep[]): Pair[] {
-  const kinds = ['prompt', 'tool', 'transaction', 'reply', 'error', 'check']
+  const kinds = ['prompt', 'answer', 'tool', 'transaction', 'reply', 'error', 'check']
   return kinds.flatMap((wanted) => {
     const a = left.filter(({ kind }) => kind === wanted)
     const b = right.filter(({ kind }) => kind === wanted)
@@ -60,38 +62,40 @@ interface Side {
   seen: number
 }
 
-function figuresIn(text: string): string {
-  const figures = withoutPassing(text.toLowerCase()).match(/0x[\da-f]+|\d+(?:[.,]\d+)*/g)
-  return [...new Set(figures)].sort().join(' ')
+function judge(
+  [a, b]: Pair,
+  discounter: ReturnType<typeof createDiscounter>,
+): Pick<ComparedRow, 'likeness' | 'changed' | 'discounted'> {
+  const changed: string[] = []
+  const discounted: ComparedRow['discounted'] = []
+  if (!a || !b || slotOf(a) !== slotOf(b)) return { likeness: 'different', changed, discounted }
+  for (const field of new Set([...a.fields.keys(), ...b.fields.keys()])) {
+    const [one, other] = [a.fields.get(field), b.fields.get(field)]
+    const reasons =
+      one !== undefined && other !== undefined && discounter.ofField(field, one, other)
+    if (!reasons) changed.push(field)
+    else if (reasons.length > 0) discounted.push({ field, reasons })
+  }
+  if (changed.length === 0) return { likeness: 'same', changed, discounted }
+  const reasons = a.kind === 'reply' && discounter.ofFigures(a.text, b.text)
+  if (reasons && reasons.length > 0) discounted.push({ field: 'text', reasons })
+  return { likeness: reasons ? 'reworded' : 'different', changed, discounted }
 }
 
-/** Judges pairs in their order, since an id that a tool hands out comes back in later steps. */
-function createJudge(left: JourneyRun, right: JourneyRun) {
-  /** The left run's ids, by those that the right run was given in their place. */
-  const leftIds = new Map<string, string>()
-  // Outside a field for ids, a short one is more likely a count or an amount.
-  const inLeftIds = (text: string, field: string) =>
-    text.replace(/id$/i.test(field) ? /[\w-]+/g : /[\w-]{4,}/g, (id) => leftIds.get(id) ?? id)
-  const isAlike = (field: string, a: string, b: string) =>
-    isSameValue(field, { ...left, text: a }, { ...right, text: b })
-
-  function isSame(field: string, a: string | undefined, b: string | undefined): boolean {
-    if (a === undefined || b === undefined) return false
-    if (a === b) return true
-    if (!isIssuedId(field)) return isAlike(field, a, b) || isAlike(field, a, inLeftIds(b, field))
-    leftIds.set(b, a)
-    return true
-  }
-
-  return ([a, b]: Pair): Pick<ComparedRow, 'likeness' | 'changed'> => {
-    if (!a || !b || slotOf(a) !== slotOf(b)) return { likeness: 'different', changed: [] }
-    const changed = [...new Set([...a.fields.keys(), ...b.fields.keys()])].filter(
-      (field) => !isSame(field, a.fields.get(field), b.fields.get(field)),
-    )
-    if (changed.length === 0) return { likeness: 'same', changed }
-    const isReworded =
-      a.kind === 'reply' && isAlike('', figuresIn(a.text), figuresIn(inLeftIds(b.text, '')))
-    return { likeness: isReworded ? 'reworded' : 'different', changed }
+/** A run that did not pass may have been stopped. What it never came to is not the App's doing. */
+function markUnreached(rows: ComparedRow[], side: 0 | 1, { verdict }: JourneyRun): void {
+  if (verdict === 'passed') return
+  const last = rows.findLastIndex(
+    ({ kind, sides }) => sides[side] && kind !== 'check' && kind !== 'error',
+  )
+  const lastPlace = rows[last]?.place ?? 0
+  for (const [index, row] of rows.entries()) {
+    const own = row.sides[side]
+    // An error can end a run in mid-turn, while a check ends it only between turns.
+    const isPast = row.place > lastPlace || (verdict === 'error' && index > last)
+    const isMissing = own ? own.status === 'not-evaluated' : row.kind !== 'error'
+    if (row.likeness === 'different' && isMissing && (isPast || row.kind === 'answer'))
+      row.likeness = 'unreached'
   }
 }
 
@@ -109,14 +113,16 @@ function partingOf(rows: ComparedRow[]): ComparedRow | undefined {
 /** Two runs, step beside step. */
 export function compareRuns(left: JourneyRun, right: JourneyRun): Comparison {
   const [a, b] = [stepsOf(left), stepsOf(right)]
-  const judge = createJudge(left, right)
+  const discounter = createDiscounter(left, right)
   const places = [...new Set([...a, ...b].map(({ place }) => place))].sort((x, y) => x - y)
   const rows = places.flatMap((place) => {
     const here = (step: RunStep) => step.place === place
     return align(a.filter(here), b.filter(here)).flatMap((sides) => {
       const kind = (sides[0] ?? sides[1])?.kind
-      return kind ? { kind, place, sides, ...judge(sides) } : []
+      return kind ? { kind, place, sides, ...judge(sides, discounter) } : []
     })
   })
+  markUnreached(rows, 0, left)
+  markUnreached(rows, 1, right)
   return { rows, parting: partingOf(rows) }
 }

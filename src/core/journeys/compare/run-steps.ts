@@ -1,6 +1,8 @@
 import { stringifyJson, tryParseJson } from '../../base/json.ts'
 import type { CardSummary } from '../../review/card-summary.ts'
-import { type Card, cardsOf } from '../../thread/cards.ts'
+import { type Card, cardsOf, isLive } from '../../thread/cards.ts'
+import type { ToolCall } from '../../thread/events.ts'
+import { revertOf } from '../../thread/simulation.ts'
 import type { Turn } from '../../thread/thread.ts'
 import { ThreadLog } from '../../thread/thread-log.ts'
 import { callTitles, entriesOf, toolsIn } from '../conduct/thread-findings.ts'
@@ -8,7 +10,8 @@ import type { CheckResult, JourneyRun } from '../run.ts'
 
 /** One thing that happened in a run. */
 export interface RunStep {
-  kind: 'prompt' | 'tool' | 'transaction' | 'reply' | 'check' | 'error'
+  /** An `answer` is the wallet's, to a request. */
+  kind: 'prompt' | 'tool' | 'transaction' | 'answer' | 'reply' | 'check' | 'error'
   /** Twice the turn's number, and one more for what follows its callback. Infinity is the end. */
   place: number
   text: string
@@ -35,7 +38,9 @@ const flat = (value: object) => new Map(flatten(value, ''))
 
 /** Its state is left out, since that depends on how far the run went on after it. */
 function transactionStep(card: Card, review: CardSummary | undefined, place: number): RunStep {
-  const { chainId, from, blockedBy, steps, state } = card
+  const { chainId, from, steps, state, simulation } = card
+  // The card's own `blockedBy` lasts only until the wallet answers.
+  const blocked = (simulation && revertOf(simulation)) ?? card.review?.blockedBy
   const labels = steps.flatMap(({ label }) => label ?? []).join(', ')
   const payloads = steps.map(({ payload }, index) => [`step ${index + 1}`, payload ?? 'unknown'])
   return {
@@ -43,8 +48,28 @@ function transactionStep(card: Card, review: CardSummary | undefined, place: num
     place,
     text: review?.headline ?? (labels || 'A transaction'),
     note: state,
-    fields: flat({ chain: chainId, from, blocked: blockedBy, ...Object.fromEntries(payloads) }),
+    fields: flat({ chain: chainId, from, blocked, ...Object.fromEntries(payloads) }),
   }
+}
+
+function answerStep(card: Card, place: number): RunStep[] {
+  if (card.request.length === 0 || isLive(card)) return []
+  const result = card.steps.flatMap(({ hash }) => hash ?? [])
+  return [{ kind: 'answer', place, text: card.state, fields: flat({ text: card.state, result }) }]
+}
+
+/**
+ * The wallet's answer later overwrites the result of the call that asked for it. Both the request
+ * and the answer are steps of their own, so such a call counts as it was when it was `made`.
+ */
+function toolFields(tool: ToolCall, made: ToolCall = tool): RunStep['fields'] {
+  const { args, result, status, error, role, roleGuessed } = tool
+  if (roleGuessed || (role !== 'commit' && role !== 'sign'))
+    return flat({ arguments: args, status, error, result })
+  return flat({ arguments: args, status: made.status, error: made.error }).set(
+    'record',
+    result ?? '',
+  )
 }
 
 function checkStep({ turn, title, status, expected, observed }: CheckResult): RunStep {
@@ -66,6 +91,11 @@ export function stepsOf(run: JourneyRun): RunStep[] {
   // Reviews do not name their cards, so they can be matched only where every card has one.
   const reviews = run.reviews?.length === cards.length ? run.reviews : []
 
+  const finished = run.log
+    .flatMap(({ events }) => events)
+    .flatMap((event) => (event.type === 'tool' && event.status !== 'running' ? event : []))
+  const firstResults = new Map(finished.toReversed().map((tool) => [tool.key, tool]))
+
   function stepsIn({ id, entries }: Turn, place: number): RunStep[] {
     const words = entries.flatMap((entry) =>
       entry.type === 'message' && (entry.sender === 'agent' || entry.sender === 'error')
@@ -74,14 +104,14 @@ export function stepsOf(run: JourneyRun): RunStep[] {
     )
     return [
       ...toolsIn(entries).map((tool): RunStep => {
-        const { args, result, status, error } = tool
-        const fields = flat({ arguments: args, status, error, result })
+        const fields = toolFields(tool, firstResults.get(tool.key))
         return { kind: 'tool', place, text: titleOf(tool), fields }
       }),
       ...cards.flatMap((card, index) =>
         card.turnId === id ? transactionStep(card, reviews[index], place) : [],
       ),
       ...said('reply', place, words.join('\n\n')),
+      ...cards.flatMap((card) => (card.turnId === id ? answerStep(card, place | 1) : [])),
     ]
   }
 
