@@ -1,12 +1,12 @@
 import * as z from 'zod/mini'
 import { type Fields, fieldsOf } from '../base/fields-of.ts'
 import { shorten } from '../base/format.ts'
-import { asText } from '../base/json.ts'
 import { hexSchema, idSchema, lenient } from '../base/schemas.ts'
-import { revertReason } from '../evm/revert-reason.ts'
+import { decodeRevert } from '../evm/revert-reason.ts'
 import type { ToolCall } from '../thread/events.ts'
 import { readStep, simulatedStepSchema } from './read-simulation.ts'
-import { readRoutes } from './route-hints.ts'
+import { readRoutes, unwrapResult } from './route-hints.ts'
+import { failureIn } from './tool-failure.ts'
 
 type Role = NonNullable<ToolCall['role']>
 
@@ -37,13 +37,6 @@ export function hostToolRole(name: string | undefined): Role | undefined {
   return roleByName.get(bareToolName(name ?? ''))
 }
 
-/** Takes a result out of its route-hint envelope, if it has one. */
-export function unwrapResult(result: unknown): Fields {
-  const fields = fieldsOf(result)
-  if (!('__aomi_tool_routes' in fields || '__aomi_tool_value' in fields)) return fields
-  return fieldsOf(fields.__aomi_tool_value ?? fields.value)
-}
-
 function roleByShape(result: Fields): Role | undefined {
   const has = (...keys: string[]) => keys.every((key) => key in result)
   if (has('simulation') || has('batch_success')) return 'simulate'
@@ -53,16 +46,6 @@ function roleByShape(result: Fields): Role | undefined {
   if (has('agent_id', 'staged_count')) return 'task'
   if (has('success', 'tx') || has('block_number', 'chain_id') || has('balance_wei')) return 'read'
   return undefined
-}
-
-function errorOf(result: Fields): string | undefined {
-  if (result.is_error !== true && !result.error) return undefined
-  const { message, type, code } = fieldsOf(result.error)
-  const said = message ?? type ?? code ?? result.error ?? result.message ?? 'No reason was given.'
-  const text = shorten(asText(said), 500)
-  return [type, code, result.error].includes('signing_unbound_wallet')
-    ? 'The backend signs only for a wallet that has signed in (signing_unbound_wallet). Sign in with the wallet under Connection, then start a new thread.'
-    : text
 }
 
 const simulationResultSchema = z.object({
@@ -94,25 +77,26 @@ function revertOf(result: Fields, isFailedSimulation: boolean): string | undefin
     const { revert_reason, execution, result: newer } = fieldsOf(step)
     const { status, return_data } = fieldsOf(execution ?? newer)
     const data = fieldsOf(status).kind === 'reverted' && hexSchema.safeParse(return_data).data
-    return revert_reason ?? fieldsOf(status).reason ?? (data && revertReason(data))
+    return revert_reason ?? fieldsOf(status).reason ?? (data && decodeRevert(data).reason)
   })
   return shorten(String(reasons.find(Boolean) ?? 'no reason was given'), 500)
 }
 
-/** What can be told about a finished call from its name and its parsed result. */
+/** What can be told about a finished call from its name and its result, parsed unless it is plain text. */
 export function readToolResult(name: string | undefined, parsed: unknown) {
   const result = unwrapResult(parsed)
-  const error = errorOf(fieldsOf(parsed)) ?? errorOf(result)
   const guess = name === undefined ? roleByShape(result) : undefined
   const role = hostToolRole(name) ?? guess
   const simulated = role === 'simulate' ? simulationOf(result, name) : undefined
+  const revert = revertOf(result, simulated?.passed === false)
+  const error = failureIn(parsed, { hasReverted: revert !== undefined })
   return {
     status: error === undefined ? 'done' : 'failed',
     error,
     role,
     roleGuessed: guess && true,
     simulated,
-    revert: revertOf(result, simulated?.passed === false),
+    revert,
     routes: readRoutes(fieldsOf(parsed)),
   } satisfies Partial<ToolCall>
 }

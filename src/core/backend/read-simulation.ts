@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { addressSchema, amountSchema, hexSchema, lenient, maybe } from '../base/schemas.ts'
-import { revertReason } from '../evm/revert-reason.ts'
+import { decodeRevert } from '../evm/revert-reason.ts'
 import type { StepResult } from '../thread/chain-simulation.ts'
 import type { Batch } from '../thread/request.ts'
 import type { BackendSimulation } from '../thread/simulation.ts'
@@ -64,9 +64,9 @@ export function readStep(step: z.infer<typeof simulatedStepSchema> | undefined):
   const gasUsed = execution?.gas_used ?? gas_used
   if (passed === undefined) return { status: 'skipped' }
   if (passed) return { status: 'passed', gasUsed }
-  const reason =
-    revert_reason ?? execution?.status.reason ?? revertReason(execution?.return_data ?? '0x')
-  return { status: 'reverted', gasUsed, reason }
+  const decoded = decodeRevert(execution?.return_data ?? '0x')
+  const reason = revert_reason ?? execution?.status.reason ?? decoded.reason
+  return { status: 'reverted', gasUsed, reason, cause: decoded.cause }
 }
 
 export function readSimulation(

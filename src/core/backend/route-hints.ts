@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { type Fields, fieldsOf } from '../base/fields-of.ts'
 import { lenient } from '../base/schemas.ts'
 import type { Route } from '../thread/events.ts'
 
@@ -28,4 +29,11 @@ export function readRoutes(result: Record<string, unknown>): Route[] | undefined
     bindAs: route.bind_as,
     enforced: route.enforcement?.steps.map(({ tool }) => tool) ?? [],
   }))
+}
+
+/** Takes a result out of its route-hint envelope, if it has one. */
+export function unwrapResult(result: unknown): Fields {
+  const fields = fieldsOf(result)
+  if (!('__aomi_tool_routes' in fields || '__aomi_tool_value' in fields)) return fields
+  return fieldsOf(fields.__aomi_tool_value ?? fields.value)
 }

@@ -1,10 +1,18 @@
 import { expect, test } from 'vitest'
+import { parseIfText } from '../base/json.ts'
 import { omittedText } from '../base/limits.ts'
+import { readToolResult } from './host-tools.ts'
 import { troubleWith } from './tool-failure.ts'
 
-const certaintyOf = (result, rest = {}) =>
-  troubleWith({ type: 'tool', key: 'k', name: 'get_price', status: 'done', result, ...rest })
-    ?.isCertain
+/** Also holds the call's status, as it is read on arrival, to the same answer. */
+function certaintyOf(result, rest = {}) {
+  const call = { type: 'tool', key: 'k', name: 'get_price', status: 'done', result, ...rest }
+  const isCertain = troubleWith(call)?.isCertain
+  expect(readToolResult(call.name, parseIfText(result) ?? result).status).toBe(
+    isCertain ? 'failed' : 'done',
+  )
+  return isCertain
+}
 
 test.each([
   'Error: the price service answered 500',

@@ -1,8 +1,9 @@
-import { fieldsOf } from '../base/fields-of.ts'
+import { type Fields, fieldsOf } from '../base/fields-of.ts'
 import { shorten } from '../base/format.ts'
+import { asText } from '../base/json.ts'
 import { omittedText } from '../base/limits.ts'
 import type { ToolCall } from '../thread/events.ts'
-import { unwrapResult } from './host-tools.ts'
+import { unwrapResult } from './route-hints.ts'
 
 /** That a call failed, or why its success is in doubt. `text` follows the tool's name. */
 export interface Trouble {
@@ -73,11 +74,21 @@ function holdsFailure(data: unknown, levels = nestedLevels): boolean {
   )
 }
 
-const quote = (data: unknown, text: string) => shorten(typeof data === 'string' ? data : text, 500)
+/** What a result says in the fields that the host itself uses for errors. */
+function statedError({ is_error, error, message }: Fields): string | undefined {
+  if (is_error !== true && !isFilled(error)) return undefined
+  const { message: inner, type, code } = fieldsOf(error)
+  return [type, code, error].includes('signing_unbound_wallet')
+    ? 'The backend signs only for a wallet that has signed in (signing_unbound_wallet). Sign in with the wallet under Connection, then start a new thread.'
+    : quote(inner ?? type ?? code ?? error ?? message ?? 'No reason was given.')
+}
 
-/** A result that is certainly its tool's report of a failure, quoted. `data` is `text`, parsed. */
-export function failureIn(data: unknown, text: string): string | undefined {
-  return verdictOnData(data) === 'failed' ? quote(data, text) : undefined
+const quote = (data: unknown) => shorten(asText(data), 500)
+
+/** Why a parsed result is certainly its tool's report of a failure. A revert is an ordinary result. */
+export function failureIn(data: unknown, { hasReverted = false } = {}): string | undefined {
+  const stated = statedError(fieldsOf(data)) ?? statedError(unwrapResult(data))
+  return stated ?? (!hasReverted && verdictOnData(data) === 'failed' ? quote(data) : undefined)
 }
 
 function findTrouble(tool: ToolCall): Trouble | undefined {
@@ -95,10 +106,11 @@ function findTrouble(tool: ToolCall): Trouble | undefined {
     if (parent && /^\s*([[{]|$)/.test(result))
       return doubt('shows only part of its result, so it may have failed.')
   }
-  const verdict = verdictOnData(data)
-  const quoted = quote(data, result)
-  if (verdict === 'failed') return { isCertain: true, text: `failed: ${quoted}` }
-  if (verdict || holdsFailure(data)) return doubt(`may have failed: ${quoted}`)
+  // An older log can hold a failure that is marked as done.
+  const failure = failureIn(data)
+  if (failure !== undefined) return { isCertain: true, text: `failed: ${failure}` }
+  if (verdictOnData(data) || holdsFailure(data))
+    return doubt(`may have failed: ${quote(typeof data === 'string' ? data : result)}`)
   // A backend that does not name its tools does not mark a plain-text error as one either.
   return name === undefined && typeof data !== 'object'
     ? doubt('answered in plain text, which is also how this backend reports errors.')

@@ -1,4 +1,5 @@
 import { decodeErrorResult, type Hex, parseAbi, slice } from 'viem'
+import { causeNamedIn, type RevertCause } from '../thread/revert-cause.ts'
 
 // The standard token errors (ERC-6093) and OpenZeppelin's own.
 const knownErrors = parseAbi([
@@ -35,29 +36,39 @@ const panics: Record<string, string> = {
   65: 'it asked for too much memory',
 }
 
-const plainWords = [
-  [/InsufficientBalance/, 'the account holds too little of the token'],
-  [/InsufficientA/, 'the token has not been approved for this'],
-  [/ExceededMax/, 'the amount is more than the vault allows'],
-] as const
+/** Said ahead of an error's name and fields, which are hard to read alone. */
+const plainWords: Partial<Record<RevertCause, string>> = {
+  balance: 'the account holds too little of the token',
+  allowance: 'the token has not been approved for this',
+  vaultLimit: 'the amount is more than the vault allows',
+}
 
 const offchainLookup = '0x556f1830'
 
-/** Turns a failed call's return data into words. */
-export function revertReason(data: Hex): string {
-  if (data.length < 10) return 'no reason was given, or it ran out of gas'
-  if (data.startsWith(offchainLookup)) {
-    return 'it asks for data from a website, which a transaction cannot fetch'
-  }
+export interface Revert {
+  reason: string
+  cause?: RevertCause | undefined
+}
+
+/** Reads a failed call's return data. */
+export function decodeRevert(data: Hex): Revert {
+  if (data.length < 10) return { reason: 'no reason was given, or it ran out of gas' }
+  const selector = slice(data, 0, 4)
+  if (selector === offchainLookup)
+    return { reason: 'it asks for data from a website, which a transaction cannot fetch' }
   try {
-    const error = decodeErrorResult({ abi: knownErrors, data })
-    if (error.errorName === 'Error') return error.args[0]
-    if (error.errorName === 'Panic') return panics[`${error.args[0]}`] ?? `panic ${error.args[0]}`
-    const fields = error.abiItem.inputs.map(({ name }, index) => `${name}: ${error.args[index]}`)
-    const exact = `${error.errorName}(${fields.join(', ')})`
-    const plain = plainWords.find(([name]) => name.test(error.errorName))?.[1]
-    return plain ? `${plain}. ${exact}` : exact
+    const { errorName, args, abiItem } = decodeErrorResult({ abi: knownErrors, data })
+    if (errorName === 'Error') return { reason: args[0], cause: causeNamedIn(args[0]) }
+    if (errorName === 'Panic') {
+      const reason = panics[`${args[0]}`] ?? `panic ${args[0]}`
+      return { reason, cause: args[0] === 17n ? 'arithmetic' : undefined }
+    }
+    const fields = abiItem.inputs.map(({ name }, index) => `${name}: ${args[index]}`)
+    const exact = `${errorName}(${fields.join(', ')})`
+    const cause = causeNamedIn(errorName)
+    const plain = cause && plainWords[cause]
+    return { reason: plain ? `${plain}. ${exact}` : exact, cause }
   } catch {
-    return `custom error ${slice(data, 0, 4)}`
+    return { reason: `custom error ${selector}`, cause: causeNamedIn(selector) }
   }
 }

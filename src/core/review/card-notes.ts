@@ -1,6 +1,8 @@
 import { type Intent, isApproval } from '../evm/decode/intent.ts'
 import { type Card, type CardStep, isOpen } from '../thread/cards.ts'
-import { revertInWords } from './revert-words.ts'
+import { causeNamedIn } from '../thread/revert-cause.ts'
+import { firstRevert } from '../thread/simulation.ts'
+import { revertWords } from './revert-words.ts'
 import type { Review } from './review.ts'
 
 /** One thing that a card says about how it stands. */
@@ -12,13 +14,20 @@ export interface Note {
   raw?: string | undefined
 }
 
-function blockNote({ blockedBy }: Card): Note | undefined {
+/** The backend's failed simulation, where that is what blocks. A guard's message is shown as it is. */
+function forecastRevert({ review, blockedBy }: Card) {
+  const [reason] = review?.status === 'failed' ? review.warnings : []
+  if (!reason || !blockedBy?.endsWith(reason)) return undefined
+  return { title: "The backend's simulation failed", reason, cause: causeNamedIn(reason) }
+}
+
+function blockNote(card: Card): Note | undefined {
+  const { blockedBy, simulation, steps } = card
   if (!blockedBy) return undefined
-  // A guard's message is the backend's own, and is shown as it is.
-  const title = /^(.*?(?:would (?:revert|fail)|simulation failed)): /.exec(blockedBy)?.[1]
-  const text = title && revertInWords(blockedBy)
-  return text
-    ? { tone: 'bad', title, text, raw: blockedBy.slice(title.length + 2) }
+  const next = steps.findIndex(({ status }) => status !== 'Confirmed')
+  const revert = (simulation && firstRevert(simulation, next)) ?? forecastRevert(card)
+  return revert?.cause
+    ? { tone: 'bad', title: revert.title, text: revertWords[revert.cause], raw: revert.reason }
     : { tone: 'bad', title: blockedBy }
 }
 
@@ -92,6 +101,8 @@ function stepNote(card: Card, isFork: boolean): Note | undefined {
       text: `Once they have carried it out, check again or enter its hash. ${payTwice}`,
     }
   }
+  const cause = failure && causeNamedIn(failure)
+  const words = cause && revertWords[cause]
   switch (status) {
     case 'Unknown':
       return { tone: 'warn', text: doubtText(step).replace(/ +/g, ' ').trim() }
@@ -115,7 +126,6 @@ function stepNote(card: Card, isFork: boolean): Note | undefined {
           : 'It was cancelled in the wallet, so this was not done.',
       )
     case 'Reverted': {
-      const words = failure && revertInWords(failure)
       const text = `It was mined but failed, so only its fee was spent. ${words || failure || ''}`
       return { tone: 'bad', text: text.trim(), raw: words ? failure : undefined }
     }
@@ -129,11 +139,9 @@ function stepNote(card: Card, isFork: boolean): Note | undefined {
           ?.map((one) => `${one.field}\nreviewed  ${one.reviewed}\nactual    ${one.actual}`)
           .join('\n\n'),
       }
-    case 'Failed': {
-      const words = failure && revertInWords(failure)
+    case 'Failed':
       if (words) return { tone: 'bad', text: words, raw: failure }
       return { tone: 'bad', text: failure ?? 'The backend gave no reason.' }
-    }
     case 'Expired':
       return calm('The request ran out of time. Ask the App again.')
     default:

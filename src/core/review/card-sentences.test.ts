@@ -15,15 +15,16 @@ import {
   usdc,
   weth,
 } from '../evm/decode/testing/requests.ts'
-import { revertReason } from '../evm/revert-reason.ts'
+import { decodeRevert } from '../evm/revert-reason.ts'
 import { barred, cardsOf, isLive } from '../thread/cards.ts'
+import { causeNamedIn } from '../thread/revert-cause.ts'
 import { batchFingerprint } from '../thread/simulation.ts'
 import { simulationKey } from '../thread/thread.ts'
 import { appNoticeOf } from './app-notice.ts'
 import { notesOf } from './card-notes.ts'
 import { commitGate } from './commit-gate.ts'
 import { movementOf } from './movement.ts'
-import { revertInWords } from './revert-words.ts'
+import { revertWords } from './revert-words.ts'
 import { reviewCard } from './review.ts'
 
 const now = Date.UTC(2027, 0, 1)
@@ -230,7 +231,7 @@ test('a request that ended without us claims no notice', () => {
 
 describe('reverts', () => {
   const error = (signature, ...args) =>
-    revertReason(encodeErrorResult({ abi: [parseAbiItem(`error ${signature}`)], args }))
+    decodeRevert(encodeErrorResult({ abi: [parseAbiItem(`error ${signature}`)], args }))
 
   test('a price move is said once, with the raw text behind it', () => {
     const reason = 'UniswapV2Router: INSUFFICIENT_OUTPUT_AMOUNT'
@@ -255,10 +256,15 @@ describe('reverts', () => {
     ['TransferHelper: TRANSFER_FROM_FAILED', /could not be moved/],
     [error('EnforcedPause()'), /paused/],
     [error('Panic(uint256)', 17n), /out of range/],
-  ])('%s', (raw, words) => expect(revertInWords(raw)).toMatch(words))
+  ])('%j', (given, words) => {
+    const { reason, cause } = given.reason ? given : error('Error(string)', given)
+    expect(revertWords[cause]).toMatch(words)
+    // An older log holds the text alone.
+    expect(causeNamedIn(reason)).toBe(cause)
+  })
 
   test('one that we do not know gets no guess', () => {
-    expect(revertInWords(error('Mystery()'))).toBeUndefined()
+    expect(error('Mystery()').cause).toBeUndefined()
   })
 })
 

@@ -1,11 +1,14 @@
 import type { Address } from 'viem'
 import * as z from 'zod/mini'
 import { addressSchema, amountSchema } from '../base/schemas.ts'
+import { revertCauseSchema } from './revert-cause.ts'
 
 export const stepResultSchema = z.object({
   status: z.enum(['passed', 'reverted', 'skipped']),
   gasUsed: z.optional(amountSchema),
   reason: z.optional(z.string()),
+  /** Decoded from the return data, where there was any. */
+  cause: z.optional(revertCauseSchema),
 })
 export type StepResult = z.infer<typeof stepResultSchema>
 

@@ -3,6 +3,7 @@ import { digest } from '../base/digest.ts'
 import { addressSchema, amountSchema } from '../base/schemas.ts'
 import { chainSimulationSchema, type StepResult, stepResultSchema } from './chain-simulation.ts'
 import type { Batch } from './request.ts'
+import { causeNamedIn } from './revert-cause.ts'
 
 const backendSimulationSchema = z.object({
   verdict: z.enum(['passed', 'reverted', 'unavailable']),
@@ -47,16 +48,22 @@ export function batchFingerprint({ chainId, from, calls }: Batch): string {
   return digest([chainId, from, calls.map(({ to, value, data }) => [to, value, data])])
 }
 
-/** The first failure in a simulation of the steps from `start` on, as a sentence. */
-export function revertOf({ chain, backend }: Simulation, start = 0): string | undefined {
+/** The first failure in a simulation of the steps from `start` on. */
+export function firstRevert({ chain, backend }: Simulation, start = 0) {
   const { steps } = [chain, backend].find(({ verdict }) => verdict === 'reverted') ?? {}
   if (!steps) return undefined
   const index = steps.findIndex((step) => step.status === 'reverted')
   const isOneOfMany = start + steps.length > 1 && index >= 0
   const subject = isOneOfMany ? `Step ${start + index + 1}` : 'The transaction'
-  const reason = steps[index]?.reason ?? 'no reason was given'
+  const { reason = 'no reason was given', cause = causeNamedIn(reason) } = steps[index] ?? {}
   const verb = chain.steps[index]?.returnedFalse ? 'fail' : 'revert'
-  return `${subject} would ${verb}: ${reason.replace(/\.?$/, '.')}`
+  return { title: `${subject} would ${verb}`, reason: reason.replace(/\.?$/, '.'), cause }
+}
+
+/** That failure as a sentence. */
+export function revertOf(simulation: Simulation, start = 0): string | undefined {
+  const revert = firstRevert(simulation, start)
+  return revert && `${revert.title}: ${revert.reason}`
 }
 
 export function isConfirmed({ chain, backend }: Simulation): boolean {

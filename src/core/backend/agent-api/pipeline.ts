@@ -12,7 +12,6 @@ import { readToolResult } from '../host-tools.ts'
 import type { Http } from '../http.ts'
 import { httpError, notAnApi } from '../http-error.ts'
 import { readArguments } from '../tool-arguments.ts'
-import { failureIn } from '../tool-failure.ts'
 
 const maxPages = 20
 
@@ -140,6 +139,6 @@ export async function runTool(
     return { result: undefined, error: failure.error.message, routes: undefined, durationMs }
   }
   if (text && parsed === undefined) throw notAnApi()
-  const { error = failureIn(parsed, text), routes } = readToolResult(name, parsed)
+  const { revert, error = revert, routes } = readToolResult(name, parsed)
   return { result: text || undefined, error, routes, durationMs }
 }

@@ -4,8 +4,9 @@ import { fieldsOf } from '../../base/fields-of.ts'
 import { asText, parseIfText, stringifyJson } from '../../base/json.ts'
 import { idSchema, lenient, maybe } from '../../base/schemas.ts'
 import type { ThreadEvent, ToolCall } from '../../thread/events.ts'
-import { hostToolRole, readToolResult, unwrapResult } from '../host-tools.ts'
+import { hostToolRole, readToolResult } from '../host-tools.ts'
 import { rawEvent } from '../raw-event.ts'
+import { unwrapResult } from '../route-hints.ts'
 import { actionSchema, readAction } from './read-action.ts'
 import { commitViewSchema, readCommit } from './read-commit.ts'
 import { readStaging } from './read-staging.ts'
@@ -52,7 +53,7 @@ function toolEvents(
   const parsed = parseIfText(result)
   const parsedArgs = parseIfText(args)
   const name = call.name ?? (hostToolRole(call.label) && call.label)
-  const facts = readToolResult(name, parsed)
+  const facts = readToolResult(name, parsed ?? result)
   const tool: ToolCall = {
     type: 'tool',
     ...call,

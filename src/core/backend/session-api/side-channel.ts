@@ -49,7 +49,9 @@ function readUpdate(data: string, reader: SnapshotReader): ThreadEvent[] {
     case 'tool_complete': {
       const parsed = parseIfText(result)
       const facts =
-        type === 'tool_update' ? { status: 'running' as const } : readToolResult(name, parsed)
+        type === 'tool_update'
+          ? { status: 'running' as const }
+          : readToolResult(name, parsed ?? result)
       const body = asText(result)
       return [
         {

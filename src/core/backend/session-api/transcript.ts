@@ -2,8 +2,9 @@ import * as z from 'zod/mini'
 import { stringifyJson, tryParseJson } from '../../base/json.ts'
 import { hashSchema, lenient, maybe } from '../../base/schemas.ts'
 import type { LiveText, ThreadEvent } from '../../thread/events.ts'
-import { hostToolRole, readToolResult, unwrapResult } from '../host-tools.ts'
+import { hostToolRole, readToolResult } from '../host-tools.ts'
 import { rawEvent } from '../raw-event.ts'
+import { unwrapResult } from '../route-hints.ts'
 
 const echoPrefix = 'Response of system endpoint: '
 
@@ -136,7 +137,7 @@ export class Transcript {
     const parsed = tryParseJson(result)
     // The label is the model's own summary, and is the tool's name only when it wrote none.
     const name = tool_name ?? (hostToolRole(label) && label)
-    const facts = readToolResult(name, parsed)
+    const facts = readToolResult(name, parsed ?? result)
     const value = unwrapResult(parsed)
     const numbers =
       numbersSchema.safeParse(value.tx_ids ?? [value.pending_tx_id ?? value.pending_eip712_id])

@@ -1,6 +1,7 @@
 import { type Address, type Client, formatEther, type Hex, zeroHash } from 'viem'
 import type { ChainSimulation } from '../../thread/chain-simulation.ts'
 import type { Batch, Call } from '../../thread/request.ts'
+import type { Revert } from '../revert-reason.ts'
 
 /** What the calldata names, so that it is followed even where no log mentions it. */
 export interface Hints {
@@ -40,8 +41,8 @@ export interface Probe {
 /** One answer for each probe, at one point between the steps. */
 export type Readings = readonly { ok: boolean; value: bigint }[]
 
-export function revertedStep(reason: string, gasUsed?: bigint): SimulatedStep {
-  return { status: 'reverted', reason, gasUsed, changes: [], grants: [] }
+export function revertedStep(revert: Revert, gasUsed?: bigint): SimulatedStep {
+  return { status: 'reverted', ...revert, gasUsed, changes: [], grants: [] }
 }
 
 // transfer, transferFrom and approve
@@ -53,12 +54,14 @@ export function answersFalse({ data }: Call, answer: Hex): boolean {
 
 export function falseStep(gasUsed?: bigint): SimulatedStep {
   const reason = 'the token answers false and does nothing, as some do when the balance is too low'
-  return { ...revertedStep(reason, gasUsed), returnedFalse: true }
+  return { ...revertedStep({ reason }, gasUsed), returnedFalse: true }
 }
 
 /** Nodes refuse such a call instead of running it, so it has no revert data of its own. */
 export function unaffordableStep({ value }: Call, balance: bigint): SimulatedStep | undefined {
   if (value <= balance) return undefined
   const [sent, held] = [value, balance].map((amount) => formatEther(amount))
-  return revertedStep(`it sends ${sent} of the native coin, and the account holds only ${held}`)
+  return revertedStep({
+    reason: `it sends ${sent} of the native coin, and the account holds only ${held}`,
+  })
 }

@@ -1,5 +1,5 @@
 import { decodeFunctionResult, encodeFunctionData, type Hex, hexToBytes, toHex } from 'viem'
-import { revertReason } from '../revert-reason.ts'
+import { decodeRevert } from '../revert-reason.ts'
 import { batchRunnerAbi as abi, batchRunnerCode } from './batch-runner.ts'
 import { type DryRun, type DryRunContext, unaffordableStep } from './dry-run.ts'
 import { createGauges, witness } from './gauges.ts'
@@ -52,6 +52,6 @@ export async function runAsAccount(context: DryRunContext): Promise<DryRun | und
   if (unaffordable) return { ...run, steps: [...steps, unaffordable] }
   // The revert may be the stand-in's own doing, so it counts only if the real account meets it too.
   if (passed.length === 0) return runFirstCall(context)
-  const doubt = `Step ${passed.length + 1} failed in the approximate simulation (${revertReason(failed.data)}). That may be because it treats your account as a contract. The step is tried again before your wallet opens for it.`
+  const doubt = `Step ${passed.length + 1} failed in the approximate simulation (${decodeRevert(failed.data).reason}). That may be because it treats your account as a contract. The step is tried again before your wallet opens for it.`
   return { ...run, note: doubt }
 }

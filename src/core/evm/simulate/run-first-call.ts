@@ -1,5 +1,5 @@
 import { toHex } from 'viem'
-import { revertReason } from '../revert-reason.ts'
+import { decodeRevert } from '../revert-reason.ts'
 import {
   answersFalse,
   type DryRun,
@@ -33,7 +33,7 @@ export async function runFirstCall({
   } catch (error) {
     const data = revertDataOf(error)
     if (!data) throw error
-    return { steps: [revertedStep(revertReason(data))], approximate: true }
+    return { steps: [revertedStep(decodeRevert(data))], approximate: true }
   }
 
   const gasUsed = await client

@@ -1,7 +1,7 @@
 import { decodeFunctionResult, encodeFunctionData, zeroAddress } from 'viem'
 import { simulateBlocks } from 'viem/actions'
 import type { Call } from '../../thread/request.ts'
-import { revertReason } from '../revert-reason.ts'
+import { decodeRevert } from '../revert-reason.ts'
 import { batchRunnerAbi as abi, batchRunnerCode } from './batch-runner.ts'
 import {
   type DryRun,
@@ -83,7 +83,7 @@ export async function runInBlocks(context: DryRunContext): Promise<DryRun> {
   // The node goes on after a failed call. A wallet would not.
   const failed = results.find(({ status }) => status !== 'success')
   const passed = failed ? results.slice(0, results.indexOf(failed)) : results
-  const reverted = failed && revertedStep(revertReason(failed.data), failed.gasUsed)
+  const reverted = failed && revertedStep(decodeRevert(failed.data), failed.gasUsed)
   const logs = passed.flatMap((result) => result.logs ?? [])
   const gauges = createGauges(batch.from, watchlist(batch, hints, logs))
 

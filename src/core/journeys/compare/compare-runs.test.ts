@@ -173,8 +173,9 @@ test('real repeats do not part, and one that stops early parts only at its check
   const swap = JSON.parse(shippedText('swap'))
   const whole = await bench.run(swap)
   swap.turns[1].callback_after.status = 'rejected'
-  const { parting } = compareRuns(whole, await bench.run(swap))
-  expect(parting.sides.map(({ text }) => text)).toEqual(['Confirmed', 'Rejected'])
+  const rejected = compareRuns(whole, await bench.run(swap)).rows
+  const first = rejected.find(({ kind, likeness }) => kind !== 'check' && likeness === 'different')
+  expect(first.sides.map(({ text }) => text)).toEqual(['Confirmed', 'Rejected'])
 
   swap.turns[1].expected_tools.must_call.push('never_called')
   const { rows } = compareRuns(whole, await bench.run(swap))
