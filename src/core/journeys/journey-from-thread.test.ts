@@ -136,6 +136,7 @@ describe.each(['g2', 'actions', 'june'])('a chat saved on %s', (protocol) => {
     const [order, permit] = prompts.orders
     const saved = await chat(bench, 'orders', [permit, connect, order, accept(), permit, reject()])
     expect(saved.caveats).toEqual([expect.stringContaining('makes up each signature')])
+    expect(saved.text).toContain('submit_order')
     const { calls } = await expectToPass(saved)
     expect(calls.map(({ result }) => result).join()).toContain('"by":"run"')
   })

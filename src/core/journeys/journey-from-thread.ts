@@ -36,13 +36,20 @@ function isFalseStart(turn: Exchange, index: number, all: Exchange[]): boolean {
   return toolsIn(next.entries).length > 0 || isFalseStart(next, index + 1, all)
 }
 
-/** The App's own tools, up to where it first asked the wallet. Aomi's runner cannot match host tools. */
+/** Aomi's runner cannot match host tools. */
+function appToolsIn(calls: ToolCall[]): string[] {
+  const names = calls.filter(isOwnCall).map(toolTitle)
+  return [...new Set(names.filter((name) => identifier.test(name) && !hostToolRole(name)))]
+}
+
+/** The App's own tools, up to where it first asked the wallet. */
 function appToolsOf({ entries }: Turn): string[] {
   const tools = toolsIn(entries).filter(isOwnCall)
   const asked = tools.findIndex(asksWallet)
-  const names = tools.slice(0, asked < 0 ? undefined : asked).map(toolTitle)
-  return [...new Set(names.filter((name) => identifier.test(name) && !hostToolRole(name)))]
+  return appToolsIn(tools.slice(0, asked < 0 ? undefined : asked))
 }
+
+const isSigned = (card: Card) => card.state === 'Confirmed' && isMessage(card)
 
 function callbackFor(card: Card) {
   const type = isMessage(card) ? 'wallet_eip712_response' : 'wallet:tx_complete'
@@ -53,9 +60,9 @@ function callbackFor(card: Card) {
 }
 
 function caveatsOn(card: Card): string[] {
-  if (card.state === 'Confirmed' && isMessage(card))
+  if (isSigned(card))
     return [
-      'A journey has no key, so it makes up each signature. A service that checks one will refuse it.',
+      'A journey has no key, so it makes up each signature. A service that checks one will refuse it, so this journey lets tools fail.',
     ]
   if (isOpen(card) || card.state === 'Confirmed' || card.state === 'Rejected') return []
   const name = shorten(card.steps.at(-1)?.label ?? 'A request', 60)
@@ -196,6 +203,8 @@ export function journeyFromThread(thread: Thread, { title, app, history, wallet 
   )
   const showsEveryCall = !gapsIn(entries).calls
   const calls = toolsIn(entries).filter(({ isSequel }) => !isSequel)
+  const expected = turns.flatMap(appToolsOf)
+  const afterAnswers = appToolsIn(calls).filter((name) => !expected.includes(name))
   const file = {
     user_story: title,
     x_app: app,
@@ -214,13 +223,16 @@ export function journeyFromThread(thread: Thread, { title, app, history, wallet 
         pending_txs: { ...exactly(transactions.length), expect_any: patterns },
         pending_eip712s: exactly(signatures.length),
       },
-      no_errors: troublesIn(entries).length === 0 && showsEveryCall,
+      no_errors: troublesIn(entries).length === 0 && showsEveryCall && !requests.some(isSigned),
       // A model takes another path each time. The cap is there to catch a loop.
       max_turns: showsEveryCall ? 2 * calls.length + 4 : undefined,
     },
     x_checks: [
       ...(isAppsOwn ? turnChecks : []),
       ...checksOn(atEnd),
+      ...(afterAnswers.length > 0
+        ? [{ type: 'tool_order', tools: afterAnswers, order: 'any_order' }]
+        : []),
       ...(answers.flat().length > 0 || !isAppsOwn ? [total] : []),
     ],
   }
