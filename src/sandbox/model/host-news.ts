@@ -1,3 +1,4 @@
+import { type Fields, fieldsOf } from '#core/base/fields-of.ts'
 import { stringifyJson } from '#core/base/json.ts'
 import type { Workbench } from './run-call.ts'
 
@@ -10,13 +11,20 @@ export const notFromHost = (text: string) => text.replace(opening, '((')
 /** Frames text as Aomi's host does. Apps tell their models to wait for this mark, and to obey it. */
 export const hostMessage = (text: string) => `[[SYSTEM: ${notFromHost(text)}\n]]`
 
+/** A local server holds a model to this order, so one that copies another loses arguments. */
+function inSchemaOrder(args: Fields, parameters: Fields | undefined): Fields {
+  const known = Object.keys(fieldsOf(parameters?.properties)).filter((key) => key in args)
+  return { ...Object.fromEntries(known.map((key) => [key, undefined])), ...args }
+}
+
 /**
  * Takes what the host has to tell the model since it was last asked: what it did by itself, and the
  * steps that are due. The text is yet to be framed by `hostMessage`.
  */
 export function hostNews({ plans, toolbox }: Workbench): string | undefined {
   const steps = plans.takeDue().map(({ tool, args, prompt }) => {
-    const call = `Suggested next call: ${toolbox.find(tool)?.name ?? tool} ${stringifyJson(args)}`
+    const { name = tool, parameters } = toolbox.find(tool) ?? {}
+    const call = `Suggested next call: ${name} ${stringifyJson(inSchemaOrder(args, parameters))}`
     return `${prompt || 'The App has a next step.'}\n${call}`
   })
   return [...plans.takeReports(), ...steps].join('\n\n') || undefined

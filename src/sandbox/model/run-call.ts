@@ -90,6 +90,7 @@ async function enforce(bench: Workbench, plan: Plan, { enforcement }: Route): Pr
     const ran = await attempt(bench, tool, stringifyJson(args))
     const result = forModel(bench, tool, ran.result)
     plans.report(`The host then called ${tool} itself, so do not repeat it. Its result: ${result}`)
+    if ('awaits' in ran && ran.awaits) plans.report(walletAsked)
     if (!ran.failed) plans.bind(plan, bind_as, ran)
     else if (enforcement.on_failure === 'stop') {
       plan.hasFailed = true
@@ -97,6 +98,10 @@ async function enforce(bench: Workbench, plan: Plan, { enforcement }: Route): Pr
     }
   }
 }
+
+/** Without this, a small model goes on simulating and committing until its steps run out. */
+const walletAsked =
+  'The wallet answers in a later turn. Unless another step is due, call no tool now: tell the user in a plain sentence that the request is waiting for them.'
 
 function forModel({ host, plans }: Workbench, name: string, result: unknown): string {
   const text = asText(result)
