@@ -9,7 +9,7 @@ import { isInTestsFolder } from './find-files.ts'
 import { findingLine } from './finding-line.ts'
 import { readLimited } from './read-limited.ts'
 
-export interface RunnableFile {
+interface RunnableFile {
   file: string
   journey: Journey
   /** Absent when it is the App of `plugin`, whose name is known once that is loaded. */

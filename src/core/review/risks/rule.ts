@@ -54,7 +54,7 @@ export const caution = (text: string) => ({ level: 'caution', text }) as const
 export const bytesAlone = (): Question => undefined
 
 /** The need of a rule that reads a simulation. A card without one says so once, for all such rules. */
-export const theSimulation = bytesAlone
+export const theSimulation = (): Question => undefined
 
 /** Makes the rules that look at one kind of thing at a time. */
 export function ruleOn<Item>(itemsOf: (context: RiskContext) => (Place & { item: Item })[]) {
