@@ -67,11 +67,11 @@ test('a turn is stored before the outgoing message that it replaces is forgotten
     { token: () => '' },
   )
   const storage = {
-    append: () => writes.push('events'),
+    append: ([{ events }]) => writes.push(events.map(({ type }) => type)),
     saveOutgoing: async (outgoing) => writes.push(outgoing?.state ?? 'forgotten'),
   }
   await new Conversation({ session, storage }).send({ text: 'Hello', app: { name: 'default' } })
-  expect(writes).toEqual(['sending', 'events', 'forgotten'])
+  expect(writes).toEqual(['sending', expect.arrayContaining(['turn']), 'forgotten', ['wallet']])
 })
 
 test('a send whose number now stands for another transaction is not reported, and says so', async () => {
