@@ -104,6 +104,8 @@ export class JourneyChain {
       checkReplacement: false,
       timeout: 60_000,
     })
+    // The faucet edits the latest block's state, and its gifts would count as this transaction's.
+    await this.client.request({ method: 'evm_mine' } as never)
     const { status, blockNumber, gasUsed, effectiveGasPrice, logs } = receipt
     return {
       hash,

@@ -190,3 +190,13 @@ test('a failed tool check shows both descriptions, and says what does not exist'
   for (const report of [describeRun(result), htmlReport([{ file: 'a', runs: [result] }])])
     expect(report).toContain('The nearest is get_quote.')
 })
+
+test("what the faucet gives a payee later is not the transaction's doing", async () => {
+  const { address } = seed()
+  const turns = [
+    { prompt: `Transfer 0.25 ETH to ${address}`, callback_after: { type: 'wallet:tx_complete' } },
+    { prompt: 'What are my balances?', x_wallet: { address } },
+  ]
+  const gain = { type: 'balance_delta', token: 'native', account: address, delta: 25n * 10n ** 16n }
+  expect(unpassed(await run('default', turns, { x_checks: [gain] }))).toEqual([])
+})
