@@ -63,3 +63,12 @@ test("one round passes every sandbox App's journey", async () => {
   )
   expect(tab.runs().map(({ run }) => run.verdict)).toEqual(apps.map(() => 'passed'))
 })
+
+test('a new run removes none of the sixty before it', async () => {
+  const tab = withQueue(await createBrowser({ sandbox: sandbox.info }).open())
+  await tab.run(job('quick', 0))
+  const [first] = tab.runs()
+  for (let copy = 1; copy < 60; copy++) await tab.storage.runs.put({ ...first, id: `${copy}` })
+  await tab.run(job('quick', 0))
+  expect(await (await tab.storage.database()).count('runs')).toBe(61)
+})
