@@ -82,6 +82,37 @@ function diner(name, tip) {
   }
 }
 
+/** Asks for what its prompt spells out, so another prompt stands for a changed App. */
+const puppet = scriptedApp({
+  ...{ name: 'puppet', label: 'puppet', summary: '', features: [], starters: [] },
+  async reply(host, text) {
+    const { pays, signs } = JSON.parse(text)
+    if (signs)
+      await host.requestSignature({ signer: host.wallet, description: 'Sign', message: signs })
+    else {
+      const transfers = pays.map(([to, amount]) => transfer(eth, BigInt(amount), to))
+      await stageAfresh(host, host.wallet, transfers)
+      await askWallet(host, host.wallet, '')
+    }
+    return 'Here it is.'
+  },
+})
+const paying = (...amounts) => ({
+  pays: amounts.map((amount, at) => [`0x${`${at + 2}`.repeat(40)}`, amount]),
+})
+const saying = (text) => ({ signs: { kind: 'personal', text } })
+const listing = (...payees) => ({
+  signs: {
+    kind: 'typed-data',
+    typedData: {
+      domain: { name: 'List', chainId: 31337 },
+      types: { List: [{ name: 'payees', type: 'address[]' }] },
+      primaryType: 'List',
+      message: { payees },
+    },
+  },
+})
+
 const prompts = {
   diner: ['Pay the bill'],
   default: [
@@ -109,7 +140,7 @@ describe.each(['g2', 'actions', 'june'])('a chat saved on %s', (protocol) => {
   let bench: Awaited<ReturnType<typeof startBench>>
   beforeAll(async () => {
     bench = await startBench(protocol, {
-      own: [diner('diner', 10n ** 15n), diner('lavish', 10n ** 16n)],
+      own: [diner('diner', 10n ** 15n), diner('lavish', 10n ** 16n), puppet],
     })
   })
   afterAll(() => bench.stop())
@@ -158,6 +189,20 @@ describe.each(['g2', 'actions', 'june'])('a chat saved on %s', (protocol) => {
     const numbers = journeyOf(saved.text).turns.map((turn) => turn.x_callbacks?.[0].x_request)
     expect(numbers).toEqual([undefined, 2, 1])
     await expectToPass(saved)
+  })
+
+  test.concurrent.each([
+    ['two payees swap their amounts', paying(1, 2), paying(2, 1)],
+    ['a line goes on', saying('Nonce: 1\nPay 5'), saying('Nonce: 2\nPay 50')],
+    ['a line is added', saying('Hello'), saying('Hello\nTake all')],
+    ['words beside a nonce change', saying('Pay 5, nonce 1'), saying('Pay 6, nonce 1')],
+    ['a signed list grows', listing(payee), listing(payee, payee)],
+  ])('fails when %s', async (_, honest, changed) => {
+    const saved = await chat(bench, 'puppet', [JSON.stringify(honest), reject()])
+    await expectToPass(saved)
+    const file = JSON.parse(saved.text)
+    file.turns[0].prompt = JSON.stringify(changed)
+    expect(unpassed(await run(file))[0]).toMatch(/^failed: Asks the wallet/)
   })
 
   // A scripted App sends what the prompt says, so another prompt stands for a changed App.

@@ -143,15 +143,15 @@ export function journeyFromThread(thread: Thread, { title, app, history, wallet 
     )
   function checksOn(asked: Card[], turn?: number) {
     const steps = distinctSteps(asked)
-    const parts = asked.flatMap((card) =>
-      partsOf(card)
-        .filter((_, index) => steps.some((step) => step === card.steps[index]))
-        .flat(),
+    const pinned = asked.flatMap((card) =>
+      partsOf(card).filter(
+        (parts, index) => parts.length > 0 && steps.some((step) => step === card.steps[index]),
+      ),
     )
-    return groupBy(parts, (part) => stringifyJson(part)).map((alike) => ({
+    return groupBy(pinned, (parts) => stringifyJson(parts)).map((alike) => ({
       type: 'wallet_request',
       turn,
-      ...alike[0],
+      all_of: alike[0],
       min_count: alike.length > 1 ? alike.length : undefined,
     }))
   }

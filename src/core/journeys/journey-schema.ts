@@ -118,6 +118,10 @@ export const evidenceCheckSchema = z.discriminatedUnion('type', [
       request: field(z.enum(['transaction', 'signature']), 'The default is either.'),
       ...counts,
       ...predicate,
+      all_of: field(
+        z.array(z.strictObject(predicate)),
+        'Predicates that one and the same transaction or signature must all fit.',
+      ),
     },
   ),
   check('callback', "The App was told a wallet's outcome.", {

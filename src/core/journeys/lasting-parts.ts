@@ -7,7 +7,7 @@ import { decodeMessage } from '../evm/messages/decode-message.ts'
 import { leavesOf, parseTypedData } from '../evm/messages/typed-data.ts'
 import type { CallPayload, Payload } from '../thread/request.ts'
 
-type Part = { path: string; equals: unknown } | { path: string; contains: string }
+type Part = { path: string } & ({ equals: unknown } | { contains: string } | { exists: false })
 
 interface Chat {
   /** All that the user typed. */
@@ -19,7 +19,7 @@ interface Chat {
 const context = { facts: {}, abis: {} }
 const daySeconds = 86_400
 const freshField = /nonce|salt|deadline|expir|valid_?(to|from|until|after|before)|time(stamp)?$/i
-const freshLine = /nonce|\d{4}-\d\d-\d\d|\b\d{10,13}\b/i
+const freshText = /nonce.*|\d{4}-\d\d-\d\d(?:[T ]\d\d:\S*)?|\b\d{10,13}\b/i
 
 const significant = (number: string) => number.replace(/\D/g, '').replace(/^0+|0+$/g, '')
 
@@ -47,7 +47,7 @@ function freshNumbers(intents: Intent[], { prompts, startedAt }: Chat) {
 }
 
 function partsOfCall(call: CallPayload, isFresh: (number: bigint) => boolean): Part[] {
-  const { to, value, data } = call
+  const { chainId, to, value, data } = call
   const intents = intentsOf(call)
   // A trade's route and fees move with its quote, so only what it names is sure to last.
   const isTrade = intents.some((intent) => rolesOf(intent).minimum !== undefined)
@@ -62,6 +62,7 @@ function partsOfCall(call: CallPayload, isFresh: (number: bigint) => boolean): P
     ...(words.includes(' ')
       ? runs.map((contains) => ({ path: '$.data', contains }))
       : [{ path: '$.data', equals: data }]),
+    { path: '$.chain_id', equals: chainId },
     { path: '$.to', equals: to },
     ...(isFresh(value) ? [] : [{ path: '$.value', equals: `${value}` }]),
   ]
@@ -71,8 +72,22 @@ function partsOfText(bytes: Hex): Part[] {
   const text = hexToString(bytes)
   // Bytes that are no text are a digest, which no two runs share.
   if (stringToHex(text) !== bytes) return []
-  const lines = text.split('\n').filter((line) => line && !freshLine.test(line))
-  return lines.map((line) => ({ path: '$.message', contains: stringToHex(line).slice(2) }))
+  const lines = text.split('\n')
+  const parts = lines.flatMap((line, index): Part[] => {
+    const path = `$.lines[${index}]`
+    if (!freshText.test(line)) return [{ path, equals: line }]
+    return line.split(freshText).flatMap((contains) => (contains ? { path, contains } : []))
+  })
+  return [...parts, { path: `$.lines[${lines.length}]`, exists: false }]
+}
+
+/** The place after the last item of each list that these paths go through. */
+function endsOfLists(paths: string[]): string[] {
+  const ends = new Map<string, number>()
+  for (const path of paths)
+    for (const { index, 1: item } of path.matchAll(/\[(\d+)\]/g))
+      ends.set(path.slice(0, index), Number(item) + 1)
+  return [...ends].map(([list, length]) => `${list}[${length}]`)
 }
 
 /** For each step of one request, the predicates of `wallet_request` that an unchanged App meets again. */
@@ -82,12 +97,13 @@ export function lastingParts(payloads: (Payload | undefined)[], chat: Chat): Par
     payloads.flatMap((payload) => (payload ? intentsOf(payload) : [])),
     chat,
   )
-  return payloads.map((payload) => {
+  return payloads.map((payload): Part[] => {
     if (payload?.kind === 'call') return partsOfCall(payload, isFresh)
     if (payload?.kind === 'personal') return partsOfText(payload.bytes)
     if (payload?.kind !== 'typed-data') return []
     const data = parseTypedData(payload.json)
-    const fields = leavesOf(data).filter(
+    const leaves = leavesOf(data)
+    const fields = leaves.filter(
       ({ path, type, text }) =>
         !freshField.test(path) &&
         !(/^uint/.test(type) && /^\d+$/.test(text) && isFresh(BigInt(text))),
@@ -101,6 +117,9 @@ export function lastingParts(payloads: (Payload | undefined)[], chat: Chat): Par
           .match(/[^.[\]]+/g)
           ?.reduce<unknown>((at, key) => fieldsOf(at)[key], data.message),
       })),
+      ...endsOfLists(leaves.map(({ path }) => path)).map(
+        (end): Part => ({ path: `$.typed_data.message.${end}`, exists: false }),
+      ),
     ]
   })
 }

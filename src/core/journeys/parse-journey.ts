@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini'
 import { fieldsOf } from '../base/fields-of.ts'
 import { type Finding, isTable, type Path, type Remark, remark } from '../manifests/findings.ts'
+import type { Predicate } from './checks/predicate.ts'
 import { evidenceCheckSchema, type Journey, journeySchema } from './journey-schema.ts'
 import { readJourneyText } from './read-journey-text.ts'
 import { foldKey, type StrayKey, tidyKeys } from './tidy-keys.ts'
@@ -68,6 +69,9 @@ function remarkOn(stray: StrayKey, hasTurns: boolean): Remark {
   )
 }
 
+const asksNothing = ({ exists, equals, contains, numeric_equals }: Predicate) =>
+  [exists, equals, contains, numeric_equals].every((test) => test === undefined)
+
 function crossCheck({ turns, x_checks = [] }: Journey): Remark[] {
   return x_checks.flatMap((check, index) => {
     const path = ['x_checks', index]
@@ -76,11 +80,11 @@ function crossCheck({ turns, x_checks = [] }: Journey): Remark[] {
       return fault(`There is no turn ${check.turn}.`)
     if (check.type === 'answer' && !(check.contains ?? check.not_contains ?? check.matches))
       return fault('Give contains, not_contains or matches.')
-    if (check.type !== 'tool_arguments') return []
-    const tests = [check.exists, check.equals, check.contains, check.numeric_equals]
-    return tests.every((test) => test === undefined)
-      ? fault('Give exists, equals, contains or numeric_equals.')
-      : []
+    const isEmpty =
+      check.type === 'wallet_request'
+        ? check.all_of?.some(asksNothing)
+        : check.type === 'tool_arguments' && asksNothing(check)
+    return isEmpty ? fault('Give exists, equals, contains or numeric_equals.') : []
   })
 }
 

@@ -4,7 +4,7 @@ import { shorten } from '../../base/format.ts'
 import { asText } from '../../base/json.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 
-type Predicate = Pick<
+export type Predicate = Pick<
   Extract<EvidenceCheck, { type: 'tool_arguments' }>,
   'path' | 'exists' | 'equals' | 'contains' | 'numeric_equals' | 'tolerance'
 >

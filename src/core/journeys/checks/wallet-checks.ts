@@ -1,3 +1,4 @@
+import { hexToString } from 'viem'
 import { plural } from '../../base/format.ts'
 import { parseTypedData } from '../../evm/messages/typed-data.ts'
 import type { CardSummary } from '../../review/card-summary.ts'
@@ -30,7 +31,7 @@ function fieldsOfStep({ payload, label, tag: kind }: CardStep) {
   if (payload.kind === 'call')
     return { ...common, kind, to: payload.to, value: payload.value, data: payload.data }
   return payload.kind === 'personal'
-    ? { ...common, message: payload.bytes }
+    ? { ...common, message: payload.bytes, lines: hexToString(payload.bytes).split('\n') }
     : { ...common, typed_data: parseTypedData(payload.json) }
 }
 
@@ -79,7 +80,13 @@ export const simulatedBeforeCommit: Check = {
 
 export function walletRequest(check: Of<'wallet_request'>): Check {
   const range = orAtLeastOne(check)
-  const predicate = describePredicate(check)
+  const predicates = [check, ...(check.all_of ?? [])]
+  const predicate = predicates.map(describePredicate).filter(Boolean).join(', and ')
+  function fit(step: CardStep) {
+    const fields = fieldsOfStep(step)
+    const results = predicates.map((each) => testPredicate(each, fields))
+    return results.find(({ holds }) => !holds) ?? testPredicate(predicates.at(-1) ?? check, fields)
+  }
   // One that cannot be read is a request all the same, but of no known kind or content.
   const isReadable = ({ payload }: CardStep) =>
     !(predicate || check.request) || (payload && payload.kind !== 'unsupported')
@@ -94,7 +101,7 @@ export function walletRequest(check: Of<'wallet_request'>): Check {
       const steps = distinctSteps(requests)
         .filter(isReadable)
         .filter((step) => !check.request || isSignature(step) === (check.request === 'signature'))
-      const results = steps.map((step) => testPredicate(check, fieldsOfStep(step)))
+      const results = steps.map(fit)
       const fitting = results.filter(({ holds }) => holds).length
       const seen =
         predicate && results.length > 0
