@@ -40,6 +40,8 @@ test.each([
   ['arguments.amount', '1000000000000000000', '1000000000000000001', false],
   ['to', `0x${'ab'.repeat(20)}`, `0x${'ac'.repeat(20)}`, false],
   ['result', `0x${word(1)}`, `0x${word(2)}`, false],
+  ['result.recipient', hash('a'), hash('b'), false],
+  ['result.to', 'ab'.repeat(20), 'ac'.repeat(20), false],
   ['arguments.market_id', hash('a'), hash('b'), false],
   ['arguments.invoice_id', 'INV-00000001', 'INV-00000002', false],
 ])('%s: %s and %s, a month apart, are the same: %s', (field, a, b, isSame) => {

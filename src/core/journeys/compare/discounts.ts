@@ -47,8 +47,9 @@ const varyingFields: [RegExp, Discount][] = [
     'gas, block or timing',
   ],
 ]
-/** Here an id or a hash is a choice, such as which market to lend in. */
-const choosingField = /(chain|market|pool|vault|token|asset|role|condition)_?(id)?$/i
+/** Here an id or a hash is a choice, such as which market to lend in, or a payee on another chain. */
+const choosingField =
+  /(chain|market|pool|vault|token|coin|asset|role|condition|\bto|payee|recipient|receiver|address)_?(id)?$/i
 const amountField = /(amount|value|balance|price)[^.]*$/i
 
 /** A time may be read at any point of its run, and from a chain whose clock is a little off. */
