@@ -122,6 +122,8 @@ const prompts = {
   ],
   swap: ['Quote 10 USDC for WETH', 'Swap 10 USDC for WETH', 'Swap 0.5 ETH for USDC'],
   vaults: ['Deposit 5 USDC', 'Deposit 7 USDC into the Steady Vault', 'go ahead', 'cancel'],
+  treasury: ['Does the balance cover payroll?', `Transfer 100 USDC to ${payee}`],
+  invoices: ['List the invoices', 'Pay invoice INV-1042', 'Pay invoice INV-1043 for 900 USDC'],
   orders: [
     'Sell 100 USDC for 0.04 WETH',
     'Permit the router to spend 100 USDC',
