@@ -1,3 +1,4 @@
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { serveStatic } from '@hono/node-server/serve-static'
@@ -80,17 +81,25 @@ test('framed by another origin, no wallet is asked to sign', async ({
   expect(wallet.requestsFor('personal_sign')).toEqual([])
 })
 
-test('framed by another site, and so denied storage, the page says so and still chats', async ({
-  page,
-  playground,
-  servers,
-}) => {
-  const url = await host(servers, (c) => c.json({ sandbox: playground.info }))
-  await page.goto(`${url.replace('127.0.0.1', 'localhost')}/outer?src=${url}${base}`)
-  const frame = page.frameLocator('iframe')
-  await expect(frame.getByRole('alert')).toContainText('blocked')
-  await say(frame, 'Hello')
-  await expect(frame.getByRole('log').getByRole('list')).toBeVisible()
+/** A profile with Chromium's setting "Don't allow sites to save data on your device". */
+const withSiteDataBlocked = test.extend({
+  async context({ playwright, launchOptions, baseURL, viewport }, use, testInfo) {
+    const profile = testInfo.outputPath('profile')
+    const preferences = { profile: { default_content_setting_values: { cookies: 2 } } }
+    await mkdir(join(profile, 'Default'), { recursive: true })
+    await writeFile(join(profile, 'Default/Preferences'), JSON.stringify(preferences))
+    const options = { ...launchOptions, baseURL, viewport }
+    const context = await playwright.chromium.launchPersistentContext(profile, options)
+    await use(context)
+    await context.close()
+  },
+})
+
+withSiteDataBlocked('denied storage, the page says so and still chats', async ({ page }) => {
+  await page.goto('/')
+  await expect(page.getByRole('alert')).toContainText('blocked')
+  await say(page, 'Hello')
+  await expect(transcript(page).getByRole('list')).toBeVisible()
 })
 
 unguarded('on plain http, the page says what to do', async ({ page }) => {
