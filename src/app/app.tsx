@@ -55,7 +55,11 @@ function Page() {
           ) : view === 'journeys' && target.kind === 'none' ? (
             <Journeys />
           ) : (
-            target.kind !== 'trusted' && <NoBackend target={target} />
+            target.kind !== 'trusted' && (
+              <main className="flex flex-1">
+                <NoBackend target={target} />
+              </main>
+            )
           )}
         </Boundary>
         {!view && target.kind === 'none' && <ThreadsElsewhere />}

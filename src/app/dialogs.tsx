@@ -20,9 +20,10 @@ export function Dialogs() {
   const open = useStore(layout, ({ dialog }) => dialog)
   if (!open) return null
   const Dialog = dialogs[open]
+  const close = () => openDialog(undefined)
   return (
-    <DialogBoundary key={open} onClose={() => openDialog(undefined)}>
-      <Dialog />
+    <DialogBoundary key={open} onClose={close}>
+      <Dialog onClose={close} />
     </DialogBoundary>
   )
 }

@@ -1,6 +1,5 @@
 import { useEffect, useState } from 'react'
 import { Conversation } from '#core/thread/conversation.ts'
-import { Markdown } from '#features/chat/markdown.tsx'
 import { JourneysView } from '#features/journeys/journeys-view.tsx'
 import TracePanel from '#features/trace/trace-panel.tsx'
 import { ShownContext } from '#state/shown.ts'
@@ -39,5 +38,5 @@ export default function Journeys() {
   const { layout } = usePlayground()
   // A run's turn means nothing to the chat's Trace tab.
   useEffect(() => () => layout.setState({ traced: undefined }), [layout])
-  return <JourneysView Trace={RunTrace} Prose={Markdown} />
+  return <JourneysView Trace={RunTrace} />
 }

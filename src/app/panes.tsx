@@ -1,4 +1,3 @@
-import { clsx } from 'clsx'
 import { LayoutGrid, MessageSquare, PanelRight } from 'lucide-react'
 import { useStore } from 'zustand'
 import { AppAvailability } from '#features/apps/app-availability.tsx'
@@ -16,7 +15,7 @@ import { WalletOffer } from '#features/wallet/wallet-offer.tsx'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
-import { PaneTabs } from '#ui/pane-tabs.tsx'
+import { PaneTabs, paneClass } from '#ui/pane-tabs.tsx'
 import { Inspector } from './inspector.tsx'
 
 const panes = [
@@ -30,19 +29,17 @@ export function Panes() {
   const { layout } = usePlayground()
   const { connection, backend } = useWorkspace()
   const open = useStore(layout, ({ pane }) => pane)
-  const paneClass = (pane: typeof open) =>
-    clsx('flex min-h-0 min-w-0 flex-col', pane !== open && 'max-lg:hidden')
   return (
     <>
       <main className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[15.5rem_1fr_clamp(22rem,31vw,32rem)]">
-        <div className={clsx(paneClass('browse'), 'lg:border-r')}>
+        <div className={paneClass(open === 'browse', 'lg:border-r')}>
           <Boundary>
             <AppList />
             <ThreadList />
             <ThreadsElsewhere here={connection.url} />
           </Boundary>
         </div>
-        <div className={clsx(paneClass('chat'), 'bg-surface')}>
+        <div className={paneClass(open === 'chat', 'bg-surface')}>
           <Boundary>
             <AppHeader>
               <SaveAsJourney />
@@ -61,7 +58,7 @@ export function Panes() {
             />
           </Boundary>
         </div>
-        <div className={clsx(paneClass('inspect'), 'lg:border-l')}>
+        <div className={paneClass(open === 'inspect', 'lg:border-l')}>
           <Inspector />
         </div>
       </main>

@@ -15,7 +15,7 @@ export async function preloadDemos(
   if (kept === 0 && !isAtDemos) return
   await Promise.allSettled([
     import('#features/demo/demos-view.tsx'),
-    import('#features/chat/formatted.tsx'),
+    import('#ui/markdown/formatted.tsx'),
     import('#features/trace/trace-panel.tsx'),
     import('virtual:page-shell'),
     import('./replay.tsx'),

@@ -1,4 +1,3 @@
-import { usePlayground } from '#state/use-playground.ts'
 import { Dialog } from '#ui/dialog.tsx'
 import { shortcuts } from '#ui/shortcuts.ts'
 
@@ -9,13 +8,12 @@ const whileTyping = [
   { keys: ['Ctrl or ⌘ + Enter'], does: 'Run the open journey' },
 ]
 
-export default function ShortcutsDialog() {
-  const { openDialog } = usePlayground()
+export default function ShortcutsDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog
       title="Keyboard shortcuts"
       description="Single keys work wherever you are not typing. None of them opens a wallet or leaves presenter mode."
-      onClose={() => openDialog(undefined)}
+      onClose={onClose}
     >
       <dl className="divide-y">
         {[...Object.values(shortcuts), ...whileTyping].map(({ keys, does }) => (

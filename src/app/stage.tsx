@@ -1,11 +1,10 @@
-import { clsx } from 'clsx'
 import { ArrowLeftRight, MessageSquare } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStore } from 'zustand'
 import { WaitingBanner } from '#features/transactions/waiting-banner.tsx'
 import { usePlayground } from '#state/use-playground.ts'
 import { Boundary } from '#ui/boundary.tsx'
-import { PaneTabs } from '#ui/pane-tabs.tsx'
+import { PaneTabs, paneClass } from '#ui/pane-tabs.tsx'
 
 const panes = [
   { pane: 'chat', name: 'Chat', Icon: MessageSquare },
@@ -26,15 +25,13 @@ export function Stage({
   const open = useStore(layout, ({ pane }): 'chat' | 'inspect' =>
     pane === 'inspect' ? pane : 'chat',
   )
-  const paneClass = (pane: typeof open) =>
-    clsx('flex min-h-0 min-w-0 flex-col', pane !== open && 'max-lg:hidden')
   return (
     <>
       <main className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[1fr_clamp(22rem,38vw,34rem)]">
-        <div className={clsx(paneClass('chat'), 'bg-surface')}>
+        <div className={paneClass(open === 'chat', 'bg-surface')}>
           <Boundary>{chat}</Boundary>
         </div>
-        <div className={clsx(paneClass('inspect'), 'lg:border-l')}>
+        <div className={paneClass(open === 'inspect', 'lg:border-l')}>
           <Boundary>{aside}</Boundary>
         </div>
       </main>

@@ -17,7 +17,8 @@ export function createLayout() {
   const layout = createStore<Layout>(() => ({ pane: 'chat', tab: 'transactions' }))
   return {
     layout,
-    inspect: (tab: InspectorTab) => layout.setState({ pane: 'inspect', tab }),
+    inspect: (tab: InspectorTab, at?: Pick<Layout, 'traced' | 'wireId'>) =>
+      layout.setState({ pane: 'inspect', tab, ...at }),
     openDialog: (dialog: Layout['dialog']) => layout.setState({ dialog }),
   }
 }

@@ -10,14 +10,7 @@ const failedImports = new Set<unknown>()
 window.addEventListener('vite:preloadError', ({ payload }) => failedImports.add(payload))
 
 function Failure({ error, resetErrorBoundary }: FallbackProps) {
-  if (!failedImports.has(error)) {
-    return (
-      <ErrorNotice
-        error={error}
-        actions={<Button onClick={resetErrorBoundary}>Try again</Button>}
-      />
-    )
-  }
+  if (!failedImports.has(error)) return <ErrorNotice error={error} onRetry={resetErrorBoundary} />
   return (
     <Notice
       tone="bad"

@@ -28,7 +28,9 @@ export function Field({ label, hint, className, ...rest }: InputProps & { hint?:
   )
 }
 
-export function SearchField({ label, className, ...rest }: InputProps) {
+type SearchProps = Omit<InputProps, 'onChange'> & { onChange(text: string): void }
+
+export function SearchField({ label, className, onChange, ...rest }: SearchProps) {
   return (
     <div className={clsx('relative min-w-0', className)}>
       <Search className="pointer-events-none absolute top-2 left-2.5 text-muted" />
@@ -37,6 +39,7 @@ export function SearchField({ label, className, ...rest }: InputProps) {
         aria-label={label}
         placeholder={label}
         className="control pl-8"
+        onChange={(event) => onChange(event.target.value)}
         {...rest}
       />
     </div>

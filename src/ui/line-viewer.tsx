@@ -65,8 +65,8 @@ export function LineViewer({ label, lines: whole, highlight }: Props) {
         <SearchField
           label={`Find in ${label.toLowerCase()}`}
           value={search}
-          onChange={(event) => {
-            setTyped(event.target.value)
+          onChange={(text) => {
+            setTyped(text)
             setStep(0)
           }}
           onKeyDown={({ key, shiftKey }) => key === 'Enter' && setStep(step + (shiftKey ? -1 : 1))}

@@ -3,6 +3,7 @@ import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { toPlaygroundError } from '#core/base/errors.ts'
 import { type Tone, tones } from './badge.tsx'
+import { Button } from './button.tsx'
 import { CopyButton } from './copy-button.tsx'
 
 const icons = {
@@ -35,11 +36,14 @@ export function Notice({ tone = 'neutral', title, children, actions, role }: Pro
   )
 }
 
+type ErrorProps = { error: unknown; actions?: ReactNode; onRetry?(): unknown }
+
 /** What failed, what to do next, and the details for a bug report. */
-export function ErrorNotice({ error, actions }: { error: unknown; actions?: ReactNode }) {
+export function ErrorNotice({ error, actions, onRetry }: ErrorProps) {
   const { message, hint, detail } = toPlaygroundError(error)
+  const retry = onRetry && <Button onClick={() => onRetry()}>Try again</Button>
   return (
-    <Notice tone="bad" role="alert" title={message} actions={actions}>
+    <Notice tone="bad" role="alert" title={message} actions={actions ?? retry}>
       {hint}
       {detail && (
         <details className="mt-1 text-xs">
@@ -52,4 +56,11 @@ export function ErrorNotice({ error, actions }: { error: unknown; actions?: Reac
       )}
     </Notice>
   )
+}
+
+/** The mark beside a finding on a file, by its level. */
+export const levelIcons = {
+  error: <CircleAlert role="img" aria-label="Error" className="mt-0.5 size-3.5 text-bad" />,
+  warning: <TriangleAlert role="img" aria-label="Warning" className="mt-0.5 size-3.5 text-warn" />,
+  note: <Info role="img" aria-label="Note" className="mt-0.5 size-3.5 text-muted" />,
 }

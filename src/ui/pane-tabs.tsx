@@ -30,3 +30,7 @@ export function PaneTabs<Pane>({ panes, open, onOpen, children }: Props<Pane>) {
     </nav>
   )
 }
+
+/** A pane's classes. A narrow screen shows only the open one. */
+export const paneClass = (isOpen: boolean, own: string) =>
+  `flex min-h-0 min-w-0 flex-col ${own} ${isOpen ? '' : 'max-lg:hidden'}`

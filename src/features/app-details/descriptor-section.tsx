@@ -1,6 +1,5 @@
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { Badge } from '#ui/badge.tsx'
-import { Button } from '#ui/button.tsx'
 import { CodeViewer } from '#ui/code-viewer.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
 import { Loading } from '#ui/empty.tsx'
@@ -17,10 +16,7 @@ const statuses = {
 function Descriptor() {
   const { name, apps, matches, descriptor } = useSelectedApp()
   if (!descriptor) {
-    if (apps.error) {
-      const retry = <Button onClick={() => apps.refetch()}>Try again</Button>
-      return <ErrorNotice error={apps.error} actions={retry} />
-    }
+    if (apps.error) return <ErrorNotice error={apps.error} onRetry={apps.refetch} />
     if (apps.isPending) return <Loading>Asking the backend</Loading>
     return (
       <p className="wrap-anywhere text-muted">

@@ -1,13 +1,7 @@
-import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
 import { plural } from '#core/base/format.ts'
 import type { Finding } from '#core/manifests/findings.ts'
 import { Disclosure } from '#ui/disclosure.tsx'
-
-const icons = {
-  error: <CircleAlert role="img" aria-label="Error" className="mt-0.5 size-3.5 text-bad" />,
-  warning: <TriangleAlert role="img" aria-label="Warning" className="mt-0.5 size-3.5 text-warn" />,
-  note: <Info role="img" aria-label="Note" className="mt-0.5 size-3.5 text-muted" />,
-}
+import { levelIcons } from '#ui/notice.tsx'
 
 function Rows({ label, findings }: { label: string; findings: Finding[] }) {
   return (
@@ -15,7 +9,7 @@ function Rows({ label, findings }: { label: string; findings: Finding[] }) {
       {findings.map(({ level, line, column, message }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: findings never reorder, and may repeat
         <li key={index} className="flex gap-2">
-          {icons[level]}
+          {levelIcons[level]}
           <p className="wrap-anywhere min-w-0">
             {message}
             {line && (

@@ -3,6 +3,7 @@ import type { AppDescriptor } from '#core/backend/apps.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
+import { Form } from '#ui/form.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 
 interface Props {
@@ -34,13 +35,10 @@ export function SecretForm({ slot, isFilled, onFill }: Props) {
   }
 
   return (
-    <form
+    <Form
       aria-label={`Secret ${slot.name}`}
       className="space-y-1.5"
-      onSubmit={(event) => {
-        event.preventDefault()
-        if (input.current) void submit(input.current)
-      }}
+      onSubmit={() => input.current && submit(input.current)}
     >
       <div className="flex items-end gap-2">
         <Field
@@ -65,6 +63,6 @@ export function SecretForm({ slot, isFilled, onFill }: Props) {
         {slot.description}
       </p>
       {!!save.error && <ErrorNotice error={save.error} />}
-    </form>
+    </Form>
   )
 }

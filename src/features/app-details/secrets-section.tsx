@@ -54,12 +54,7 @@ function Slots({ app, slots, secrets }: Props & { secrets: Secrets }) {
   }
   return (
     <>
-      {filled.error && (
-        <ErrorNotice
-          error={filled.error}
-          actions={<Button onClick={() => filled.refetch()}>Try again</Button>}
-        />
-      )}
+      {filled.error && <ErrorNotice error={filled.error} onRetry={filled.refetch} />}
       {slots.map((slot) => (
         <SecretForm
           key={slot.name}

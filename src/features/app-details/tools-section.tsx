@@ -36,11 +36,7 @@ type Listing = ReturnType<typeof useTools>
 function Tools({ listing: { data, error, isFetching, refetch } }: { listing: Listing }) {
   const { onRun } = useToolRunner()
   if (isFetching && !data) return <Loading>Listing the tools</Loading>
-  if (error) {
-    return (
-      <ErrorNotice error={error} actions={<Button onClick={() => refetch()}>Try again</Button>} />
-    )
-  }
+  if (error) return <ErrorNotice error={error} onRetry={refetch} />
   if (!data) {
     return (
       <>

@@ -15,6 +15,7 @@ import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
+import { Form } from '#ui/form.tsx'
 import { aboutApp } from './about-app.ts'
 
 const auto = readApps([{ name: autoApp.name, label: 'Aomi picks the App' }])
@@ -74,31 +75,29 @@ function AppRow({
 export function AppList() {
   const { navigate, layout, openDialog } = usePlayground()
   const { apps, descriptor, target } = useSelectedApp()
-  const hasAuto = useWorkspace().backend?.abilities.auto
+  const { connection, backend } = useWorkspace()
   const [typed, setTyped] = useState('')
   const search = typed.trim()
   const listed = apps.data ?? []
-  const offersAuto = hasAuto && apps.data?.every(({ name }) => name !== autoApp.name)
+  const offersAuto =
+    backend?.abilities.auto && apps.data?.every(({ name }) => name !== autoApp.name)
   const all = offersAuto ? [...listed, ...auto] : listed
-  const { connection } = useWorkspace()
   const rank = ({ name, status }: AppDescriptor) =>
     connection.guideTo(name)?.plugin ? 2 : Number(status === 'ready')
   const shown = all.filter((app) => matchesSearch(app, search)).sort((a, b) => rank(b) - rank(a))
   const isListed = all.some((app) => app.name === search || app.id === search)
 
+  function openSearched() {
+    if (!search) return
+    const [only, another] = shown
+    navigate({ app: only && !another ? appReference(only, all) : search, thread: undefined })
+    layout.setState({ pane: 'chat' })
+    setTyped('')
+  }
+
   return (
     <nav aria-label="Apps" className="flex min-h-0 flex-col">
-      <form
-        className="px-3 pt-3 pb-2"
-        onSubmit={(event) => {
-          event.preventDefault()
-          if (!search) return
-          const [only, another] = shown
-          navigate({ app: only && !another ? appReference(only, all) : search, thread: undefined })
-          layout.setState({ pane: 'chat' })
-          setTyped('')
-        }}
-      >
+      <Form className="px-3 pt-3 pb-2" onSubmit={openSearched}>
         <div className="-mt-1 mb-1 flex items-center justify-between">
           <h2 className="eyebrow px-1">Apps</h2>
           <button
@@ -113,9 +112,9 @@ export function AppList() {
           label="Search Apps"
           placeholder="Search, or type a name"
           value={typed}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={setTyped}
         />
-      </form>
+      </Form>
       <div className="min-h-0 overflow-y-auto px-2 pb-2">
         {apps.isPending && apps.errorUpdateCount === 0 && <Loading>Listing Apps</Loading>}
         <ul>

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react'
 import { useWorkspace } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { Loading } from '#ui/empty.tsx'
+import { useMarkdownOnIntent } from '#ui/markdown/markdown.tsx'
 import { Composer } from './composer.tsx'
 import { LinkNotice } from './link-notice.tsx'
 import { LiveTranscript } from './live-transcript.tsx'
-import { useMarkdownOnIntent } from './markdown.tsx'
 import { Welcome } from './welcome.tsx'
 
 /** `notices` are what other features have to say just above the composer. */

@@ -7,6 +7,7 @@ import { activeTurn, type Turn } from '#core/thread/thread.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
+import { Form } from '#ui/form.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 import { useNow } from '#ui/use-now.ts'
@@ -66,12 +67,9 @@ export function Composer() {
     <>
       {error && !isReadOnly && <ChatError error={error} />}
       {isThisTurn && stop.error && <ErrorNotice error={stop.error} />}
-      <form
+      <Form
         className="rounded-2xl border bg-surface shadow-xs focus-within:border-accent"
-        onSubmit={(event) => {
-          event.preventDefault()
-          if (canSend) void workspace.thread.send(text)
-        }}
+        onSubmit={() => canSend && workspace.thread.send(text)}
       >
         <textarea
           id="composer"
@@ -125,7 +123,7 @@ export function Composer() {
             Send
           </Button>
         </div>
-      </form>
+      </Form>
     </>
   )
 }

@@ -11,23 +11,12 @@ import { focusComposer } from './focus-composer.ts'
 import { requestOf } from './request-of.ts'
 
 function InspectLinks({ turn }: { turn: Turn }) {
-  const {
-    layout,
-    inspect,
-    connections: { wireLog },
-  } = usePlayground()
+  const { inspect, connections } = usePlayground()
+  const { wireLog } = connections
   const { recording } = useShown()
   const request = requestOf(turn, useSyncExternalStore(wireLog.subscribe, wireLog.entries))
-
-  function openTrace() {
-    layout.setState({ traced: { turnId: turn.id } })
-    inspect('trace')
-  }
-  function openRequest() {
-    layout.setState({ wireId: request?.id })
-    inspect('wire')
-  }
-
+  const openTrace = () => inspect('trace', { traced: { turnId: turn.id } })
+  const openRequest = () => inspect('wire', { wireId: request?.id })
   return (
     <>
       <button type="button" className="link" onClick={openTrace}>

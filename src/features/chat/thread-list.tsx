@@ -7,6 +7,7 @@ import type { ThreadInfo } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { IconButton } from '#ui/button.tsx'
+import { focusComposer } from './focus-composer.ts'
 import { ThreadDialog } from './thread-dialog.tsx'
 
 const marks = {
@@ -27,7 +28,7 @@ export function ThreadList() {
   function startNew() {
     navigate({ thread: undefined })
     layout.setState({ pane: 'chat' })
-    document.getElementById('composer')?.focus()
+    focusComposer()
   }
 
   return (

@@ -1,13 +1,12 @@
 import { clsx } from 'clsx'
 import { Pencil } from 'lucide-react'
 import { memo } from 'react'
-import type { Message } from '#core/thread/events.ts'
 import { useConversation } from '#state/workspace.ts'
 import { IconButton } from '#ui/button.tsx'
 import { CopyButton } from '#ui/copy-button.tsx'
+import { Markdown } from '#ui/markdown/markdown.tsx'
 import { Notice } from '#ui/notice.tsx'
 import { FailedTurn } from './failed-turn.tsx'
-import { Markdown } from './markdown.tsx'
 import type { Row } from './rows.ts'
 import { WorkRow } from './work-row.tsx'
 
@@ -66,14 +65,6 @@ function AgentText({
   )
 }
 
-function Aside({ message }: { message: Message }) {
-  return (
-    <div className="py-2">
-      <Notice tone={message.sender === 'error' ? 'bad' : 'neutral'}>{message.text}</Notice>
-    </div>
-  )
-}
-
 export const TranscriptRow = memo(function TranscriptRow({ row, actions }: { row: Row } & Offered) {
   if (row.kind === 'echo') return <UserBubble text={row.text} />
   if (row.kind === 'live-text')
@@ -91,5 +82,9 @@ export const TranscriptRow = memo(function TranscriptRow({ row, actions }: { row
   if (entry.sender === 'user') return <UserBubble text={entry.text} actions={actions} />
   if (entry.sender === 'agent')
     return <AgentText messageKey={entry.key} stored={entry.text} actions={actions} />
-  return <Aside message={entry} />
+  return (
+    <div className="py-2">
+      <Notice tone={entry.sender === 'error' ? 'bad' : 'neutral'}>{entry.text}</Notice>
+    </div>
+  )
 })

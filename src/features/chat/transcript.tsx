@@ -4,8 +4,8 @@ import { Virtualizer, type VirtualizerHandle } from 'virtua'
 import { useShallow } from 'zustand/react/shallow'
 import { useConversation } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
+import { loadMarkdown } from '#ui/markdown/markdown.tsx'
 import { FollowUpCue } from './follow-up-cue.tsx'
-import { loadMarkdown } from './markdown.tsx'
 import { rowsOf } from './rows.ts'
 import { type MessageActions, TranscriptRow } from './transcript-row.tsx'
 import { useFollowBottom } from './use-follow-bottom.ts'
@@ -16,17 +16,15 @@ function useRows() {
   )
   const outgoing = useConversation((state) => state.outgoing)
   // Only which live texts exist matters here. Each live text's row follows its own text.
-  const liveTextKeys = useConversation(useShallow(({ liveTexts }) => [...liveTexts.keys()]))
-  const liveTextTurns = useConversation(
-    useShallow(({ liveTexts }) => [...liveTexts.values()].map((d) => d.turnId)),
+  const turnByKey = useConversation(
+    useShallow(
+      ({ liveTexts }) => new Map([...liveTexts].map(([key, { turnId }]) => [key, turnId])),
+    ),
   )
   return useMemo(() => {
-    const liveTexts = liveTextKeys.map((key, index) => ({
-      key,
-      turnId: liveTextTurns[index] ?? '',
-    }))
+    const liveTexts = [...turnByKey].map(([key, turnId]) => ({ key, turnId }))
     return rowsOf(thread, liveTexts, outgoing)
-  }, [thread, liveTextKeys, liveTextTurns, outgoing])
+  }, [thread, turnByKey, outgoing])
 }
 
 export function Transcript({ actions }: { actions?: MessageActions | undefined }) {

@@ -44,11 +44,8 @@ interface FoldProps {
 }
 
 function TraceLink({ entryKey, turnId }: Pick<FoldProps, 'entryKey' | 'turnId'>) {
-  const { layout, inspect } = usePlayground()
-  function openInTrace() {
-    layout.setState({ traced: { turnId, key: entryKey } })
-    inspect('trace')
-  }
+  const { inspect } = usePlayground()
+  const openInTrace = () => inspect('trace', { traced: { turnId, key: entryKey } })
   return (
     <button type="button" className="link" onClick={openInTrace}>
       Open in trace

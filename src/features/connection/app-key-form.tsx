@@ -6,6 +6,7 @@ import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
+import { Form } from '#ui/form.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 
 /** Takes a private App's key in place, so that a presentation never has to show Connection. */
@@ -25,13 +26,7 @@ export function AppKeyForm() {
   if (!isRefused && !isCutOff && (hasKey || !descriptor?.isPrivate)) return null
   const { sandbox } = connection
   return (
-    <form
-      className="space-y-2 rounded-xl border p-3"
-      onSubmit={(event) => {
-        event.preventDefault()
-        saving.mutate(typed)
-      }}
-    >
+    <Form className="space-y-2 rounded-xl border p-3" onSubmit={() => saving.mutate(typed)}>
       <div className="flex flex-wrap items-end gap-2">
         <Field
           label={`App key for ${name}`}
@@ -48,6 +43,6 @@ export function AppKeyForm() {
         )}
       </div>
       {saving.error && <ErrorNotice error={saving.error} />}
-    </form>
+    </Form>
   )
 }

@@ -48,7 +48,7 @@ function Check({ url, app }: { url: string; app: string | undefined }) {
   )
 }
 
-export default function CheckDialog() {
+export default function CheckDialog({ onClose }: { onClose(): void }) {
   const { urlState, openDialog, connections } = usePlayground()
   const target = useTarget()
   const app = useStore(urlState, (current) => current.app)
@@ -64,7 +64,7 @@ export default function CheckDialog() {
           ? `${app ?? 'The default App'} on ${connections.at(target.url).name}`
           : 'Connect to a backend first.'
       }
-      onClose={() => openDialog(undefined)}
+      onClose={onClose}
     >
       {canCheck ? (
         <Check key={`${target.url} ${app}`} url={target.url} app={app} />

@@ -9,6 +9,7 @@ import { useConnected, usePlayground, useTarget } from '#state/use-playground.ts
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { Checkbox, Field } from '#ui/field.tsx'
+import { Form } from '#ui/form.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { type ConnectionForm, connect } from './connect.ts'
 import { ProtocolField } from './protocol-field.tsx'
@@ -36,7 +37,7 @@ function useKeyedApp(connection: Connection) {
   return isOpen && !thread.store.getState().error ? undefined : target
 }
 
-export default function ConnectionDialog() {
+export default function ConnectionDialog({ onClose }: { onClose(): void }) {
   const target = useTarget()
   const current = target.kind === 'trusted' ? target.url : undefined
   const [typed, setTyped] = useState(current ?? '')
@@ -75,18 +76,8 @@ export default function ConnectionDialog() {
   })
 
   return (
-    <Dialog
-      title="Connection"
-      description="The backend that hosts your Apps."
-      onClose={() => openDialog(undefined)}
-    >
-      <form
-        className="space-y-3"
-        onSubmit={(event) => {
-          event.preventDefault()
-          submit.mutate(undefined)
-        }}
-      >
+    <Dialog title="Connection" description="The backend that hosts your Apps." onClose={onClose}>
+      <Form className="space-y-3" onSubmit={() => submit.mutate(undefined)}>
         <Field
           label="Backend URL"
           value={typed}
@@ -139,7 +130,7 @@ export default function ConnectionDialog() {
             Connect
           </Button>
         </div>
-      </form>
+      </Form>
       {url === current && detected?.abilities.signIn && <SignInSection connection={connection} />}
     </Dialog>
   )

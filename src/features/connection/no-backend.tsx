@@ -7,7 +7,8 @@ import { connect } from './connect.ts'
 
 type Props = { target: Exclude<Target, { kind: 'trusted' }> }
 
-function Offer({ target }: Props) {
+/** Stands in for the workspace until there is a backend that the user trusts. */
+export function NoBackend({ target }: Props) {
   const playground = usePlayground()
   const { navigate, openDialog } = playground
   if (target.kind === 'untrusted') {
@@ -52,14 +53,5 @@ function Offer({ target }: Props) {
         ? `${target.error.message} ${target.error.hint}`
         : 'Give the URL of an Aomi backend to list its Apps and chat with them.'}
     </Empty>
-  )
-}
-
-/** Stands in for the workspace until there is a backend that the user trusts. */
-export function NoBackend({ target }: Props) {
-  return (
-    <main className="flex flex-1">
-      <Offer target={target} />
-    </main>
   )
 }

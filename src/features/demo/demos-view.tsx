@@ -27,10 +27,8 @@ function RecordingLink({ id, name, note }: { id: string; name: string; note: str
 
 export default function DemosView() {
   const playground = usePlayground()
-  const {
-    navigate,
-    storage: { recordings },
-  } = playground
+  const { navigate, storage } = playground
+  const { recordings } = storage
   useEffect(() => void recordings.load(), [recordings])
   const saved = [...useStore(recordings).values()].sort((a, b) => b.createdAt - a.createdAt)
   const opening = useMutation({ mutationFn: (file: Blob) => keepAndPlay(playground, file) })

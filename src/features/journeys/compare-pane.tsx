@@ -12,7 +12,6 @@ import { Empty } from '#ui/empty.tsx'
 import { ComparedStep, kindNames } from './compared-step.tsx'
 import { whenItRan, whereItRan } from './history-list.tsx'
 import { useRunHistory } from './run-history.ts'
-import type { Prose } from './run-report.tsx'
 import { lookOf, StatusIcon, statusOf } from './status.tsx'
 
 /** The run that most likely explains this one: of its journey, and with another verdict if any has. */
@@ -72,13 +71,7 @@ function RunPicker({ label, saved, onPick }: PickerProps) {
   )
 }
 
-interface Props {
-  opened: SavedRun
-  Prose: Prose
-  onClose(): void
-}
-
-export function ComparePane({ opened, Prose, onClose }: Props) {
+export function ComparePane({ opened, onClose }: { opened: SavedRun; onClose(): void }) {
   const runs = useRunHistory()
   const [ids, setIds] = useState(() =>
     [opened, counterpartOf(opened, runs) ?? opened]
@@ -119,13 +112,8 @@ export function ComparePane({ opened, Prose, onClose }: Props) {
                   <h3 className="eyebrow px-3 py-2">{name}</h3>
                   <ol aria-label={name}>
                     {group.map((row, index) => (
-                      <ComparedStep
-                        // biome-ignore lint/suspicious/noArrayIndexKey: a tool may be called twice
-                        key={index}
-                        row={row}
-                        isParting={row === parting}
-                        Prose={Prose}
-                      />
+                      // biome-ignore lint/suspicious/noArrayIndexKey: a tool may be called twice
+                      <ComparedStep key={index} row={row} isParting={row === parting} />
                     ))}
                   </ol>
                 </div>

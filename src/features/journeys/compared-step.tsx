@@ -4,7 +4,7 @@ import type { ComparedRow } from '#core/journeys/compare/compare-runs.ts'
 import type { RunStep } from '#core/journeys/compare/run-steps.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
-import type { Prose } from './run-report.tsx'
+import { Markdown } from '#ui/markdown/markdown.tsx'
 import { StatusIcon } from './status.tsx'
 
 export const kindNames = {
@@ -34,7 +34,6 @@ interface SideProps {
   step: RunStep | undefined
   other: RunStep | undefined
   row: ComparedRow
-  Prose: Prose
 }
 
 function Field({ field, step, other }: { field: string } & Pick<SideProps, 'step' | 'other'>) {
@@ -46,14 +45,8 @@ function Field({ field, step, other }: { field: string } & Pick<SideProps, 'step
   )
 }
 
-function Discounted({
-  row: {
-    sides: [left, right],
-    discounted,
-  },
-}: {
-  row: ComparedRow
-}) {
+function Discounted({ row: { sides, discounted } }: { row: ComparedRow }) {
+  const [left, right] = sides
   const reasons = new Set(discounted.flatMap(({ reasons }) => reasons))
   return (
     <div className="col-span-full text-muted text-xs">
@@ -69,14 +62,14 @@ function Discounted({
   )
 }
 
-function Side({ step, other, row: { changed, likeness }, Prose }: SideProps) {
+function Side({ step, other, row: { changed, likeness } }: SideProps) {
   const absence = likeness === 'unreached' ? 'This run did not get that far' : 'Not in this run'
   if (!step) return <p className="text-muted italic">{absence}</p>
   const { kind, text, note, status } = step
   if (kind === 'reply')
     return (
       <div className="min-w-0 *:text-sm!">
-        <Prose text={text} />
+        <Markdown text={text} />
       </div>
     )
   // The text and a check's status are on show already.
@@ -104,13 +97,7 @@ function Side({ step, other, row: { changed, likeness }, Prose }: SideProps) {
 
 const reveal = (row: HTMLElement | null) => row?.scrollIntoView({ block: 'nearest' })
 
-interface Props {
-  row: ComparedRow
-  isParting: boolean
-  Prose: Prose
-}
-
-export function ComparedStep({ row, isParting, Prose }: Props) {
+export function ComparedStep({ row, isParting }: { row: ComparedRow; isParting: boolean }) {
   const { kind, sides, likeness, discounted } = row
   const [left, right] = sides
   return (
@@ -133,8 +120,8 @@ export function ComparedStep({ row, isParting, Prose }: Props) {
           {kindNames[kind]} {likeness === 'reworded' ? 'in other words' : 'differs'}
         </p>
       )}
-      <Side step={left} other={right} row={row} Prose={Prose} />
-      <Side step={right} other={left} row={row} Prose={Prose} />
+      <Side step={left} other={right} row={row} />
+      <Side step={right} other={left} row={row} />
       {discounted.length > 0 && <Discounted row={row} />}
     </li>
   )

@@ -1,4 +1,4 @@
-import { CircleAlert, Download, Ellipsis, FileOutput, Info, TriangleAlert } from 'lucide-react'
+import { Download, Ellipsis, FileOutput } from 'lucide-react'
 import { lazy, useRef, useState } from 'react'
 import { exportForAomi } from '#core/journeys/export-for-aomi.ts'
 import type { ListedJourney } from '#state/journeys.ts'
@@ -8,17 +8,12 @@ import { Boundary } from '#ui/boundary.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
 import { download } from '#ui/download.ts'
 import type { EditorHandle } from '#ui/json-editor.tsx'
+import { levelIcons } from '#ui/notice.tsx'
 import { JourneyDialog } from './journey-dialog.tsx'
 import { readJourney, unrunnable } from './read-journey.ts'
 import { useRunChoices } from './run-choices.ts'
 
 const JourneyEditor = lazy(() => import('./journey-editor.tsx'))
-
-const icons = {
-  error: <CircleAlert role="img" aria-label="Error" className="mt-0.5 size-3.5 text-bad" />,
-  warning: <TriangleAlert role="img" aria-label="Warning" className="mt-0.5 size-3.5 text-warn" />,
-  note: <Info role="img" aria-label="Note" className="mt-0.5 size-3.5 text-muted" />,
-}
 
 function fileName(name: string): string {
   const stem =
@@ -32,11 +27,8 @@ function fileName(name: string): string {
 }
 
 export function EditorPane({ listed }: { listed: ListedJourney }) {
-  const {
-    journeys,
-    storage,
-    connections: { redact },
-  } = usePlayground()
+  const { journeys, storage, connections } = usePlayground()
+  const { redact } = connections
   const reading = readJourney(listed)
   const { textWithApp } = useRunChoices()
   function edit(text: string) {
@@ -96,7 +88,7 @@ export function EditorPane({ listed }: { listed: ListedJourney }) {
                 onClick={() => editor.current?.goTo(line ?? 1, column)}
                 className="flex w-full gap-2 rounded-lg px-2.5 py-1.5 text-left hover:bg-raised"
               >
-                {icons[level]}
+                {levelIcons[level]}
                 <span className="wrap-anywhere min-w-0 flex-1">{message}</span>
                 {line && (
                   <span className="mt-px shrink-0 text-muted text-xs tabular-nums">

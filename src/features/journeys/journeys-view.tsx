@@ -9,14 +9,13 @@ import { WorkspaceContext } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button } from '#ui/button.tsx'
 import { Empty, Loading } from '#ui/empty.tsx'
-import { PaneTabs } from '#ui/pane-tabs.tsx'
+import { PaneTabs, paneClass } from '#ui/pane-tabs.tsx'
 import { ComparePane } from './compare-pane.tsx'
 import { EditorPane } from './editor-pane.tsx'
 import { JourneyList } from './journey-list.tsx'
 import { createOpener } from './open-files.ts'
 import { ResultsPane } from './results-pane.tsx'
 import { useRunChoices } from './run-choices.ts'
-import type { Prose } from './run-report.tsx'
 import { TracePane } from './trace-pane.tsx'
 import { useViewInput } from './use-view-input.ts'
 import { ViewNotices } from './view-notices.tsx'
@@ -27,12 +26,7 @@ const panes = [
   { pane: 'results', name: 'Results', Icon: ListChecks },
 ] as const
 
-interface Props {
-  Trace: ComponentType<{ saved: SavedRun }>
-  Prose: Prose
-}
-
-export function JourneysView({ Trace, Prose }: Props) {
+export function JourneysView({ Trace }: { Trace: ComponentType<{ saved: SavedRun }> }) {
   const { layout } = usePlayground()
   const { connection, app } = use(WorkspaceContext) ?? {}
   const { newJourney } = usePart(createOpener)
@@ -61,15 +55,12 @@ export function JourneysView({ Trace, Prose }: Props) {
   useEffect(() => opened.subscribe(showEditor), [])
 
   if (isLoading) return <Loading>Loading</Loading>
-  const paneClass = (own: typeof pane) =>
-    clsx('flex min-h-0 min-w-0 flex-col', own !== pane && 'max-lg:hidden')
-
   return (
     <>
       <main className="relative flex min-h-0 flex-1 flex-col">
         <ViewNotices error={error} />
         <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[15.5rem_1fr_clamp(24rem,38vw,44rem)]">
-          <div className={clsx(paneClass('list'), 'lg:border-r')}>
+          <div className={paneClass(pane === 'list', 'lg:border-r')}>
             <JourneyList
               journeys={journeys}
               openId={listed?.id}
@@ -80,25 +71,24 @@ export function JourneysView({ Trace, Prose }: Props) {
             />
           </div>
           {compared && (
-            <div className={clsx(paneClass('results'), 'lg:col-span-2')}>
+            <div className={paneClass(pane === 'results', 'lg:col-span-2')}>
               <Boundary>
-                <ComparePane opened={compared} Prose={Prose} onClose={showResults} />
+                <ComparePane opened={compared} onClose={showResults} />
               </Boundary>
             </div>
           )}
           {listed ? (
             <div className={compared ? 'hidden' : 'contents'}>
-              <div className={clsx(paneClass('edit'), 'bg-surface')}>
+              <div className={paneClass(pane === 'edit', 'bg-surface')}>
                 {traced && <TracePane traced={traced} Trace={Trace} onClose={showResults} />}
                 <div className={clsx('min-h-0 flex-1 flex-col', traced ? 'hidden' : 'flex')}>
                   <EditorPane listed={listed} />
                 </div>
               </div>
-              <div className={clsx(paneClass('results'), 'lg:border-l')}>
+              <div className={paneClass(pane === 'results', 'lg:border-l')}>
                 <Boundary resetOn={listed.id}>
                   <ResultsPane
                     listed={listed}
-                    Prose={Prose}
                     onRun={runOpen}
                     onCompare={(saved) => {
                       showResults()

@@ -17,7 +17,7 @@ import { RunGrid } from './run-grid.tsx'
 import { useRunHistory } from './run-history.ts'
 import { RunOptions } from './run-options.tsx'
 import { createRunQueue } from './run-queue.ts'
-import { type Prose, RunReport } from './run-report.tsx'
+import { RunReport } from './run-report.tsx'
 import { useRound } from './use-round.ts'
 
 const tabClass =
@@ -27,13 +27,12 @@ const panelClass =
 
 interface Props {
   listed: ListedJourney
-  Prose: Prose
   onRun(): void
   onCompare(saved: SavedRun): void
   onTrace(saved: SavedRun, turnId: string | undefined): void
 }
 
-export function ResultsPane({ listed, Prose, onRun, onCompare, onTrace }: Props) {
+export function ResultsPane({ listed, onRun, onCompare, onTrace }: Props) {
   const { connections, openDialog } = usePlayground()
   const workspace = use(WorkspaceContext)
   const { appFor, asksForApp, canRun } = useRunChoices()
@@ -135,11 +134,7 @@ export function ResultsPane({ listed, Prose, onRun, onCompare, onTrace }: Props)
             </div>
           )}
           {shown && (
-            <RunReport
-              saved={shown}
-              Prose={Prose}
-              onTrace={workspace && ((turnId) => onTrace(shown, turnId))}
-            />
+            <RunReport saved={shown} onTrace={workspace && ((turnId) => onTrace(shown, turnId))} />
           )}
           {!shown && isQueued && <Loading>Waiting to start</Loading>}
           {asksForApp(listed) && (

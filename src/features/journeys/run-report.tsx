@@ -1,5 +1,4 @@
 import { clsx } from 'clsx'
-import type { ComponentType } from 'react'
 import { plural } from '#core/base/format.ts'
 import type { TurnRecord } from '#core/journeys/run.ts'
 import { riskLines } from '#core/review/risk-lines.ts'
@@ -7,12 +6,11 @@ import { modelUsageText } from '#core/thread/model/usage.ts'
 import type { SavedRun } from '#state/storage/database.ts'
 import { Badge, tones } from '#ui/badge.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
+import { Markdown } from '#ui/markdown/markdown.tsx'
 import { Notice } from '#ui/notice.tsx'
 import { useNow } from '#ui/use-now.ts'
 import { CheckList } from './check-list.tsx'
 import { formatRunTime, lookOf, statusOf } from './status.tsx'
-
-export type Prose = ComponentType<{ text: string }>
 
 function Elapsed({ since }: { since: number }) {
   return formatRunTime(Math.max(0, useNow(100) - since))
@@ -92,7 +90,7 @@ function Verdict({ saved }: { saved: SavedRun }) {
   )
 }
 
-function Reply({ turn: { tools, answer }, Prose }: { turn: TurnRecord; Prose: Prose }) {
+function Reply({ turn: { tools, answer } }: { turn: TurnRecord }) {
   return (
     <Disclosure summary={`Reply and ${plural(tools.length, 'tool call')}`}>
       {tools.length > 0 && (
@@ -106,7 +104,7 @@ function Reply({ turn: { tools, answer }, Prose }: { turn: TurnRecord; Prose: Pr
         </p>
       )}
       <div className="pb-1 *:text-sm!">
-        {answer ? <Prose text={answer} /> : <p className="text-muted">The App said nothing.</p>}
+        {answer ? <Markdown text={answer} /> : <p className="text-muted">The App said nothing.</p>}
       </div>
     </Disclosure>
   )
@@ -114,12 +112,11 @@ function Reply({ turn: { tools, answer }, Prose }: { turn: TurnRecord; Prose: Pr
 
 interface Props {
   saved: SavedRun
-  Prose: Prose
   /** Without a turn, the trace opens on the latest. */
   onTrace: ((turnId: string | undefined) => void) | undefined
 }
 
-export function RunReport({ saved, Prose, onTrace }: Props) {
+export function RunReport({ saved, onTrace }: Props) {
   const { checks, turns, log, verdict } = saved.run
   const numbers = [...new Set(checks.map(({ turn }) => turn))]
   return (
@@ -147,7 +144,7 @@ export function RunReport({ saved, Prose, onTrace }: Props) {
                   {turn.prompt}
                 </p>
               )}
-              {turn && <Reply turn={turn} Prose={Prose} />}
+              {turn && <Reply turn={turn} />}
             </div>
             <CheckList
               checks={checks.filter((check) => check.turn === number)}

@@ -63,7 +63,7 @@ export default function ModelPanel() {
   const steps = data?.steps ?? []
   const failure = error && (
     <div className="p-3">
-      <ErrorNotice error={error} actions={<Button onClick={() => refetch()}>Try again</Button>} />
+      <ErrorNotice error={error} onRetry={refetch} />
     </div>
   )
   if (steps.length > 0) {

@@ -2,7 +2,6 @@ import { useQuery } from '@tanstack/react-query'
 import { Play, Square } from 'lucide-react'
 import { useStore } from 'zustand'
 import { appReference } from '#core/backend/apps.ts'
-import { toPlaygroundError } from '#core/base/errors.ts'
 import { plural } from '#core/base/format.ts'
 import { tallyOf } from '#core/journeys/reports/wording.ts'
 import { smokePrompt } from '#core/journeys/smoke/smoke-journey.ts'
@@ -19,13 +18,7 @@ function SmokeTest({ connection }: { connection: Connection }) {
   const { tests, start } = usePart(createSmokeRuns)
   const test = useStore(tests, (all) => all[connection.url])
   const { data: listed, error } = useQuery(connection.appsQuery)
-  if (!listed) {
-    return error ? (
-      <ErrorNotice error={toPlaygroundError(error)} />
-    ) : (
-      <Loading>Listing Apps</Loading>
-    )
-  }
+  if (!listed) return error ? <ErrorNotice error={error} /> : <Loading>Listing Apps</Loading>
   if (listed.length === 0) return <p>This backend lists no Apps.</p>
 
   const chosen = listed.filter(
@@ -71,7 +64,7 @@ function SmokeTest({ connection }: { connection: Connection }) {
   )
 }
 
-export default function SmokeDialog() {
+export default function SmokeDialog({ onClose }: { onClose(): void }) {
   const { openDialog, connections } = usePlayground()
   const target = useTarget()
   return (
@@ -79,7 +72,7 @@ export default function SmokeDialog() {
       size="table"
       title="Smoke test"
       description={`Asks each listed App “${smokePrompt}” An App fails if it gives no answer or stages anything.`}
-      onClose={() => openDialog(undefined)}
+      onClose={onClose}
     >
       {target.kind === 'trusted' ? (
         <SmokeTest connection={connections.at(target.url)} />

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { usePlayground } from '#state/use-playground.ts'
 import { Dialog } from '#ui/dialog.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { ClearForm } from './clear-form.tsx'
@@ -16,13 +15,12 @@ function Section({ title, children }: { title: string; children: ReactNode }) {
   )
 }
 
-export default function DataDialog() {
-  const { openDialog } = usePlayground()
+export default function DataDialog({ onClose }: { onClose(): void }) {
   return (
     <Dialog
       title="Stored data"
       description="What the playground keeps in this browser."
-      onClose={() => openDialog(undefined)}
+      onClose={onClose}
     >
       <Section title="Export">
         <Facts>

@@ -6,6 +6,7 @@ import { usePlayground } from '#state/use-playground.ts'
 import { AskFirst } from '#ui/ask-first.tsx'
 import { Button } from '#ui/button.tsx'
 import { Checkbox, Field } from '#ui/field.tsx'
+import { Form } from '#ui/form.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 
 function UrlForm({ url, onSave }: { url: string; onSave(url: string): void }) {
@@ -15,13 +16,7 @@ function UrlForm({ url, onSave }: { url: string; onSave(url: string): void }) {
     mutationFn: async () => onSave(parseRegistryChoice(text.trim() || publicRegistry)),
   })
   return (
-    <form
-      className="space-y-2"
-      onSubmit={(event) => {
-        event.preventDefault()
-        saving.mutate()
-      }}
-    >
+    <Form className="space-y-2" onSubmit={() => saving.mutate()}>
       <div className="flex items-end gap-2">
         <Field
           label="Registry URL"
@@ -35,7 +30,7 @@ function UrlForm({ url, onSave }: { url: string; onSave(url: string): void }) {
         </Button>
       </div>
       {saving.error && <ErrorNotice error={saving.error} />}
-    </form>
+    </Form>
   )
 }
 

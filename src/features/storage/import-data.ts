@@ -27,10 +27,8 @@ function mergeWebStorage(
   data: DataFile,
   trusted: SavedConnection[],
 ): () => void {
-  const {
-    settings,
-    wallet: { watched },
-  } = playground
+  const { settings } = playground
+  const { watched } = playground.wallet
   const drafts = playground.threads.drafts.latest
   const before = {
     settings: settings.getState(),

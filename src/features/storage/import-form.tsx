@@ -5,6 +5,7 @@ import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { FileDrop } from '#ui/file-drop.tsx'
+import { Form } from '#ui/form.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { type DataFile, readDataFile } from './data-file.ts'
 import { importData, newConnections } from './import-data.ts'
@@ -13,8 +14,8 @@ function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
   const playground = usePlayground()
   const [offered] = useState(() => newConnections(playground, data))
   const importing = useMutation({
-    mutationFn(form: FormData) {
-      const ticked = form.getAll('trust')
+    mutationFn(form: HTMLFormElement) {
+      const ticked = new FormData(form).getAll('trust')
       const trusted = offered.filter(({ url }) => ticked.includes(url))
       return importData(playground, data, trusted)
     },
@@ -25,13 +26,10 @@ function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
   ).map((names) => `${names.length} on ${names[0]}`)
   const chains = data.settings.chains.map(({ id, name, symbol }) => `${name} (${id}, ${symbol})`)
   return (
-    <form
+    <Form
       aria-label="What the file holds"
       className="space-y-3 rounded-xl border p-3"
-      onSubmit={(event) => {
-        event.preventDefault()
-        importing.mutate(new FormData(event.currentTarget))
-      }}
+      onSubmit={importing.mutate}
     >
       <Facts>
         <Fact name="Threads">{places.join(', ') || 0}</Fact>
@@ -59,7 +57,7 @@ function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
         </Button>
         <Button onClick={onCancel}>Cancel</Button>
       </div>
-    </form>
+    </Form>
   )
 }
 

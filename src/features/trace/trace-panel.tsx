@@ -76,11 +76,7 @@ function ThreadTrace() {
             </option>
           ))}
         </select>
-        <SearchField
-          label="Search the trace"
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
+        <SearchField label="Search the trace" value={typed} onChange={setTyped} />
         <p className="text-muted text-xs tabular-nums">
           {plural(calls, 'tool call')}
           {turn.state && ` · ${turn.state}`}

@@ -10,11 +10,12 @@ import { Badge } from '#ui/badge.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { Field } from '#ui/field.tsx'
+import { Form } from '#ui/form.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { useAllChains } from './use-all-chains.ts'
 
-export default function ChainsDialog() {
-  const { settings, chains, wallet, openDialog } = usePlayground()
+export default function ChainsDialog({ onClose }: { onClose(): void }) {
+  const { settings, chains, wallet } = usePlayground()
 
   function forgetChain(id: number) {
     settings.setState((held) => ({
@@ -53,15 +54,9 @@ export default function ChainsDialog() {
     <Dialog
       title="Chains"
       description="A chain is read through your RPC for it, or else through your wallet."
-      onClose={() => openDialog(undefined)}
+      onClose={onClose}
     >
-      <form
-        className="grid grid-cols-[1fr_6rem_auto] items-end gap-2"
-        onSubmit={(event) => {
-          event.preventDefault()
-          adding.mutate(event.currentTarget)
-        }}
-      >
+      <Form className="grid grid-cols-[1fr_6rem_auto] items-end gap-2" onSubmit={adding.mutate}>
         <Field
           label="RPC URL"
           name="rpcUrl"
@@ -75,7 +70,7 @@ export default function ChainsDialog() {
         <Button type="submit" variant="primary" busy={adding.isPending}>
           Add chain
         </Button>
-      </form>
+      </Form>
       {adding.error && <ErrorNotice error={adding.error} />}
       {switching.error && <ErrorNotice error={switching.error} />}
       <ul aria-label="Chains" className="divide-y border-t">

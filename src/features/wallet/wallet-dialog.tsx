@@ -23,17 +23,13 @@ function WalletIcon({ connector }: { connector: Connector }) {
   )
 }
 
-export default function WalletDialog() {
+export default function WalletDialog({ onClose }: { onClose(): void }) {
   const { openDialog, chains, wallet } = usePlayground()
   const current = useConnection()
   const place = usePlace()
   const isFork = useIsFork(place)
   const connectors = useConnectors()
-  const close = () => openDialog(undefined)
-  const connection = useMutation({
-    mutationFn: wallet.connectOnly,
-    onSuccess: close,
-  })
+  const connection = useMutation({ mutationFn: wallet.connectOnly, onSuccess: onClose })
   const watcher = connectors.find(({ id }) => id === watchConnectorId)
   const choices = connectors.filter((one) => one !== watcher && one.id !== current.connector?.id)
 
@@ -45,7 +41,7 @@ export default function WalletDialog() {
           ? 'On a fork your own wallet lends its address, and is never asked to sign.'
           : 'Apps see its address. Nothing is signed until you commit.'
       }
-      onClose={close}
+      onClose={onClose}
     >
       {current.status === 'connected' && (
         <div className="space-y-3 rounded-xl border p-3">

@@ -4,6 +4,7 @@ import { addressSchema } from '#core/base/schemas.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
+import { Form } from '#ui/form.tsx'
 import { useAllChains } from './use-all-chains.ts'
 
 export function WatchForm({ isFork, onWatch }: { isFork: boolean; onWatch(): void }) {
@@ -25,13 +26,7 @@ export function WatchForm({ isFork, onWatch }: { isFork: boolean; onWatch(): voi
   }
 
   return (
-    <form
-      className="space-y-2 border-t pt-4"
-      onSubmit={(event) => {
-        event.preventDefault()
-        watch()
-      }}
-    >
+    <Form className="space-y-2 border-t pt-4" onSubmit={watch}>
       <Field
         label="Watch an address"
         placeholder="0x…"
@@ -63,6 +58,6 @@ export function WatchForm({ isFork, onWatch }: { isFork: boolean; onWatch(): voi
         </select>
         <Button type="submit">Watch</Button>
       </div>
-    </form>
+    </Form>
   )
 }

@@ -55,7 +55,7 @@ export default function WirePanel() {
             label="Filter the traffic"
             className="flex-1"
             value={typed}
-            onChange={(event) => setTyped(event.target.value)}
+            onChange={setTyped}
           />
           <IconButton label="Clear the traffic" icon={Eraser} onClick={wireLog.clear} />
         </div>
