@@ -1,10 +1,8 @@
-import { X } from 'lucide-react'
 import { useStore } from 'zustand'
 import { ConnectionButton } from '#features/connection/connection-button.tsx'
 import { WalletButton } from '#features/wallet/wallet-button.tsx'
 import { usePlayground } from '#state/use-playground.ts'
-import { Button } from '#ui/button.tsx'
-import { ErrorNotice } from '#ui/notice.tsx'
+import { ErrorNotice, HideButton } from '#ui/notice.tsx'
 import { MoreMenu } from './more-menu.tsx'
 import { ThemeButton } from './theme-button.tsx'
 import { ViewLinks } from './view-links.tsx'
@@ -12,6 +10,7 @@ import { ViewLinks } from './view-links.tsx'
 export function Header() {
   const { storage } = usePlayground()
   const problem = useStore(storage.problem)
+  const hide = () => storage.problem.setState(undefined, true)
   return (
     <header className="shrink-0 border-b">
       <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-2 px-3 sm:grid-cols-[minmax(0,1fr)_auto_1fr]">
@@ -33,14 +32,7 @@ export function Header() {
       </div>
       {problem && (
         <div className="px-3 pb-3">
-          <ErrorNotice
-            error={problem}
-            actions={
-              <Button icon={X} onClick={() => storage.problem.setState(undefined, true)}>
-                Hide
-              </Button>
-            }
-          />
+          <ErrorNotice error={problem} actions={<HideButton onClick={hide} />} />
         </div>
       )}
     </header>

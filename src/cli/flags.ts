@@ -17,6 +17,9 @@ function wholeNumber(lowest: number, highest: number, advice: string) {
   }
 }
 
+const upTo = (highest: number, flag: string) =>
+  wholeNumber(1, highest, `Give ${flag} a whole number from 1 to ${highest}.`)
+
 /** An unset shell variable must not pass for a choice of the default. */
 function someText(flag: string) {
   return (text: string) => {
@@ -116,7 +119,7 @@ export function addModelFlags(command: Command): Command {
     .option(
       '--max-steps <number>',
       'how often a turn may ask the model (default: 20)',
-      wholeNumber(1, 1000, 'Give --max-steps a whole number from 1 to 1000.'),
+      upTo(1000, '--max-steps'),
     )
     .option(
       '--model-timeout <seconds>',
@@ -183,9 +186,6 @@ export function addCallFlags(command: Command): Command {
     .option('--address <address>', 'the wallet that a plugin sees', parseAddress)
     .addOption(forkOption())
 }
-
-const upTo = (highest: number, flag: string) =>
-  wholeNumber(1, highest, `Give ${flag} a whole number from 1 to ${highest}.`)
 
 function addRoundFlags(command: Command): Command {
   return command

@@ -25,7 +25,7 @@ import { start } from './start.ts'
 import { Terminal } from './terminal.ts'
 import { testJourneys } from './test-journeys.ts'
 
-const examples = {
+const examples: Record<string, string[]> = {
   start: ['', '--plugin ../my-app', '--protocol june', '--proxy https://backend.example'],
   apps: ['apps', 'apps --backend-url https://backend.example --json'],
   chat: [
@@ -101,24 +101,24 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
 
   addBackendFlags(addPluginFlags(program.command('apps')), timeoutSeconds)
     .description("list a backend's Apps")
-    .addHelpText('after', helpWith(examples.apps))
+
     .action((flags) => runToExit(apps, flags, terminal))
 
   addBackendFlags(addOwnAppFlags(addChatFlags(program.command('chat'))), timeoutSeconds)
     .description('send one prompt; show the answer, the tool calls and what was staged')
-    .addHelpText('after', helpWith(examples.chat))
+
     .action((flags) => runToExit(chat, flags, terminal))
 
   addBackendFlags(addPluginFlags(addCallFlags(program.command('call'))), timeoutSeconds)
     .description("run one of an App's tools, with no model")
-    .addHelpText('after', helpWith(examples.call))
+
     .action((tool, flags) => runToExit(call, { ...flags, tool }, terminal))
 
   program
     .command('examples')
     .description("copy the journeys of the sandbox's Apps into a folder")
     .argument('[folder]', 'where to put them', 'journeys')
-    .addHelpText('after', helpWith(examples.examples))
+
     .action((to) => copyExamples({ from: examplesDir, to }, terminal))
 
   addPluginFlags(program.command('check'))
@@ -126,20 +126,23 @@ export async function runCommand(servePage: ServePage, examplesDir: string) {
     .argument('[paths...]', "files or folders (default: the plugin's folder)")
     .option('--style', 'list the notes on style')
     .option('--json', 'print one JSON object')
-    .addHelpText('after', helpWith(examples.check))
+
     .action((paths, flags) => runToExit(check, { ...flags, paths }, terminal))
 
   addBackendFlags(addOwnAppFlags(addTestFlags(program.command('test'))))
     .description('run journeys against an App')
     .argument('<paths...>', 'files, or folders with test.json, *.test.json or tests/*.json')
-    .addHelpText('after', helpWith(examples.test))
+
     .action((paths, flags) => runToExit(testJourneys, { ...flags, paths }, terminal))
 
   addBackendFlags(addOwnAppFlags(addSmokeFlags(program.command('smoke'))))
     .description('ask each App one harmless prompt; its own key is AOMI_API_KEY_<NAME>')
     .argument('[apps...]', 'names or ids (default: every listed App, or the plugins)')
-    .addHelpText('after', helpWith(examples.smoke))
+
     .action((names, flags) => runToExit(smoke, { ...flags, names }, terminal))
+
+  for (const command of program.commands)
+    command.addHelpText('after', helpWith(examples[command.name()] ?? []))
 
   try {
     await program.parseAsync(withCommand(process.argv.slice(2)), { from: 'user' })

@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto'
-import { once } from 'node:events'
 import http, {
   type IncomingHttpHeaders,
   type IncomingMessage,
   type ServerResponse,
 } from 'node:http'
 import https from 'node:https'
-import type { AddressInfo } from 'node:net'
 import { pipeline } from 'node:stream'
+import { listenWith } from '#sandbox/http/listen.ts'
 import { isPrivateChannel } from './is-private-channel.ts'
 
 interface ProxyOptions {
@@ -112,12 +111,6 @@ export async function serveProxy({ port, target, pageUrl }: ProxyOptions) {
     forward(request, response, new URL(target), route)
   })
 
-  await once(server.listen(port, '127.0.0.1'), 'listening')
-  return {
-    info: { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${prefix}`, target },
-    async stop() {
-      server.close().closeAllConnections()
-      await once(server, 'close')
-    },
-  }
+  const { url, stop } = await listenWith(server, port)
+  return { info: { url: url + prefix, target }, stop }
 }

@@ -1,5 +1,5 @@
 import { clsx } from 'clsx'
-import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
+import { CircleAlert, CircleCheck, Info, TriangleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { toPlaygroundError } from '#core/base/errors.ts'
 import { type Tone, tones } from './badge.tsx'
@@ -55,6 +55,14 @@ export function ErrorNotice({ error, actions, onRetry }: ErrorProps) {
         </details>
       )}
     </Notice>
+  )
+}
+
+export function HideButton({ onClick }: { onClick(): void }) {
+  return (
+    <Button icon={X} onClick={onClick}>
+      Hide
+    </Button>
   )
 }
 

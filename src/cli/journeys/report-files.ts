@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
-import { messageOf, PlaygroundError } from '#core/base/errors.ts'
+import { badInput, messageOf } from '#core/base/errors.ts'
 import { htmlReport } from '#core/journeys/reports/html-report.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import { junitReport } from '#core/journeys/reports/junit-report.ts'
@@ -10,12 +10,8 @@ export interface ReportFlags {
   html?: string
 }
 
-function refusal(path: string, hint: string, detail?: string) {
-  return new PlaygroundError('bad-input', `A report cannot be written to "${path}".`, {
-    hint,
-    detail,
-  })
-}
+const refusal = (path: string, hint: string, detail?: string) =>
+  badInput(`A report cannot be written to "${path}".`, hint, detail)
 
 function write(path: string, text: string): Promise<void> {
   return mkdir(dirname(path), { recursive: true })

@@ -93,10 +93,9 @@ const text = lenient(z.string())
 const faultSchema = z.object({ code: text, message: text, requestId: text })
 const bodySchema = z.extend(faultSchema, { error: lenient(z.union([z.string(), faultSchema])) })
 
-export function notAnApi(): PlaygroundError {
-  const [code, message, hint] = notAnApiWording
-  return new PlaygroundError(code, message, { hint })
-}
+const worded = ([code, message, hint]: Wording) => new PlaygroundError(code, message, { hint })
+export const notAnApi = () => worded(notAnApiWording)
+export const signedOutError = () => worded(signedOut)
 
 function wordingFor({ status }: Response, code: string | undefined): Wording {
   const known = byCode.get(code?.replace(/^agent_/, 'app_') ?? '') ?? byStatus[status]
@@ -149,9 +148,4 @@ export function keyRefusedError(refusal?: PlaygroundError): PlaygroundError {
     detail: refusal?.detail,
     answer: refusal?.answer,
   })
-}
-
-export function signedOutError(): PlaygroundError {
-  const [code, message, hint] = signedOut
-  return new PlaygroundError(code, message, { hint })
 }

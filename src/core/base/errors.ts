@@ -73,6 +73,9 @@ export class PlaygroundError extends Error {
   }
 }
 
+export const badInput = (message: string, hint: string, detail?: string) =>
+  new PlaygroundError('bad-input', message, { hint, detail })
+
 export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
   return error instanceof PlaygroundError && codes.includes(error.code)
 }

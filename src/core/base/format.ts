@@ -26,3 +26,9 @@ export function shorten(text: string, length: number): string {
   const kept = text.slice(0, length + 1)
   return `${kept.slice(0, Math.max(0, kept.search(/[\s",][^\s",]*$/)))}…`
 }
+
+/** A recent moment, in the reader's own calendar and time zone. */
+export function formatMoment(at: number, more?: Intl.DateTimeFormatOptions): string {
+  const parts = { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' } as const
+  return new Date(at).toLocaleString(undefined, { ...parts, ...more })
+}

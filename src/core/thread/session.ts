@@ -89,3 +89,20 @@ export interface BackendSession {
 }
 
 export type WalletRequests = Pick<BackendSession, 'readStep' | 'openAttempt' | 'report'>
+
+/** A session that makes no request, and grants no attempt, so that no wallet can open for it. */
+export function refusingSession(refuse: () => never): BackendSession {
+  const reject = async () => refuse()
+  return {
+    prepareTurn: refuse,
+    startTurn: reject,
+    interrupt: reject,
+    follow: reject,
+    rename: reject,
+    delete: reject,
+    simulate: reject,
+    readStep: reject,
+    openAttempt: reject,
+    report: reject,
+  }
+}

@@ -1,3 +1,4 @@
+import { groupBy } from '#core/base/group-by.ts'
 import { toPlaygroundError } from '../base/errors.ts'
 import { sleep } from '../base/sleep.ts'
 import type { ThreadEvent } from './events.ts'
@@ -14,14 +15,10 @@ interface Source {
 
 /** The steps that can still change, in order, by request. */
 function unfinished(steps: Iterable<RequestStep>) {
-  const requests = new Map<string, RequestStep[]>()
-  for (const step of steps) {
-    if (isSettled(step) && step.followUp?.state !== 'due') continue
-    const request = requests.get(step.requestId) ?? []
-    request[step.index] = step
-    requests.set(step.requestId, request)
-  }
-  return [...requests.values()].map((request) => Object.values(request))
+  const open = [...steps].filter((step) => !isSettled(step) || step.followUp?.state === 'due')
+  return groupBy(open, ({ requestId }) => requestId).map((request) =>
+    request.sort((a, b) => a.index - b.index),
+  )
 }
 
 /**

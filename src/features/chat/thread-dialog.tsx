@@ -1,5 +1,4 @@
 import { useMutation } from '@tanstack/react-query'
-import { useState } from 'react'
 import type { ThreadInfo } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
@@ -10,7 +9,6 @@ import { focusComposer } from './focus-composer.ts'
 
 export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): void }) {
   const { urlState, navigate, threads } = usePlayground()
-  const [isConfirming, setConfirming] = useState(false)
   const thread = threads.of(info)
   const removal = useMutation({
     async mutationFn({ onlyHere }: { onlyHere: boolean }) {
@@ -31,33 +29,32 @@ export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): v
       <RenameForm
         label="Title"
         initial={info.title}
-        canDelete={!isConfirming}
         onRename={(title) => void thread.rename(title).then(onClose)}
-        onDelete={() => setConfirming(true)}
-      />
-      {isConfirming && !removal.error && (
-        <Notice
-          tone="warn"
-          title="Delete this thread here and on the backend?"
-          actions={
-            <Button busy={removal.isPending} onClick={() => removal.mutate({ onlyHere: false })}>
-              Delete for good
-            </Button>
-          }
-        >
-          This cannot be undone. Transactions that were sent stay sent.
-        </Notice>
-      )}
-      {removal.error && (
-        <ErrorNotice
-          error={removal.error}
-          actions={
-            <Button onClick={() => removal.mutate({ onlyHere: true })}>
-              Delete from this browser only
-            </Button>
-          }
-        />
-      )}
+      >
+        {!removal.error && (
+          <Notice
+            tone="warn"
+            title="Delete this thread here and on the backend?"
+            actions={
+              <Button busy={removal.isPending} onClick={() => removal.mutate({ onlyHere: false })}>
+                Delete for good
+              </Button>
+            }
+          >
+            This cannot be undone. Transactions that were sent stay sent.
+          </Notice>
+        )}
+        {removal.error && (
+          <ErrorNotice
+            error={removal.error}
+            actions={
+              <Button onClick={() => removal.mutate({ onlyHere: true })}>
+                Delete from this browser only
+              </Button>
+            }
+          />
+        )}
+      </RenameForm>
     </Dialog>
   )
 }

@@ -2,6 +2,7 @@ import { clsx } from 'clsx'
 import { Ellipsis, LoaderCircle, SquarePen, Wallet } from 'lucide-react'
 import { useState } from 'react'
 import { useStore } from 'zustand'
+import { formatMoment } from '#core/base/format.ts'
 import { PageLink } from '#state/page-link.tsx'
 import type { ThreadInfo } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
@@ -60,12 +61,7 @@ export function ThreadList() {
               <span className="block truncate">{info.title}</span>
               <span className="block truncate text-muted text-xs">
                 {info.app && `${info.app} · `}
-                {new Date(info.updatedAt).toLocaleString(undefined, {
-                  month: 'short',
-                  day: 'numeric',
-                  hour: 'numeric',
-                  minute: '2-digit',
-                })}
+                {formatMoment(info.updatedAt)}
               </span>
             </PageLink>
             {info.activity && marks[info.activity]}

@@ -5,6 +5,7 @@ import type { RunStep } from '#core/journeys/compare/run-steps.ts'
 import { Badge } from '#ui/badge.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
 import { Markdown } from '#ui/markdown/markdown.tsx'
+import { reveal } from '#ui/reveal.ts'
 import { StatusIcon } from './status.tsx'
 
 export const kindNames = {
@@ -94,8 +95,6 @@ function Side({ step, other, row: { changed, likeness } }: SideProps) {
     </div>
   )
 }
-
-const reveal = (row: HTMLElement | null) => row?.scrollIntoView({ block: 'nearest' })
 
 export function ComparedStep({ row, isParting }: { row: ComparedRow; isParting: boolean }) {
   const { kind, sides, likeness, discounted } = row

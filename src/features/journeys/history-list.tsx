@@ -1,6 +1,6 @@
 import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
-import { plural } from '#core/base/format.ts'
+import { formatMoment, plural } from '#core/base/format.ts'
 import { groupBy } from '#core/base/group-by.ts'
 import type { Connections } from '#state/connections/connections.ts'
 import type { SavedRun } from '#state/storage/database.ts'
@@ -17,15 +17,7 @@ export function whereItRan(connections: Connections, { app, backendUrl }: SavedR
   return `${app} on ${connections.at(backendUrl).sandbox ? 'the sandbox' : connections.at(backendUrl).name}`
 }
 
-export function whenItRan({ run }: SavedRun): string {
-  return new Date(run.startedAt).toLocaleString(undefined, {
-    month: 'short',
-    day: 'numeric',
-    hour: 'numeric',
-    minute: '2-digit',
-    second: '2-digit',
-  })
-}
+export const whenItRan = ({ run }: SavedRun) => formatMoment(run.startedAt, { second: '2-digit' })
 
 /** No run is dropped to make room, so this is how a history shrinks. */
 function DeleteRuns({ runs }: { runs: SavedRun[] }) {

@@ -1,4 +1,3 @@
-import { useState } from 'react'
 import type { ListedJourney } from '#state/journeys.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
@@ -11,7 +10,6 @@ import { useRound } from './use-round.ts'
 
 export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onClose(): void }) {
   const { storage } = usePlayground()
-  const [isConfirming, setConfirming] = useState(false)
   const isQueued = useRound().waiting.includes(listed.id)
   const { textWithApp } = useRunChoices()
 
@@ -34,15 +32,13 @@ export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onCl
       <RenameForm
         label="Name"
         initial={listed.name}
-        canDelete={!isConfirming && !isQueued}
+        canDelete={!isQueued}
         onRename={(name) => {
           // The old name may be all that says which App it is for.
           void storage.journeys.update(listed.id, { name, text: textWithApp(listed) })
           onClose()
         }}
-        onDelete={() => setConfirming(true)}
-      />
-      {isConfirming && (
+      >
         <Notice
           tone="warn"
           title="Delete this journey and its runs?"
@@ -50,7 +46,7 @@ export function JourneyDialog({ listed, onClose }: { listed: ListedJourney; onCl
         >
           This cannot be undone. Download it first to keep a copy.
         </Notice>
-      )}
+      </RenameForm>
     </Dialog>
   )
 }

@@ -1,17 +1,9 @@
-import { X } from 'lucide-react'
 import { useStore } from 'zustand'
 import { plural } from '#core/base/format.ts'
 import { usePart, usePlayground } from '#state/use-playground.ts'
-import { Button } from '#ui/button.tsx'
-import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { ErrorNotice, HideButton, Notice } from '#ui/notice.tsx'
 import { createOpener } from './open-files.ts'
 import { useRound } from './use-round.ts'
-
-const hide = (onClick: () => void) => (
-  <Button icon={X} onClick={onClick}>
-    Hide
-  </Button>
-)
 
 /** What was asked for and did not happen. */
 export function ViewNotices({ error }: { error: Error | null }) {
@@ -27,7 +19,7 @@ export function ViewNotices({ error }: { error: Error | null }) {
           tone="bad"
           role="alert"
           title="Not opened"
-          actions={hide(() => refusals.setState([], true))}
+          actions={<HideButton onClick={() => refusals.setState([], true)} />}
         >
           {[...new Set(refused)].map((reason) => (
             <p key={reason}>{reason}</p>
@@ -39,7 +31,7 @@ export function ViewNotices({ error }: { error: Error | null }) {
           tone="warn"
           role="alert"
           title={`${dropped} of ${plural(total, 'run')} ${dropped === 1 ? 'was' : 'were'} dropped`}
-          actions={hide(() => round.setState({ waiting: [] }))}
+          actions={<HideButton onClick={() => round.setState({ waiting: [] })} />}
         >
           Their tab was reloaded or closed before they finished, so they have no verdict.
         </Notice>
@@ -49,7 +41,7 @@ export function ViewNotices({ error }: { error: Error | null }) {
           tone="warn"
           role="alert"
           title={`Run all left out ${plural(withoutApp, 'journey')} with no App`}
-          actions={hide(() => round.setState({ withoutApp: 0 }))}
+          actions={<HideButton onClick={() => round.setState({ withoutApp: 0 })} />}
         >
           Open each that says “Choose an App”, and choose one under Results.
         </Notice>

@@ -1,6 +1,7 @@
+import { stringify } from 'viem'
 import * as z from 'zod/mini'
 import { decodeFile } from '#core/base/decode-file.ts'
-import { messageOf, PlaygroundError } from '#core/base/errors.ts'
+import { badInput, messageOf } from '#core/base/errors.ts'
 import { addressSchema, timeSchema } from '#core/base/schemas.ts'
 import { runSchema } from '#core/journeys/run.ts'
 import { outcomeSchema } from '#core/thread/outcome.ts'
@@ -57,12 +58,8 @@ const dataFileSchema = z.extend(headSchema, {
 })
 export type DataFile = z.infer<typeof dataFileSchema>
 
-function refusal(message: string, hint: string, detail?: string) {
-  return new PlaygroundError('bad-input', message, {
-    hint: `Nothing was imported. ${hint}`,
-    detail,
-  })
-}
+const refusal = (message: string, hint: string, detail?: string) =>
+  badInput(message, `Nothing was imported. ${hint}`, detail)
 
 function parse(text: string): unknown {
   try {
@@ -111,6 +108,4 @@ export async function readDataFile(file: Blob): Promise<DataFile> {
 }
 
 /** Each `bigint` becomes decimal text, which no JSON tool rounds. */
-export function writeDataFile(data: DataFile): string {
-  return JSON.stringify(data, (_, value) => (typeof value === 'bigint' ? String(value) : value))
-}
+export const writeDataFile = (data: DataFile) => stringify(data)

@@ -1,10 +1,10 @@
 import { clsx } from 'clsx'
 import { Bot, Braces, MessageSquare, StickyNote, User } from 'lucide-react'
-import { useEffect, useRef } from 'react'
 import type { Entry } from '#core/thread/events.ts'
 import { type Turn, toolTitle } from '#core/thread/thread.ts'
 import { CodeViewer } from '#ui/code-viewer.tsx'
 import { Notice } from '#ui/notice.tsx'
+import { reveal } from '#ui/reveal.ts'
 import { RoutePlan } from '#ui/route-plan.tsx'
 import { RunStatus } from '#ui/run-status.tsx'
 import { lengthOf, type Timeline } from './lay-out-turn.ts'
@@ -77,13 +77,8 @@ interface Props {
 export function TraceEntry({ entry, turnState, depth, timeline, search, isOpen, onToggle }: Props) {
   const { title, subtitle, texts } = describe(entry)
   const spans = timeline?.rows.get(entry.key) ?? []
-  const item = useRef<HTMLLIElement>(null)
-  useEffect(() => {
-    if (isOpen) item.current?.scrollIntoView({ block: 'nearest' })
-  }, [isOpen])
-
   return (
-    <li ref={item}>
+    <li ref={isOpen ? reveal : undefined}>
       <button
         type="button"
         aria-expanded={isOpen}

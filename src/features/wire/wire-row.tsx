@@ -1,8 +1,9 @@
 import { clsx } from 'clsx'
 import { CornerDownRight } from 'lucide-react'
-import { memo, useEffect, useRef } from 'react'
+import { memo } from 'react'
 import type { Exchange, WireEntry } from '#core/backend/wire/wire-log.ts'
 import { Badge, type Tone } from '#ui/badge.tsx'
+import { reveal } from '#ui/reveal.ts'
 import { frameParts, WireDetails } from './wire-details.tsx'
 
 const clock = new Intl.DateTimeFormat('en-GB', { timeStyle: 'medium' })
@@ -54,13 +55,8 @@ interface Props {
 }
 
 export const WireRow = memo(function WireRow({ entry, search, isOpen, onOpen }: Props) {
-  const item = useRef<HTMLLIElement>(null)
-  useEffect(() => {
-    if (isOpen) item.current?.scrollIntoView({ block: 'nearest' })
-  }, [isOpen])
-
   return (
-    <li ref={item}>
+    <li ref={isOpen ? reveal : undefined}>
       <button
         type="button"
         aria-expanded={isOpen}

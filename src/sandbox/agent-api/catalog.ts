@@ -31,7 +31,8 @@ export function createCatalog(options: { apps: App[]; appKey: string; generation
   ].map((listing, index) => ({ ...listing, id: index + 1 }))
   const keyOf = (c: Context) => c.req.header(keyHeader(generation))
 
-  function open(c: Context, listing: Listing | undefined) {
+  function open(c: Context, isWanted: (listing: (typeof listings)[number]) => boolean) {
+    const listing = listings.find(isWanted)
     if (!listing) throw new ApiError(404, `${target}_not_found`, 'The sandbox has no such App.')
     const { app, state } = listing
     if (state === 'loading') throw new ApiError(503, `${target}_loading`, 'The App is starting.', 2)
@@ -47,27 +48,16 @@ export function createCatalog(options: { apps: App[]; appKey: string; generation
   return {
     listings,
     visible: (c: Context) => apps.filter((app) => !app.needsKey || keyOf(c) === appKey),
-    named: (c: Context, name: string) =>
-      open(
-        c,
-        listings.find((each) => each.name === name),
-      ),
-    withId: (c: Context, id: number) =>
-      open(
-        c,
-        listings.find((each) => each.id === id),
-      ),
+    named: (c: Context, name: string) => open(c, (each) => each.name === name),
+    withId: (c: Context, id: number) => open(c, (each) => each.id === id),
 
     /** The App that a turn asks for, if the caller may use it now. */
     resolve(c: Context, asked: { name: string | undefined; id: number | undefined }) {
       const { id } = asked
       const name = asked.name ?? (id === undefined ? targetName(generation, 'default') : undefined)
-      const listing = listings.find(
-        (each) =>
-          (name === undefined || targetName(generation, each.name) === name) &&
-          each.id === (id ?? each.id),
-      )
-      return open(c, listing)
+      const isNamed = (each: Listing) =>
+        name === undefined || targetName(generation, each.name) === name
+      return open(c, (each) => isNamed(each) && each.id === (id ?? each.id))
     },
   }
 }

@@ -8,20 +8,20 @@ import { createToolRuns } from './tool-runs.ts'
 /** Well under the limits, so that a client must follow `next`. A long list gets longer pages. */
 const defaultPageSize = 5
 
-function directory(c: Context, names: string[], kind = 'directory', max = 50) {
+function directory(c: Context, items: { name: string }[], kind = 'directory', max = 50) {
   const { path } = c.req
   const limit =
     readInteger(c, 'limit', { min: 1, max }) ??
-    Math.min(max, Math.max(defaultPageSize, Math.ceil(names.length / 10)))
+    Math.min(max, Math.max(defaultPageSize, Math.ceil(items.length / 10)))
   const offset = readOffset(c)
   const end = offset + limit
   return c.json({
     kind: 'directory',
     path,
-    entries: names
+    entries: items
       .slice(offset, end)
-      .map((name) => ({ name, kind, href: `${path}/${encodeURIComponent(name)}` })),
-    next: end < names.length ? `${path}?limit=${limit}&cursor=from-${end}` : null,
+      .map(({ name }) => ({ name, kind, href: `${path}/${encodeURIComponent(name)}` })),
+    next: end < items.length ? `${path}?limit=${limit}&cursor=from-${end}` : null,
   })
 }
 
@@ -43,24 +43,13 @@ export function pipelineRoutes({ catalog, generation, identities }: Backend) {
       identities.userOf(c)
       return next()
     })
-    .get('/', (c) => directory(c, [folder, 'skills']))
+    .get('/', (c) => directory(c, [{ name: folder }, { name: 'skills' }]))
     .get('/skills', (c) => directory(c, []))
-    .get(`/${folder}`, (c) =>
-      directory(
-        c,
-        catalog.visible(c).map(({ name }) => name),
-        'directory',
-        20,
-      ),
+    .get(`/${folder}`, (c) => directory(c, catalog.visible(c), 'directory', 20))
+    .get(`/${folder}/:app`, (c) =>
+      directory(c, toolsOf(c).length > 0 ? [{ name: 'operations' }] : []),
     )
-    .get(`/${folder}/:app`, (c) => directory(c, toolsOf(c).length > 0 ? ['operations'] : []))
-    .get(`/${folder}/:app/operations`, (c) =>
-      directory(
-        c,
-        toolsOf(c).map(({ name }) => name),
-        'operation',
-      ),
-    )
+    .get(`/${folder}/:app/operations`, (c) => directory(c, toolsOf(c), 'operation'))
     .get(`/${folder}/:app/operations/:tool`, (c) => {
       const { name, description, parameters: inputSchema } = toolOf(c)
       const href = c.req.path

@@ -25,11 +25,12 @@ const tradeArgs = ({ amount, input, output }: Trade) => ({
   amount_in: `${amount}`,
 })
 
-export const quoteTool = tool('get_quote', 'Quotes a swap on Uniswap V2.', {
+const tradeFields = {
   token_in: ['string', 'The symbol of the token to pay.'],
   token_out: ['string', 'The symbol of the token to receive.'],
   amount_in: ['string', 'The amount to pay, in base units.'],
-})
+} satisfies Parameters<typeof tool>[2]
+export const quoteTool = tool('get_quote', 'Quotes a swap on Uniswap V2.', tradeFields)
 
 export async function getQuote(host: Host, trade: Trade): Promise<Quote> {
   const path = [trade.input, trade.output].map(({ address }) => address ?? weth.address)
@@ -141,9 +142,7 @@ export const swapApp = scriptedApp({
   tools: [
     quoteTool,
     tool('build_swap', 'Builds the transactions of a swap.', {
-      token_in: ['string', 'The symbol of the token to pay.'],
-      token_out: ['string', 'The symbol of the token to receive.'],
-      amount_in: ['string', 'The amount to pay, in base units.'],
+      ...tradeFields,
       recipient: ['string', 'The account that receives the tokens.'],
       slippage_bps: ['integer', 'How far the price may move, in basis points.'],
     }),

@@ -1,4 +1,5 @@
-import { type Address, formatUnits } from 'viem'
+import type { Address } from 'viem'
+import { formatAmount as groupDigits } from '#core/base/format.ts'
 import { contracts } from './contracts.ts'
 
 /** ETH has no address. */
@@ -20,9 +21,7 @@ export const assets: Asset[] = [eth, usdc, weth, steadyVault, growthVault, usdt]
 
 /** Every digit, as in "1,250.5 USDC". */
 export function formatAmount(amount: bigint, asset: Asset) {
-  const [whole = '0', fraction] = formatUnits(amount, asset.decimals).split('.')
-  const grouped = BigInt(whole).toLocaleString('en-US')
-  return `${fraction ? `${grouped}.${fraction}` : grouped} ${asset.symbol}`
+  return `${groupDigits(amount, asset.decimals)} ${asset.symbol}`
 }
 
 /** At most six decimals, marked when digits were dropped. For balances and quotes in prose. */

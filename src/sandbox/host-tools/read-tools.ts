@@ -6,6 +6,7 @@ import {
   formatUnits,
   type Hex,
   size,
+  stringify,
   zeroAddress,
 } from 'viem'
 import * as z from 'zod/mini'
@@ -46,11 +47,7 @@ function decodeResult(outputs: readonly AbiParameter[], data: Hex) {
   // Aomi's own examples give no return types, and most such reads are of one number.
   const types = outputs.length === 0 && size(data) === 32 ? [{ type: 'uint256' }] : outputs
   if (types.length === 0 || data === '0x') return {}
-  const values = JSON.parse(
-    JSON.stringify(decodeAbiParameters(types, data), (_, v) =>
-      typeof v === 'bigint' ? `${v}` : v,
-    ),
-  )
+  const values = JSON.parse(stringify(decodeAbiParameters(types, data)))
   const type = types.map((each) => each.type).join(',')
   return { result_decoded: { decoded: { type, decoded: types.length > 1 ? values : values[0] } } }
 }

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto'
 import { setMaxListeners } from 'node:events'
 import { readFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { messageOf, PlaygroundError, toPlaygroundError } from '#core/base/errors.ts'
+import { badInput, messageOf, PlaygroundError, toPlaygroundError } from '#core/base/errors.ts'
+import { plural } from '#core/base/format.ts'
 import type { PluginStatus } from '#core/base/sandbox-info.ts'
 import { buildCrate } from './build-crate.ts'
 import { describeCrate, openingOf } from './describe-crate.ts'
@@ -57,7 +58,7 @@ export async function openPlugin(path: string, given: Options): Promise<Plugin> 
   }
   const { name } = build.manifest
   const announce = ({ manifest: { version, tools } }: Build) =>
-    print(`Loaded ${name} ${version}, with ${tools.length} tool${tools.length === 1 ? '' : 's'}.`)
+    print(`Loaded ${name} ${version}, with ${plural(tools.length, 'tool')}.`)
   announce(build)
 
   let status: PluginStatus = { state: 'loaded' }
@@ -129,10 +130,7 @@ export async function openPlugin(path: string, given: Options): Promise<Plugin> 
 async function readBuilt(path: string): Promise<BuiltFile> {
   const bytes = await readFile(path).catch((cause) => {
     const hint = 'Build it again, and check that you may read it.'
-    throw new PlaygroundError('bad-input', `Cannot read ${path}.`, {
-      hint,
-      detail: messageOf(cause),
-    })
+    throw badInput(`Cannot read ${path}.`, hint, messageOf(cause))
   })
   return { id: createHash('sha256').update(bytes).digest('hex').slice(0, 12), path, bytes }
 }

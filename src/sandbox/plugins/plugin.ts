@@ -76,6 +76,3 @@ export type LoadOptions = {
 
 /** Held in memory, because the next build overwrites the file. */
 export type BuiltFile = { id: string; path: string; bytes: Uint8Array }
-
-/** Rejects with a `PlaygroundError` that says what to do. */
-export type Loader = (file: BuiltFile, options: LoadOptions) => Promise<Build>

@@ -1,6 +1,6 @@
 import { digest } from '#core/base/digest.ts'
 import { PlaygroundError } from '#core/base/errors.ts'
-import type { BackendSession } from '#core/thread/session.ts'
+import { refusingSession } from '#core/thread/session.ts'
 
 const mark = 'withheld:'
 
@@ -17,24 +17,9 @@ export function withhold(sessionId: string): string {
   return isWithheld(sessionId) ? sessionId : mark + digest(sessionId)
 }
 
-function refuse(): never {
+/** Nothing from a file reaches a backend or a wallet. */
+export const importedSession = refusingSession(() => {
   throw new PlaygroundError('thread-gone', 'This thread was imported, so it is read-only.', {
     hint: 'An export leaves out what would reach it on the backend.',
   })
-}
-
-const reject = async () => refuse()
-
-/** It makes no request, and grants no attempt, so nothing from a file reaches a wallet. */
-export const importedSession: BackendSession = {
-  prepareTurn: refuse,
-  startTurn: reject,
-  interrupt: reject,
-  follow: reject,
-  rename: reject,
-  delete: reject,
-  simulate: reject,
-  readStep: reject,
-  openAttempt: reject,
-  report: reject,
-}
+})

@@ -25,12 +25,12 @@ interface Options {
   sessionId: string
   schema: ReturnType<typeof pageSchema>
   pace: Pace
-  silenceMs: number
+  silenceMs?: number
 }
 
 /** Reads a session by stream where that works, by long-poll where not, or else by short polls. */
 export async function follow(
-  { http, url, sessionId, schema, pace, silenceMs }: Options,
+  { http, url, sessionId, schema, pace, silenceMs = 10_000 }: Options,
   follower: Follower,
 ) {
   const path = `/v1/agent/chat/${encodeURIComponent(sessionId)}`

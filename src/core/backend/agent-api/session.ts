@@ -114,18 +114,7 @@ export function createSession(http: Http, sessionId: string, options: Options): 
       await http.text({ method: 'POST', path, headers: once(), body: { turnId } })
     },
 
-    follow: (follower) =>
-      follow(
-        {
-          http,
-          url: options.url,
-          sessionId,
-          schema: page,
-          pace,
-          silenceMs: options.silenceMs ?? 10_000,
-        },
-        follower,
-      ),
+    follow: (follower) => follow({ ...options, http, sessionId, schema: page, pace }, follower),
 
     async rename(title) {
       const path = `/v1/agent/sessions/${id}`

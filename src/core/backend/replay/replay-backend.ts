@@ -1,18 +1,17 @@
+import { refusingSession } from '#core/thread/session.ts'
 import { PlaygroundError } from '../../base/errors.ts'
 import type { LiveText } from '../../thread/events.ts'
 import type { Recording } from '../../thread/recording/recording.ts'
-import type { BackendSession, Follower } from '../../thread/session.ts'
+import type { Follower } from '../../thread/session.ts'
 import { readApps } from '../apps.ts'
 import type { Backend } from '../backend.ts'
 import type { Player } from './player.ts'
 
-function refusal(): PlaygroundError {
-  return new PlaygroundError('unsupported', 'This is a recording.', {
+function refuse(): never {
+  throw new PlaygroundError('unsupported', 'This is a recording.', {
     hint: 'Nothing in it can be sent or signed. Connect to a backend for that.',
   })
 }
-
-const refuse = () => Promise.reject(refusal())
 
 /** Live text is not recorded, so the reply that comes next is typed out over the pause before it. */
 function typedSoFar({ scenes, store }: Player): LiveText | undefined {
@@ -51,20 +50,7 @@ function follow(player: Player, { signal, onPage, onLiveText, onLink }: Follower
 
 /** A recording as one more backend. It grants no attempt, so no wallet can open for it. */
 export function createReplayBackend(recording: Recording, player: Player): Backend {
-  const session: BackendSession = {
-    follow: (follower) => follow(player, follower),
-    prepareTurn() {
-      throw refusal()
-    },
-    startTurn: refuse,
-    interrupt: refuse,
-    rename: refuse,
-    delete: refuse,
-    simulate: refuse,
-    readStep: refuse,
-    openAttempt: refuse,
-    report: refuse,
-  }
+  const session = { ...refusingSession(refuse), follow: (to: Follower) => follow(player, to) }
   return {
     url: 'recording:',
     protocol: recording.protocol,
@@ -77,7 +63,7 @@ export function createReplayBackend(recording: Recording, player: Player): Backe
     },
     listApps: async () => readApps([recording.app]),
     listModels: async () => [],
-    signInAsGuest: refuse,
+    signInAsGuest: async () => refuse(),
     session: () => session,
   }
 }

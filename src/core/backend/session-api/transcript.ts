@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { asText } from '#core/base/json.ts'
 import { stringifyJson, tryParseJson } from '../../base/json.ts'
 import { hashSchema, lenient, maybe } from '../../base/schemas.ts'
 import type { LiveText, ThreadEvent } from '../../thread/events.ts'
@@ -40,11 +41,6 @@ export interface History {
   /** The numbers that the App last committed together with this one, unless that is over. */
   committedWith?: number[] | undefined
   turnId?: string | undefined
-}
-
-function argumentsText(args: unknown): string | undefined {
-  if (typeof args === 'string') return args
-  return args ? stringifyJson(args) : undefined
 }
 
 /** Turns the whole transcript, which every snapshot repeats, into the events that are new. */
@@ -149,6 +145,7 @@ export class Transcript {
         history.committedWith = role === 'commit' ? numbers : undefined
       }
     }
-    return { type: 'tool', name, label, args: argumentsText(args), result, ...facts }
+    const text = args || args === '' ? asText(args) : undefined
+    return { type: 'tool', name, label, args: text, result, ...facts }
   }
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { PlaygroundError } from '../../base/errors.ts'
+import { badInput } from '#core/base/errors.ts'
 import { timeSchema } from '../../base/schemas.ts'
 import { threadEventSchema } from '../events.ts'
 import { protocols } from '../protocols.ts'
@@ -36,13 +36,9 @@ export type Recording = z.infer<typeof recordingSchema>
 
 const headerSchema = z.object({ format: z.literal(recordingFormat), version: z.number() })
 
-function refuse(message: string, hint: string, detail?: string): PlaygroundError {
-  return new PlaygroundError('bad-input', message, { hint, detail })
-}
-
 export function checkRecordingSize(bytes: number): void {
   if (bytes <= maxRecordingBytes) return
-  throw refuse(
+  throw badInput(
     'A recording can be at most 50 MB.',
     'Record a shorter thread, or one with smaller tool results.',
   )
@@ -65,16 +61,16 @@ export function parseRecording(text: string): Recording {
   try {
     data = JSON.parse(text.trimStart())
   } catch (error) {
-    throw refuse(
+    throw badInput(
       'This is not a recording: it is not valid JSON, or it was cut short.',
       hint,
       `${error}`.slice(0, 200),
     )
   }
   const header = headerSchema.safeParse(data).data
-  if (!header) throw refuse('This is JSON, but not a recording.', hint)
+  if (!header) throw badInput('This is JSON, but not a recording.', hint)
   if (header.version > recordingVersion) {
-    throw refuse(
+    throw badInput(
       'This recording was made by a newer playground.',
       'Update the playground to play it.',
     )
@@ -82,5 +78,5 @@ export function parseRecording(text: string): Recording {
   const parsed = recordingSchema.safeParse(data)
   if (parsed.success) return parsed.data
   const [issue] = parsed.error.issues
-  throw refuse('This recording is damaged.', hint, `${issue?.path.join('.')}: ${issue?.message}`)
+  throw badInput('This recording is damaged.', hint, `${issue?.path.join('.')}: ${issue?.message}`)
 }

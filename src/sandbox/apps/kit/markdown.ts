@@ -3,8 +3,6 @@ export const paragraphs = (...parts: (string | false | undefined)[]) =>
 
 export const code = (text: string) => `\`${text}\``
 
-export const shortAddress = (address: string) => `${address.slice(0, 6)}…${address.slice(-4)}`
-
 export function table(head: string[], rows: string[][]) {
   return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n')
 }

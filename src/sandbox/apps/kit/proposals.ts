@@ -1,8 +1,8 @@
 import { type AbiFunction, type Address, encodeFunctionData, erc20Abi, getAbiItem } from 'viem'
 import { formatAbiItem } from 'viem/utils'
+import { shortHex } from '#core/base/format.ts'
 import { type Asset, formatAmount } from '../../chain/assets.ts'
 import type { Proposal } from '../../engine/batch-request.ts'
-import { shortAddress } from './markdown.ts'
 
 export function contractCall(call: {
   to: Address
@@ -23,7 +23,7 @@ export function contractCall(call: {
 }
 
 export function transfer(asset: Asset, amount: bigint, to: Address): Proposal {
-  const label = `Transfer ${formatAmount(amount, asset)} to ${shortAddress(to)}`
+  const label = `Transfer ${formatAmount(amount, asset)} to ${shortHex(to)}`
   if (!asset.address) {
     return {
       to,

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { messageOf, toPlaygroundError } from '#core/base/errors.ts'
-import type { Loader, ToolAnswer, ToolRequest } from '../plugin.ts'
+import type { Build, BuiltFile, LoadOptions, ToolAnswer, ToolRequest } from '../plugin.ts'
 import { readManifest } from '../read-manifest.ts'
 import { explainLoadFailure } from './explain-load-failure.ts'
 import { runTool } from './run-tool.ts'
@@ -17,8 +17,9 @@ type Instance = { process: PluginProcess; opened: Promise<string | null>; calls:
 /**
  * Loads a `cdylib` in a child process. As on Aomi's host, all calls share one instance. One that
  * is stuck takes no more calls, and is ended once its other calls have their answers.
+ * Rejects with a `PlaygroundError` that says what to do.
  */
-export const loadNative: Loader = async (file, options) => {
+export async function loadNative(file: BuiltFile, options: LoadOptions): Promise<Build> {
   const { env, filter, print, signal, timeoutMs, isOnlyChecked } = options
   let name = basename(file.path)
   const loadMs = Math.max(timeoutMs, shortestLoadMs)

@@ -1,17 +1,13 @@
+import { untilAborted } from '#core/base/until-aborted.ts'
+
 export class TimeoutError extends Error {}
 
 /** Settles as `work` does, unless the time runs out or the signal aborts first. */
 export function within<T>(ms: number, work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  let cleanUp: () => void
-  return new Promise<T>((resolve, reject) => {
-    const abort = () => reject(signal?.reason)
-    const timer = setTimeout(() => reject(new TimeoutError()), ms)
-    cleanUp = () => {
-      clearTimeout(timer)
-      signal?.removeEventListener('abort', abort)
-    }
-    signal?.addEventListener('abort', abort)
-    if (signal?.aborted) abort()
+  let timer: NodeJS.Timeout
+  const timed = new Promise<T>((resolve, reject) => {
+    timer = setTimeout(() => reject(new TimeoutError()), ms)
     work.then(resolve, reject)
-  }).finally(() => cleanUp())
+  })
+  return (signal ? untilAborted(timed, signal) : timed).finally(() => clearTimeout(timer))
 }
