@@ -2,6 +2,7 @@ import { excessiveApproval, spenderWithoutCode, unlimitedApproval } from './appr
 import { backendDisagrees } from './backend-claims.ts'
 import { effectsDisagree } from './effects.ts'
 import { labelDisagrees } from './label-claims.ts'
+import { mayPayTwice } from './pay-twice.ts'
 import {
   burnedOnArrival,
   contractOnOtherChain,
@@ -23,7 +24,6 @@ import {
   tooLittleBalance,
 } from './terms.ts'
 import {
-  mayPayTwice,
   partlyRead,
   unconfirmed,
   unknownMiddleman,
