@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
-import { isAddress, parseUnits } from 'viem'
+import { parseUnits } from 'viem'
+import { hasWrongChecksum, parseAddress, wrongChecksum } from '#core/base/address.ts'
 import { normaliseBackendUrl } from '#core/base/backend-url.ts'
-import { addressSchema } from '#core/base/schemas.ts'
 import { parseRegistryChoice, publicRegistry } from '#core/evm/descriptors/registry-url.ts'
 import { defaultModelTimeoutSeconds, providers } from '#sandbox/model/providers.ts'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
@@ -28,9 +28,11 @@ function someText(flag: string) {
   }
 }
 
-function parseAddress(text: string) {
-  if (isAddress(text)) return addressSchema.parse(text)
-  throw new Error('Give --address 0x and 40 hex digits, in lower case or with a valid checksum.')
+function addressFlag(text: string) {
+  const address = parseAddress(text)
+  if (address) return address
+  if (hasWrongChecksum(text)) throw new Error(`Check --address. ${wrongChecksum}.`)
+  throw new Error('Give --address 0x and 40 hex digits.')
 }
 
 /** In billionths of a dollar, as a step's cost is. */
@@ -169,7 +171,7 @@ export function addChatFlags(command: Command): Command {
     )
     .option('--model <name>', "the model (default: the backend's)", someText('--model'))
     .addOption(forkOption())
-    .option('--address <address>', 'the wallet that the App sees', parseAddress)
+    .option('--address <address>', 'the wallet that the App sees', addressFlag)
     .addOption(descriptorsOption())
     .option(
       '--chain-id <number>',
@@ -183,7 +185,7 @@ export function addCallFlags(command: Command): Command {
     .argument('<tool>', "the tool's name")
     .option('--args <json>', 'its arguments, as one JSON object', '{}')
     .option('--app <name>', "an App's name or id (default: the plugin's)", someText('--app'))
-    .option('--address <address>', 'the wallet that a plugin sees', parseAddress)
+    .option('--address <address>', 'the wallet that a plugin sees', addressFlag)
     .addOption(forkOption())
 }
 

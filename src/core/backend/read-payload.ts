@@ -1,8 +1,9 @@
 import { stringToHex } from 'viem'
 import * as z from 'zod/mini'
+import { addressSchema, wrongChecksum } from '../base/address.ts'
 import { fieldsOf } from '../base/fields-of.ts'
 import { stringifyJson } from '../base/json.ts'
-import { addressSchema, amountSchema, chainIdSchema, hexSchema, maybe } from '../base/schemas.ts'
+import { amountSchema, chainIdSchema, hexSchema, maybe } from '../base/schemas.ts'
 import { readTypedData } from '../evm/messages/typed-data.ts'
 import type { Payload } from '../thread/request.ts'
 
@@ -18,8 +19,14 @@ export function unsupported(reason: string, raw: unknown): Payload {
 export function readTransaction(wire: unknown): Payload {
   const parsed = transactionSchema.safeParse(wire)
   if (!parsed.success) {
-    const field = parsed.error.issues[0]?.path.join('.') || 'content'
-    return unsupported(`Its "${field}" cannot be read exactly, so it cannot be signed.`, wire)
+    const [issue] = parsed.error.issues
+    const field = issue?.path.join('.') || 'content'
+    return issue?.message === wrongChecksum
+      ? unsupported(
+          `It cannot be signed, because of its "${field}" address. ${wrongChecksum}.`,
+          wire,
+        )
+      : unsupported(`Its "${field}" cannot be read exactly, so it cannot be signed.`, wire)
   }
   const { chain_id, from, to, value = 0n, data } = parsed.data
   return { kind: 'call', chainId: chain_id, from, to, value, data }

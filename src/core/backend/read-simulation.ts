@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
-import { addressSchema, amountSchema, hexSchema, lenient, maybe } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
+import { amountSchema, hexSchema, lenient, maybe } from '../base/schemas.ts'
 import { decodeRevert } from '../evm/revert-reason.ts'
 import type { StepResult } from '../thread/chain-simulation.ts'
 import type { Batch } from '../thread/request.ts'

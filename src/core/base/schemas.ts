@@ -1,4 +1,4 @@
-import { type Address, getAddress, type Hex, maxUint256 } from 'viem'
+import { type Hex, maxUint256 } from 'viem'
 import * as z from 'zod/mini'
 
 /** Absent and `null` mean the same on Aomi's wire. Both come out as `undefined`. */
@@ -15,12 +15,6 @@ export function maybe<Schema extends z.ZodMiniType>(schema: Schema) {
 export function lenient<Schema extends z.ZodMiniType>(schema: Schema) {
   return z.optional(z.catch(z.optional(schema), undefined))
 }
-
-/** Any letter case is accepted, because backends do not always send a valid checksum. */
-export const addressSchema = z.pipe(
-  z.string().check(z.regex(/^0[xX][0-9a-fA-F]{40}$/, 'Expected an address: 0x and 40 hex digits')),
-  z.transform((text): Address => getAddress(text.toLowerCase())),
-)
 
 export const hexSchema = z.pipe(
   z.string().check(z.refine((text) => text.length % 2 === 0 && /^0x[0-9a-f]*$/i.test(text))),

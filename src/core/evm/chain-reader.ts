@@ -25,7 +25,8 @@ import {
   readContract,
 } from 'viem/actions'
 import * as z from 'zod/mini'
-import { addressSchema, amountSchema, lenient } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
+import { amountSchema, lenient } from '../base/schemas.ts'
 import type { Asset } from '../thread/chain-simulation.ts'
 import type { Facts } from '../thread/facts.ts'
 import type { Batch, Call } from '../thread/request.ts'

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
-import { addressSchema, amountSchema, chainIdSchema } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
+import { amountSchema, chainIdSchema } from '../base/schemas.ts'
 
 /** An optional field, with the text that the editor shows on hover. */
 function field<Schema extends z.ZodMiniType>(schema: Schema, description: string) {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { addressSchema } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
 import { describeIntent } from '../evm/decode/describe-intent.ts'
 import { headlineOf } from '../evm/decode/headline.ts'
 import { creditsOf } from '../evm/descriptors/description.ts'

@@ -1,6 +1,7 @@
 import type { Address } from 'viem'
 import * as z from 'zod/mini'
-import { addressSchema, amountSchema } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
+import { amountSchema } from '../base/schemas.ts'
 import { revertCauseSchema } from './revert-cause.ts'
 
 export const stepResultSchema = z.object({

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
-import { addressSchema, amountSchema } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
+import { amountSchema } from '../base/schemas.ts'
 
 const assetSchema = z.union([z.literal('native'), addressSchema])
 

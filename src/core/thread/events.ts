@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { addressSchema } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
 import { descriptionSchema } from './description.ts'
 import { contractFactsSchema } from './facts.ts'
 import { outcomeSchema } from './outcome.ts'

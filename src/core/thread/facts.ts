@@ -1,6 +1,6 @@
 import type { Address } from 'viem'
 import * as z from 'zod/mini'
-import { addressSchema } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
 
 export const contractFactsSchema = z.object({
   /** `delegated` is a person's account that borrows code (EIP-7702). */

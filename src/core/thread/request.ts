@@ -1,6 +1,7 @@
 import { type Address, isAddressEqual } from 'viem'
 import * as z from 'zod/mini'
-import { addressSchema, amountSchema, hashSchema, hexSchema } from '../base/schemas.ts'
+import { addressSchema } from '../base/address.ts'
+import { amountSchema, hashSchema, hexSchema } from '../base/schemas.ts'
 
 export const callSchema = z.object({ to: addressSchema, value: amountSchema, data: hexSchema })
 export type Call = z.infer<typeof callSchema>

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
+import { addressSchema } from '../base/address.ts'
 import { digest } from '../base/digest.ts'
-import { addressSchema, amountSchema } from '../base/schemas.ts'
+import { amountSchema } from '../base/schemas.ts'
 import { chainSimulationSchema, type StepResult, stepResultSchema } from './chain-simulation.ts'
 import type { Batch } from './request.ts'
 import { causeNamedIn } from './revert-cause.ts'

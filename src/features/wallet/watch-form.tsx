@@ -1,6 +1,5 @@
 import { useState } from 'react'
-import { isAddress } from 'viem'
-import { addressSchema } from '#core/base/schemas.ts'
+import { hasWrongChecksum, parseAddress, wrongChecksum } from '#core/base/address.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
@@ -16,11 +15,9 @@ export function WatchForm({ isFork, onWatch }: { isFork: boolean; onWatch(): voi
 
   function watch() {
     const text = typed.trim()
-    const address = addressSchema.safeParse(text).data
+    if (hasWrongChecksum(text)) return setProblem(`${wrongChecksum}.`)
+    const address = parseAddress(text)
     if (!address) return setProblem('An address is 0x and 40 hex digits.')
-    const isMixedCase = /[a-f]/.test(text.slice(2)) && /[A-F]/.test(text.slice(2))
-    if (isMixedCase && !isAddress(text))
-      return setProblem('Its checksum is wrong, so it may hold a typo.')
     wallet.watched.setState({ address, chainId })
     onWatch()
   }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { addressSchema } from '../http/address-schema.ts'
+import { addressSchema } from '#core/base/address.ts'
 import type { Generation } from './generations.ts'
 
 const text = z.nullish(z.string())

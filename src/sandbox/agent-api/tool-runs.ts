@@ -1,7 +1,7 @@
 import type { Context } from 'hono'
 import * as z from 'zod/mini'
+import { addressSchema } from '#core/base/address.ts'
 import type { OwnApp } from '../engine/app.ts'
-import { addressSchema } from '../http/address-schema.ts'
 import type { ToolAnswer } from '../plugins/plugin.ts'
 import { ApiError } from './api-error.ts'
 import { keyConflict, readIdempotencyKey } from './idempotency.ts'

@@ -1,10 +1,11 @@
 import { parseUnits } from 'viem'
+import { parseAddress } from '#core/base/address.ts'
 import { formatAmount, usdc } from '../chain/assets.ts'
 import type { Host } from '../engine/host.ts'
 import { tool } from '../engine/tool.ts'
 import { readBalance } from './kit/balances.ts'
 import { code, paragraphs, table } from './kit/markdown.ts'
-import { amountPattern, matchPrompt, parseAddress, parseQuantity } from './kit/prompts.ts'
+import { amountPattern, matchPrompt, parseQuantity } from './kit/prompts.ts'
 import { scriptedApp } from './kit/scripted-app.ts'
 import { connectWallet } from './kit/staging.ts'
 

@@ -2,11 +2,11 @@ import {
   type Address,
   decodeEventLog,
   erc20Abi,
-  getAddress,
   isAddressEqual,
   maxUint256,
   zeroAddress,
 } from 'viem'
+import { toAddress } from '#core/base/address.ts'
 import { type Asset, eth } from './assets.ts'
 import type { Call, Chain } from './chain.ts'
 import { failureReason, type Simulation, simulateCalls } from './simulate-calls.ts'
@@ -25,7 +25,7 @@ export type DryRun = {
   gas: { units: bigint; price: bigint }
 }
 
-export const denylistedAddress = getAddress('0xbad0000000000000000000000000000000000bad')
+export const denylistedAddress = toAddress('0xbad0000000000000000000000000000000000bad')
 
 const transferToNobody = `0xa9059cbb${'0'.repeat(64)}`
 
@@ -87,7 +87,7 @@ export async function dryRunCalls(
     ),
     ...calls.flatMap(({ data }) => (data.startsWith(transferToNobody) ? [zeroAddress] : [])),
   ]
-  const denied = recipients.find((to) => [denylistedAddress, zeroAddress].includes(getAddress(to)))
+  const denied = recipients.find((to) => [denylistedAddress, zeroAddress].includes(toAddress(to)))
   const gas = {
     units: executions.reduce((sum, { gasUsed }) => sum + gasUsed, 0n),
     price: await chain.client.getGasPrice(),

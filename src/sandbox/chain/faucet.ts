@@ -1,13 +1,5 @@
-import {
-  type Address,
-  concat,
-  getAddress,
-  keccak256,
-  pad,
-  parseEther,
-  parseUnits,
-  toHex,
-} from 'viem'
+import { type Address, concat, keccak256, pad, parseEther, parseUnits, toHex } from 'viem'
+import { toAddress } from '#core/base/address.ts'
 import { eth, type Token, usdc, weth } from './assets.ts'
 import type { Chain } from './chain.ts'
 
@@ -40,7 +32,7 @@ export function createFaucet(chain: Chain) {
   }
 
   function fund(account: Address) {
-    const address = getAddress(account)
+    const address = toAddress(account)
     const granted = grants.get(address) ?? grant(address)
     grants.set(address, granted)
     // A fork's source may fail once, and answer the next time.
@@ -61,7 +53,7 @@ export function createFaucet(chain: Chain) {
     /** For balance queries. Looking at a payee must show what was paid, and no more. */
     async fundIfEmpty(account: Address) {
       if (chain.isFork) return
-      if (grants.has(getAddress(account))) return fund(account)
+      if (grants.has(toAddress(account))) return fund(account)
       const held = await Promise.all([eth, usdc, weth].map((a) => chain.balanceOf(account, a)))
       if (held.every((amount) => amount === 0n)) await fund(account)
     },

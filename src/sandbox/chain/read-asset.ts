@@ -1,13 +1,13 @@
 import {
   type Address,
   decodeAbiParameters,
-  getAddress,
   type Hex,
   hexToString,
   isAddressEqual,
   size,
   toFunctionSelector,
 } from 'viem'
+import { toAddress } from '#core/base/address.ts'
 import { assets, type Token } from './assets.ts'
 import type { Chain } from './chain.ts'
 
@@ -27,7 +27,7 @@ function textOf(data: Hex | undefined) {
 
 /** A token that does not say what it is gets its address for a name, and is counted in base units. */
 export function namelessToken(address: Address): Token {
-  return { address: getAddress(address), symbol: 'base units', name: address, decimals: 0 }
+  return { address: toAddress(address), symbol: 'base units', name: address, decimals: 0 }
 }
 
 /** The token at an address, if what is there has decimals. It rejects only when the chain fails. */
@@ -46,7 +46,7 @@ export async function findToken(chain: Chain, address: Address): Promise<Token |
   )
   if (!decimals || size(decimals) !== 32 || BigInt(decimals) > 255n) return undefined
   return {
-    address: getAddress(address),
+    address: toAddress(address),
     symbol: textOf(symbol) || 'tokens',
     name: textOf(name) || address,
     decimals: Number(decimals),

@@ -4,7 +4,6 @@ import {
   decodeErrorResult,
   encodeFunctionData,
   erc20Abi,
-  getAddress,
   type Hex,
   pad,
   parseAbi,
@@ -12,6 +11,7 @@ import {
   slice,
   toEventSelector,
 } from 'viem'
+import { toAddress } from '#core/base/address.ts'
 import { type Asset, assets } from './assets.ts'
 import type { Call, Chain } from './chain.ts'
 import { findToken, namelessToken } from './read-asset.ts'
@@ -130,11 +130,11 @@ async function otherTokens(chain: Chain, calls: Call[], executions: Execution[])
   const actsAsToken = (token: Address) =>
     logs.some(
       ({ address, topics }) =>
-        getAddress(address) === token && topics.length === 3 && tokenTopics.includes(topics[0]),
+        toAddress(address) === token && topics.length === 3 && tokenTopics.includes(topics[0]),
     )
   const touched = [...calls.map(({ to }) => to), ...logs.map(({ address }) => address)]
   const found = await Promise.all(
-    [...new Set(touched.map((address) => getAddress(address)))].map(
+    [...new Set(touched.map((address) => toAddress(address)))].map(
       async (address) =>
         (await findToken(chain, address)) ?? (actsAsToken(address) ? namelessToken(address) : []),
     ),

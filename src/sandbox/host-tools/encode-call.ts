@@ -2,14 +2,13 @@ import {
   type AbiFunction,
   type AbiParameter,
   encodeFunctionData,
-  getAddress,
   type Hex,
-  isAddress,
   parseAbiItem,
 } from 'viem'
+import { hasWrongChecksum, parseAddress } from '#core/base/address.ts'
 import { messageOf } from '#core/base/errors.ts'
 import { asText, tryParseJson } from '#core/base/json.ts'
-import { integerSchema } from './host-tool.ts'
+import { integerSchema, mistyped } from './host-tool.ts'
 
 export const isBytes = (value: unknown): value is Hex =>
   typeof value === 'string' && /^0x([0-9a-f]{2})*$/i.test(value)
@@ -63,7 +62,8 @@ function readValue(parameter: AbiParameter, value: unknown): unknown {
   if (/^u?int/.test(type)) return integerSchema.safeParse(value).data ?? refuse()
   if (type === 'bool') return /^(true|false)$/.test(`${value}`) ? `${value}` === 'true' : refuse()
   if (typeof value !== 'string') return refuse()
-  if (type === 'address') return isAddress(value, { strict: false }) ? getAddress(value) : refuse()
+  if (type === 'address')
+    return hasWrongChecksum(value) ? mistyped(value) : (parseAddress(value) ?? refuse())
   return type === 'string' || isBytes(value) ? value : refuse()
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { wrongChecksum } from '#core/base/address.ts'
 import type { Tool } from '../engine/app.ts'
 import type { Host } from '../engine/host.ts'
 import type { ToolCall } from '../engine/thread.ts'
@@ -23,10 +24,19 @@ export type HostTool = Omit<Tool, 'name'> & {
   run(host: Host, call: ToolCall): Promise<Ran>
 }
 
+/** A model's readiest repair is to change the letter case, which would keep the typo. */
+export function mistyped(subject: string): never {
+  throw new Error(
+    `${subject}: ${wrongChecksum}. Do not change its letter case. Copy it again from its source, or ask the user.`,
+  )
+}
+
 /** The error is the model's to read, so it names each argument at fault. */
 export function readArguments<Args>({ args }: ToolCall, schema: z.ZodMiniType<Args>): Args {
   const parsed = schema.safeParse(args)
   if (parsed.success) return parsed.data
+  const typo = parsed.error.issues.find(({ message }) => message === wrongChecksum)
+  if (typo) mistyped(`The address in "${typo.path.join('.')}"`)
   const faults = parsed.error.issues.map(({ path }) => path.join('.'))
   throw new Error(`These arguments are missing or invalid: ${[...new Set(faults)].join(', ')}.`)
 }

@@ -10,6 +10,7 @@ import {
   zeroAddress,
 } from 'viem'
 import * as z from 'zod/mini'
+import { addressSchema } from '#core/base/address.ts'
 import { eth, type Token } from '../chain/assets.ts'
 import type { Chain } from '../chain/chain.ts'
 import { readAsset } from '../chain/read-asset.ts'
@@ -17,7 +18,6 @@ import { failureReason, simulateCalls } from '../chain/simulate-calls.ts'
 import type { Host } from '../engine/host.ts'
 import type { ToolCall } from '../engine/thread.ts'
 import { parametersOf } from '../engine/tool.ts'
-import { addressSchema } from '../http/address-schema.ts'
 import { encodeCall } from './encode-call.ts'
 import {
   chainField,

@@ -1,9 +1,9 @@
-import { getAddress, type Hex, maxUint256 } from 'viem'
+import { type Hex, maxUint256 } from 'viem'
 import * as z from 'zod/mini'
-import { addressSchema } from './address-schema.ts'
+import { addressSchema, toAddress } from '#core/base/address.ts'
 
 /** Hosted backends quote a service fee with a simulation. Nothing here collects it. */
-export const feeRecipient = getAddress('0xfee0000000000000000000000000000000000fee')
+export const feeRecipient = toAddress('0xfee0000000000000000000000000000000000fee')
 
 const isWei = (text: string) => /^\d{1,78}$/.test(text) && BigInt(text) <= maxUint256
 

@@ -1,7 +1,7 @@
 import { Hono } from 'hono'
 import * as z from 'zod/mini'
+import { addressSchema } from '#core/base/address.ts'
 import { simulationReport } from '../chain/simulation-report.ts'
-import { addressSchema } from '../http/address-schema.ts'
 import {
   callsOf,
   feeRecipient,

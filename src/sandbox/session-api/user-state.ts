@@ -1,9 +1,9 @@
 import type { Address } from 'viem'
 import * as z from 'zod/mini'
+import { addressSchema } from '#core/base/address.ts'
 import type { StagedCall } from '../engine/batch-request.ts'
 import type { SignatureRequest } from '../engine/signature-request.ts'
 import type { Thread } from '../engine/thread.ts'
-import { addressSchema } from '../http/address-schema.ts'
 import type { Dialect } from './dialects.ts'
 import { parseJson } from './read-request.ts'
 

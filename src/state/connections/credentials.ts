@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import type { Identity } from '#core/backend/backend.ts'
-import { addressSchema } from '#core/base/schemas.ts'
+import { addressSchema } from '#core/base/address.ts'
 import type { Base } from '../base.ts'
 
 const identitiesSchema = z.array(

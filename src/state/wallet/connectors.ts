@@ -1,7 +1,7 @@
 import type { Address } from 'viem'
 import { createConnector } from 'wagmi'
 import * as z from 'zod/mini'
-import { addressSchema } from '#core/base/schemas.ts'
+import { addressSchema } from '#core/base/address.ts'
 import { fundOnFork } from '#core/evm/fund-on-fork.ts'
 import type { PageStorage } from '../storage/storage.ts'
 import type { Chains } from './chains.ts'

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
+import { addressSchema } from '../../base/address.ts'
 import { fieldsOf } from '../../base/fields-of.ts'
-import { addressSchema, hashSchema, idSchema, lenient, maybe } from '../../base/schemas.ts'
+import { hashSchema, idSchema, lenient, maybe } from '../../base/schemas.ts'
 import type { BackendForecast, Payload, RequestStep } from '../../thread/request.ts'
 import { readSignable, readSignPayload, readTransaction, unsupported } from '../read-payload.ts'
 import { forecastFields, readForecast } from './read-forecast.ts'

@@ -1,13 +1,7 @@
 import * as z from 'zod/mini'
+import { addressSchema } from '../../base/address.ts'
 import { fieldsOf } from '../../base/fields-of.ts'
-import {
-  addressSchema,
-  amountSchema,
-  chainIdSchema,
-  hexSchema,
-  idSchema,
-  lenient,
-} from '../../base/schemas.ts'
+import { amountSchema, chainIdSchema, hexSchema, idSchema, lenient } from '../../base/schemas.ts'
 import type { Staged, ThreadEvent } from '../../thread/events.ts'
 import { hostToolRole, stageIdsOf } from '../host-tools.ts'
 

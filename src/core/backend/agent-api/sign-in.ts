@@ -1,5 +1,5 @@
-import { getAddress } from 'viem'
 import * as z from 'zod/mini'
+import { toAddress } from '../../base/address.ts'
 import { hasCode, PlaygroundError } from '../../base/errors.ts'
 import { idSchema, lenient, maybe } from '../../base/schemas.ts'
 import type { Identity, SignInWallet } from '../backend.ts'
@@ -63,7 +63,7 @@ export async function signInWithWallet(
   { address: given, chainId, signMessage }: SignInWallet,
   pageOrigin: string | undefined,
 ): Promise<Identity> {
-  const address = getAddress(given)
+  const address = toAddress(given)
   const wallet = { wallet_address: address, chain_id: chainId }
   const { nonce, domain, uri, issued_at, expiration_time } = await http.json(
     { method: 'POST', path: '/api/auth/widget/siwe/nonce', body: wallet },

@@ -11,13 +11,13 @@ import {
 import {
   type AbiFunction,
   decodeFunctionData,
-  getAddress,
   type Hex,
   keccak256,
   parseAbiItem,
   stringToHex,
   zeroAddress,
 } from 'viem'
+import { toAddress } from '../../base/address.ts'
 import { shortHex } from '../../base/format.ts'
 import { knownChains } from '../../base/known-chains.ts'
 import type { Description, Part } from '../../thread/description.ts'
@@ -41,7 +41,7 @@ function createMarks(ownChain: number) {
       unit(
         chainId === ownChain
           ? mark + token
-          : `base units of token ${shortHex(getAddress(token))} on chain ${chainId}`,
+          : `base units of token ${shortHex(toAddress(token))} on chain ${chainId}`,
       ),
     resolveLocalName: async (address) => ({ name: `${mark}@${address}`, typeMatch: true }),
     async resolveChainInfo(chainId) {
@@ -59,7 +59,7 @@ function createMarks(ownChain: number) {
     const parts: Part[] = []
     let end = 0
     for (const { 0: whole, 1: digits, 2: isParty, 3: hex = '', index } of text.matchAll(marked)) {
-      const address = getAddress(hex)
+      const address = toAddress(hex)
       // No token is at either address, and protocols use both for the native coin.
       const asset = hex === nativeStandIn || hex === zeroAddress ? 'native' : address
       parts.push(
@@ -138,8 +138,8 @@ export async function applyDescriptor(
     const name = clip(group && group !== label ? `${group}: ${label}` : `${label}`)
     const callee = embeddedCalldata?.callee
     return [
-      ...(callee ? [{ label: `${name} to`, parts: [{ address: getAddress(callee) }] }] : []),
-      { label: name, parts: rawAddress ? [{ address: getAddress(rawAddress) }] : partsOf(value) },
+      ...(callee ? [{ label: `${name} to`, parts: [{ address: toAddress(callee) }] }] : []),
+      { label: name, parts: rawAddress ? [{ address: toAddress(rawAddress) }] : partsOf(value) },
     ]
   }
   const fields = (model.fields ?? []).flatMap((field) =>

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { getAddress, parseTransaction, zeroAddress } from 'viem'
 import { beforeAll, describe, expect, test } from 'vitest'
+import { hasWrongChecksum } from '../../base/address.ts'
 import { describedReview } from '../../review/testing/described-review.ts'
 import { describeIntent } from '../decode/describe-intent.ts'
 import { isOpaque } from '../decode/intent.ts'
@@ -20,7 +21,10 @@ if (!isPresent) console.warn(`Skipped: there is no copy of the ERC-7730 registry
 function payloadOf({ rawTx, data, from = me }) {
   const signer = { from: getAddress(from) }
   if (data) {
-    const { json, problem } = readTypedData(data)
+    // Some of these made-up messages have a wrong checksum, and would be refused before any wording.
+    const { json, problem } = readTypedData(
+      JSON.stringify(data, (_, value) => (hasWrongChecksum(value) ? value.toLowerCase() : value)),
+    )
     return json
       ? { kind: 'typed-data', ...signer, chainId: Number(data.domain.chainId), json }
       : { kind: 'unsupported', reason: problem, raw: '' }

@@ -1,4 +1,4 @@
-import { addressSchema } from '../../base/schemas.ts'
+import { addressSchema } from '../../base/address.ts'
 import type { MessagePayload } from '../../thread/request.ts'
 import { type DecodeContext, scopeOf } from '../decode/decode-call.ts'
 import { firstReading } from '../decode/decoder.ts'

@@ -9,10 +9,11 @@ import {
   zeroAddress,
 } from 'viem'
 import * as z from 'zod/mini'
+import { addressSchema, hasWrongChecksum } from '../../base/address.ts'
 import { messageOf } from '../../base/errors.ts'
 import { parseIfText } from '../../base/json.ts'
 import { visibleText } from '../../base/message-text.ts'
-import { addressSchema, hexSchema, maybe } from '../../base/schemas.ts'
+import { hexSchema, maybe } from '../../base/schemas.ts'
 
 type Types = Record<string, { name: string; type: string }[]>
 type TypedValue = string | number | boolean | TypedValue[] | TypedStruct
@@ -77,6 +78,8 @@ function readValue(types: Types, type: string, value: unknown, path: string[]): 
     return value.map((item, index) => readValue(types, element, item, [...path, `${index}`]))
   }
   if (Object.hasOwn(types, type)) return readStruct(types, type, value, path)
+  if (type === 'address' && hasWrongChecksum(value))
+    throw new Error(`its field "${path.join('.')}" has a wrong checksum, so it may hold a typo`)
   const atom = schemaOfAtom(type)?.safeParse(value).data
   if (atom === undefined) throw unreadable()
   return atom

@@ -2,7 +2,6 @@ import {
   type Address,
   decodeAbiParameters,
   decodeFunctionData,
-  getAddress,
   type Hex,
   parseAbi,
   parseAbiParameters,
@@ -10,6 +9,7 @@ import {
   slice,
   zeroAddress,
 } from 'viem'
+import { toAddress } from '../../base/address.ts'
 import type { Call } from '../../thread/request.ts'
 
 /** What an account was told to do. */
@@ -48,7 +48,7 @@ const bytesOf = (data: Hex, start: number, end?: number): Hex =>
   `0x${data.slice(2 + start * 2, end === undefined ? undefined : 2 + end * 2)}`
 
 function packedCall(packed: Hex, data: Hex): Call {
-  return { to: getAddress(slice(packed, 0, 20)), value: BigInt(slice(packed, 20, 52)), data }
+  return { to: toAddress(slice(packed, 0, 20)), value: BigInt(slice(packed, 20, 52)), data }
 }
 
 /** ERC-7579's modes, of which ERC-7821 keeps the batch. */

@@ -1,6 +1,5 @@
 import {
   type Address,
-  getAddress,
   isAddressEqual,
   type Log,
   pad,
@@ -8,6 +7,7 @@ import {
   parseEventLogs,
   zeroAddress,
 } from 'viem'
+import { toAddress } from '../../base/address.ts'
 import type { Batch } from '../../thread/request.ts'
 import type { Hints } from './dry-run.ts'
 
@@ -52,13 +52,13 @@ export function watchlist({ from, calls }: Batch, hints: Hints, allLogs: Log[]):
 
   // Wrapping emits no Transfer, so every target and every emitter is tried as a token.
   const guesses = [...hints.tokens, ...calls.map(({ to }) => to), ...logs.map((log) => log.address)]
-  for (const guess of guesses) hold({ kind: 'fungible', token: getAddress(guess), hasMoved: false })
+  for (const guess of guesses) hold({ kind: 'fungible', token: toAddress(guess), hasMoved: false })
   for (const { token, spender } of hints.allowances) {
-    permit({ kind: 'allowance', token: getAddress(token), spender: getAddress(spender) })
+    permit({ kind: 'allowance', token: toAddress(token), spender: toAddress(spender) })
   }
 
   for (const { address, eventName, args } of parseEventLogs({ abi: fungibleEvents, logs })) {
-    const token = getAddress(address)
+    const token = toAddress(address)
     if (eventName === 'Transfer') hold({ kind: 'fungible', token, hasMoved: true })
     else if (isAddressEqual(args.owner, from)) {
       permit({ kind: 'allowance', token, spender: args.spender })
@@ -66,7 +66,7 @@ export function watchlist({ from, calls }: Batch, hints: Hints, allLogs: Log[]):
   }
 
   for (const { address, eventName, args } of parseEventLogs({ abi: nftEvents, logs })) {
-    const token = getAddress(address)
+    const token = toAddress(address)
     if (eventName === 'Transfer') hold({ kind: 'erc721', token, id: args.id })
     else if (eventName === 'TransferSingle') hold({ kind: 'erc1155', token, id: args.id })
     else if (eventName === 'TransferBatch') {

@@ -1,4 +1,4 @@
-import { addressSchema } from '../../base/schemas.ts'
+import { addressSchema } from '../../base/address.ts'
 import { isUnlimited } from '../../evm/decode/intent.ts'
 import {
   type Asset,

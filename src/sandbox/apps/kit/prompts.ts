@@ -1,4 +1,5 @@
-import { type Address, getAddress, isAddress, maxUint256, parseUnits } from 'viem'
+import { maxUint256, parseUnits } from 'viem'
+import { parseAddress } from '#core/base/address.ts'
 import { type Asset, eth, usdc, weth } from '../../chain/assets.ts'
 
 const opening =
@@ -45,12 +46,6 @@ export function parseQuantity(groups: Record<string, string> | undefined) {
   const asset = parseAsset(groups?.symbol)
   const amount = asset && parseAmount(groups?.amount, asset)
   return asset && amount ? { asset, amount } : undefined
-}
-
-/** Mixed case must be a valid checksum: anything else is a typing mistake. */
-export function parseAddress(text = ''): Address | undefined {
-  const address = text === text.toUpperCase().replace(/^0X/, '0x') ? text.toLowerCase() : text
-  return isAddress(address) ? getAddress(address) : undefined
 }
 
 export function parseTransfer(prompt: string) {

@@ -1,3 +1,4 @@
+import { addressesIn, wrongChecksum } from '#core/base/address.ts'
 import type { App } from '../../engine/app.ts'
 import type { Host } from '../../engine/host.ts'
 import { code, paragraphs } from './markdown.ts'
@@ -38,7 +39,9 @@ async function discardStaged(host: Host) {
     : 'Nothing is staged, so there is nothing to cancel.'
 }
 
-function help({ summary, starters }: Script) {
+function help({ summary, starters }: Script, prompt: string) {
+  if (addressesIn(prompt).some(({ isMistyped }) => isMistyped))
+    return `I did not use that address. ${wrongChecksum}. Copy it again from its source.`
   return paragraphs(
     `I follow a script, not a language model, and could not read that as one of my requests. ${summary} Try:`,
     starters.map((starter) => `- ${starter}`).join('\n'),
@@ -57,6 +60,6 @@ export function scriptedApp(script: Script): App {
     ...script,
     followUp: reportOutcome,
     tryReply,
-    reply: async (host, prompt) => (await tryReply(host, prompt)) ?? help(script),
+    reply: async (host, prompt) => (await tryReply(host, prompt)) ?? help(script, prompt),
   }
 }

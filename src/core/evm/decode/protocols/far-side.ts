@@ -1,10 +1,11 @@
-import { type Address, getAddress, type Hex, pad, slice } from 'viem'
+import { type Address, type Hex, pad, slice } from 'viem'
+import { toAddress } from '../../../base/address.ts'
 import type { Arrival } from '../intent.ts'
 
 /** The address in a 32-byte word, or the word itself where it holds more than an address. */
 export function addressIn(word: Hex): Hex {
   const padded = pad(word)
-  return padded.startsWith(`0x${'0'.repeat(24)}`) ? getAddress(slice(padded, 12)) : padded
+  return padded.startsWith(`0x${'0'.repeat(24)}`) ? toAddress(slice(padded, 12)) : padded
 }
 
 /** On a chain with longer addresses, a padded address is not the account that it looks like. */

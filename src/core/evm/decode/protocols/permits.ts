@@ -1,6 +1,7 @@
 import { type Address, type DecodeFunctionDataReturnType, maxUint256, parseAbi } from 'viem'
 import * as z from 'zod/mini'
-import { addressSchema as address, amountSchema as amount } from '../../../base/schemas.ts'
+import { addressSchema as address } from '../../../base/address.ts'
+import { amountSchema as amount } from '../../../base/schemas.ts'
 import { permit2 } from '../contract-facts.ts'
 import { type Decoder, match } from '../decoder.ts'
 import type { Intent } from '../intent.ts'

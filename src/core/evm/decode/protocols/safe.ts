@@ -1,10 +1,7 @@
 import { type Address, type Hex, parseAbi, zeroAddress } from 'viem'
 import * as z from 'zod/mini'
-import {
-  addressSchema as address,
-  amountSchema as amount,
-  hexSchema,
-} from '../../../base/schemas.ts'
+import { addressSchema as address } from '../../../base/address.ts'
+import { amountSchema as amount, hexSchema } from '../../../base/schemas.ts'
 import type { Call } from '../../../thread/request.ts'
 import { ifReadable, multiSendAbi, unpackMultiSend } from '../../receipts/account-calls.ts'
 import { type Decoder, fieldsOf, match, type Scope } from '../decoder.ts'

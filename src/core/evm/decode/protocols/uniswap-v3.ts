@@ -1,4 +1,5 @@
-import { type Address, getAddress, type Hex, parseAbi, size, slice, zeroAddress } from 'viem'
+import { type Address, type Hex, parseAbi, size, slice, zeroAddress } from 'viem'
+import { toAddress } from '../../../base/address.ts'
 import { type Decoder, type Match, match } from '../decoder.ts'
 import { RouterTally, type Trade } from '../router-tally.ts'
 
@@ -64,7 +65,7 @@ export function endsOf(path: Hex | readonly Address[], exact: Trade['exact']) {
   const isPacked = typeof path === 'string'
   if (isPacked && (size(path) < 43 || size(path) % 23 !== 20)) throw new Error('Not a path')
   const tokens = isPacked ? [slice(path, 0, 20), slice(path, -20)] : path
-  const [first, last] = [getAddress(tokens[0] ?? ''), getAddress(tokens.at(-1) ?? '')]
+  const [first, last] = [toAddress(tokens[0] ?? ''), toAddress(tokens.at(-1) ?? '')]
   return isPacked && exact === 'out'
     ? { assetIn: last, assetOut: first }
     : { assetIn: first, assetOut: last }
