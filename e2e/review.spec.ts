@@ -211,7 +211,7 @@ test('the Sandbox wallet signs a permit and a message, and what it may not sign 
   await page.getByRole('link', { name: /^faults/ }).click()
   for (const [prompt, reason, state] of [
     ['Request a Solana signature', 'It is a Solana request', 'Blocked'],
-    ['Request a permit that never expires', 'This permit never expires', 'Ready'],
+    ['Request a permit that never expires', 'The allowance never expires', 'Ready'],
   ]) {
     const card = await stageNext(page, prompt)
     await expect(card).toContainText(reason)

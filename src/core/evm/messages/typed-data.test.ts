@@ -139,3 +139,30 @@ test('a signed transfer that never expires is a risk', () => {
     }),
   ).toContain('badDeadline')
 })
+
+test.each([
+  [2 ** 48 - 1, soon, 'serious', /^The allowance never expires.* Only the signature does: .* by /],
+  [soon, maxUint256, 'caution', /^The signature never expires, but its allowance ends on /],
+  [2 ** 48 - 1, maxUint256, 'serious', /^This permit never expires/],
+])(
+  'Permit2 says which of its two clocks lasts (case %#)',
+  (expiration, sigDeadline, level, text) => {
+    const typedData = readTypedData({
+      domain: { verifyingContract: permit2 },
+      types: {
+        PermitSingle: fields('Details details,address spender,uint256 sigDeadline'),
+        Details: fields('address token,uint160 amount,uint48 expiration,uint48 nonce'),
+      },
+      primaryType: 'PermitSingle',
+      message: {
+        details: { token: usdc, amount: 1, expiration, nonce: 0 },
+        spender: router,
+        sigDeadline,
+      },
+    })
+    const { risks } = review([{ kind: 'typed-data', chainId: 1, from: me, ...typedData }])
+    expect(risks.filter(({ rule }) => rule === 'badDeadline')).toMatchObject([
+      { level, text: expect.stringMatching(text) },
+    ])
+  },
+)

@@ -164,13 +164,18 @@ export const badDeadline = eachIntent(bytesAlone, ({ intent }, { words }) => {
     return caution('This order never expires. It can be filled at this price until you cancel it.')
   const isRevocation = intent.kind === 'allow' && intent.amount === 0n
   // A trade with no deadline is still held to its price.
-  return (
-    !isExchange &&
-    !isRevocation &&
-    serious(
+  if (isExchange || isRevocation) return false
+  // Permit2 has two clocks: one for handing in the signature, and one for the allowance that it gives.
+  if (expiresAt && !words.isNever(expiresAt))
+    return caution(
+      `The signature never expires, but its allowance ends on ${words.time(expiresAt)}.`,
+    )
+  if (own && words.isNever(own))
+    return serious(
       'This permit never expires. Whoever holds it can use it at any time, even years from now.',
     )
-  )
+  const signature = own ? ` Only the signature does: it must be used by ${words.time(own)}.` : ''
+  return serious(`The allowance never expires, so it can be spent years from now.${signature}`)
 })
 
 export const otherSignerOrChain = wholeRequest(

@@ -42,7 +42,7 @@ export const signatureFaults: Fault[] = [
       return askSignature(
         host,
         { signer, description, message: { kind: 'typed-data', typedData } },
-        'This permit has no limit and never expires.',
+        'The allowance in this permit has no limit and never expires.',
       )
     }),
   },
