@@ -1,3 +1,4 @@
+import { acquaintancesOf } from '#core/review/acquaintances.ts'
 import { inspectCard, type Setting } from '#core/review/inspect-card.ts'
 import { riskLines } from '#core/review/risk-lines.ts'
 import { cardsOf } from '#core/thread/cards.ts'
@@ -6,9 +7,10 @@ import type { Terminal } from './terminal.ts'
 
 /** What the App has staged, in words that come from the bytes, and with the bytes themselves. */
 export function describeStaged(thread: Thread, setting: Setting) {
+  const acquaintances = acquaintancesOf(thread)
   return Promise.all(
     cardsOf(thread, setting.wallet?.address).map(async (card) => {
-      const summary = await inspectCard(card, setting)
+      const summary = await inspectCard(card, { ...setting, acquaintances })
       const steps = summary.steps.map((step, index) => {
         const payload = card.steps[index]?.payload
         return {

@@ -1,4 +1,6 @@
+import { use } from 'react'
 import { formatAmount, shortHex } from '#core/base/format.ts'
+import { NearbyAddresses } from './address.tsx'
 
 interface Props {
   amount: bigint
@@ -12,7 +14,7 @@ interface Props {
 export function Amount({ amount, decimals, symbol, asset }: Props) {
   const text = formatAmount(amount, decimals)
   const lead = /^(-?0\.0*\d{1,4}|[^.]*(\.\d{1,4})?)/.exec(text)?.[0] ?? text
-  const name = symbol ?? (asset && shortHex(asset))
+  const name = symbol ?? (asset && shortHex(asset, use(NearbyAddresses)))
   return (
     <span className="wrap-anywhere tabular-nums">
       {lead}

@@ -1,4 +1,5 @@
 import { formatUnits } from 'viem'
+import { differences } from './look-alike.ts'
 
 /** Every digit, with thousands grouped. */
 export function formatAmount(amount: bigint, decimals = 0): string {
@@ -7,8 +8,16 @@ export function formatAmount(amount: bigint, decimals = 0): string {
   return `${amount < 0n ? '-' : ''}${grouped}${fraction ? `.${fraction}` : ''}`
 }
 
-export function shortHex(hex: string): string {
-  return hex.length > 14 ? `${hex.slice(0, 6)}…${hex.slice(-4)}` : hex
+const endsOf = (hex: string) => (hex.slice(0, 6) + hex.slice(-4)).toLowerCase()
+
+/** Where one of the `others` would shorten alike, the start runs on past the place where they part. */
+export function shortHex(hex: string, others: readonly string[] = []): string {
+  const ends = endsOf(hex)
+  const partings = others.flatMap((other) =>
+    endsOf(other) === ends ? differences(hex, other).slice(0, 1) : [],
+  )
+  const start = Math.max(6, ...partings.map((at) => at + 4))
+  return hex.length > start + 8 ? `${hex.slice(0, start)}…${hex.slice(-4)}` : hex
 }
 
 export function formatDuration(ms: number): string {

@@ -1,6 +1,7 @@
 import type { Hash } from 'viem'
 import type { Outcome, Progress, RecordStep, StepState, Told } from '../thread/outcome.ts'
 import type { Protocol } from '../thread/protocols.ts'
+import type { Payload } from '../thread/request.ts'
 import type { AppTarget } from '../thread/session.ts'
 
 /**
@@ -122,6 +123,14 @@ export function hasLanded({ request, progress: { state } }: RecordStep): boolean
   return state === 'untouched'
     ? request.state === 'confirmed'
     : ['confirmed', 'signed'].includes(state)
+}
+
+/** All that was sent or signed with success, oldest first. */
+export function landedPayloads(records: CommitRecord[]): Payload[] {
+  return records
+    .flatMap(({ steps }) => steps.filter(hasLanded))
+    .sort((a, b) => (a.progress.since ?? 0) - (b.progress.since ?? 0))
+    .map(({ request }) => request.payload)
 }
 
 export function mayHaveLanded({ progress: { state, hash } }: RecordStep): boolean {

@@ -12,6 +12,7 @@ import { redact } from '../base/redact.ts'
 import type { SandboxInfo } from '../base/sandbox-info.ts'
 import { untilAborted } from '../base/until-aborted.ts'
 import type { DescriptorSources } from '../evm/descriptors/look-up.ts'
+import { acquaintancesOf } from '../review/acquaintances.ts'
 import { inspectCard } from '../review/inspect-card.ts'
 import { type Card, cardsOf, isOpen } from '../thread/cards.ts'
 import { Conversation } from '../thread/conversation.ts'
@@ -301,6 +302,7 @@ class Run {
     const { chainId: id } = this.#wallet
     this.#signal.throwIfAborted()
     return inspectCard(card, {
+      acquaintances: acquaintancesOf(this.#conversation.state.thread),
       descriptors,
       wallet: this.#seedWallet(),
       chain: chain && id !== undefined ? { id, client: chain.client } : undefined,

@@ -29,7 +29,7 @@ function signerHindrance({ from, chainId }: Card, { signer, watched }: Situation
       ? 'Choose a wallet to commit.'
       : 'A watch-only address cannot sign.'
   if (signer.address !== from) {
-    const account = shortHex(from ?? '')
+    const account = shortHex(from ?? '', [signer.address])
     return from === watched
       ? `This was made for ${account}, which you only watched. Reject it, and ask the App again for your own account.`
       : `Switch your wallet to account ${account} to commit, or ask the App again for this one.`

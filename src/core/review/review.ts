@@ -17,7 +17,7 @@ import type { DecodedStep, RiskContext } from './risks/rule.ts'
 /** All that a review depends on, apart from the card. */
 export interface Surroundings
   extends Pick<DecodeContext, 'facts' | 'abis'>,
-    Pick<RiskContext, 'wallet' | 'chainName' | 'unresolved'> {
+    Pick<RiskContext, 'wallet' | 'acquaintances' | 'chainName' | 'unresolved'> {
   descriptions?: Descriptions | undefined
   nativeSymbol: string | undefined
   now: number
@@ -56,11 +56,6 @@ export function decodeCard(
   surroundings: Surroundings,
   simulation = card.simulation,
 ): DecodedCard {
-  const words = new Wording({
-    ...surroundings,
-    account: card.from,
-    knownName: (address) => knownName(card.chainId, address),
-  })
   const decoded = card.steps.flatMap(({ payload, label, signature }, index): DecodedStep[] => {
     if (!payload || payload.kind === 'unsupported') return []
     const read =
@@ -87,6 +82,14 @@ export function decodeCard(
     ...intents.flatMap(addressesOf),
     ...intents.flatMap(({ described }) => (described ? describedAddresses(described) : [])),
   ])
+  const addresses = [...new Set([...named, ...touched])]
+  const { wallet, acquaintances = [] } = surroundings
+  const words = new Wording({
+    ...surroundings,
+    nearby: [...addresses, wallet?.address, ...acquaintances.map(({ address }) => address)],
+    account: card.from,
+    knownName: (address) => knownName(card.chainId, address),
+  })
 
   return {
     words,
@@ -94,7 +97,7 @@ export function decodeCard(
     intents: card.steps.map(
       (_, index) => decoded.find((step) => step.index === index)?.intents ?? [],
     ),
-    addresses: [...new Set([...named, ...touched])],
+    addresses,
   }
 }
 

@@ -5,7 +5,7 @@ import { appNoticeOf } from '#core/review/app-notice.ts'
 import { headlineOfCard } from '#core/review/card-summary.ts'
 import type { Review, Surroundings } from '#core/review/review.ts'
 import { type Card, isOpen } from '#core/thread/cards.ts'
-import { Address } from '#ui/address.tsx'
+import { Address, NearbyAddresses } from '#ui/address.tsx'
 import { BackendForecastSection } from './backend-forecast.tsx'
 import { CardNotices } from './card-notices.tsx'
 import { HashLink } from './hash-link.tsx'
@@ -44,7 +44,7 @@ export function CardView({ card, review, ref, children, footer }: Props) {
   const hashes = new Set(card.steps.flatMap((step) => step.hash ?? []))
   const hash = [...hashes].at(-1)
   const isGoing = card.state === 'In wallet' || card.state === 'Pending'
-  return (
+  const article = (
     <article
       ref={ref}
       aria-labelledby={titleId}
@@ -97,4 +97,5 @@ export function CardView({ card, review, ref, children, footer }: Props) {
       </footer>
     </article>
   )
+  return <NearbyAddresses value={review.words.nearby}>{article}</NearbyAddresses>
 }

@@ -1,5 +1,4 @@
 import { useMemo } from 'react'
-import { useShallow } from 'zustand/react/shallow'
 import { knownChains } from '#core/base/known-chains.ts'
 import { recordedSurroundings } from '#core/review/recording/recorded-surroundings.ts'
 import { reviewCard } from '#core/review/review.ts'
@@ -13,11 +12,9 @@ import { FeeView } from './fee-view.tsx'
 import { RiskList } from './risk-list.tsx'
 
 function RecordedCard({ card, recording }: { card: Card; recording: Recording }) {
-  const known = useConversation(
-    useShallow(({ thread: { facts, descriptions } }) => ({ facts, descriptions })),
-  )
+  const thread = useConversation((state) => state.thread)
   function review(one: Card) {
-    const surroundings = recordedSurroundings(recording, known, one)
+    const surroundings = recordedSurroundings(recording, thread, one)
     return { ...reviewCard(one, surroundings), chainName: surroundings.chainName }
   }
   const fee = card.fee && { card: card.fee, review: review(card.fee) }

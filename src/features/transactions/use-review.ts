@@ -1,11 +1,14 @@
 import { useEffect, useEffectEvent, useState } from 'react'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
+import { landedPayloads } from '#core/commit/commit-record.ts'
 import { unresolvedBeside } from '#core/commit/unresolved-calls.ts'
+import { acquaintancesOf, typedIn } from '#core/review/acquaintances.ts'
 import { CardChecker } from '#core/review/card-checker.ts'
 import { reviewCard, type Surroundings } from '#core/review/review.ts'
 import { type Card, isOpen } from '#core/thread/cards.ts'
 import type { Conversation } from '#core/thread/conversation.ts'
+import { emptyThread } from '#core/thread/thread.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import type { Place } from '#state/wallet/chains.ts'
@@ -30,6 +33,10 @@ function surroundingsOf(
     abis: settings.getState().abis[chainId] ?? {},
     wallet: wallet.stateAt(place),
     unresolved: unresolvedBeside(card, place.sessionId, records),
+    acquaintances: acquaintancesOf(
+      conversation?.state.thread ?? emptyThread,
+      landedPayloads(records),
+    ),
     nativeSymbol: chains.at(place, chainId)?.nativeCurrency.symbol,
     chainName: (id) => (id === chainId ? chains.nameAt(place, id) : chains.nameOf(id)),
     now: Date.now(),
@@ -59,6 +66,7 @@ export function useReview(card: Card) {
   // The surroundings are read from these stores, so a change in any of them reviews the card again.
   useConversation(({ thread }) => thread.facts)
   useConversation(({ thread }) => thread.descriptions)
+  useConversation(({ thread }) => typedIn(thread).length)
   useConnection()
   useStore(playground.settings)
   useStore(playground.storage.journal)

@@ -1,5 +1,5 @@
 import { type Address, isAddress, zeroAddress } from 'viem'
-import { formatAmount, shorten, shortHex } from '../../base/format.ts'
+import { formatAmount, shorten } from '../../base/format.ts'
 import { visibleText } from '../../base/message-text.ts'
 import { describedDetails, describedSentence } from '../descriptors/description.ts'
 import { type Fee, type Intent, type IntentOf, isApproval, isUnlimited } from './intent.ts'
@@ -73,10 +73,10 @@ function lendSentence(intent: IntentOf<'lend'>, words: Wording, account: Address
   }[action]
 }
 
-function arrivalOf({ arrives }: IntentOf<'bridge'>): string | undefined {
+function arrivalOf({ arrives }: IntentOf<'bridge'>, words: Wording): string | undefined {
   if (!arrives) return undefined
   const { amount, token, units } = arrives
-  const unit = units?.symbol ?? `base units${token ? ` of token ${shortHex(token)}` : ''}`
+  const unit = units?.symbol ?? `base units${token ? ` of token ${words.short(token)}` : ''}`
   return `${formatAmount(amount, units?.decimals)} ${unit}`
 }
 
@@ -85,7 +85,7 @@ function outcomeSentence(intent: IntentOf<'outcome-order'>, words: Wording): str
   const decimals = collateral && words.units(collateral).decimals
   const shares = `${formatAmount(intent.shares, decimals)} ${decimals === undefined ? 'base units of ' : ''}outcome shares`
   const price = collateral ? words.amount(collateral, amount) : `${formatAmount(amount)} base units`
-  const proxy = intent.proxy ? `, with your wallet there, ${shortHex(intent.proxy)}` : ''
+  const proxy = intent.proxy ? `, with your wallet there, ${words.short(intent.proxy)}` : ''
   const where = `on ${words.party(intent.exchange)}${proxy}`
   return side === 'buy'
     ? `Buy at least ${shares} for ${price} ${where}`
@@ -161,9 +161,9 @@ function actionSentence(intent: Intent, words: Wording): string {
     case 'stake':
       return `Stake ${words.amount(intent.asset, intent.amount)} with ${words.party(intent.pool)}${paidTo(intent.to)}`
     case 'bridge': {
-      const arrival = arrivalOf(intent)
+      const arrival = arrivalOf(intent, words)
       // What an address is on this chain says nothing of what it is on the other.
-      const recipient = intent.to === words.account ? 'your account' : shortHex(intent.to)
+      const recipient = intent.to === words.account ? 'your account' : words.short(intent.to)
       return `Bridge ${words.amount(intent.asset, intent.amount)} to ${words.chain(intent.destinationChain)} through ${words.party(intent.router)}, where ${recipient} receives ${arrival ? `at least ${arrival}` : 'it'}`
     }
     case 'outcome-order':
@@ -194,7 +194,7 @@ export function describeIntent(intent: Intent, words: Wording): string {
   const sentence = actionSentence(intent, words) + fees.join('')
   const actor = intent.relay
     ? words.party(intent.relay)
-    : intent.safe && `Safe ${shortHex(intent.safe)}`
+    : intent.safe && `Safe ${words.short(intent.safe)}`
   // A permit carries its owner's signature, so it is the same whoever hands it in.
   const isPermit = isApproval(intent) && 'deadline' in intent
   if (!actor || isPermit) return sentence

@@ -133,6 +133,19 @@ export function otherOwnerOf(intent: Intent, account: Address): Address | undefi
   return [account, intent.safe, intent.relay].includes(owner) ? undefined : owner
 }
 
+/** Whom an intent pays, or gives power over funds. Taking an approval back gives none. */
+export function counterpartiesOf(intent: Intent): { address: Address; how: 'paid' | 'approved' }[] {
+  const { recipient, spender, allows, fees = [] } = rolesOf(intent)
+  const isRevoke = allows?.amount === 0n || (intent.kind === 'allow-all' && !intent.approved)
+  const paid = [recipient, ...fees.map(({ to }) => to)]
+  if ('value' in intent && intent.value > 0n) paid.push(intent.target)
+  const approved = intent.kind === 'control' ? intent.party : !isRevoke && spender
+  return [
+    ...paid.flatMap((address) => (address ? { address, how: 'paid' as const } : [])),
+    ...(approved ? [{ address: approved, how: 'approved' as const }] : []),
+  ]
+}
+
 /** The tokens and amounts that an intent names on its own chain. */
 export function amountsOf(intent: Intent): Leg[] {
   const { pays, receives, allows } = rolesOf(intent)

@@ -10,6 +10,8 @@ const neverAfterSeconds = 10n * 365n * 86_400n
 export class Wording {
   readonly account: Address | undefined
   readonly facts: Facts
+  /** The addresses that the user may see beside this request's, and must be able to tell from them. */
+  readonly nearby: readonly string[]
   readonly nowSeconds: bigint
   readonly chainName: (id: number) => string
   #nativeSymbol: string
@@ -20,15 +22,22 @@ export class Wording {
     facts: Facts
     nativeSymbol: string | undefined
     now: number
+    nearby?: readonly (string | undefined)[]
     chainName?: (id: number) => string
     knownName?: (address: Address) => string | undefined
   }) {
     this.account = options.account
     this.facts = options.facts
+    const nearby = [options.account, ...Object.keys(options.facts), ...(options.nearby ?? [])]
+    this.nearby = [...new Set(nearby)].filter((one) => one !== undefined)
     this.nowSeconds = BigInt(Math.floor(options.now / 1000))
     this.#nativeSymbol = options.nativeSymbol ?? 'native coin'
     this.chainName = options.chainName ?? ((id) => `chain ${id}`)
     this.#knownName = options.knownName ?? (() => undefined)
+  }
+
+  short(address: string): string {
+    return shortHex(address, this.nearby)
   }
 
   units(asset: Asset): { symbol?: string | undefined; decimals?: number | undefined } {
@@ -38,7 +47,7 @@ export class Wording {
   }
 
   token(asset: Asset): string {
-    return this.units(asset).symbol ?? `token ${shortHex(asset)}`
+    return this.units(asset).symbol ?? `token ${this.short(asset)}`
   }
 
   amount(asset: Asset, amount: bigint): string {
@@ -77,7 +86,7 @@ export class Wording {
   }
 
   party(address: Address): string {
-    return this.name(address) ?? shortHex(address)
+    return this.name(address) ?? this.short(address)
   }
 
   isNever(seconds: bigint): boolean {

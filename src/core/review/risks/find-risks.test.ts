@@ -88,7 +88,7 @@ test.each([
   ["the token's own contract", [transfer(usdc)], {}, ['serious sentToOwnContract']],
   ['the zero address', [pay(zeroAddress, 1n)], {}, ['serious burnedOnArrival']],
   ['the dead address', [transfer('0x000000000000000000000000000000000000dEaD')], {}, ['serious burnedOnArrival']],
-  ['calldata for an account', [transfer(stranger)], { facts: { [usdc]: { code: 'none' } } }, ['serious dataWithoutCode']],
+  ['calldata for an account', [transfer(stranger)], { facts: { ...facts, [usdc]: { code: 'none' } } }, ['serious dataWithoutCode']],
   ['a diverted swap', [swap({ to: stranger })], {}, ['serious outputToSomeoneElse']],
   ['a diverted deposit', [call(vault, 'deposit(uint256,address)', 1n, stranger)], {}, ['serious outputToSomeoneElse']],
   ['no minimum', [swap({ min: 0n })], {}, ['serious noMinimumOutput']],

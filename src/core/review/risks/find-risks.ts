@@ -1,6 +1,7 @@
 import { excessiveApproval, spenderWithoutCode, unlimitedApproval } from './approvals.ts'
 import { backendDisagrees } from './backend-claims.ts'
 import { effectsDisagree } from './effects.ts'
+import { imitatedAddress, mistypedAddress } from './imitation.ts'
 import { labelDisagrees } from './label-claims.ts'
 import { mayPayTwice } from './pay-twice.ts'
 import {
@@ -10,6 +11,7 @@ import {
   handsOverControl,
   outputToSomeoneElse,
   sentToOwnContract,
+  sentToWrongContract,
   someoneElsesPosition,
 } from './recipients.ts'
 import type { Concern, RiskContext, Rule } from './rule.ts'
@@ -33,6 +35,8 @@ import {
 
 const rules = {
   mayPayTwice,
+  imitatedAddress,
+  mistypedAddress,
   handsOverControl,
   safeRefund,
   unseenSafe,
@@ -40,6 +44,7 @@ const rules = {
   excessiveApproval,
   spenderWithoutCode,
   sentToOwnContract,
+  sentToWrongContract,
   burnedOnArrival,
   dataWithoutCode,
   outputToSomeoneElse,

@@ -1,7 +1,7 @@
-import { shortHex } from '../../base/format.ts'
+import { size } from 'viem'
 import { describeIntent } from '../../evm/decode/describe-intent.ts'
 import type { Intent } from '../../evm/decode/intent.ts'
-import { otherOwnerOf, rolesOf } from '../../evm/decode/roles.ts'
+import { nativeSpent, otherOwnerOf, rolesOf } from '../../evm/decode/roles.ts'
 import { bytesAlone, caution, type DecodedStep, eachIntent, eachStep, serious } from './rule.ts'
 
 /** The zero address, the precompiles just above it, and the customary "dead" ones. */
@@ -9,7 +9,8 @@ const burnAddress = /^0x(0{36}[0-9a-f]{4}|0{64}|dead0{36}|dead0{18}4206942069420
 
 function deliveredBy(intent: Intent) {
   if (intent.kind === 'send-nft') return intent.token
-  if (intent.kind === 'vault') return intent.vault
+  if (intent.kind === 'vault')
+    return intent.action === 'deposit' || intent.action === 'mint' ? intent.vault : intent.asset
   const { pays, receives, isExchange, arrives } = rolesOf(intent)
   return arrives?.token ?? (isExchange ? receives : pays)[0]?.asset
 }
@@ -25,13 +26,50 @@ export const sentToOwnContract = eachIntent(bytesAlone, ({ intent }, { words }) 
   )
 })
 
-export const burnedOnArrival = eachIntent(bytesAlone, ({ intent }) => {
+/** A plain transfer of a token to another address than its own. Only the native coin runs the payee's code. */
+function transferIn(intent: Intent) {
+  if (intent.kind !== 'send' && intent.kind !== 'send-nft') return undefined
+  const token = intent.kind === 'send' ? intent.asset : intent.token
+  return token === 'native' || token === intent.to ? undefined : { token, to: intent.to }
+}
+
+/** Any other contract may be a smart account or a treasury, and so a fine payee. */
+export const sentToWrongContract = eachIntent(
+  ({ intent }, { from, words }) => {
+    const to = transferIn(intent)?.to
+    return (
+      to &&
+      to !== from &&
+      !words.facts[to] &&
+      !burnAddress.test(to) &&
+      `Whether ${words.short(to)} is a contract in which tokens are lost.`
+    )
+  },
+  ({ intent }, { from, words }) => {
+    const transfer = transferIn(intent)
+    if (!transfer || transfer.to === (intent.safe ?? from)) return false
+    const { token, to } = transfer
+    const sends = `This sends ${words.token(token)} straight to ${words.party(to)}`
+    if (words.contractName(to)) {
+      return serious(
+        `${sends}, which does not credit a plain transfer. What is left there is lost, or taken by someone else.`,
+      )
+    }
+    const { decimals, isNft } = words.facts[to] ?? {}
+    return (
+      (decimals !== undefined || !!isNft) &&
+      serious(`${sends}. Tokens sent to another token's contract are almost always lost for good.`)
+    )
+  },
+)
+
+export const burnedOnArrival = eachIntent(bytesAlone, ({ intent }, { words }) => {
   const { recipient } = rolesOf(intent)
   return (
     recipient &&
     burnAddress.test(recipient) &&
     serious(
-      `The recipient, ${shortHex(recipient)}, is an address that nobody owns. Whatever goes there is destroyed.`,
+      `The recipient, ${words.short(recipient)}, is an address that nobody owns. Whatever goes there is destroyed.`,
     )
   )
 })
@@ -47,8 +85,8 @@ export const outputToSomeoneElse = eachIntent(bytesAlone, ({ intent }, { from, w
     const there = words.chain(destinationChain)
     return serious(
       recipient.length > from.length
-        ? `On ${there} this goes to ${shortHex(recipient)}, and we cannot tell whose address that is. Check all of it: a bridge cannot be undone.`
-        : `${pays}, but on ${there} the money goes to ${shortHex(recipient)}, not to ${self}.`,
+        ? `On ${there} this goes to ${words.short(recipient)}, and we cannot tell whose address that is. Check all of it: a bridge cannot be undone.`
+        : `${pays}, but on ${there} the money goes to ${words.short(recipient)}, not to ${self}.`,
     )
   }
   const other = words.party(recipient)
@@ -124,19 +162,25 @@ export const contractOnOtherChain = eachIntent(
 const calledBy = ({ payload }: DecodedStep) =>
   payload.kind === 'call' && payload.data !== '0x' ? payload.to : undefined
 
+/** Four bytes of text could as well be a function's selector, so they do not count. */
+const isNote = ({ payload, intents: [first] }: DecodedStep) =>
+  payload.kind === 'call' && size(payload.data) !== 4 && first?.kind === 'send' && !!first.note
+
 export const dataWithoutCode = eachStep(
   (step, { words }) => {
     const to = calledBy(step)
-    return to && !words.facts[to]?.code && `Whether there is a contract at ${shortHex(to)}.`
+    return to && !words.facts[to]?.code && `Whether there is a contract at ${words.short(to)}.`
   },
   (step, { words }) => {
     const to = calledBy(step)
-    return (
-      to &&
-      words.facts[to]?.code === 'none' &&
-      serious(
-        `There is no contract at ${shortHex(to)} on this chain. The call will look successful and do nothing, and any value sent with it is gone.`,
-      )
+    if (!to || words.facts[to]?.code !== 'none' || isNote(step)) return false
+    const value = nativeSpent(step.intents)
+    const paid =
+      value > 0n
+        ? `pay ${words.amount('native', value)} to that address, and do nothing else`
+        : 'do nothing'
+    return serious(
+      `There is no contract at ${words.short(to)} on this chain. The call will look successful, but will ${paid}.`,
     )
   },
 )

@@ -4,6 +4,7 @@ import type { Wording } from '../../evm/decode/wording.ts'
 import type { BackendForecast, CallPayload, Payload } from '../../thread/request.ts'
 import type { WalletState } from '../../thread/session.ts'
 import type { Simulation } from '../../thread/simulation.ts'
+import type { Acquaintance } from '../acquaintances.ts'
 
 export interface DecodedStep {
   /** Its place in the whole batch. */
@@ -25,6 +26,7 @@ export interface RiskContext {
   review: BackendForecast | undefined
   wallet: WalletState | undefined
   chainName(id: number): string
+  acquaintances?: Acquaintance[] | undefined
   /** Earlier sends whose fate is still unknown. */
   unresolved: CallPayload[]
 }

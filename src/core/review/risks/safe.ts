@@ -1,4 +1,3 @@
-import { shortHex } from '../../base/format.ts'
 import { bytesAlone, caution, eachIntent, serious, wholeRequest } from './rule.ts'
 
 /** A Safe pays a refund in its native coin at no more than the real gas price, and in a token at any. */
@@ -10,12 +9,12 @@ export const safeRefund = eachIntent(bytesAlone, ({ intent }, { from, words }) =
   return receiver === from ? caution(text) : serious(text)
 })
 
-export const unseenSafe = wholeRequest(bytesAlone, ({ steps, from }) =>
+export const unseenSafe = wholeRequest(bytesAlone, ({ steps, from, words }) =>
   steps.flatMap(({ intents, index: step }) =>
     [...new Set(intents.flatMap(({ safe }) => (safe && safe !== from ? safe : [])))].map(
       (safe) => ({
         ...caution(
-          `This is read as a transaction of Safe ${shortHex(safe)}. We do not check that it is a Safe, or simulate its balances.`,
+          `This is read as a transaction of Safe ${words.short(safe)}. We do not check that it is a Safe, or simulate its balances.`,
         ),
         step,
         subject: safe,

@@ -186,7 +186,7 @@ export const otherSignerOrChain = wholeRequest(
     if (wallet && wallet.address !== from) {
       concerns.push({
         ...serious(
-          `This is for account ${shortHex(from)}, but your wallet is on ${shortHex(wallet.address)}.`,
+          `This is for account ${shortHex(from, [wallet.address])}, but your wallet is on ${shortHex(wallet.address, [from])}.`,
         ),
         subject: 'signer',
       })
