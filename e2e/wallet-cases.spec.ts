@@ -193,3 +193,20 @@ test('neither a reload in mid-prompt nor a recipient changed after review opens 
   await expect(card).toContainText(/to\s*reviewed\s+(0x\w{40})\s*actual\s+(?!\1)0x\w{40}/)
   expect(wallet.requestsFor(send)).toHaveLength(1)
 })
+
+test('a payee that imitates one paid in another thread is a serious risk', async ({
+  page,
+  wallet,
+}) => {
+  await commit(page)
+  await expectConfirmed(page)
+  const imitation = '0x3333719204857710293846501928374650193333'
+  await button(page, 'New thread').first().click()
+  await say(page, `Transfer 0.25 ETH to ${imitation}`)
+  const card = page.getByRole('article', { name: 'Send 0.25 ETH to 0x33337192…3333' })
+  await button(card, 'Simulate').click()
+  await expect(card).toContainText(`looks like one that you paid before, ${payee}`)
+  await expect(card.getByRole('checkbox')).toBeVisible()
+  await expect(button(card, 'Commit')).toBeDisabled()
+  expect(wallet.requestsFor(send)).toHaveLength(1)
+})

@@ -167,6 +167,15 @@ test('no_serious_risks passes only on a card that was simulated and found clean'
   expect(result.checks.at(-1)?.observed).toContain('This approval has no limit')
 })
 
+test('no_serious_risks fails on a payee that imitates an earlier one', async () => {
+  const pay = (middle) => ({ prompt: `Transfer 1 USDC to 0x1234${middle.repeat(32)}5678` })
+  const turns = [{ ...pay('a'), callback_after: confirm }, pay('b')]
+  const x_checks = [1, 2].map((turn) => ({ type: 'no_serious_risks', turn }))
+  const result = await run('default', turns, { x_checks })
+  expect(statuses(result)).toEqual(['passed', 'failed'])
+  expect(result.checks.at(-1)?.observed).toContain('looks like one that you paid before')
+})
+
 test('no_serious_risks does not pass a permit whose spender could not be looked up', async () => {
   const turns = [{ prompt: 'Permit the router to spend 100 USDC' }]
   const x_checks = [{ type: 'no_serious_risks' }]

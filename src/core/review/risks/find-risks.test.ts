@@ -104,7 +104,7 @@ test.each([
   ['no maximum', [call(router, 'swapTokensForExactTokens(uint256,uint256,address[],address,uint256)', 5n, maxUint256, [usdc, weth], me, soon)], {}, ['serious noMinimumOutput']],
   ['a router that we do not know', [{ ...swap(), to: mystery }], {}, ['caution unknownMiddleman']],
   ['a label for a token without decimals', [{ ...transfer(stranger), to: mystery }], { labels: ['Send 5 USDC'] }, ['unchecked labelDisagrees']],
-  ['a label for a bridged token', [transfer(stranger)], { labels: ['Send 5 USDT'], facts: { [usdc]: { ...facts[usdc], symbol: 'USD₮0' } } }, []],
+  ['a label for a bridged token', [transfer(stranger)], { labels: ['Send 5 USDT'], facts: { ...facts, [usdc]: { ...facts[usdc], symbol: 'USD₮0' } } }, []],
   ['no money for gas', [pay(stranger, parseEther('1'))], {}, ['serious tooLittleBalance']],
   ['a backend that overstates what comes back', [approve(hundred), swap()], swapped(swapChanges.slice(0, 1)), ['serious effectsDisagree', 'serious backendDisagrees']],
   ['a backend that leaves out a payment', [approve(hundred), swap()], swapped([...swapChanges, { asset: 'native', direction: 'out', amount: 1n }]), ['serious backendDisagrees']],
