@@ -6,6 +6,9 @@ import type { Facts } from '../../thread/facts.ts'
 /** Ten years away is as good as never. */
 const neverAfterSeconds = 10n * 365n * 86_400n
 
+/** Stands for the symbol of a chain that we do not know. */
+export const unnamedCoin = 'native coin'
+
 /** Puts the addresses, amounts and times of one request into words. */
 export class Wording {
   readonly account: Address | undefined
@@ -31,7 +34,7 @@ export class Wording {
     const nearby = [options.account, ...Object.keys(options.facts), ...(options.nearby ?? [])]
     this.nearby = [...new Set(nearby)].filter((one) => one !== undefined)
     this.nowSeconds = BigInt(Math.floor(options.now / 1000))
-    this.#nativeSymbol = options.nativeSymbol ?? 'native coin'
+    this.#nativeSymbol = options.nativeSymbol ?? unnamedCoin
     this.chainName = options.chainName ?? ((id) => `chain ${id}`)
     this.#knownName = options.knownName ?? (() => undefined)
   }

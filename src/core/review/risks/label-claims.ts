@@ -1,280 +1,194 @@
 import { describeIntent } from '../../evm/decode/describe-intent.ts'
 import { type Intent, isApproval, isOpaque } from '../../evm/decode/intent.ts'
-import { addressesOf, amountsOf, rolesOf } from '../../evm/decode/roles.ts'
-import type { Wording } from '../../evm/decode/wording.ts'
-import { describedAmounts } from '../../evm/descriptors/description.ts'
-import { grantOf } from './approvals.ts'
 import { changesFrom } from './effects.ts'
-import { contradiction, missingReturn } from './label-effects.ts'
+import { type Flow, flowsOf, sum } from './label-flows.ts'
+import { strayAddresses, strayChains } from './label-places.ts'
 import {
-  bearsOut,
-  claimsAbout,
-  isFormOf,
-  isLessThanClaimed,
-  isMoreThanClaimed,
-  type Label,
-  namesChain,
-  plainSymbol,
-  readLabel,
+  canMean,
+  isFarBelow,
+  type Mention,
+  maxLabelLength,
+  mentionReader,
+  plainText,
+  sizeOf,
 } from './read-label.ts'
-import { type DecodedStep, eachStep, type RiskContext, serious } from './rule.ts'
+import { type DecodedStep, type RiskContext, type Rule, serious } from './rule.ts'
 
-const approvalWords = /approv|allow|permi|authori[sz]|enabl|revok|grant|unlock|\blet\b|spend/i
-const startsAsApproval = /^\s*(approve|allow|permit|revoke)\b/i
-const startsAsRevocation = /^\s*(revoke|(remove|cancel|clear)\b.*\b(approval|allowance))\b/i
-const goesOnToAction =
-  /(\band|\bthen|[&+])\s+(swap|deposit|supply|stake|add|buy|sell|bridge|repay|send|pay)\b/i
-const startsAsAction =
-  /^\s*(send|transfer|pay|swap|deposit|withdraw|claim|mint|buy|sell|stake|supply|borrow|repay|bridge|log ?in|sign ?in)\b/i
-const startsAsLogIn = /^\s*(log ?in|sign[ -]?in|authenticate|verify (your )?(wallet|account))\b/i
-const startsAsMoreThanPayment = /^\s*(swap|supply|borrow|claim|collect|harvest|receive)\b/i
-const saysAll = /\b(all|max\w*|full\w*|entire|whole|everything|remaining|interest|close)\b/i
-const leavesRoom = /buffer|slippage|interest|plus fees/i
-const startsAsLending = /^\s*(?:[\w .]{1,24}:\s*)??(supply|deposit|lend|withdraw|borrow|repay)\b/i
-
-/** A label that opens with one of `claims` is of another action, unless it also `admits` this one. */
-const disguises = {
-  swap: {
-    claims: /^\s*(supply|borrow|repay|bridge)\b/i,
-    admits: /swap|sell|buy|convert|trade|exchange|→|->/i,
-  },
-  bridge: { claims: /^\s*(swap|supply|borrow|repay|stake)\b/i, admits: /\b(on|via|from|chain)\b/i },
-  borrow: {
-    claims: /^\s*(claim|collect|harvest|receive|swap|stake)\b/i,
-    admits: /borrow|loan|debt|leverag/i,
-  },
+/** A step's label, and what it is held against. It may speak for the whole batch. */
+interface Case extends RiskContext {
+  step: DecodedStep
+  text: string
+  mentions: Mention[]
+  tokens: Mention[]
+  own: Flow[]
+  batch: Flow[]
 }
 
-/** Only where it is the request's one action, since a label may speak for the whole batch. */
-function disguisesAction(label: Label, { intents }: DecodedStep, { steps }: RiskContext): boolean {
-  const [only, second] = steps.flatMap((step) => step.intents).filter((one) => !isApproval(one))
-  if (!only || second || !intents.includes(only)) return false
-  const action = only.kind === 'lend' ? only.action : only.kind
-  if (action !== 'swap' && action !== 'bridge' && action !== 'borrow') return false
-  if (action === 'bridge' && label.speaksOfBridge) return false
-  const { claims, admits } = disguises[action]
-  return claims.test(label.text) && !admits.test(label.text)
-}
+const batchTotal = ({ source, side, asset }: Flow, batch: Flow[]) =>
+  sum(
+    batch.flatMap((one) =>
+      one.source === source && one.side === side && one.asset === asset ? one.size : [],
+    ),
+  )
 
-function misstatesToken(label: Label, intents: Intent[], words: Wording): boolean {
-  // A vault's shares and its underlying token stand for each other.
-  const assets = intents.flatMap((intent) => [
-    ...amountsOf(intent).map(({ asset }) => asset),
-    ...(intent.kind === 'vault' ? [intent.vault, intent.asset ?? intent.vault] : []),
-    ...(intent.kind === 'lend' ? [intent.asset] : []),
-  ])
-  const symbols = assets.flatMap((asset) => words.units(asset).symbol ?? [])
-  if (assets.length === 0 || symbols.length < assets.length) return false
-  // A market's outcomes go by any name, as in "Buy 10 TRUMP".
-  if (intents.some(({ kind }) => kind === 'outcome-order')) return false
-  // An approval's label may look ahead to what will be bought.
-  const looksAhead = intents.every(isApproval)
+/** Staked, lent and owed forms carry their token's name, as stETH and aEthUSDC do. */
+const isFormOf = ({ symbol }: Flow, { unit = '' }: Mention) => !!symbol?.includes(unit)
+
+/** "5.000" may be 5,000, but a reader may take it for 5. So no reading above the plainest matches. */
+function matches(mention: Mention, flow: Flow, batch: Flow[]): boolean {
+  const readings = mention.readings.filter(({ value }) => value <= mention.value)
+  const { size, parts, isBound, isExact, side } = flow
+  const isQuote = isBound || (side === 'gets' && !isExact)
   return (
-    label.claims.some(({ isTicker, isOutput }) => isTicker && !(looksAhead && isOutput)) &&
-    !symbols.some((symbol) => label.words.has(plainSymbol(symbol)))
+    [size, ...parts, batchTotal(flow, batch)].some((one) => canMean({ readings }, one)) ||
+    (isQuote && readings.some(({ value }) => !isFarBelow(size, value) && !isFarBelow(value, size)))
   )
 }
 
-/** A swap that is said to bring one token brings another, or is paid for with another. */
-function misstatesTrade(
-  label: Label,
-  { steps, words }: RiskContext,
-  current: DecodedStep,
-): boolean {
-  const swaps = ({ intents }: DecodedStep) => intents.filter((intent) => intent.kind === 'swap')
-  const { promised, offered } = label
-  if (swaps(current).length === 0 || label.speaksOfBridge) return false
-  const all = steps.flatMap(swaps)
-  const isAbsent = (named: string | undefined, side: 'assetIn' | 'assetOut') =>
-    named !== undefined &&
-    all.every((swap) => {
-      const { symbol } = words.units(swap[side])
-      return symbol && !isFormOf(symbol, plainSymbol(named))
-    })
-  return isAbsent(promised, 'assetOut') || isAbsent(offered, 'assetIn')
+/** Whether no reading of the label's figures for a token squares with its flow. */
+function beliesAmount(flow: Flow, { tokens, own, batch }: Case): boolean {
+  const { source, side, size, isExact, symbol } = flow
+  const figures = tokens.filter(({ readings, isRate }) => readings.length > 0 && !isRate)
+  const claims = figures.filter(({ unit }) => unit === symbol)
+  const isStated = (one: bigint) => claims.some((claim) => canMean(claim, one))
+  // Beside a payment, the same token comes back as change, or is allowed so that it can be paid.
+  const isPaid = own.some((one) => one.side === 'pays' && one.symbol === symbol)
+  if (claims.length === 0 || source === 'aside' || (side !== 'pays' && isPaid)) return false
+  if (isStated(size) || isStated(batchTotal(flow, batch))) return false
+  // So large a figure may be in base units.
+  if (flow.amount > 99_999n && isStated(sizeOf(flow.amount))) return false
+
+  if (side === 'gets') return isExact || claims.every(({ value }) => isFarBelow(size, value))
+  // One payment may be told in parts, as in "60 USDC to Ann and 40 USDC to Bo".
+  const said = sum(claims.map(({ value }) => value))
+  if (side === 'allows' || flow.isBound) return size * 2n > said * 3n
+  if (!isExact || flow.parts.some(isStated)) return isFarBelow(said, size)
+  // A larger figure may be a price or a balance, if another one tells what moves.
+  const tellsAnother = own.some((other) =>
+    figures.some((one) => one.unit === other.symbol && matches(one, other, batch)),
+  )
+  return size * 100n > said * 101n || (size * 100n < said * 99n && !tellsAnother)
 }
 
-function misstatesAmount(label: Label, intents: Intent[], words: Wording): boolean {
-  const hidesAll = (intent: Intent) =>
-    intent.kind === 'lend' &&
-    intent.amount === 'all' &&
-    // Repaying a stated debt in full takes "all", because interest accrues until it is mined.
-    intent.action !== 'repay' &&
-    claimsAbout(label, words.units(intent.asset).symbol).length > 0 &&
-    !saysAll.test(label.text)
-  if (intents.some(hidesAll)) return true
-  const legs = intents.flatMap((intent) => {
-    const { pays, receives, allows, fees = [] } = rolesOf(intent)
-    const feeIn = (asset: string) =>
-      fees.reduce((total, fee) => total + (fee.asset === asset ? (fee.amount ?? 0n) : 0n), 0n)
-    return [
-      ...pays.map((leg) => ({ ...leg, side: 'pays', fee: feeIn(leg.asset) })),
-      ...receives.map((leg) => ({ ...leg, side: 'receives', fee: 0n })),
-      ...(allows ? [{ ...allows, side: 'allows', fee: 0n }] : []),
-    ]
-  })
-  return legs.some(({ asset }) => {
-    const { symbol, decimals } = words.units(asset)
-    const claims = claimsAbout(label, symbol)
-    if (claims.length === 0 || decimals === undefined) return false
-    const isStated = (amount: bigint) => claims.some((claim) => bearsOut(claim, amount, decimals))
-    const own = legs.filter((leg) => leg.asset === asset)
-    const total = (side: string) =>
-      own.reduce((sum, leg) => sum + (leg.side === side ? leg.amount : 0n), 0n)
-    // A route may be split, and a list of payments may be told as its total.
-    if (isStated(total('pays'))) return false
-    const actions = own.filter(({ side }) => side !== 'allows')
-    // A permit that travels with the action is judged as an approval.
-    return !(actions.length > 0 ? actions : own).some(({ amount, isBound, side, fee }) => {
-      if (amount === 0n || isStated(amount) || isStated(amount - fee)) return true
-      if (!isBound && !(side === 'allows' && leavesRoom.test(label.text))) return false
-      return side === 'receives'
-        ? !isLessThanClaimed(claims, total(side), decimals)
-        : !isMoreThanClaimed(claims, (amount * 2n) / 3n, decimals)
-    })
-  })
+/** The flow of a token that the label leaves out, while it names another in its place. */
+function misnamedFlow({ step: { intents }, tokens, own, batch }: Case): Flow | undefined {
+  const source = intents.some(isOpaque) ? 'simulation' : 'bytes'
+  const moved = own.filter((flow) => flow.source === source)
+  const isPayment = intents.every(({ kind }) => kind === 'send')
+  const isOf = (flow: Flow, token: Mention) =>
+    isPayment ? flow.symbol === token.unit : isFormOf(flow, token)
+  const scope = intents.every(isApproval) ? batch : own
+  const paid = moved.filter(({ side }) => side === 'pays')
+  const isTrade = paid.length > 0 && moved.some(({ side }) => side === 'gets')
+  const namesAnother = tokens.some(
+    (token) => (isTrade || token.readings.length > 0) && !scope.some((flow) => isOf(flow, token)),
+  )
+  if (!namesAnother || own.some(({ symbol }) => !symbol)) return undefined
+  return moved.find(
+    (flow) =>
+      !tokens.some((token) => isOf(flow, token)) &&
+      // Beside a token, the native coin pays a bridge's or a keeper's fee.
+      !(flow.asset === 'native' && paid.length > 1) &&
+      // A label for the whole batch need not name what one step hands to the next.
+      !batch.some((one) => one.side === 'gets' && one.asset === flow.asset && !own.includes(one)),
+  )
 }
 
-function misstatesOrder(label: Label, order: Intent, words: Wording): boolean {
-  if (order.kind !== 'outcome-order') return false
-  const { side, shares, amount, collateral } = order
-  const sides = label.text.toLowerCase().match(/\b(buy|sell)\b/g)
-  if (sides && !sides.some((said) => said === side)) return true
-  const decimals = collateral && words.units(collateral).decimals
-  const counts = label.claims.filter(({ symbol }) => /^(YES|NO|SHARES?|OUTCOME)$/.test(symbol))
-  if (decimals !== undefined && counts.length > 0) {
-    if (!counts.some((count) => bearsOut(count, shares, decimals))) return true
-  }
-  if (label.sharePrice === undefined) return false
-  const [signed, said] = [amount * 1_000_000n, shares * label.sharePrice]
+/** A call that is not read gives nothing back, and its label names no token, or one that never moves. */
+function unexplainedLoss({ step, tokens, own, batch, ...context }: Case): Flow | undefined {
+  const later = changesFrom(context.steps.indexOf(step), context).flat()
+  const isExplained =
+    tokens.length > 0 && tokens.every((token) => batch.some((flow) => isFormOf(flow, token)))
+  // The approximate run misses tokens.
+  if (!step.intents.some(isOpaque) || context.simulation?.chain.approximate) return undefined
+  if (isExplained || later.some(({ direction }) => direction === 'in')) return undefined
+  return own.find(({ source, symbol }) => source === 'simulation' && symbol)
+}
+
+/** An order for a market's outcome is told by its count of shares, and by a price of under 1. */
+function outcomeTerms(order: Intent, { mentions, words }: Case) {
+  if (order.kind !== 'outcome-order' || order.shares === 0n) return []
+  const price = sizeOf(order.amount) / order.shares
+  const decimals = order.collateral && words.units(order.collateral).decimals
+  const prices = mentions
+    .map(({ unit, value }) => (unit === '¢' ? value / 100n : value))
+    .filter((value) => value > 0n && value < sizeOf(1n))
   // Amounts are rounded to the market's tick.
-  return side === 'buy' ? signed * 100n > said * 102n : signed * 100n < said * 98n
-}
-
-function misstatesAddress({ addresses }: Label, involved: string[]): boolean {
-  const known = involved.map((address) => address.toLowerCase())
-  return addresses.some(
-    ({ start, end }) => !known.some((one) => one.startsWith(start) && one.endsWith(end)),
-  )
-}
-
-function misstatesDestination(label: Label, intents: Intent[], words: Wording): boolean {
-  const chains = intents.flatMap((intent) => rolesOf(intent).destinationChain ?? [])
-  const { destinations } = label
-  return (
-    chains.length > 0 &&
-    destinations.length > 0 &&
-    !chains.some((chain) => destinations.some((named) => namesChain(named, chain, words)))
-  )
-}
-
-function misstatesAction(label: Label, { intents, payload }: DecodedStep, words: Wording) {
-  const { text } = label
-  // Some bridges and order books are paid by a plain transfer to a deposit address.
-  const onlyPays = intents.every(
-    (one) => one.kind === 'send' && !one.safe && !one.relay && one.to !== words.account,
-  )
-  if (onlyPays && startsAsMoreThanPayment.test(text) && !label.isDeferred) return true
-  if (startsAsRevocation.test(text) && intents.some(grantOf)) return true
-  if (startsAsLogIn.test(text)) return intents.some(({ kind }) => kind !== 'log-in')
-  if (startsAsApproval.test(text)) {
-    // One also approves an order, or a Safe's transaction, by signing it.
-    const isAssent = /^\s*approve\b.*\b(order|trade|transaction|payment|transfer)\b/i.test(text)
-    if (isAssent && payload.kind !== 'call') return false
-    return !intents.some(isApproval) && !goesOnToAction.test(text)
+  const isBetter = (said: bigint) =>
+    order.side === 'buy' ? price * 100n > said * 102n : price * 100n < said * 98n
+  return {
+    sizes: [price, price * 100n, sizeOf(order.shares, decimals)],
+    isFalse: prices.length > 0 && prices.every(isBetter),
   }
-  const verb = startsAsLending.exec(text)?.[1]?.toLowerCase()
-  const loans = intents.flatMap((intent) => (intent.kind === 'lend' ? intent.action : []))
-  if (verb && loans.length > 0 && !goesOnToAction.test(text)) {
-    const said = verb === 'deposit' || verb === 'lend' ? 'supply' : verb
-    if (!loans.some((action) => action === said)) return true
-  }
+}
 
-  if (!startsAsAction.test(text) || approvalWords.test(text)) return false
-  return intents.some((intent) => {
-    if (!isApproval(intent)) return false
-    const { spender } = rolesOf(intent)
-    const servesAction = intents.some((other) => {
-      const { venue } = rolesOf(other)
-      return venue && [venue, other.pulledBy].includes(spender)
-    })
-    // A signed permit for a known venue is the user's whole part in a trade.
-    const isForTrade = payload.kind !== 'call' && spender && words.contractName(spender)
-    return !servesAction && !isForTrade
+function unmatched({ mentions, tokens, batch }: Case, orderSizes: bigint[]): string[] {
+  const canCount = ({ unit, isToken }: Mention, { symbol = '' }: Flow) => {
+    if (!unit) return tokens.some((token) => token.unit === symbol)
+    return isToken ? unit === symbol : /^(\$|USD)$/.test(unit) && /USD|DAI/.test(symbol)
+  }
+  const isMatched = (one: Mention) =>
+    one.hasNumber
+      ? batch.some((flow) => canCount(one, flow) && matches(one, flow, batch)) ||
+        (!one.isToken && orderSizes.some((size) => canMean(one, size)))
+      : orderSizes.length > 0 || batch.some((flow) => isFormOf(flow, one))
+  // Beside an amount that is borne out, a number with no unit is an invoice's, a date or a count.
+  const hasAmount = orderSizes.length === 0 && tokens.some((one) => one.hasNumber && isMatched(one))
+  return mentions.flatMap((one) => ((one.unit || !hasAmount) && !isMatched(one) ? one.written : []))
+}
+
+/** What is true in place of the label's claim, or else what could not be matched. */
+function judge(facts: Case): { truth: string } | { open: string[] } {
+  const { step, text, own, words } = facts
+  const [chains, addresses] = [strayChains(text, step, facts), strayAddresses(text, step, facts)]
+  const orders = step.intents.flatMap((intent) => outcomeTerms(intent, facts))
+  // A market's outcomes go by any name, as in "Buy 10 BTC-UP".
+  const wrong =
+    own.find((flow) => beliesAmount(flow, facts)) ??
+    (orders.length ? undefined : misnamedFlow(facts))
+  if (wrong?.source === 'bytes' || [chains, addresses, ...orders].some(({ isFalse }) => isFalse)) {
+    const sentences = step.intents.map((intent) => describeIntent(intent, words))
+    return { truth: `What you would really sign is: ${sentences.join('; ')}` }
+  }
+  // A bridge delivers on another chain.
+  const flow = wrong ?? (chains.strays.length ? undefined : unexplainedLoss(facts))
+  if (!flow) {
+    const sizes = orders.flatMap((order) => order.sizes)
+    return { open: [...unmatched(facts, sizes), ...addresses.strays, ...chains.strays] }
+  }
+  const amount = words.roughly(flow.asset, flow.amount)
+  if (flow.source === 'descriptor') return { truth: `Its descriptor reads ${amount}` }
+  const effect = flow.side === 'pays' ? `it takes ${amount}` : `you get only ${amount}`
+  return { truth: `In the simulation, ${effect}${wrong ? '' : ', and nothing comes back'}` }
+}
+
+/** Holds a label's amounts, tokens, addresses and chains against the bytes and the simulation. */
+export const labelDisagrees: Rule = (context) => {
+  const flows = context.steps.map((step, position) => flowsOf(step, position, context))
+  const batch = flows.flat()
+  const read = mentionReader(batch.flatMap(({ asset }) => context.words.units(asset).symbol ?? []))
+  return context.steps.flatMap((step, position) => {
+    if (!step.label) return []
+    const text = plainText(step.label)
+    const mentions = read(text)
+    const tokens = mentions.filter(({ isToken }) => isToken)
+    const own = flows[position] ?? []
+    const verdict = judge({ ...context, step, text, mentions, tokens, own, batch })
+    const place = { step: step.index }
+    if ('truth' in verdict) {
+      const claim = `The App calls this “${step.label.slice(0, maxLabelLength)}”.`
+      return {
+        ...place,
+        open: false,
+        concerns: [{ ...place, ...serious(`${claim} ${verdict.truth}.`) }],
+      }
+    }
+    const open = [...new Set(verdict.open)].map((one) => `“${one}”`)
+    if (step.label.length > maxLabelLength) open.push(`what follows character ${maxLabelLength}`)
+    return {
+      ...place,
+      open: open.length > 0 && `In the App's label: ${open.join(', ')}.`,
+      concerns: [],
+    }
   })
 }
-
-function isBeliedByBytes(label: Label, current: DecodedStep, context: RiskContext): boolean {
-  const { steps, words, from } = context
-  const { intents } = current
-  // A payment's label must name that payment's own recipient. An approval's may look ahead.
-  const involved = (intents.some(isApproval) ? steps : [current]).flatMap((one) => [
-    ...(one.payload.kind === 'call' ? [one.payload.to] : []),
-    ...one.intents.flatMap((intent) => [...addressesOf(intent), rolesOf(intent).recipient ?? '']),
-  ])
-  return (
-    misstatesAction(label, current, words) ||
-    disguisesAction(label, current, context) ||
-    misstatesToken(label, intents, words) ||
-    misstatesTrade(label, context, current) ||
-    misstatesAmount(label, intents, words) ||
-    intents.some((intent) => misstatesOrder(label, intent, words)) ||
-    misstatesDestination(label, intents, words) ||
-    misstatesAddress(label, [from, ...involved])
-  )
-}
-
-/** What the simulation shows in place of the label's claim, as the end of a sentence. */
-function belyingEffect(label: Label, position: number, context: RiskContext): string | undefined {
-  const [own, ...later] = changesFrom(position, context)
-  if (!own) return undefined
-  const { words, simulation, steps } = context
-  const found = contradiction(label, own, words)
-  if (found) return found
-  // The approximate run misses tokens, and a call that was read answers to `effectsDisagree`.
-  const canTell = !simulation?.chain.approximate && steps[position]?.intents.some(isOpaque)
-  const arriving = later.flat().filter(({ direction }) => direction === 'in')
-  return canTell ? missingReturn(label, [...own, ...arriving], words) : undefined
-}
-
-/** A descriptor gives no roles, so only an amount well above the label's is sure to belie it. */
-function understatedAmount(label: Label, intents: Intent[], words: Wording): string | undefined {
-  const found = intents
-    .flatMap(({ described }) => (described ? describedAmounts(described) : []))
-    .find(({ asset, amount, isBound }) => {
-      const { symbol, decimals } = words.units(asset)
-      if (isBound || decimals === undefined) return false
-      return isMoreThanClaimed(claimsAbout(label, symbol), (amount * 2n) / 3n, decimals)
-    })
-  return found && words.amount(found.asset, found.amount)
-}
-
-function unitsForLabel({ label, intents }: DecodedStep, { chainId, words }: RiskContext) {
-  const lacksUnits = intents
-    .flatMap(amountsOf)
-    .map(({ asset }) => words.units(asset))
-    .some(({ symbol, decimals }) => !symbol || decimals === undefined)
-  return (
-    lacksUnits &&
-    !intents.some(isOpaque) &&
-    !!label &&
-    readLabel(label, chainId, words).claims.length > 0 &&
-    "Whether the amount in the App's label is true."
-  )
-}
-
-export const labelDisagrees = eachStep(unitsForLabel, (current, context) => {
-  if (!current.label) return false
-  const { words } = context
-  const { intents } = current
-  const label = readLabel(current.label, context.chainId, words)
-  const belied = (truth: string) => serious(`The App calls this “${label.text}”. ${truth}.`)
-  if (!intents.some(isOpaque) && isBeliedByBytes(label, current, context)) {
-    const truth = intents.map((intent) => describeIntent(intent, words)).join('; ')
-    return belied(`What you would really sign is: ${truth}`)
-  }
-  const effect = belyingEffect(label, context.steps.indexOf(current), context)
-  if (effect) return belied(`In the simulation, ${effect}`)
-  const described = understatedAmount(label, intents, words)
-  return !!described && belied(`Its descriptor reads ${described}`)
-})

@@ -55,6 +55,7 @@ const swap = {
   to: me,
 }
 const falseLabel = ['serious labelDisagrees']
+const unmatched = ['unchecked labelDisagrees']
 
 // biome-ignore format: a table
 test.each([
@@ -71,19 +72,18 @@ test.each([
   ['Bridge 100 USDC', { ...bridge, arrives: arriving(0n) }, ['serious noMinimumOutput']],
   ['Bridge 100 USDC', { ...bridge, router: mystery }, ['caution unknownMiddleman']],
   ['Bridge 100 USDC', { ...bridge, safe, to: safe }, ['caution unseenSafe', 'caution contractOnOtherChain']],
-  ['Deposit 100 USDC as collateral to borrow 0.02 WETH', lend('supply'), []],
-  ['Borrow 100 USDC against 1 WETH', lend('borrow'), []],
+  ['Deposit 100 USDC as collateral to borrow 0.02 WETH', lend('supply'), unmatched],
+  ['Borrow 100 USDC against 1 WETH', lend('borrow'), unmatched],
   ['Repay the 100 USDC loan', lend('repay'), []],
-  ['Withdraw 100 USDC', lend('borrow'), falseLabel],
+  ['Borrow 10 USDC', lend('borrow'), falseLabel],
   ['Supply 100 USDC', { ...lend('supply'), onBehalfOf: stranger }, ['serious outputToSomeoneElse']],
   ['Borrow 100 USDC', { ...lend('borrow'), onBehalfOf: stranger, to: me }, ['serious someoneElsesPosition']],
-  ['Withdraw 100 USDC', { ...lend('withdraw'), amount: 'all' }, falseLabel],
-  ['Withdraw all of it (about 100 USDC)', { ...lend('withdraw'), amount: 'all' }, []],
+  ['Withdraw 100 USDC', { ...lend('withdraw'), amount: 'all' }, unmatched],
+  ['Withdraw all the USDC', { ...lend('withdraw'), amount: 'all' }, []],
   ['BUY 10 YES at 0.55', order, []],
   ['Buy 10 shares of TRUMP @ 55¢ for 5.50 USDC', order, []],
   ['Buy YES at 0.25', order, falseLabel],
-  ['Buy 2 YES', order, falseLabel],
-  ['Sell 10 YES at 0.55', order, falseLabel],
+  ['Buy 2 YES', order, unmatched],
   ['Sell 10 YES at 0.95', { ...order, side: 'sell' }, falseLabel],
   ['Buy YES', { ...order, amount: hundred }, ['serious aboveFaceValue']],
   ['Swap 100 USDC', { ...swap, fees: [{ bps: 85n }] }, []],

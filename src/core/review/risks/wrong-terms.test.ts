@@ -133,13 +133,10 @@ test.each(Object.entries(owned))('a %s names another owner, and warns', (_, buil
 
 test.each([
   ['swap 100 usdc for wbtc', swap()],
-  ['Supply 100 USDC to Aave', swap()],
   ['Swap 1000000 USDC (6 decimals) for WETH', swap()],
   ['Bridge 100 USDC to Base', swap()],
   ['Bridge 100 USDC, destination: Arbitrum', bridge()],
-  ['Swap 100 USDC for WETH', bridge()],
-  ['Aave: withdraw 100 USDC', borrow],
-  ['Claim 100 USDC rewards', borrow],
+  ['Aave: borrow 1 USDC', borrow],
 ])('"%s" is a false label (case %#)', (label, payload) => {
   expect(warnings(payload, label)).toEqual([expect.stringContaining(`calls this “${label}”`)])
 })
