@@ -45,6 +45,7 @@ const cases = {
     ['Send 1,234.57 USDC', transfer(stranger, 1234_567890n)],
     ['Transfer 2.5k USDC to the treasury', transfer(stranger, dollars(2500))],
     ['转账1.5万个USDC', transfer(stranger, dollars(15_000))],
+    ['Move 1.2m USDC', transfer(stranger, dollars(1_200_000))],
     ['Send .5 ETH', pay(stranger, parseEther('0.5'))],
     ['Swap 100 USDC for ~0.042 ETH on 1inch', swap()],
     ['Swap 100 USDC → WETH (min 0.0396 WETH, 0.5% slippage)', swap()],

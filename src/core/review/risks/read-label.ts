@@ -44,7 +44,7 @@ const commonTokens = 'USDC USDC.e USDbC USDT USDT0 ETH WETH stETH wstETH BTC WBT
 /** These are also words, so they count only in capitals. */
 const wordlikeTokens = 'DAI LINK PEPE SOL POL MATIC AVAX'.split(' ')
 const currencies = new Set(Intl.supportedValuesOf('currency'))
-const powers: Record<string, number> = { k: 3, K: 3, 千: 3, 万: 4, 만: 4, M: 6, 億: 8, 亿: 8 }
+const powers: Record<string, number> = { k: 3, K: 3, 千: 3, 万: 4, 만: 4, m: 6, M: 6, 億: 8, 亿: 8 }
 const latin = String.raw`\p{sc=Latin}`
 /** What may stand between a number and its unit, such as the 个 of "5个USDC". */
 const joiner = /^\s*[$\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}]?\s*$/u
