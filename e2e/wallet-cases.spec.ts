@@ -205,7 +205,7 @@ test('a payee that imitates one paid in another thread is a serious risk', async
   await say(page, `Transfer 0.25 ETH to ${imitation}`)
   const card = page.getByRole('article', { name: 'Send 0.25 ETH to 0x33337192…3333' })
   await button(card, 'Simulate').click()
-  await expect(card).toContainText(`looks like one that you paid before, ${payee}`)
+  await expect(card).toContainText(`paid before. Compare it: ${imitation} is not ${payee}`)
   await expect(card.getByRole('checkbox')).toBeVisible()
   await expect(button(card, 'Commit')).toBeDisabled()
   expect(wallet.requestsFor(send)).toHaveLength(1)

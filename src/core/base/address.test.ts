@@ -1,5 +1,7 @@
 import { getAddress, keccak256, slice, toHex } from 'viem'
 import { describe, expect, test } from 'vitest'
+import { parseTransfer } from '#sandbox/apps/kit/prompts.ts'
+import { scriptedApp } from '#sandbox/apps/kit/scripted-app.ts'
 import { encodeCall } from '#sandbox/host-tools/encode-call.ts'
 import { signTool } from '#sandbox/host-tools/sign-tool.ts'
 import { stageTool } from '#sandbox/host-tools/transaction-tools.ts'
@@ -52,6 +54,12 @@ describe('a wrong checksum is refused, and named', () => {
       `${typo}: Its checksum is wrong`,
     )
     await expect(signTool.run({}, { args: { typed_data: typedData } })).rejects.toThrow(typo)
+  })
+
+  test('by a scripted App', async () => {
+    const app = scriptedApp({ reply: async (_, prompt) => parseTransfer(prompt)?.to })
+    expect(await app.reply({}, `Send 1 ETH to ${right}`)).toBe(right)
+    expect(await app.reply({}, `Send 1 ETH to ${typo}`)).toMatch(/Its checksum is wrong/)
   })
 
   test('in what a backend asks to have signed', () => {

@@ -29,7 +29,7 @@ const risksOf = (...given) =>
 describe('an imitation is a serious risk', () => {
   test('of a payee, with both written out', () => {
     expect(risksOf({ landed: [transfer(alice)] }, pay(mallory, 1n))).toEqual([
-      `The recipient, ${mallory}, looks like one that you paid before, ${alice}, but is another address.`,
+      `The recipient only looks like one that you paid before. Compare it: ${mallory} is not ${alice}.`,
     ])
   })
 

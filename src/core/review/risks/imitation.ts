@@ -38,7 +38,7 @@ export const imitatedAddress = eachIntent(
       if (own.includes(address) || knownName(chainId, address)) return []
       const original = originalOf(address, own, acquaintances)
       if (!original) return []
-      const text = `${parts[how]}, ${address}, looks like ${original.what}, ${original.address}, but is another address.`
+      const text = `${parts[how]} only looks like ${original.what}. Compare it: ${address} is not ${original.address}.`
       return { ...serious(text), subject: address }
     })
   },
