@@ -6,6 +6,7 @@ import { creditsOf } from '../evm/descriptors/description.ts'
 import type { Card, CardState } from '../thread/cards.ts'
 import type { DecodedCard, Review } from './review.ts'
 import type { Risk } from './risks/find-risks.ts'
+import { worstSentences } from './worst-words.ts'
 
 /** A card's words and risks as plain data, for wherever the card itself is not on screen. */
 export const cardSummarySchema = z.object({
@@ -17,6 +18,8 @@ export const cardSummarySchema = z.object({
   /** Whose words they are, where they come from a descriptor. */
   credits: z.optional(z.array(z.string())),
   steps: z.array(z.object({ does: z.array(z.string()), claimedLabel: z.optional(z.string()) })),
+  /** The least that you get, the most that you pay and what stays exposed, in sentences. */
+  atWorst: z.optional(z.string()),
   /** The most serious first. `step` counts from 0. */
   risks: z.array(
     z.object({
@@ -41,6 +44,7 @@ const levels: Risk['level'][] = ['serious', 'caution', 'unchecked']
 export function summariseCard(card: Card, review: Review): CardSummary {
   const { state, chainId, from, blockedBy } = card
   const credits = creditsOf(review.intents.flat())
+  const worst = review.worst ? worstSentences(review.worst, review.words) : []
   return {
     state,
     headline: headlineOfCard(card, review),
@@ -52,6 +56,7 @@ export function summariseCard(card: Card, review: Review): CardSummary {
       does: (review.intents[index] ?? []).map((intent) => describeIntent(intent, review.words)),
       claimedLabel: label,
     })),
+    ...(worst.length > 0 && { atWorst: `${worst.join('. ')}.` }),
     risks: levels
       .flatMap((wanted) => review.risks.filter(({ level }) => level === wanted))
       .map(({ level, rule, text, step }) => ({ level, rule, text, step })),

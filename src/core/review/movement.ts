@@ -2,6 +2,7 @@ import { isUnlimited } from '../evm/decode/intent.ts'
 import type { Wording } from '../evm/decode/wording.ts'
 import { type Card, isOpen } from '../thread/cards.ts'
 import { type BalanceChange, type Grant, netChanges } from '../thread/chain-simulation.ts'
+import { allowanceSentence } from './worst-words.ts'
 
 /** What an account pays and gets by a card, and how we know. */
 export interface Movement {
@@ -15,12 +16,11 @@ export interface Movement {
   isApproximate?: boolean
 }
 
-function expectedGrant({ token, spender, kind, amount = 0n, remaining }: Grant, words: Wording) {
-  const who = words.party(spender)
-  if (kind === 'operator') return `Afterwards, ${who} can take every item of ${words.token(token)}`
-  if (kind === 'token') return `Afterwards, ${who} can take #${amount} of ${words.token(token)}`
-  if (remaining === 0n) return `The approval of ${words.amount(token, amount)} is used up`
-  return `Afterwards, ${who} can still take ${allowance(token, remaining ?? amount, words)}`
+function expectedGrant(grant: Grant, words: Wording) {
+  const { token, amount = 0n, remaining = amount } = grant
+  return grant.remaining === 0n
+    ? `The approval of ${words.amount(token, amount)} is used up`
+    : allowanceSentence({ ...grant, amount: remaining }, words)
 }
 
 function allowance(token: Grant['token'], amount: bigint, words: Wording) {

@@ -13,6 +13,7 @@ import type { Descriptions } from '../thread/description.ts'
 import type { Simulation } from '../thread/simulation.ts'
 import { findRisks, type Risk } from './risks/find-risks.ts'
 import type { DecodedStep, RiskContext } from './risks/rule.ts'
+import { type WorstCase, worstCase } from './worst-case.ts'
 
 /** All that a review depends on, apart from the card. */
 export interface Surroundings
@@ -36,6 +37,8 @@ export interface DecodedCard {
 
 export interface Review extends DecodedCard {
   risks: Risk[]
+  /** Of the steps that are still to be sent. Absent if there are none to read. */
+  worst?: WorstCase
 }
 
 /** The steps from `start` on, and a simulation of just those. */
@@ -106,13 +109,14 @@ function judgeCard(
   { words, steps: all }: DecodedCard,
   surroundings: Surroundings,
   { start, simulation }: Remainder,
-): Risk[] {
+): Pick<Review, 'risks' | 'worst'> {
   const { from, chainId } = card
   const steps = all.filter(({ index }) => start >= 0 && index >= start)
-  if (!from || !chainId || steps.length === 0) return []
+  if (!from || !chainId || steps.length === 0) return { risks: [] }
   // Once a step has landed, the backend's review of the whole batch no longer describes what is left.
   const review = start === 0 ? card.review : undefined
-  return findRisks({ ...surroundings, steps, from, chainId, words, simulation, review })
+  const context = { ...surroundings, steps, from, chainId, words, simulation, review }
+  return { risks: findRisks(context), worst: worstCase(context) }
 }
 
 /** Reads a card's bytes, and judges the steps that are still to be sent. */
@@ -122,5 +126,5 @@ export function reviewCard(
   remainder: Remainder = { start: firstUnsent(card), simulation: card.simulation },
 ): Review {
   const decoded = decodeCard(card, surroundings, remainder.simulation)
-  return { ...decoded, risks: judgeCard(card, decoded, surroundings, remainder) }
+  return { ...decoded, ...judgeCard(card, decoded, surroundings, remainder) }
 }

@@ -79,7 +79,7 @@ export function CardView({ card, review, ref, children, footer }: Props) {
       </header>
       <div className="space-y-3 px-4 pb-4">
         <CardNotices card={card} review={review} />
-        <MovementSummary card={card} words={review.words} />
+        <MovementSummary card={card} review={review} />
         {(isOpen(card) || isGoing) && <RiskList card={card} review={review} />}
         {children}
         <StepList card={card} review={review} />

@@ -2,40 +2,79 @@ import { clsx } from 'clsx'
 import { KeyRound } from 'lucide-react'
 import type { Wording } from '#core/evm/decode/wording.ts'
 import { movementOf } from '#core/review/movement.ts'
-import type { Card } from '#core/thread/cards.ts'
+import type { Review } from '#core/review/review.ts'
+import type { WorstCase } from '#core/review/worst-case.ts'
+import {
+  allowanceSentence,
+  worstBeside,
+  worstNotes,
+  worstSentences,
+} from '#core/review/worst-words.ts'
+import { type Card, isMessage, isOpen } from '#core/thread/cards.ts'
 import type { BalanceChange } from '#core/thread/chain-simulation.ts'
 import { Amount } from '#ui/amount.tsx'
 import { Badge } from '#ui/badge.tsx'
+import { Sentence } from './sentence.tsx'
 
-function Change({
-  change: { asset, direction, amount, tokenId },
-  words,
-}: {
+interface ChangeProps {
   change: BalanceChange
+  worst: WorstCase | undefined
   words: Wording
-}) {
+}
+
+function Change({ change: { asset, direction, amount, tokenId }, worst, words }: ChangeProps) {
+  const atWorst = worst && tokenId === undefined && worstBeside(asset, worst, words)
   return (
-    <li className={clsx('font-semibold text-lg leading-snug', direction === 'in' && 'text-good')}>
-      {direction === 'in' ? '+ ' : '− '}
-      {tokenId === undefined ? (
-        <Amount amount={amount} {...words.units(asset)} asset={asset} />
-      ) : (
-        <span className="wrap-anywhere">{`${amount} × #${tokenId} of ${words.token(asset)}`}</span>
-      )}
+    <li className="flex flex-wrap items-baseline justify-between gap-x-2">
+      <span
+        className={clsx('font-semibold text-lg leading-snug', direction === 'in' && 'text-good')}
+      >
+        {direction === 'in' ? '+ ' : '− '}
+        {tokenId !== undefined ? (
+          <span className="wrap-anywhere">{`${amount} × #${tokenId} of ${words.token(asset)}`}</span>
+        ) : atWorst ? (
+          // A price will move the last digits anyway, and the worst case needs their room.
+          <span title={words.amount(asset, amount)} className="wrap-anywhere tabular-nums">
+            {words.roughly(asset, amount)}
+          </span>
+        ) : (
+          <Amount amount={amount} {...words.units(asset)} asset={asset} />
+        )}
+      </span>
+      {atWorst && <span className="wrap-anywhere text-muted tabular-nums"> {atWorst}</span>}
     </li>
   )
 }
 
+const box = 'space-y-1 rounded-lg border bg-canvas p-3'
+
+/** No simulation follows a signature, so all that can be said of one is its worst case. */
+function SignedAtWorst({ worst, words }: { worst: WorstCase; words: Wording }) {
+  const sentences = worstSentences(worst, words)
+  if (sentences.length === 0) return null
+  return (
+    <p className={clsx(box, 'border-dashed')}>
+      <Sentence text={`${sentences.join('. ')}.`} />
+    </p>
+  )
+}
+
 /** What you pay and get. A plan has a dashed edge, so that it never looks like a fact. */
-export function MovementSummary({ card, words }: { card: Card; words: Wording }) {
+export function MovementSummary({ card, review }: { card: Card; review: Review }) {
+  const { words } = review
   const movement = movementOf(card, words)
-  if (!movement) return null
-  const { source, title, changes, grants, fee, note, isApproximate } = movement
+  const worst = isOpen(card) || card.state === 'In wallet' ? review.worst : undefined
+  if (!movement) return worst && isMessage(card) && <SignedAtWorst worst={worst} words={words} />
+  const { source, title, changes, fee, note, isApproximate } = movement
   const isFact = source === 'receipts'
+  const ahead = isFact ? undefined : worst
+  // The simulation does not read Permit2's own allowances.
+  const left = ahead?.allowances.map((grant) => allowanceSentence(grant, words)) ?? []
+  const grants = [...new Set([...movement.grants, ...left])]
   return (
     <section
       aria-label={isFact ? 'What moved' : 'Simulation'}
-      className={clsx('space-y-1 rounded-lg border bg-canvas p-3', !isFact && 'border-dashed')}
+      className={clsx(box, !isFact && 'border-dashed')}
     >
       <h4 className="eyebrow flex items-center justify-between">
         {title}
@@ -44,13 +83,24 @@ export function MovementSummary({ card, words }: { card: Card; words: Wording })
       {changes && (
         <ul>
           {changes.map((change) => (
-            <Change key={`${change.asset} ${change.tokenId}`} change={change} words={words} />
+            <Change
+              key={`${change.asset} ${change.tokenId}`}
+              change={change}
+              worst={ahead}
+              words={words}
+            />
           ))}
           {changes.length === 0 && (
             <li className="font-medium">{isFact ? 'No change, fees aside' : 'No change now'}</li>
           )}
         </ul>
       )}
+      {ahead &&
+        worstNotes(ahead, words).map((sentence) => (
+          <p key={sentence}>
+            <Sentence text={sentence} />
+          </p>
+        ))}
       {grants.map((sentence) => (
         <p key={sentence} className="flex gap-1.5">
           <KeyRound className="mt-0.5 size-3.5 text-muted" /> {sentence}

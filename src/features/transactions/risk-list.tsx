@@ -1,4 +1,6 @@
-import { ShieldCheck } from 'lucide-react'
+import { clsx } from 'clsx'
+import { ShieldCheck, ShieldQuestion } from 'lucide-react'
+import { allClearOf } from '#core/review/all-clear.ts'
 import type { Review } from '#core/review/review.ts'
 import { riskTitles } from '#core/review/risk-lines.ts'
 import type { Risk } from '#core/review/risks/find-risks.ts'
@@ -27,23 +29,25 @@ const groups = [
 
 export function RiskList({
   card,
-  review: { risks: all, isReading },
+  review,
 }: {
   card: Card
   review: Review & { isReading?: boolean }
 }) {
+  const { risks: all, isReading } = review
   // Once it is on its way, only what the user acknowledged is worth the room.
   const risks = isOpen(card) ? all : all.filter(({ level }) => level === 'serious')
-  if (risks.length === 0) {
+  const allClear = allClearOf(card, review)
+  if (allClear) {
     return (
-      isOpen(card) &&
-      card.simulation &&
-      card.state !== 'Blocked' && (
-        <p className="flex items-center gap-1.5 text-good">
-          <ShieldCheck /> Our checks found no risk
-          {card.simulation.chain.approximate && ', as far as an approximate simulation sees'}
-        </p>
-      )
+      <p className={clsx('flex gap-1.5', allClear.isWhole ? 'text-good' : 'text-muted')}>
+        {allClear.isWhole ? (
+          <ShieldCheck className="mt-0.5" />
+        ) : (
+          <ShieldQuestion className="mt-0.5" />
+        )}
+        {allClear.text}
+      </p>
     )
   }
   return groups.map(({ level, tone }) => {

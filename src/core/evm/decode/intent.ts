@@ -26,6 +26,16 @@ export interface Arrival {
   units?: { symbol: string; decimals: number } | undefined
 }
 
+/** What a router is left holding: at least `amount`, and more if a price decides how much is used. */
+export interface Leftover {
+  asset: Asset
+  amount: bigint
+  mayBeMore: boolean
+}
+
+/** What else a router's steps can take from the account, and the least that they hand to it. */
+export type Besides = Record<'pays' | 'receives', { asset: Asset; amount: bigint; isBound: true }[]>
+
 type Action =
   | {
       kind: 'send'
@@ -87,6 +97,8 @@ type Action =
       /** A signed offer, which someone else fills later. */
       isOrder?: boolean
       inParts?: boolean
+      besides?: Besides
+      strands?: Leftover[]
       fees?: Fee[] | undefined
     }
   | {
@@ -189,6 +201,10 @@ export function isUnlimited(amount: bigint): boolean {
 
 export function isApproval({ kind }: Intent): boolean {
   return kind === 'allow' || kind === 'allow-nft' || kind === 'allow-all'
+}
+
+export function isOrder(intent: Intent): boolean {
+  return intent.kind === 'outcome-order' || (intent.kind === 'swap' && !!intent.isOrder)
 }
 
 export function isOpaque({ kind }: Intent): boolean {

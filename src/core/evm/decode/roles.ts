@@ -1,6 +1,6 @@
 import type { Address, Hex } from 'viem'
 import type { Asset } from '../../thread/chain-simulation.ts'
-import type { Arrival, Fee, Intent } from './intent.ts'
+import type { Arrival, Besides, Fee, Intent, Leftover } from './intent.ts'
 
 export interface Leg {
   asset: Asset
@@ -15,6 +15,9 @@ export interface Roles {
   pays: Leg[]
   /** What comes out on this chain, as far as the bytes give an amount. */
   receives: Leg[]
+  besides?: Besides | undefined
+  /** What stays in the `venue`. */
+  strands?: Leftover[] | undefined
   /** What an approval lets its `spender` take. */
   allows?: Leg | undefined
   /** The least that a trade or a bridge gives, in base units. Absent where no price can move. */
@@ -79,6 +82,8 @@ function partsOf(intent: Intent): Parts {
         pays: leg(intent.assetIn, intent.amountIn, intent.exact !== 'in'),
         receives: leg(intent.assetOut, intent.amountOut, intent.exact !== 'out'),
         minimum: intent.amountOut,
+        besides: intent.besides,
+        strands: intent.strands,
         fees: intent.fees,
       })
     case 'liquidity': {
@@ -154,10 +159,12 @@ export function amountsOf(intent: Intent): Leg[] {
 
 /** Every address that an intent names, apart from a token on another chain. */
 export function addressesOf(intent: Intent): Address[] {
+  const { fees = [], besides, strands = [] } = rolesOf(intent)
+  const others = [...Object.values(besides ?? {}).flat(), ...strands]
   const values = [
     ...Object.values(intent),
-    ...amountsOf(intent).map(({ asset }) => asset),
-    ...(rolesOf(intent).fees ?? []).flatMap(({ to, asset }) => [to, asset]),
+    ...[...amountsOf(intent), ...others].map(({ asset }) => asset),
+    ...fees.flatMap(({ to, asset }) => [to, asset]),
   ]
   return [...new Set(values)].filter(
     (value): value is Address => typeof value === 'string' && /^0x[0-9a-f]{40}$/i.test(value),

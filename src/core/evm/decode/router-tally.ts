@@ -25,6 +25,8 @@ export interface Trade {
   amountIn: bigint | 'all'
   amountOut: bigint
   payer: 'account' | 'router'
+  /** A price limit can end it before all of an exact input is used. */
+  mayStopShort?: boolean
   to: Address
 }
 
@@ -42,6 +44,8 @@ export class RouterTally {
   readonly others: Intent[] = []
   #paid = new Map<Asset, bigint>()
   #held = new Map<Asset, bigint>()
+  /** The assets of which a price may leave the router more than `#held` says. */
+  #mayHoldMore = new Set<Asset>()
   #payouts = new Map<string, { asset: Asset; to: Address; least: bigint }>()
   #fees: Fee[] = []
   #sides = new Set<'in' | 'out'>()
@@ -63,6 +67,7 @@ export class RouterTally {
   skip() {
     this.#hasUnread = true
     this.#held.clear()
+    this.#mayHoldMore.clear()
   }
 
   charge(asset: Asset, amount: bigint) {
@@ -78,9 +83,16 @@ export class RouterTally {
   /** Takes from what the router holds, and returns the least that this comes to. */
   spend(asset: Asset, amount: bigint | 'all'): bigint {
     const held = this.held(asset)
+    if (amount === 'all') this.#mayHoldMore.delete(asset)
     if (amount === 'all' || amount >= held) this.#held.delete(asset)
     else this.#held.set(asset, held - amount)
     return amount === 'all' ? held : amount
+  }
+
+  /** Takes no more than this from the router, which keeps whatever is not needed. */
+  spendUpTo(asset: Asset, most: bigint): bigint {
+    this.#mayHoldMore.add(asset)
+    return this.spend(asset, most)
   }
 
   deliver(asset: Asset, to: Address, least: bigint) {
@@ -100,16 +112,23 @@ export class RouterTally {
     this.#sides.add(exact)
   }
 
-  trade({ assetIn, assetOut, exact, amountIn, amountOut, payer, to }: Trade) {
-    if (payer === 'router') this.spend(assetIn, amountIn)
+  trade({ assetIn, assetOut, exact, amountIn, amountOut, payer, to, mayStopShort }: Trade) {
+    if (payer === 'router' && (exact === 'out' || mayStopShort))
+      this.spendUpTo(assetIn, amountIn === 'all' ? this.held(assetIn) : amountIn)
+    else if (payer === 'router') this.spend(assetIn, amountIn)
     else if (amountIn === 'all') this.skip()
     else this.charge(assetIn, amountIn)
     this.noteSide(exact)
     this.deliver(assetOut, to, amountOut)
+    if (exact === 'in' && to === this.router) this.#mayHoldMore.add(assetOut)
   }
 
-  sweep(asset: Asset, to: Address, minimum: bigint) {
-    this.deliver(asset, to, larger(this.spend(asset, 'all'), minimum))
+  /** Pays out all that the router holds of an asset, which wrapping may turn into another. */
+  sweep(asset: Asset, to: Address, minimum: bigint, paidAs = asset) {
+    const mayBeMore = this.#mayHoldMore.has(asset)
+    if (!mayBeMore && !this.#held.has(asset) && !this.#hasUnread && minimum === 0n) return
+    this.deliver(paidAs, to, larger(this.spend(asset, 'all'), minimum))
+    if (mayBeMore && to === this.router) this.#mayHoldMore.add(paidAs)
   }
 
   /** Pays out a part. To anyone but the account or the router, that is a fee. */
@@ -125,17 +144,18 @@ export class RouterTally {
     this.payPart(asset, to, this.spend(asset, amount), { asset, amount, bps })
   }
 
-  payShare(asset: Asset, to: Address, bps: bigint) {
-    this.payPart(asset, to, this.spend(asset, (this.held(asset) * bps) / 10_000n), { bps })
+  payShare(asset: Asset, to: Address, bps: bigint, paidAs = asset) {
+    this.payPart(paidAs, to, this.spend(asset, (this.held(asset) * bps) / 10_000n), { bps })
   }
 
   wrap(to: Address, amount: bigint | 'all') {
-    if (this.weth) this.deliver(this.weth, to, this.spend('native', amount))
-    else this.skip()
+    if (!this.weth) this.skip()
+    else if (amount === 'all') this.sweep('native', to, 0n, this.weth)
+    else this.deliver(this.weth, to, this.spend('native', amount))
   }
 
   unwrap(to: Address, minimum: bigint) {
-    if (this.weth) this.deliver('native', to, larger(this.spend(this.weth, 'all'), minimum))
+    if (this.weth) this.sweep(this.weth, to, minimum, 'native')
     else this.skip()
   }
 
@@ -146,7 +166,14 @@ export class RouterTally {
     const payouts = [...this.#payouts.values()]
     const outputs = payouts.filter(({ asset, to }) => to !== account || asset !== input?.[0])
     // Anyone can sweep what a router is left holding.
-    const [left] = [...this.#held].filter(([asset]) => asset !== input?.[0])
+    const strands = [...new Set([...this.#held.keys(), ...this.#mayHoldMore])]
+      .map((asset) => ({
+        asset,
+        amount: this.held(asset),
+        mayBeMore: this.#mayHoldMore.has(asset),
+      }))
+      .filter(({ amount, mayBeMore }) => amount > 0n || mayBeMore)
+    const left = [...this.#held].findLast(([asset]) => asset !== input?.[0])
     const stranded = left && { asset: left[0], to: router, least: left[1] }
     const output = outputs.find(({ to }) => to !== account) ?? outputs[0] ?? stranded
     const unknown: Intent = { kind: 'unknown', target: router, value: 0n }
@@ -165,10 +192,16 @@ export class RouterTally {
       to: output.to,
       deadline: terms.deadline,
       fees: this.#fees,
+      besides: {
+        pays: moreInputs.map(([asset, amount]) => ({ asset, amount, isBound: true })),
+        receives: payouts
+          .filter((payout) => payout !== output && payout.to === account)
+          .map(({ asset, least }) => ({ asset, amount: least, isBound: true })),
+      },
+      strands,
       ...(terms.viaPermit2 && { pulledBy: permit2 }),
     }
-    const strandsMore = stranded && stranded !== output && stranded.least > 0n
-    const isWhole = !this.#hasUnread && !strandsMore && moreInputs.length + outputs.length <= 1
+    const isWhole = !this.#hasUnread && moreInputs.length + outputs.length <= 1
     return [...(isWhole ? [] : [unknown]), ...this.others, swap]
   }
 }

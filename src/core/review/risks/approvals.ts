@@ -10,6 +10,7 @@ import {
 } from '../../evm/decode/intent.ts'
 import { drawOn, otherOwnerOf } from '../../evm/decode/roles.ts'
 import { type Grant, netChanges } from '../../thread/chain-simulation.ts'
+import { byShare, shareOf } from './loss.ts'
 import { bytesAlone, caution, type RiskContext, ruleOn, serious } from './rule.ts'
 
 interface Approval extends Grant {
@@ -104,6 +105,19 @@ function spentOf(approval: Approval, { steps, simulation }: RiskContext): bigint
   return later.reduce((total, intent) => total + drawOn(approval, intent), 0n)
 }
 
+/** What can still be taken once the request has run. Without a simulation, none of it counts as used. */
+export function allowancesLeft(context: RiskContext): Grant[] {
+  const hasRun = context.simulation?.chain.verdict === 'passed'
+  return approvalsOf(context).flatMap((approval) => {
+    const { kind, token, spender, amount = 0n, remaining, safe } = approval
+    if (safe && safe !== context.from) return []
+    if (kind !== 'allowance') return { kind, token, spender, amount }
+    const spent = hasRun && !isUnlimited(amount) ? spentOf(approval, context) : undefined
+    const left = remaining ?? amount - (spent ?? 0n)
+    return left > 0n ? { kind, token, spender, amount: left } : []
+  })
+}
+
 /** The size of an allowance that a call sets. What a signature is spent on comes in a later request. */
 function limitOf({ kind, amount, step }: Approval, { steps }: RiskContext) {
   const isSigned = steps.some(({ index, payload }) => index === step && payload.kind !== 'call')
@@ -124,26 +138,24 @@ export const excessiveApproval = eachApproval(
   (approval, context) => {
     const { token, spender } = approval
     const { words } = context
-    const amount = limitOf(approval, context)
-    if (!amount) return false
+    const { kind, amount = 0n } = approval
+    if (kind !== 'allowance' || isUnlimited(amount)) return false
+    const isStranger = words.facts[spender]?.code === 'contract' && !words.name(spender)
     if (onlyApproves(context)) {
       return (
-        words.facts[spender]?.code === 'contract' &&
-        !words.name(spender) &&
+        isStranger &&
         caution(
           `We do not recognise ${words.party(spender)}. It can take ${words.amount(token, amount)} at any time after this.`,
         )
       )
     }
-    const spent = spentOf(approval, context)
+    const spent = limitOf(approval, context) && spentOf(approval, context)
     if (spent === undefined) return false
     const use = spent === 0n ? 'none of it' : `only ${words.amount(token, spent)}`
-    return (
-      isWellAbove(amount, spent) &&
-      serious(
-        `This lets ${words.party(spender)} take ${words.amount(token, amount)}, but the request uses ${use}. The rest can be taken later.`,
-      )
-    )
+    const text = `This lets ${words.party(spender)} take ${words.amount(token, amount)}, but the request uses ${use}. The rest can be taken later.`
+    // A contract that we know takes only what its caller asks it to. Any other may take the rest.
+    if (isStranger) return byShare(shareOf(amount - spent, spent), text)
+    return isWellAbove(amount, spent) && serious(text)
   },
 )
 

@@ -1,4 +1,5 @@
 import { excessiveApproval, spenderWithoutCode, unlimitedApproval } from './approvals.ts'
+import { atWorst } from './at-worst.ts'
 import { backendDisagrees } from './backend-claims.ts'
 import { effectsDisagree } from './effects.ts'
 import { imitatedAddress, mistypedAddress } from './imitation.ts'
@@ -20,8 +21,6 @@ import {
   aboveFaceValue,
   badDeadline,
   highFee,
-  lostOnTheWay,
-  noMinimumOutput,
   otherSignerOrChain,
   tooLittleBalance,
 } from './terms.ts'
@@ -50,8 +49,7 @@ const rules = {
   outputToSomeoneElse,
   someoneElsesPosition,
   contractOnOtherChain,
-  noMinimumOutput,
-  lostOnTheWay,
+  atWorst,
   aboveFaceValue,
   highFee,
   otherSignerOrChain,

@@ -32,7 +32,14 @@ const hundred = 100_000_000n
 const safe = mystery
 const arriving = (amount, symbol = 'USDC') => ({ amount, units: { symbol, decimals: 6 } })
 const paid = { asset: usdc, amount: hundred }
-const bridge = { kind: 'bridge', router, ...paid, destinationChain: 8453, to: me }
+const bridge = {
+  kind: 'bridge',
+  router,
+  ...paid,
+  destinationChain: 8453,
+  to: me,
+  arrives: arriving(hundred),
+}
 const lend = (action) => ({ kind: 'lend', action, pool: router, ...paid, onBehalfOf: me })
 const order = {
   kind: 'outcome-order',
@@ -66,10 +73,12 @@ test.each([
   ['Bridge 100 USDC: Ethereum → Optimism', bridge, falseLabel],
   ['Bridge 100 USDC to Base', { ...bridge, to: stranger }, ['serious outputToSomeoneElse']],
   ['Bridge 100 USDC to Solana', { ...bridge, destinationChain: 'Solana', to: `0x${'ab'.repeat(32)}` }, ['serious outputToSomeoneElse']],
-  ['Bridge 100 USDC', { ...bridge, arrives: arriving(50_000_000n) }, ['serious lostOnTheWay']],
-  ['Bridge 100 USDC', { ...bridge, arrives: arriving(hundred, 'DAI') }, ['caution lostOnTheWay']],
-  ['Bridge 100 USDC', { ...bridge, arrives: { amount: hundred } }, ['caution lostOnTheWay']],
-  ['Bridge 100 USDC', { ...bridge, arrives: arriving(0n) }, ['serious noMinimumOutput']],
+  ['Bridge 100 USDC', { ...bridge, arrives: arriving(50_000_000n) }, ['serious atWorst']],
+  ['Bridge 100 USDC', { ...bridge, arrives: arriving(hundred, 'DAI') }, ['caution atWorst']],
+  ['Bridge 100 USDC', { ...bridge, arrives: { amount: hundred } }, ['caution atWorst']],
+  ['Bridge 100 USDC', { ...bridge, arrives: arriving(95_000_000n) }, ['caution atWorst']],
+  ['Bridge 100 USDC', { ...bridge, arrives: undefined }, ['unchecked atWorst']],
+  ['Bridge 100 USDC', { ...bridge, arrives: arriving(0n) }, ['serious atWorst']],
   ['Bridge 100 USDC', { ...bridge, router: mystery }, ['caution unknownMiddleman']],
   ['Bridge 100 USDC', { ...bridge, safe, to: safe }, ['caution unseenSafe', 'caution contractOnOtherChain']],
   ['Deposit 100 USDC as collateral to borrow 0.02 WETH', lend('supply'), unmatched],

@@ -90,18 +90,29 @@ function followSwap({ functionName, args }: Match<typeof swapAbi>, tally: Router
   const deadline = 'deadline' in swap ? (swap.deadline as bigint) : undefined
   const firstRouterRecipient = swap.recipient === zeroAddress ? tally.router : swap.recipient
   const to = deadline === undefined ? recipientOf(swap.recipient, tally) : firstRouterRecipient
-  const trade = { ...ends, ...sides, to }
+  const mayStopShort = 'priceLimit' in swap && swap.priceLimit > 0n
+  const trade = { ...ends, ...sides, to, mayStopShort }
 
   // At its price limit, an exact output stops short and still succeeds.
-  if (exact === 'out' && 'priceLimit' in swap && swap.priceLimit > 0n) {
+  if (exact === 'out' && mayStopShort) {
     tally.skip()
     trade.amountOut = 0n
   }
+  const coin = tally.held('native')
   if (exact === 'in' && swap.amount === 0n) {
     tally.trade({ ...trade, amountIn: 'all', payer: 'router' })
-  } else if (ends.assetIn === tally.weth && tally.held('native') >= sides.amountIn) {
+  } else if (coin > 0n && !tally.weth) {
+    // Whether the coin pays for this depends on which token wraps it here.
+    tally.skip()
+    tally.deliver(ends.assetOut, to, trade.amountOut)
+  } else if (ends.assetIn === tally.weth && coin >= sides.amountIn) {
     tally.trade({ ...trade, assetIn: 'native', payer: 'router' })
-  } else tally.trade({ ...trade, payer: 'account' })
+  } else {
+    // The router pays with the coin if the price lets that suffice, and else with the account's token.
+    if (ends.assetIn === tally.weth && coin > 0n && (exact === 'out' || mayStopShort))
+      tally.spendUpTo('native', coin)
+    tally.trade({ ...trade, payer: 'account' })
+  }
   return deadline
 }
 
@@ -122,12 +133,14 @@ function followPayment(found: Match<typeof paymentAbi>, tally: RouterTally) {
       tally.others.push({ kind: 'allow', via: 'permit', token, spender: router, amount, deadline })
       return
   }
+  // Unwrapping pays out only the wrapped coin, and leaves any that was sent with the call.
+  const unwraps = found.functionName.startsWith('unwrap')
+  const [asset, paidAs] = unwraps ? [tally.weth, 'native' as const] : [token, token]
+  if (!asset) return tally.skip()
   // The minimum is checked before the fee comes off.
-  const asset = found.functionName.startsWith('unwrap') ? 'native' : token
-  if (asset === 'native') tally.unwrap(router, amount)
-  else tally.sweep(asset, router, amount)
-  if (feeRecipient) tally.payShare(asset, feeRecipient, feeBips)
-  tally.sweep(asset, recipient, 0n)
+  tally.sweep(asset, router, amount)
+  if (feeRecipient) tally.payShare(asset, feeRecipient, feeBips, paidAs)
+  tally.sweep(asset, recipient, 0n, paidAs)
 }
 
 const router02 = '0x68b3465833fb72A70ecDF485E0e4C7bD8665Fc45'

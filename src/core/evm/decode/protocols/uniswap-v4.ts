@@ -53,10 +53,15 @@ export function followV4(input: Hex, tally: RouterTally, hasHopLimits: boolean) 
   const creditOf = (token: Address) => credits.get(token) ?? 0n
   const add = (token: Address, amount: bigint) => credits.set(token, creditOf(token) + amount)
 
+  // The tokens whose debt is only a maximum.
+  const capped = new Set<Address>()
+
   // An amount of zero stands for the whole debt or credit.
   const settle = (token: Address, given: bigint, isAccountPaying: boolean) => {
     const amount = given || -creditOf(token)
     if (!isAccountPaying || token === zeroAddress) {
+      if (!given && capped.has(token))
+        return add(token, tally.spendUpTo(assetOf(token), larger(amount, 0n)))
       const spent = amount === contractBalance ? 'all' : larger(amount, 0n)
       return add(token, tally.spend(assetOf(token), spent))
     }
@@ -83,6 +88,7 @@ export function followV4(input: Hex, tally: RouterTally, hasHopLimits: boolean) 
       if (exact === 'out' && amountOut === 0n) throw new Error('No amount to buy')
       add(from, -(amountIn || creditOf(from)))
       add(to, amountOut)
+      if (exact === 'out') capped.add(from)
       tally.noteSide(exact)
     } else if (code === action.settle) {
       settle(...decodeExactly('address, uint256, bool', input))

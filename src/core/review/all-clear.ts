@@ -1,0 +1,25 @@
+import { rolesOf } from '../evm/decode/roles.ts'
+import { type Card, isOpen } from '../thread/cards.ts'
+import type { Review } from './review.ts'
+
+/** What a simulated card with no risk says. It is whole only if the simulation saw everything. */
+export function allClearOf(card: Card, { risks, steps, worst }: Review) {
+  const chain = card.simulation?.chain
+  if (risks.length > 0 || !worst || !isOpen(card) || card.state === 'Blocked') return undefined
+  if (chain?.verdict !== 'passed') return undefined
+  if (chain.approximate)
+    return { isWhole: false, text: 'No risk found, as far as an approximate simulation sees' }
+  if (chain.note) return { isWhole: false, text: 'No risk found, but not every balance was read' }
+  if (worst.steps.some(({ unknown }) => unknown))
+    return { isWhole: false, text: 'No risk found, but the worst case is not known' }
+
+  const roles = steps.flatMap(({ intents }) => intents.map(rolesOf))
+  const checked = [
+    'worst case',
+    roles.some(({ recipient }) => recipient) && 'payee',
+    roles.some(({ spender }) => spender) && 'approval',
+    steps.some(({ label }) => label) && 'label',
+  ].filter((part) => part !== false)
+  const list = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(checked)
+  return { isWhole: true, text: `No risk in ${list}` }
+}
