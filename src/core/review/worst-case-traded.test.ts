@@ -224,7 +224,6 @@ test('another trader can do no worse than the card says, and a large loss was a 
   })
   const numRuns = Number(process.env.WORST_CASE_DRAWS ?? 60)
   await fc.assert(property, { seed: 19, numRuns, endOnFailure: true })
-  console.log(seen)
   // The draws must reach each thing that is claimed of them.
   for (const [kind, count] of Object.entries(seen)) expect(count, kind).toBeGreaterThan(3)
 }, 600_000)
