@@ -24,7 +24,7 @@ const noSuchMethod = json({ error: { code: -32601, message: 'Method not found' }
 const swap = (me) => [
   approve(usdc, router, 10n ** 8n),
   callTo(router, 'swapExactTokensForTokens(uint256, uint256, address[], address, uint256)', [
-    ...[10n ** 8n, 10n ** 16n, [usdc, weth], me],
+    ...[10n ** 8n, 39n * 10n ** 15n, [usdc, weth], me],
     BigInt(Math.floor(Date.now() / 1000) + 600),
   ]),
 ]
