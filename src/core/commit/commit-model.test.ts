@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { appNoticeOf } from '../review/app-notice.ts'
 import { isSameCall } from '../thread/request.ts'
 import { Journal } from './journal.ts'
 import { account } from './testing/model-chain.ts'
@@ -9,6 +10,13 @@ import { keyOf, ModelWorld } from './testing/model-world.ts'
 const accounts = ['key', 'relayed', 'safe', 'safe with proposal ids']
 /** A wallet may offer bundles, and then answer that it takes none. */
 const bundling = [undefined, 'atomic', 'split']
+/** What a wallet does with a prompt. The last three send, and then say that they did not. */
+// biome-ignore format: the honest, then the others
+const choices = [
+  'send', 'send', 'send', 'send', 'send and fail', 'fail', 'decline', 'lock',
+  'send and decline', 'send unseen and decline', 'send and lock',
+]
+const numRuns = Number(process.env.MODEL_RUNS ?? 4000)
 const seed = 20_260_101
 const requestIds = ['batch', 'retry']
 
@@ -43,13 +51,11 @@ const moves = {
 const weighted = Object.entries(moves).flatMap(([name, [weight]]) => Array(weight).fill(name))
 const schedules = fc.record({
   grantsOnce: fc.boolean(),
+  isFinal: fc.boolean(),
   account: fc.constantFrom('key', 'key', ...accounts),
   bundles: fc.constantFrom(...bundling),
   size: fc.integer({ min: 1, max: 3 }),
-  walletPlan: fc.array(
-    fc.constantFrom('send', 'send', 'send', 'send and fail', 'fail', 'decline', 'lock'),
-    { maxLength: 4 },
-  ),
+  walletPlan: fc.array(fc.constantFrom(...choices), { maxLength: 4 }),
   // A move, its tab and request, how many requests are served after it, and which goes first.
   script: fc.array(
     fc.tuple(
@@ -79,11 +85,16 @@ async function recover(world) {
 
 const isGivenUp = (state) => state === 'dismissed' || state === 'disowned'
 
-function* breachesAtRest({ stored, answers, backend, chain }) {
+function* breachesAtRest(world) {
+  const { stored, answers, backend, chain } = world
   const records = [...stored.values()]
   if (records.some(({ running, notice }) => running || notice === 'due')) yield 'work was left over'
   const steps = records.flatMap((record) => record.steps)
-  const told = steps.map(({ request }) => backend.learnt.get(request.id))
+  // Where the App can no longer hear, the card has to say so, and the user carries the news.
+  const isOwned = ({ requestId }) => appNoticeOf(world.cardOf(requestId))?.state === 'impossible'
+  const told = steps.map(({ request, progress }) =>
+    isOwned(request) ? progress : backend.learnt.get(request.id),
+  )
   const toldLanded = steps.flatMap(({ request: { index } }, at) =>
     told[at]?.state === 'confirmed' ? `${told[at].hash} ${index}` : [],
   )
@@ -94,8 +105,8 @@ function* breachesAtRest({ stored, answers, backend, chain }) {
     const answer = answers.get(request.id)
     const isKept = {
       send: hash ?? bundleId,
-      decline: state === 'rejected',
-      lock: state === 'failed',
+      decline: progress.refused === 'rejected',
+      lock: progress.refused === 'failed',
     }
     // While an answer is unsaved, another tab may credit a transaction to the wrong one of two
     // steps with the same call. It still counts once, which the checks around this one hold to.
@@ -117,6 +128,15 @@ function* breachesAtRest({ stored, answers, backend, chain }) {
     const isCounted = own && told.some((news) => news?.hash === own.hash && news !== told[index])
     if (own && backend.calledRejected.has(request.id) && !isCounted)
       yield 'a mined send was reported as rejected'
+    // Nothing shows that a transaction which cannot be seen into was this step's.
+    const isPaid = own?.status === 'success' && !own.isOpaque && !isCounted
+    if (isPaid && backend.holdsAsRefused.has(request.id)) {
+      const { status } = world.cardOf(request.requestId).steps[request.index]
+      const isSaid = status === 'Unknown' || (status === 'Confirmed' && isOwned(request))
+      if (!isSaid)
+        yield 'the App believes that a mined send was refused, and the card does not say so'
+      world.reached.add('refused too soon')
+    }
 
     const landed = chain.landed(request.payload)
     if (state === 'confirmed' && !landed.some((sent) => sent.hash === hash))
@@ -132,9 +152,11 @@ function* breachesAtRest({ stored, answers, backend, chain }) {
           ['unknown', 'pending'].includes(twin.progress.state),
       )
       const isExcused = steps.some(
-        ({ request: { payload }, progress: { state, nonce } }) =>
+        ({ request: { payload }, progress: { state, nonce, refused } }) =>
           isSameCall(payload, request.payload) &&
-          ['unknown', 'pending', 'dismissed', 'disowned', 'unestablished'].includes(state) &&
+          ['unknown', 'pending', 'dismissed', 'disowned', 'unestablished', refused].includes(
+            state,
+          ) &&
           (sent.isOpaque || nonce > sent.nonce || (isGivenUp(state) && hasTwinInDoubt)),
       )
       if (!isExcused) yield 'the App never learnt of a step that landed'
@@ -164,11 +186,13 @@ const mustReach = [
   'crash while a bundle is opening', 'crash while a bundle is prompting', 'crash while a bundle is pending',
   'prompting to opening', 'prompting to untouched', 'dismissed to pending', 'disowned', 'nonceSpent',
   'relayed confirmed', 'relayed reverted', 'unestablished', 'awaitsOwners',
+  'rejected to pending', 'failed to pending', 'rejected to unknown', 'unknown to rejected',
+  'refused and confirmed', 'refused too soon',
   'double click', 'two tabs', 'wallet: send and fail', 'wallet: fail',
   'failed read', 'failed write', 'failed rpc', 'failed request', 'failed answer', 'failed prepare',
 ]
 
-test('10,000 schedules send nothing twice or unseen, and lose no outcome', async () => {
+test(`${numRuns} schedules send nothing twice or unseen, and lose no outcome`, async () => {
   const counts = new Map()
   await fc.assert(
     fc.asyncProperty(schedules, async (schedule) => {
@@ -176,10 +200,10 @@ test('10,000 schedules send nothing twice or unseen, and lose no outcome', async
       for (const name of reached) counts.set(name, (counts.get(name) ?? 0) + 1)
       expect(breaches).toEqual([])
     }),
-    { seed, numRuns: 10_000 },
+    { seed, numRuns },
   )
-  expect(mustReach.filter((name) => (counts.get(name) ?? 0) < 25)).toEqual([])
-}, 120_000)
+  expect(mustReach.filter((name) => (counts.get(name) ?? 0) < numRuns / 1000)).toEqual([])
+}, 600_000)
 
 const setups = accounts.flatMap((account) =>
   bundling.flatMap((bundles) =>

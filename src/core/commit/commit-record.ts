@@ -15,11 +15,14 @@ const transitions: Record<StepState, StepState[]> = {
   /** It goes back only when the wallet answers that it takes no bundles, and so has sent nothing. */
   prompting: ['pending', 'signed', 'rejected', 'unknown', 'failed', 'opening', 'untouched'],
   /** The wallet failed or the page closed mid-prompt, so it may have been sent. */
-  unknown: ['unknown', 'pending', 'dismissed', 'disowned'],
+  unknown: ['unknown', 'pending', 'dismissed', 'disowned', 'rejected', 'failed'],
   /** The user stopped waiting. A prompt outlives that, so it may still turn up. */
   dismissed: ['dismissed', 'pending', 'disowned'],
   /** The user says that they rejected it in the wallet. The chain has the last word. */
   disowned: ['disowned', 'pending'],
+  /** A wallet can send a transaction and then say that it did not, so these two may yet move. */
+  rejected: ['rejected', 'unknown', 'pending'],
+  failed: ['failed', 'unknown', 'pending'],
   // biome-ignore format: one row to a state
   pending: ['pending', 'confirmed', 'reverted', 'unestablished', 'cancelled', 'replaced', 'mismatched', 'failed', 'unknown'],
   /** It was mined, but what happened inside cannot be established. It counts as possibly paid. */
@@ -27,11 +30,9 @@ const transitions: Record<StepState, StepState[]> = {
   confirmed: [],
   signed: [],
   reverted: [],
-  rejected: [],
   cancelled: [],
   replaced: [],
   mismatched: [],
-  failed: [],
 }
 
 /** Where a request came from: enough to report on it after its thread is deleted. */
@@ -46,6 +47,13 @@ export interface RequestOrigin {
   fork?: boolean | undefined
   /** The local chain that it was sent to, which may share its id with another. */
   rpcUrl?: string | undefined
+  /** Which run of that chain. A restart brings an empty one, with the same id and address. */
+  chainInstance?: string | undefined
+}
+
+/** Chains that do not say which instance they are must be taken for the same. */
+export function areOtherChains(one: string | undefined, other: string | undefined): boolean {
+  return one !== undefined && other !== undefined && one !== other
 }
 
 export interface CommitRecord extends Outcome {
@@ -61,6 +69,8 @@ export function recordKey({ backendUrl, sessionId }: RequestOrigin, requestId: s
 
 const unreportable: StepState[] = ['untouched', 'opening', 'prompting', 'unknown', 'dismissed']
 
+const unanswered: StepState[] = ['unknown', 'dismissed', 'disowned', 'rejected', 'failed']
+
 /** Moves one step along, and marks the App as owed a report when there is news for it. */
 export function advance(record: CommitRecord, index: number, next: Progress): CommitRecord {
   const step = record.steps[index]
@@ -69,6 +79,7 @@ export function advance(record: CommitRecord, index: number, next: Progress): Co
     throw new Error(`Step ${index} cannot go from ${step?.progress.state} to ${next.state}.`)
   }
   const progress = next.state === 'untouched' ? next : { ...step.progress, ...next }
+  if (next.state === 'pending' && unanswered.includes(step.progress.state)) progress.traced = true
   const changed = progress.state !== step.progress.state || progress.hash !== step.progress.hash
   // The hash that the App heard is no longer this step's.
   if (progress.told === 'sent' && progress.hash !== step.progress.hash) delete progress.told
@@ -97,14 +108,15 @@ export function withTold(record: CommitRecord, told: (Told | undefined)[]): Comm
  * answer is taken over: the rest may be out of date, and can be learnt again.
  */
 export function withAnswersOf(unsaved: CommitRecord, stored: CommitRecord): CommitRecord {
-  const unanswered: StepState[] = ['prompting', 'unknown', 'dismissed', 'disowned']
+  const unheard: StepState[] = ['prompting', 'unknown', 'dismissed', 'disowned']
   let merged = { ...stored, revision: Math.max(unsaved.revision, stored.revision) }
   for (const [index, step] of unsaved.steps.entries()) {
     const held = stored.steps[index]?.progress
-    if (!held || !unanswered.includes(held.state)) continue
+    if (!held || held.refused || !unheard.includes(held.state)) continue
     if (held.attemptKey !== step.progress.attemptKey) continue
     if ([...unreportable, 'disowned'].includes(step.progress.state)) continue
-    merged = { ...merged, steps: merged.steps.with(index, step), notice: 'due' }
+    const progress = { ...step.progress, traced: held.state !== 'prompting' }
+    merged = { ...merged, steps: merged.steps.with(index, { ...step, progress }), notice: 'due' }
   }
   return merged
 }
@@ -115,7 +127,7 @@ export function isInFlight({ progress }: RecordStep): boolean {
 
 /** Whether a step ended without landing, which ends its batch too. */
 export function fellShort({ progress: { state } }: RecordStep): boolean {
-  if (state === 'disowned') return true
+  if (['disowned', 'rejected', 'failed'].includes(state)) return true
   return transitions[state].length === 0 && !['confirmed', 'signed'].includes(state)
 }
 
@@ -157,6 +169,16 @@ export function sentHashOf({ progress: { state, hash } }: RecordStep): Hash | un
 /** Whether a step's fate is open, though nothing shows that it was sent. */
 export function isInDoubt({ progress: { state, unseen } }: RecordStep): boolean {
   return state === 'pending' ? !!unseen : ['unknown', 'dismissed', 'disowned'].includes(state)
+}
+
+/** Whether it counts as unsent on the wallet's word, which the chain may yet overturn. */
+export function isRefused({ state, refused }: Progress): boolean {
+  return state === refused
+}
+
+/** A refusal that has not been held against the account's nonce. */
+export function isUnchecked(progress: Progress): boolean {
+  return isRefused(progress) && progress.nonceAfter === undefined
 }
 
 /** Whether nothing more will be sent for this request. */

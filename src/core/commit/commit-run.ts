@@ -6,10 +6,13 @@ import { payloadDifferences, type RequestStep } from '../thread/request.ts'
 import type { WalletRequests } from '../thread/session.ts'
 import {
   advance,
+  areOtherChains,
   type CommitRecord,
   fellShort,
   hasLanded,
   isInDoubt,
+  isRefused,
+  isUnchecked,
   mayHaveLanded,
   type RequestOrigin,
   withTold,
@@ -94,7 +97,8 @@ export class CommitRun {
       await this.notify()
       await this.#awaitReceipt(index)
       await this.notify()
-      if (!hasLanded(this.#step(index))) return
+      // After a refusal the next prompt needs a new click, even if the step went out all the same.
+      if (!hasLanded(this.#step(index)) || this.#step(index).progress.refused) return
     }
   }
 
@@ -188,6 +192,7 @@ export class CommitRun {
       others: async () =>
         (await journal.all())
           .filter((record) => record.origin.fork === origin.fork)
+          .filter((record) => !areOtherChains(record.origin.chainInstance, origin.chainInstance))
           .flatMap((record) =>
             record.steps.filter((_, at) => record.key !== key || !span.includes(at)),
           )
@@ -210,16 +215,19 @@ export class CommitRun {
 
   async #check(index: number): Promise<void> {
     const step = this.#step(index)
-    if (step.progress.state !== 'pending' && !isInDoubt(step)) return
+    if (step.progress.state !== 'pending' && !isInDoubt(step) && !isRefused(step.progress)) return
     await this.#follow(index, (submission, progress) => submission.track(progress))
-    const { state, hash } = this.#step(index).progress
-    if (state === 'pending' && hash !== step.progress.hash) await this.#check(index)
+    const { progress } = this.#step(index)
+    const hasNewHash = progress.state === 'pending' && progress.hash !== step.progress.hash
+    if (hasNewHash || isUnchecked(progress)) await this.#check(index)
   }
 
   /** A backend that grants attempts watches the chain itself, and may have found what we cannot. */
   async #askBackend(index: number): Promise<void> {
     const step = this.#step(index)
-    if (!isInDoubt(step) || !step.progress.attemptId) return
+    // Once it has taken a refusal, it looks no further.
+    const isOpen = isInDoubt(step) || (isRefused(step.progress) && !step.progress.told)
+    if (!isOpen || !step.progress.attemptId) return
     const current = await this.#context.session.readStep(step.request).catch(() => undefined)
     if (!current?.hash || current.hash === step.progress.hash) return
     await this.claim(index, current.hash).catch((error) => {
@@ -254,6 +262,8 @@ export class CommitRun {
     await this.move(index, answer)
     // Seeing the transaction now is how a quick cancel is later recognised.
     await this.#check(index).catch(() => undefined)
+    // The card shows a refusal at once. The App hears of it only after this look.
+    if (answer.refused) await this.#askBackend(index).catch(() => undefined)
   }
 
   /** The wallet is asked afresh, since a bundle for an account that is not ready starts an upgrade. */

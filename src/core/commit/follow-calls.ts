@@ -1,7 +1,9 @@
 import type { Hash } from 'viem'
 import type { ChainReader, ChainTransaction, MinedTransaction } from '../evm/chain-reader.ts'
-import type { Progress, RecordStep } from '../thread/outcome.ts'
+import type { Mined } from '../thread/mined.ts'
+import type { Progress, RecordStep, StepState } from '../thread/outcome.ts'
 import { type Batch, isSameCall, payloadDifferences } from '../thread/request.ts'
+import { isRefused, isUnchecked } from './commit-record.ts'
 
 /** How long the chain may not know a hash before we say so. */
 const unseenAfterMs = 30_000
@@ -40,16 +42,33 @@ export function adopt({ batch }: Search, sent: ChainTransaction): Progress {
   return { state: 'pending', ...found, nonceSeen: false, nonceSpent: false, ...own }
 }
 
+/** How likely a step with no transaction of its own is to have sent one. Zero if it cannot have. */
+function likelihoodOf(progress: Progress): number {
+  const { state, nonceSeen } = progress
+  if (state === 'unknown' || (state === 'pending' && !nonceSeen) || isUnchecked(progress)) return 3
+  if (state === 'dismissed' || state === 'disowned') return 2
+  return isRefused(progress) ? 1 : 0
+}
+
 /** Whether a transaction is, or may turn out to be, another step's. */
-export async function belongsToTwin(search: Search, sent: ChainTransaction): Promise<boolean> {
-  const isGivenUp = ['dismissed', 'disowned'].includes(search.progress.state)
-  const isOwn = sent.from === search.batch.from
+export async function belongsToTwin(
+  search: Search,
+  sent: ChainTransaction & { block?: number },
+): Promise<boolean> {
+  const { progress, batch } = search
+  const isOwn = sent.from === batch.from
+  const isLikelier = (twin: Progress) =>
+    likelihoodOf(twin) === 1 && likelihoodOf(progress) === 1
+      ? (twin.since ?? 0) > (progress.since ?? 0)
+      : likelihoodOf(twin) > (likelihoodOf(progress) || Infinity)
+  const couldHaveSent = ({ nonce = 0, block = 0 }: Progress) =>
+    isOwn ? nonce <= sent.nonce : block < (sent.block ?? Infinity)
   return (await twinsOf(search)).some(
     (twin) =>
       twin.hash === sent.hash ||
       isUnnamed(twin) ||
       (twin.state === 'pending' && twin.nonceSeen && isOwn && twin.nonce === sent.nonce) ||
-      (isGivenUp && (twin.state === 'unknown' || (twin.state === 'pending' && !twin.nonceSeen))),
+      (isLikelier(twin) && couldHaveSent(twin)),
   )
 }
 
@@ -103,6 +122,44 @@ async function findUnnamed(fresh: Search): Promise<Progress | undefined> {
   return (await findRelayed(fresh)) ?? (isFurther ? { state, searchedTo, nonceSpent } : undefined)
 }
 
+/** Whether each nonce that was taken while the prompt was open went to something else. */
+async function isAccountedFor({ chain, batch, others }: Search, progress: Progress) {
+  const { nonce: first = 0, nonceAfter = 0, searchedTo = first, nonceSpent } = progress
+  if (nonceAfter <= first) return true
+  const waiting = await Promise.all(
+    (await others()).map(({ progress: { state, hash } }) =>
+      state === 'pending' && hash ? chain.transaction(hash) : undefined,
+    ),
+  )
+  const held = waiting.flatMap((sent) => (sent?.from === batch.from ? sent.nonce : []))
+  for (let nonce = first; nonce < nonceAfter; nonce++) {
+    const isAnother = nonce === first ? nonceSpent : nonce < searchedTo
+    if (!isAnother && !held.includes(nonce)) return false
+  }
+  return true
+}
+
+/**
+ * A wallet that loses its node's answer shows an error, and reports the closing of that as a
+ * refusal. So a refusal stands only while the account has sent nothing that could be this.
+ */
+async function weighRefusal(search: Search, refused: StepState): Promise<Progress | undefined> {
+  const { chain, batch, progress } = search
+  if (isRefused(progress) && !isUnchecked(progress)) return findUnnamed(search)
+  const nonceAfter = progress.nonceAfter ?? (await chain.position(batch.from)).nonce
+  const hasJustMoved = isUnchecked(progress) && nonceAfter > (progress.nonce ?? 0)
+  try {
+    const found = await findUnnamed(search)
+    if (found?.state === 'pending') return found
+    const isUnsent = await isAccountedFor(search, { ...progress, ...found, nonceAfter })
+    const state = isUnsent ? refused : 'unknown'
+    return isUnsent || isUnchecked(progress) ? { ...found, nonceAfter, state } : found
+  } catch (error) {
+    if (!hasJustMoved) throw error
+    return { state: 'unknown', nonceAfter }
+  }
+}
+
 async function findReplacement(search: Search): Promise<Progress | undefined> {
   const { chain, batch, progress } = search
   const { nonce = 0, block = 0 } = progress
@@ -120,7 +177,9 @@ async function findReplacement(search: Search): Promise<Progress | undefined> {
     const isTaken = twins.some((twin) => twin.hash === hash && twin.state !== 'replaced')
     if (!isTaken) return adopt(search, sent)
   }
-  return { state: isCancel ? 'cancelled' : 'replaced', hash, unseen: false }
+  if (!isCancel) return { state: 'replaced', hash, unseen: false }
+  const mined: Mined = { block: sent.block, via: 'direct', fee: sent.fee, changes: [], grants: [] }
+  return { state: 'cancelled', hash, unseen: false, mined }
 }
 
 async function settle(search: Search, sent: MinedTransaction): Promise<Progress> {
@@ -144,6 +203,8 @@ async function settle(search: Search, sent: MinedTransaction): Promise<Progress>
 /** Asks the chain about calls that are pending or in doubt, and returns their next move, if any. */
 export async function followCalls(search: Search): Promise<Progress | undefined> {
   const { chain, batch, progress, now } = search
+  if (progress.refused && (isRefused(progress) || progress.state === 'unknown'))
+    return weighRefusal(search, progress.refused)
   if (progress.hash) {
     const mined = await chain.mined(progress.hash)
     if (mined) return settle(search, mined)

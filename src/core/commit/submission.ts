@@ -46,6 +46,13 @@ function refusal(error: unknown, otherwise: 'unknown' | 'failed'): Progress {
   return { state, detail: messageOf(error) }
 }
 
+/** Unlike a signature, a transaction can have left the wallet whatever the wallet says. */
+function refusalToSend(error: unknown): Progress {
+  const progress = refusal(error, 'unknown')
+  const { state } = progress
+  return state === 'rejected' || state === 'failed' ? { ...progress, refused: state } : progress
+}
+
 function badHash(message: string): PlaygroundError {
   return new PlaygroundError('bad-input', message, {
     hint: "Copy the hash from the wallet's activity.",
@@ -84,7 +91,7 @@ function callSubmission(calls: Calls, { chain, others, now }: SendingContext) {
         const hash = await wallet.send(call)
         if (hash) return { state: 'pending', hash }
       } catch (error) {
-        return refusal(error, 'unknown')
+        return refusalToSend(error)
       }
       const isContract = chain(chainId).then((reader) => reader.isContract(from))
       return (await isContract.catch(() => false))
@@ -145,7 +152,7 @@ function bundleSubmission(calls: Calls, surroundings: SendingContext): Submissio
       try {
         return bundles ? { state: 'pending', bundleId: await bundles.send(calls) } : 'split'
       } catch (error) {
-        return hasCode(error, 'unsupported') ? 'split' : refusal(error, 'unknown')
+        return hasCode(error, 'unsupported') ? 'split' : refusalToSend(error)
       }
     },
 
@@ -157,7 +164,7 @@ function bundleSubmission(calls: Calls, surroundings: SendingContext): Submissio
       if (status.state === 'mined') return spread(status.hashes, calls.length)
       if (status.state === 'waiting') return unseen ? { state, unseen: false } : undefined
       const detail = 'The wallet gave the bundle up before it reached the chain.'
-      return { state: 'failed', detail, unseen: false }
+      return { state: 'failed', refused: 'failed', detail, unseen: false }
     },
   }
 }

@@ -165,7 +165,11 @@ function simulationOf(thread: Tables, key: string, batch: Batch | undefined) {
   return batch && thread.simulations.get(simulationKey(key, batchFingerprint(batch)))
 }
 
-const unanswered: (StepState | undefined)[] = ['unknown', 'dismissed', 'disowned']
+/** The wallet never named its transaction, and we have no receipt of it. */
+function isUnanswered({ state, refused, traced }: Progress): boolean {
+  if (state === 'pending') return traced === true
+  return state === refused || ['unknown', 'dismissed', 'disowned'].includes(state)
+}
 
 function requestCard(key: string, request: RequestStep[], thread: Tables): Card {
   const outcome = thread.outcomes.get(request[0]?.requestId ?? '')
@@ -174,7 +178,7 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
     // What the journal knows overrides what the backend says, the bytes included.
     const recorded = outcome?.steps[index]
     // Only where the journal never heard from the wallet does the backend know better.
-    const isOvertaken = isAllConfirmed && unanswered.includes(recorded?.progress.state)
+    const isOvertaken = isAllConfirmed && recorded && isUnanswered(recorded.progress)
     const known = recorded && !isOvertaken ? statusByProgress[recorded.progress.state] : undefined
     const own = known && recorded
     const status = known ?? (step.mayHaveLanded ? 'Unknown' : statusByBackend[step.state])

@@ -46,6 +46,12 @@ const progressSchema = z.object({
   searchedTo: z.optional(z.number()),
   /** Another transaction has used the nonce that it would have had. */
   nonceSpent: z.optional(z.boolean()),
+  /** The wallet said that it sent nothing, and this is the state that its word alone gives. */
+  refused: z.optional(z.enum(['rejected', 'failed'])),
+  /** The account's next nonce after that refusal. It is absent until the chain has answered. */
+  nonceAfter: z.optional(z.number()),
+  /** It was taken for unsent or in doubt before its transaction turned up. */
+  traced: z.optional(z.boolean()),
   /** It went to the wallet with the rest of its batch, as one bundle that is all or nothing. */
   atomic: z.optional(z.boolean()),
   /** The backend granted one attempt for the whole batch, even if it then went one by one. */

@@ -3,6 +3,7 @@ import {
   type CommitRecord,
   isInDoubt,
   isInFlight,
+  isRefused,
   isUnfinished,
   type RequestOrigin,
 } from '#core/commit/commit-record.ts'
@@ -24,16 +25,18 @@ const watchMs = 3000
 const closeWatchMs = 60 * 60_000
 const slowWatchMs = 24 * closeWatchMs
 const slowRounds = 20
+/** Nearly every refusal is true, and a send that was refused all the same is mined soon. */
+const refusalWatchMs = 5 * 60_000
 
 function isWorthWatching(record: CommitRecord, round: number): boolean {
   const { running, notice, steps, origin } = record
   if (running || notice === 'due' || (round === 0 && isUnfinished(record))) return true
-  const limitMs = round % slowRounds === 0 ? slowWatchMs : closeWatchMs
   return steps.some((step) => {
     const { state, nonceSpent, since = 0 } = step.progress
-    if (!isInDoubt(step)) return isInFlight(step)
+    if (!isInDoubt(step) && !isRefused(step.progress)) return isInFlight(step)
     if (isWithheld(origin.sessionId) || (state === 'disowned' && nonceSpent)) return false
-    return Date.now() - since < limitMs
+    const closeMs = isRefused(step.progress) ? refusalWatchMs : closeWatchMs
+    return Date.now() - since < (round % slowRounds === 0 ? slowWatchMs : closeMs)
   })
 }
 

@@ -1,7 +1,7 @@
 import { toldOf as toldInAction } from '../../backend/agent-api/actions.ts'
 import { toldOf as toldInCallback } from '../../backend/session-api/callbacks.ts'
 import { PlaygroundError } from '../../base/errors.ts'
-import { hasEnded } from '../commit-record.ts'
+import { hasEnded, hasLanded, isRefused } from '../commit-record.ts'
 import { account } from './model-chain.ts'
 
 const payee = '0x2222222222222222222222222222222222222222'
@@ -25,13 +25,16 @@ function request(requestId, count) {
 export class ModelBackend {
   /** What the App was last told of each step. */
   learnt = new Map()
-  /** The steps that an adapter would have called rejected, other than on the user's word. */
+  /** The steps that an adapter would have called rejected, other than on the user's or the wallet's word. */
   calledRejected = new Set()
+  /** The steps that the App last heard were not sent. */
+  holdsAsRefused = new Set()
   /** The next attempt hands out another call than the one on show. */
   isTampering = false
   #attempts = new Map()
 
-  constructor({ grantsOnce, size }) {
+  constructor({ grantsOnce, size, isFinal }) {
+    this.isFinal = isFinal
     this.grantsOnce = grantsOnce
     this.requests = { batch: request('batch', size), retry: request('retry', 1) }
   }
@@ -60,12 +63,18 @@ export class ModelBackend {
   report(outcome) {
     const { steps, declined } = outcome
     const inAction = hasEnded(outcome) ? toldInAction(outcome) : []
+    // Most real backends take one answer, and hear nothing more of a request that was refused.
+    const isTooLate = (step) => hasLanded(step) && this.holdsAsRefused.has(step.request.id)
+    if (this.isFinal && steps.some(isTooLate))
+      throw new PlaygroundError('conflict', 'It is held as rejected.', { hint: '' })
     return steps.map((step, index) => {
       const { request, progress } = step
       const isDeclined = declined && progress.state === 'untouched'
       this.learnt.set(request.id, isDeclined ? { state: 'rejected' } : progress)
       const told = toldInCallback(outcome, step)
-      const isOwnWord = progress.state === 'disowned' || progress.state === 'dismissed'
+      if (isRefused(progress)) this.holdsAsRefused.add(request.id)
+      else if (told && !this.isFinal) this.holdsAsRefused.delete(request.id)
+      const isOwnWord = ['disowned', 'dismissed'].includes(progress.state) || progress.refused
       if ([told, inAction[index]].includes('rejected') && !isOwnWord)
         this.calledRejected.add(request.id)
       return told

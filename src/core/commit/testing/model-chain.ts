@@ -26,13 +26,14 @@ export class ModelChain {
     this.isRelayed = kind !== 'key'
   }
 
-  /** `stepIds` says whose prompt it came from, which only the invariants read. */
-  broadcast({ calls, stepIds = [], bundleId }, nonce = this.#nextNonce()) {
+  /** `stepIds` says whose prompt it came from, which only the invariants read. Our RPC does not
+   * see a hidden one until it is mined. */
+  broadcast({ calls, stepIds = [], bundleId, isHidden }, nonce = this.#nextNonce()) {
     const hash = `0x${++this.#sent}`
     const isPlain = calls.length === 1 && !this.isRelayed
     const { to, value, data } = isPlain ? calls[0] : { to: account, value: 0n, data: '0xe9' }
     const from = this.isRelayed ? relayer : account
-    this.pool.set(nonce, { hash, nonce, from, to, value, data, calls, stepIds, bundleId })
+    this.pool.set(nonce, { hash, nonce, from, to, value, data, calls, stepIds, bundleId, isHidden })
     return hash
   }
 
@@ -52,7 +53,7 @@ export class ModelChain {
     if (!next) return
     this.pool.delete(next.nonce)
     const block = this.mined.length + 1
-    this.mined.push({ ...next, status, block, isOpaque: isOpaque && this.isRelayed })
+    this.mined.push({ ...next, status, block, fee: 21n, isOpaque: isOpaque && this.isRelayed })
   }
 
   landed(call) {
@@ -70,9 +71,12 @@ export class ModelChain {
 
   reader = {
     judge,
-    position: () => ({ nonce: this.isRelayed ? 0 : this.#nextNonce(), block: this.mined.length }),
+    position: () => ({
+      nonce: this.isRelayed ? 0 : this.#nextNonce(this.#seen()),
+      block: this.mined.length,
+    }),
     minedNonce: () => (this.isRelayed ? 0 : this.mined.length),
-    transaction: (hash) => [...this.mined, ...this.pool.values()].find((t) => t.hash === hash),
+    transaction: (hash) => [...this.mined, ...this.#seen().values()].find((t) => t.hash === hash),
     mined: (hash) => this.mined.find((sent) => sent.hash === hash),
     minedAt: (_, nonce) => this.mined[nonce],
     isContract: () => this.isRelayed,
@@ -80,9 +84,13 @@ export class ModelChain {
       this.isRelayed ? this.mined.slice(block).map(({ hash }) => hash) : [],
   }
 
-  #nextNonce() {
+  #seen() {
+    return new Map([...this.pool].filter(([, { isHidden }]) => !isHidden))
+  }
+
+  #nextNonce(pool = this.pool) {
     let nonce = this.mined.length
-    while (this.pool.has(nonce)) nonce++
+    while (pool.has(nonce)) nonce++
     return nonce
   }
 }

@@ -1,6 +1,8 @@
 import { setImmediate } from 'node:timers/promises'
 import { PlaygroundError } from '../../base/errors.ts'
+import { cardsOf } from '../../thread/cards.ts'
 import { payloadDifferences } from '../../thread/request.ts'
+import { emptyThread } from '../../thread/thread.ts'
 import { recordKey } from '../commit-record.ts'
 import { Committer } from '../committer.ts'
 import { Journal } from '../journal.ts'
@@ -27,6 +29,8 @@ const revisable = [
   'pending',
   'dismissed',
   'disowned',
+  'rejected',
+  'failed',
 ]
 
 /**
@@ -53,6 +57,7 @@ export class ModelWorld {
   #queue = []
   #locks = new Map()
   #prompted = new Set()
+  #shown = new Map()
 
   constructor(setup, JournalClass = Journal) {
     this.setup = { account: 'key', ...setup }
@@ -135,13 +140,14 @@ export class ModelWorld {
     const [choice, hash] = await this.#wait(undefined, () => {
       const choice = this.walletPlan.shift() ?? 'send'
       this.reached.add(`wallet: ${choice}`)
-      return [
-        choice,
-        choice.startsWith('send') && this.chain.broadcast({ calls, stepIds, bundleId }),
-      ]
+      const sent = { calls, stepIds, bundleId, isHidden: choice.includes('unseen') }
+      return [choice, choice.startsWith('send') && this.chain.broadcast(sent)]
     })
     return this.#wait(tab, () => {
       if (choice.endsWith('fail')) throw injected
+      // Rabby does this when its node takes a transaction and never answers.
+      const refusal = hash && walletErrors[choice.split(' ').at(-1)]
+      if (refusal) throw refusal
       // Neither of a Safe's answers names a transaction.
       if (hash && !bundleId && this.setup.account.startsWith('safe'))
         return this.setup.account === 'safe' ? undefined : `${hash}ff`
@@ -158,16 +164,44 @@ export class ModelWorld {
       const isKept = revisable.includes(was) || was === progress.state
       this.#require(isKept, 'a saved outcome was overwritten')
       const answer = this.answers.get(request.id)
-      if (answer?.heardBy && progress.state === 'unknown') answer.wasOvertaken = true
+      if (answer?.heardBy && progress.state === 'unknown' && !progress.refused)
+        answer.wasOvertaken = true
       if (answer && !['prompting', 'unknown', 'dismissed', 'disowned'].includes(progress.state))
         answer.heardBy = undefined
       this.reached.add(progress.unseen ? 'unseen' : progress.state)
       for (const flag of ['awaitsOwners', 'nonceSpent']) if (progress[flag]) this.reached.add(flag)
+      if (progress.refused) this.reached.add(`refused and ${progress.state}`)
       if (progress.atomic) this.reached.add(`bundle ${progress.state}`)
       if (this.chain.isRelayed) this.reached.add(`relayed ${progress.state}`)
       if (was !== progress.state) this.reached.add(`${was} to ${progress.state}`)
     }
     this.stored.set(record.key, record)
+    this.#look(record.requestId)
+  }
+
+  /** A request's card, once the backend's own look at the chain has reached the page. */
+  cardOf(requestId) {
+    const outcome = this.stored.get(keyOf(requestId))
+    const steps = this.backend.requests[requestId].map((step) => {
+      const isSeen = this.chain.mined.some(
+        ({ stepIds, status, isOpaque }) =>
+          stepIds.includes(step.id) && status === 'success' && !isOpaque,
+      )
+      const isWatched = this.setup.grantsOnce && !this.backend.holdsAsRefused.has(step.id)
+      return [
+        step.id,
+        { ...this.backend.readStep(step), ...(isSeen && isWatched && { state: 'confirmed' }) },
+      ]
+    })
+    const outcomes = new Map(outcome ? [[requestId, outcome]] : [])
+    return cardsOf({ ...emptyThread, steps: new Map(steps), outcomes })[0]
+  }
+
+  #look(requestId) {
+    const { state } = this.cardOf(requestId)
+    const wasConfirmed = this.#shown.get(requestId) === 'Confirmed'
+    this.#require(!wasConfirmed || state === 'Confirmed', `a Confirmed card went back to ${state}`)
+    this.#shown.set(requestId, state)
   }
 
   #openTab() {
