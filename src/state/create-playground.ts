@@ -34,7 +34,7 @@ export async function createPlayground(environment: Environment) {
   const wallet = createWallet(base, chains)
   const rpcs = createRpcs(base, { connections, chains, wallet })
   const threads = createThreads(base, { connections, chains, wallet })
-  const commits = createCommits(base, { connections, threads, rpcs, wallet })
+  const commits = createCommits(base, { connections, threads, chains, rpcs, wallet })
   const shell = { ...createUrlState(environment), ...createLayout() }
   const screen = createScreen(base, { connections, threads, ...shell })
   migrate(connections, threads, { ...screen.getState(), app: shell.urlState.getState().app })

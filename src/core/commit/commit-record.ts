@@ -115,7 +115,10 @@ export function withAnswersOf(unsaved: CommitRecord, stored: CommitRecord): Comm
     if (!held || held.refused || !unheard.includes(held.state)) continue
     if (held.attemptKey !== step.progress.attemptKey) continue
     if ([...unreportable, 'disowned'].includes(step.progress.state)) continue
-    const progress = { ...step.progress, traced: held.state !== 'prompting' }
+    const progress = {
+      ...step.progress,
+      traced: held.state !== 'prompting' && !step.progress.refused,
+    }
     merged = { ...merged, steps: merged.steps.with(index, { ...step, progress }), notice: 'due' }
   }
   return merged

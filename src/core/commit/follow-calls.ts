@@ -2,8 +2,8 @@ import type { Hash } from 'viem'
 import type { ChainReader, ChainTransaction, MinedTransaction } from '../evm/chain-reader.ts'
 import type { Mined } from '../thread/mined.ts'
 import type { Progress, RecordStep, StepState } from '../thread/outcome.ts'
-import { type Batch, isSameCall, payloadDifferences } from '../thread/request.ts'
-import { isRefused, isUnchecked } from './commit-record.ts'
+import { type Batch, type Call, isSameCall, payloadDifferences } from '../thread/request.ts'
+import { isRefused, isUnchecked, sentHashOf } from './commit-record.ts'
 
 /** How long the chain may not know a hash before we say so. */
 const unseenAfterMs = 30_000
@@ -21,12 +21,19 @@ export interface Search {
 }
 
 /** How other steps with the very same call stand, such as a payment that was asked for again. */
-async function twinsOf({ batch, others }: Search): Promise<Progress[]> {
-  return (await others())
-    .filter(({ request: { payload } }) =>
-      batch.calls.some((call) => payload.kind === 'call' && isSameCall(call, payload)),
+async function twinsOf({ batch, others }: Search): Promise<(Progress & { calls: Call[] })[]> {
+  const steps = await others()
+  const callsOf = ({ request: { payload } }: RecordStep) =>
+    payload.kind === 'call' ? [payload] : []
+  const promptOf = (twin: RecordStep) =>
+    twin.progress.atomic
+      ? steps.filter(({ progress }) => progress.attemptKey === twin.progress.attemptKey)
+      : [twin]
+  return steps
+    .filter((step) =>
+      callsOf(step).some((own) => batch.calls.some((call) => isSameCall(call, own))),
     )
-    .map(({ progress }) => progress)
+    .map((twin) => ({ ...twin.progress, calls: promptOf(twin).flatMap(callsOf) }))
 }
 
 /** A twin whose wallet has yet to name its transaction. */
@@ -50,26 +57,32 @@ function likelihoodOf(progress: Progress): number {
   return isRefused(progress) ? 1 : 0
 }
 
+function isLikelier(twin: Progress, own: Progress): boolean {
+  const [theirs, ours] = [likelihoodOf(twin), likelihoodOf(own)]
+  // Of two refusals, the earlier one's transaction has had longer to show.
+  if (theirs === 1 && ours === 1) return (twin.since ?? 0) > (own.since ?? 0)
+  return ours > 0 && theirs > ours
+}
+
 /** Whether a transaction is, or may turn out to be, another step's. */
-export async function belongsToTwin(
-  search: Search,
-  sent: ChainTransaction & { block?: number },
-): Promise<boolean> {
+export async function belongsToTwin(search: Search, sent: ChainTransaction): Promise<boolean> {
   const { progress, batch } = search
   const isOwn = sent.from === batch.from
-  const isLikelier = (twin: Progress) =>
-    likelihoodOf(twin) === 1 && likelihoodOf(progress) === 1
-      ? (twin.since ?? 0) > (progress.since ?? 0)
-      : likelihoodOf(twin) > (likelihoodOf(progress) || Infinity)
-  const couldHaveSent = ({ nonce = 0, block = 0 }: Progress) =>
-    isOwn ? nonce <= sent.nonce : block < (sent.block ?? Infinity)
-  return (await twinsOf(search)).some(
-    (twin) =>
-      twin.hash === sent.hash ||
-      isUnnamed(twin) ||
-      (twin.state === 'pending' && twin.nonceSeen && isOwn && twin.nonce === sent.nonce) ||
-      (isLikelier(twin) && couldHaveSent(twin)),
-  )
+  const twins = await twinsOf(search)
+  const isTheirs = (twin: Progress) =>
+    (twin.hash === sent.hash && twin.state !== 'replaced') ||
+    isUnnamed(twin) ||
+    (twin.state === 'pending' && twin.nonceSeen && isOwn && twin.nonce === sent.nonce)
+  if (twins.some(isTheirs)) return true
+  // It is left only to a twin that can take it, or else neither would.
+  for (const { calls, nonce = 0, block = 0 } of twins.filter((twin) =>
+    isLikelier(twin, progress),
+  )) {
+    if (isOwn && nonce > sent.nonce) continue
+    const found = await carries({ ...search, batch: { ...batch, calls } }, sent.hash)
+    if (!found || (found.isMatch && (isOwn || found.sent.block > block))) return true
+  }
+  return false
 }
 
 /** Whether a mined transaction holds the calls, or nothing while its receipt cannot be read. */
@@ -114,7 +127,7 @@ async function findUnnamed(fresh: Search): Promise<Progress | undefined> {
     // A stray call to the same address may be this one, as edited in the wallet.
     const isAnother =
       (!isMatch && batch.calls.every(({ to }) => to !== sent.to)) ||
-      (await others()).some((step) => step.progress.hash === hash)
+      (await others()).some((step) => sentHashOf(step) === hash)
     if (nonce === first && isAnother) nonceSpent = true
     if (nonce === searchedTo && (isAnother || !isMatch)) searchedTo++
   }
@@ -187,7 +200,9 @@ async function settle(search: Search, sent: MinedTransaction): Promise<Progress>
   const { verdict, detail, mined } = await chain.judge(batch, sent)
   // A dropped call that is signed again at the same fees has the same hash, and lands once.
   const twins = await twinsOf(search)
-  if (twins.some(({ state, hash }) => state === 'confirmed' && hash === sent.hash)) {
+  if (
+    twins.some(({ state, hash }) => ['confirmed', 'reverted'].includes(state) && hash === sent.hash)
+  ) {
     const detail = 'Its hash has already been counted for another request that does the same.'
     return { state: 'unknown', hash: undefined, nonceSeen: false, unseen: false, detail }
   }
@@ -203,7 +218,9 @@ async function settle(search: Search, sent: MinedTransaction): Promise<Progress>
 /** Asks the chain about calls that are pending or in doubt, and returns their next move, if any. */
 export async function followCalls(search: Search): Promise<Progress | undefined> {
   const { chain, batch, progress, now } = search
-  if (progress.refused && (isRefused(progress) || progress.state === 'unknown'))
+  // Once a transaction has been taken for it, the wallet's word counts no more.
+  const isDisputed = progress.state === 'unknown' && !progress.traced
+  if (progress.refused && (isRefused(progress) || isDisputed))
     return weighRefusal(search, progress.refused)
   if (progress.hash) {
     const mined = await chain.mined(progress.hash)

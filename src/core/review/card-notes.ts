@@ -1,5 +1,6 @@
 import { type Intent, isApproval } from '../evm/decode/intent.ts'
 import { type Card, type CardStep, isOpen } from '../thread/cards.ts'
+import { paidNothing } from '../thread/mined.ts'
 import { causeNamedIn } from '../thread/revert-cause.ts'
 import { firstRevert } from '../thread/simulation.ts'
 import { revertWords } from './revert-words.ts'
@@ -79,6 +80,8 @@ function partNote(card: Card, { intents }: Review): Note | undefined {
 const payTwice = 'Asking the App again could pay twice.'
 
 function doubtText({ progress, failure }: CardStep): string {
+  if (progress?.state === 'unknown' && progress.refused)
+    return `The wallet said that it sent nothing, but your account sent a transaction while its prompt was open. It may be this one, so look in the wallet's activity. ${payTwice}`
   if (progress?.state === 'unestablished')
     return `It was mined, but we could not establish what it did. ${failure ?? ''} Count it as paid until you have looked up its hash. ${payTwice}`
   if (progress?.nonceSpent)
@@ -133,7 +136,7 @@ function stepNote(card: Card, isFork: boolean): Note | undefined {
       return {
         tone: 'bad',
         text: hash
-          ? `${(progress?.mined && failure) || 'The transaction that was sent differs from the one that you reviewed.'} ${payTwice}`
+          ? `${(progress?.mined && failure) || 'The transaction that was sent differs from the one that you reviewed.'}${paidNothing(progress?.mined) ? '' : ` ${payTwice}`}`
           : 'The backend handed over something other than what you reviewed, so the wallet was not opened.',
         raw: progress?.differences
           ?.map((one) => `${one.field}\nreviewed  ${one.reviewed}\nactual    ${one.actual}`)
@@ -159,6 +162,14 @@ function editNotes({ steps }: Card): Note[] {
   return [...new Set(edits)].map((text) => ({ tone: 'neutral', text }))
 }
 
+function refusalNote({ steps }: Card): Note | undefined {
+  const wasSent = steps.some(
+    ({ progress, hash, status }) => progress?.refused && hash && status !== 'Cancelled',
+  )
+  const text = 'The wallet said that it had sent nothing, but the chain shows that it did.'
+  return wasSent ? { tone: 'warn', text } : undefined
+}
+
 /** We saw it land, and the backend holds it as not done. The App then invites a second payment. */
 function disputeNote({ steps, request, state }: Card): Note | undefined {
   // Some protocols mark every step of a stopped batch as failed, which disputes nothing.
@@ -180,6 +191,7 @@ function disputeNote({ steps, request, state }: Card): Note | undefined {
 export function notesOf(card: Card, review: Review, { isFork = false } = {}): Note[] {
   const notes: (Note | undefined)[] = [
     disputeNote(card),
+    refusalNote(card),
     partNote(card, review),
     blockNote(card),
     card.unsignable

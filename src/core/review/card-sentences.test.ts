@@ -146,12 +146,10 @@ describe('paying twice', () => {
   const warns = (second, first, sessionId = 'another') =>
     reviewOf(
       second,
-      unresolvedBeside(
-        second,
-        sessionId,
-        [{ ...first.outcome, origin: { sessionId: 'own' } }],
-        now,
-      ),
+      unresolvedBeside(second, {
+        ...{ sessionId, now, turns: new Map(), titleOf: String },
+        records: [{ ...first.outcome, origin: { sessionId: 'own' } }],
+      }),
     ).risks.some(({ rule }) => rule === 'mayPayTwice')
   const again = cardOf([approve(hundred), swap({ min: 5n })])
 
@@ -165,6 +163,9 @@ describe('paying twice', () => {
     ['dismissed', [landed('a'), { state: 'dismissed' }], true],
     ['dismissed, and its nonce is spent', [landed('a'), { state: 'dismissed', nonceSpent: true }], false],
     ["rejected, on the user's word", [landed('a'), { state: 'disowned' }], false],
+    ['refused, and the nonce is not read yet', [landed('a'), { state: 'rejected', refused: 'rejected' }], true],
+    ['refused, and the nonce agrees', [landed('a'), { state: 'rejected', refused: 'rejected', nonceAfter: 1 }], false],
+    ['mined differently, and paid nothing', [landed('a'), landed('b', {}, { state: 'mismatched' })], false],
     ['changed before the wallet opened', [landed('a'), { state: 'mismatched' }], false],
     ['stopped at an unknown approval', [{ state: 'unknown' }], false],
     ['confirmed', [landed('a'), landed('b')], false],

@@ -17,3 +17,8 @@ export const minedSchema = z.object({
   note: z.optional(z.string()),
 })
 export type Mined = z.infer<typeof minedSchema>
+
+/** Whether a receipt shows that nothing but the fee left the account. */
+export function paidNothing(mined: Mined | undefined): boolean {
+  return !!mined && !mined.note && mined.changes.every(({ direction }) => direction === 'in')
+}

@@ -2,7 +2,6 @@ import { useEffect, useEffectEvent, useState } from 'react'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
 import { landedPayloads } from '#core/commit/commit-record.ts'
-import { unresolvedBeside } from '#core/commit/unresolved-calls.ts'
 import { acquaintancesOf, typedIn } from '#core/review/acquaintances.ts'
 import { CardChecker } from '#core/review/card-checker.ts'
 import { reviewCard, type Surroundings } from '#core/review/review.ts'
@@ -18,12 +17,13 @@ import { useCardPlace } from './use-card-place.ts'
 import { useDescriptions } from './use-descriptions.ts'
 
 function surroundingsOf(
-  { settings, storage, chains, wallet }: Playground,
+  { settings, storage, chains, wallet, commits }: Playground,
   place: Place & { sessionId?: string | undefined },
   conversation: Conversation | undefined,
   card: Card,
 ): Surroundings {
   const { chainId = 0 } = card
+  const thread = conversation?.state.thread ?? emptyThread
   const records = [...storage.journal.getState().values()].filter(
     ({ origin }) => !!origin.fork === chains.isFork(place),
   )
@@ -32,11 +32,8 @@ function surroundingsOf(
     descriptions: conversation?.state.thread.descriptions,
     abis: settings.getState().abis[chainId] ?? {},
     wallet: wallet.stateAt(place),
-    unresolved: unresolvedBeside(card, place.sessionId, records),
-    acquaintances: acquaintancesOf(
-      conversation?.state.thread ?? emptyThread,
-      landedPayloads(records),
-    ),
+    unresolved: commits.earlierCalls(place, thread, card),
+    acquaintances: acquaintancesOf(thread, landedPayloads(records)),
     nativeSymbol: chains.at(place, chainId)?.nativeCurrency.symbol,
     chainName: (id) => (id === chainId ? chains.nameAt(place, id) : chains.nameOf(id)),
     now: Date.now(),
@@ -70,6 +67,7 @@ export function useReview(card: Card) {
   useConnection()
   useStore(playground.settings)
   useStore(playground.storage.journal)
+  useStore(playground.commits.instances)
   useNow(15_000)
 
   const surroundings = surroundingsOf(playground, place, conversation, card)
@@ -89,6 +87,11 @@ export function useReview(card: Card) {
       isCurrent = false
     }
   }, [wanted])
+  const lookAtChain = useEffectEvent(() => playground.commits.lookAtChain(place, card.chainId ?? 0))
+  const isUndecided = isOpen(card)
+  useEffect(() => {
+    if (isUndecided) void lookAtChain()
+  }, [isUndecided])
   const isDescribing = useDescriptions(
     card,
     review,

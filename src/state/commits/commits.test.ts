@@ -1,10 +1,12 @@
 import { parseGwei, toHex } from 'viem'
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
+import { recordKey } from '#core/commit/commit-record.ts'
 import { appNoticeOf } from '#core/review/app-notice.ts'
 import { notesOf } from '#core/review/card-notes.ts'
 import { commitGate } from '#core/review/commit-gate.ts'
 import { reviewCard } from '#core/review/review.ts'
 import { cardsOf } from '#core/thread/cards.ts'
+import { activeTurn } from '#core/thread/thread.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { chainClient } from '../../../e2e/support/chain-client.ts'
@@ -25,9 +27,11 @@ const cardOf = (tab) =>
 const reach = (tab, state) => until(() => cardOf(tab)?.state === state)
 const hear = (tab, words) => until(() => tab.answers().join().includes(words))
 const notice = (tab) => appNoticeOf(cardOf(tab))?.title
-const review = (tab) =>
-  reviewCard(cardOf(tab), {
-    ...{ facts: {}, abis: {}, now: Date.now(), unresolved: [], chainName: String },
+const threadOf = (tab) => tab.state().conversation.state.thread
+const review = (tab, card = cardOf(tab)) =>
+  reviewCard(card, {
+    ...{ facts: {}, abis: {}, now: Date.now(), chainName: String },
+    unresolved: tab.commits.earlierCalls(tab.info(), threadOf(tab), card),
     wallet: tab.wallet.stateAt(tab.info()),
   })
 const said = (tab) => JSON.stringify(notesOf(cardOf(tab), review(tab)))
@@ -97,6 +101,12 @@ test.for([
   await resumeMining()
   await expectEnd(later, 'Cancelled', 'withdrew the request after')
   expect(said(later)).toContain(words)
+  const [{ hash, progress }] = cardOf(later).steps
+  const { gasUsed, effectiveGasPrice } = await chain.getTransactionReceipt({ hash })
+  // Another transaction's fee is not this card's.
+  expect(progress.mined?.fee).toBe(
+    words.includes('cancelled') ? gasUsed * effectiveGasPrice : undefined,
+  )
   expect(send).toHaveBeenCalledOnce()
 })
 
@@ -133,6 +143,74 @@ test('an internal error after a broadcast is traced, not resent', async () => {
   await commit(tab)
   await expectEnd(tab, 'Confirmed', 'It is confirmed on the chain.')
   expect(send).toHaveBeenCalledOnce()
+})
+
+const sendAndReject = (proceed) => proceed().then(reject)
+const payTwice = (tab, card) => review(tab, card).risks.find(({ rule }) => rule === 'mayPayTwice')
+
+async function askAgain(tab) {
+  await until(() => !activeTurn(threadOf(tab)))
+  const count = cardsOf(threadOf(tab)).length
+  await tab.thread().send(transfer)
+  await until(() => cardsOf(threadOf(tab))[count]?.state === 'Ready')
+  return cardsOf(threadOf(tab))[count]
+}
+
+test('a send that the wallet then calls rejected is Confirmed', async () => {
+  const { tab, send } = await withExtension('', transfer, sendAndReject)
+  await commit(tab)
+  await expectEnd(tab, 'Confirmed', 'It is confirmed on the chain.')
+  expect(said(tab)).toContain('The wallet said that it had sent nothing')
+  expect(send).toHaveBeenCalledOnce()
+})
+
+test('asking again warns while a refused send is in the pool, and once it has landed', async () => {
+  const { tab } = await withExtension('', transfer, sendAndReject)
+  await stopMining()
+  await commit(tab)
+  expect([cardOf(tab).state, notice(tab)]).toEqual(['Unknown', undefined])
+  const second = await askAgain(tab)
+  const before = payTwice(tab, second)
+  expect(before.text).toMatch(/may have gone through.* Its card is in this thread\.$/)
+
+  await resumeMining()
+  await until(() => cardOf(tab).steps[0].progress?.state === 'confirmed')
+  expect(payTwice(tab, second).text).toContain('has landed')
+  expect(payTwice(tab, second).id).not.toBe(before.id)
+  await hear(tab, 'It is confirmed on the chain.')
+  expect(payTwice(tab, await askAgain(tab))).toBeUndefined()
+})
+
+test('an ordinary rejection carries no warning, and takes no credit for the next try', async () => {
+  const { tab } = await withExtension('', transfer, reject)
+  await commit(tab)
+  await expectEnd(tab, 'Rejected', 'You rejected the request')
+  const second = await askAgain(tab)
+  expect([said(tab), payTwice(tab, second)]).toEqual(['[]', undefined])
+  await tab.commits.commit(tab.thread().origin(), second.request, async () => {})
+  await tab.commits.committer.resume(
+    recordKey(tab.thread().origin(), cardOf(tab).outcome.requestId),
+  )
+  expect(cardsOf(threadOf(tab)).map(({ state }) => state)).toEqual(['Rejected', 'Confirmed'])
+})
+
+test('the warning names the other thread, and ends with its chain', async () => {
+  const fail = () => Promise.reject(walletError(-32603, 'Internal JSON-RPC error.'))
+  const { tab } = await withExtension('', transfer, fail)
+  await commit(tab)
+  await tab.thread().rename('Rent')
+  const elsewhere = { backendUrl: tab.info().backendUrl, sessionId: 'another' }
+  const earlier = () => tab.commits.earlierCalls(elsewhere, threadOf(tab), cardOf(tab))
+  expect(earlier()).toMatchObject([{ thread: { title: 'Rent' } }])
+
+  // To the page, a record of another instance is all that a restart leaves.
+  const [record] = tab.storage.journal.getState().values()
+  const { instanceId } = await chain.request({ method: 'anvil_metadata' })
+  expect(record.origin.chainInstance).toBe(instanceId)
+  const old = { ...record, origin: { ...record.origin, chainInstance: '0x01' } }
+  await tab.storage.journal.put(old)
+  expect(earlier()).toEqual([])
+  await expect(tab.commits.committer.resume(record.key)).rejects.toThrow('has been restarted')
 })
 
 test('a journal that cannot be saved keeps the wallet shut', async () => {

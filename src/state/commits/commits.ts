@@ -1,5 +1,7 @@
+import { PlaygroundError } from '#core/base/errors.ts'
 import { sleep } from '#core/base/sleep.ts'
 import {
+  areOtherChains,
   type CommitRecord,
   isInDoubt,
   isInFlight,
@@ -10,15 +12,20 @@ import {
 import type { Authorisation } from '#core/commit/commit-run.ts'
 import { Committer } from '#core/commit/committer.ts'
 import { Journal } from '#core/commit/journal.ts'
+import { unresolvedBeside, unresolvedCalls } from '#core/commit/unresolved-calls.ts'
 import { type Way, wayOf } from '#core/commit/way.ts'
+import type { Card } from '#core/thread/cards.ts'
 import type { RequestStep } from '#core/thread/request.ts'
 import type { WalletRequests } from '#core/thread/session.ts'
+import type { Thread } from '#core/thread/thread.ts'
 import type { Base } from '../base.ts'
 import type { Connections } from '../connections/connections.ts'
 import { isWithheld } from '../threads/imported-session.ts'
 import type { Threads } from '../threads/threads.ts'
+import type { Chains, Place } from '../wallet/chains.ts'
 import type { Rpcs } from '../wallet/rpc.ts'
 import type { PageWallet } from '../wallet/wallet.ts'
+import { createChainInstances } from './chain-instances.ts'
 
 const watchMs = 3000
 /** A transaction that nobody has seen for this long is checked once a minute, and after a day not at all. */
@@ -40,15 +47,24 @@ function isWorthWatching(record: CommitRecord, round: number): boolean {
   })
 }
 
-type Parts = { connections: Connections; threads: Threads; rpcs: Rpcs; wallet: PageWallet }
+type Parts = {
+  connections: Connections
+  threads: Threads
+  chains: Chains
+  rpcs: Rpcs
+  wallet: PageWallet
+}
 
 /** Commits, and finishes what the journal holds, whichever tab began it and whatever is on screen. */
 export function createCommits(
   { environment: { locks, signal }, storage }: Base,
-  { connections, threads, rpcs, wallet }: Parts,
+  { connections, threads, chains, rpcs, wallet }: Parts,
 ) {
   const { database } = storage
   const records = () => [...storage.journal.getState().values()]
+  const instances = createChainInstances()
+  const isGone = ({ origin }: CommitRecord) =>
+    areOtherChains(origin.chainInstance, instances.at(origin.rpcUrl))
 
   /** Goes through the thread's own session while it exists, since a request may consume its events. */
   function requestsOf(origin: RequestOrigin): WalletRequests {
@@ -81,6 +97,12 @@ export function createCommits(
     ),
     session: requestsOf,
     async chain(chainId, origin) {
+      const { chainInstance, rpcUrl } = origin
+      if (chainInstance && areOtherChains(chainInstance, await instances.read(rpcUrl))) {
+        throw new PlaygroundError('chain', 'The chain that this was for has been restarted.', {
+          hint: 'Nothing of it is left, so asking again cannot pay twice.',
+        })
+      }
       // Its decoders are heavy. A commit reads the chain before it prompts, so they are there in time.
       const { createChainReader } = await import('#core/evm/chain-reader.ts')
       return createChainReader(rpcs.clientOfRecord(origin, chainId))
@@ -116,8 +138,11 @@ export function createCommits(
     for (let round = 0; !signal?.aborted; round++) {
       // None is awaited, so that a wallet or RPC that never answers holds up only its own record.
       // Whatever fails is tried again next round, and Check again shows the user why.
-      for (const record of records())
-        if (isWorthWatching(record, round)) committer.resume(record.key).catch(() => undefined)
+      for (const record of records()) {
+        const isDone = round > 0 && isGone(record) && record.notice !== 'due'
+        if (!isDone && isWorthWatching(record, round))
+          committer.resume(record.key).catch(() => undefined)
+      }
       await sleep(watchMs, signal)
     }
   }
@@ -125,9 +150,28 @@ export function createCommits(
 
   return {
     committer,
+    instances,
+    /** Learns whether the chain that a place reads is still the one that the journal knows. */
+    async lookAtChain(place: Place, chainId: number) {
+      const mayWarn = (record: CommitRecord) =>
+        record.notice === 'impossible' || unresolvedCalls(record).length > 0
+      if (records().some((record) => record.origin.chainInstance && mayWarn(record)))
+        await instances.read(rpcs.localUrl(place, chainId))
+    },
+    /** The calls of other cards, in any thread, that this card could pay a second time. */
+    earlierCalls(place: Place & { sessionId?: string | undefined }, { turns }: Thread, card: Card) {
+      const instance = instances.at(rpcs.localUrl(place, card.chainId ?? 0))
+      const isOnChain = ({ origin }: CommitRecord) =>
+        !!origin.fork === chains.isFork(place) && !areOtherChains(origin.chainInstance, instance)
+      return unresolvedBeside(card, {
+        ...{ sessionId: place.sessionId, turns, now: Date.now() },
+        records: records().filter((record) => isOnChain(record) && !isGone(record)),
+        titleOf: (threadId) => storage.threads.getState().get(threadId)?.title,
+      })
+    },
     /** Which way a click on Commit would send these steps. It never prompts, and answers soon. */
     wayOf: (origin: RequestOrigin, steps: RequestStep[]) => wayOf(steps, wallet.signerFor(origin)),
-    commit(
+    async commit(
       origin: RequestOrigin,
       reviewed: RequestStep[],
       recheck: Authorisation['recheck'],
@@ -136,7 +180,8 @@ export function createCommits(
       const payload = reviewed[0]?.payload
       const rpcUrl = payload?.kind === 'call' ? rpcs.localUrl(origin, payload.chainId) : undefined
       const authorisation = { wallet: wallet.signerFor(origin), recheck, way }
-      return committer.commit({ ...origin, ...(rpcUrl && { rpcUrl }) }, reviewed, authorisation)
+      const local = rpcUrl && { rpcUrl, chainInstance: await instances.read(rpcUrl) }
+      return committer.commit({ ...origin, ...local }, reviewed, authorisation)
     },
   }
 }

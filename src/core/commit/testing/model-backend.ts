@@ -33,7 +33,8 @@ export class ModelBackend {
   isTampering = false
   #attempts = new Map()
 
-  constructor({ grantsOnce, size, isFinal }) {
+  constructor({ grantsOnce, size, isFinal }, chain) {
+    this.chain = chain
     this.isFinal = isFinal
     this.grantsOnce = grantsOnce
     this.requests = { batch: request('batch', size), retry: request('retry', 1) }
@@ -47,6 +48,13 @@ export class ModelBackend {
   readStep({ requestId, index }) {
     const step = this.requests[requestId][index]
     return { ...step, state: this.#stateOf(step) }
+  }
+
+  /** A backend that grants attempts watches the chain, until it is told that nothing was sent. */
+  hasFound({ id }) {
+    const isIt = ({ stepIds, status, isOpaque }) =>
+      stepIds.includes(id) && status === 'success' && !isOpaque
+    return this.grantsOnce && !this.holdsAsRefused.has(id) && this.chain.mined.some(isIt)
   }
 
   openAttempt(step, attemptKey, rest) {
@@ -67,6 +75,8 @@ export class ModelBackend {
     const isTooLate = (step) => hasLanded(step) && this.holdsAsRefused.has(step.request.id)
     if (this.isFinal && steps.some(isTooLate))
       throw new PlaygroundError('conflict', 'It is held as rejected.', { hint: '' })
+    if (steps.some(({ request, progress }) => isRefused(progress) && this.hasFound(request)))
+      throw new PlaygroundError('conflict', 'It is held as confirmed.', { hint: '' })
     return steps.map((step, index) => {
       const { request, progress } = step
       const isDeclined = declined && progress.state === 'untouched'
@@ -75,7 +85,10 @@ export class ModelBackend {
       if (isRefused(progress)) this.holdsAsRefused.add(request.id)
       else if (told && !this.isFinal) this.holdsAsRefused.delete(request.id)
       const isOwnWord = ['disowned', 'dismissed'].includes(progress.state) || progress.refused
-      if ([told, inAction[index]].includes('rejected') && !isOwnWord)
+      // That is true of a step behind a refusal, even if a new click sends it once the refusal is overturned.
+      const isBehindRefusal =
+        progress.state === 'untouched' && steps.some((s) => s.progress.refused)
+      if ([told, inAction[index]].includes('rejected') && !isOwnWord && !isBehindRefusal)
         this.calledRejected.add(request.id)
       return told
     })

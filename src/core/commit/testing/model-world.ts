@@ -62,7 +62,7 @@ export class ModelWorld {
   constructor(setup, JournalClass = Journal) {
     this.setup = { account: 'key', ...setup }
     this.chain = new ModelChain(setup.account)
-    this.backend = new ModelBackend(setup)
+    this.backend = new ModelBackend(setup, this.chain)
     this.JournalClass = JournalClass
     this.tabs = [this.#openTab(), this.#openTab()]
   }
@@ -182,23 +182,21 @@ export class ModelWorld {
   /** A request's card, once the backend's own look at the chain has reached the page. */
   cardOf(requestId) {
     const outcome = this.stored.get(keyOf(requestId))
-    const steps = this.backend.requests[requestId].map((step) => {
-      const isSeen = this.chain.mined.some(
-        ({ stepIds, status, isOpaque }) =>
-          stepIds.includes(step.id) && status === 'success' && !isOpaque,
-      )
-      const isWatched = this.setup.grantsOnce && !this.backend.holdsAsRefused.has(step.id)
-      return [
-        step.id,
-        { ...this.backend.readStep(step), ...(isSeen && isWatched && { state: 'confirmed' }) },
-      ]
-    })
+    const steps = this.backend.requests[requestId].map((step) => [
+      step.id,
+      this.backend.hasFound(step) ? { ...step, state: 'confirmed' } : this.backend.readStep(step),
+    ])
     const outcomes = new Map(outcome ? [[requestId, outcome]] : [])
     return cardsOf({ ...emptyThread, steps: new Map(steps), outcomes })[0]
   }
 
   #look(requestId) {
-    const { state } = this.cardOf(requestId)
+    const { state, steps, request } = this.cardOf(requestId)
+    // Of two identical sends with no hash, each may be credited with the other's transaction.
+    const isSwapped = steps.some(({ hash }, at) =>
+      this.chain.mined.some((sent) => sent.hash === hash && !sent.stepIds.includes(request[at].id)),
+    )
+    if (isSwapped) return void this.#shown.delete(requestId)
     const wasConfirmed = this.#shown.get(requestId) === 'Confirmed'
     this.#require(!wasConfirmed || state === 'Confirmed', `a Confirmed card went back to ${state}`)
     this.#shown.set(requestId, state)

@@ -1,5 +1,7 @@
+import { shorten } from '../../base/format.ts'
+import { visibleText } from '../../base/message-text.ts'
 import type { CallPayload } from '../../thread/request.ts'
-import { bytesAlone, serious, wholeRequest } from './rule.ts'
+import { bytesAlone, type EarlierCall, serious, wholeRequest } from './rule.ts'
 
 /** A second try usually has a fresh quote and deadline, so only the function and a payee are compared. */
 function purposeOf({ chainId, from, to, data }: CallPayload): string {
@@ -7,14 +9,26 @@ function purposeOf({ chainId, from, to, data }: CallPayload): string {
   return [chainId, from, to, data.slice(0, isTransfer ? 74 : 10)].join()
 }
 
-export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) => {
-  const earlier = new Set(unresolved.map(purposeOf))
-  return steps.flatMap(({ payload, intents, index: step }) => {
+function whereIs({ thread }: EarlierCall): string {
+  if (!thread) return 'Its card is in this thread.'
+  return thread.title === undefined
+    ? 'Its thread has been deleted.'
+    : `Its card is in the thread “${shorten(visibleText(thread.title), 60)}”.`
+}
+
+export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) =>
+  steps.flatMap(({ payload, intents, index: step }) => {
     // Setting the same allowance again pays nothing.
     const onlyAllows = intents.every((one) => one.kind === 'allow' && !one.adds)
-    if (payload.kind !== 'call' || onlyAllows || !earlier.has(purposeOf(payload))) return []
-    const text =
-      "An earlier transaction like this one is still on its way, or may have gone through. With both, you would pay twice. Look in your wallet's activity first."
-    return { ...serious(text), step }
-  })
-})
+    if (payload.kind !== 'call' || onlyAllows) return []
+    const alike = unresolved.filter((call) => purposeOf(call) === purposeOf(payload))
+    const earlier = alike.find(({ hasLanded }) => hasLanded) ?? alike[0]
+    if (!earlier) return []
+    const text = earlier.hasLanded
+      ? 'An earlier transaction like this one has landed. With this one too, you would pay twice.'
+      : "An earlier transaction like this one is still on its way, or may have gone through. With both, you would pay twice. Look in your wallet's activity first."
+    // A tick for what might happen does not cover what has.
+    const subject = earlier.hasLanded ? 'landed' : 'open'
+    return { ...serious(`${text} ${whereIs(earlier)}`), step, subject }
+  }),
+)

@@ -14,6 +14,13 @@ export interface DecodedStep {
   intents: Intent[]
 }
 
+/** A call of another card, which this one may repeat. */
+export interface EarlierCall extends CallPayload {
+  hasLanded?: boolean
+  /** Absent for this thread. One that was deleted has no title. */
+  thread?: { title: string | undefined } | undefined
+}
+
 export interface RiskContext {
   /** The steps that are still to be sent. */
   steps: DecodedStep[]
@@ -27,8 +34,8 @@ export interface RiskContext {
   wallet: WalletState | undefined
   chainName(id: number): string
   acquaintances?: Acquaintance[] | undefined
-  /** Earlier sends whose fate is still unknown. */
-  unresolved: CallPayload[]
+  /** Earlier sends whose fate is unknown, or was when this was asked for. */
+  unresolved: EarlierCall[]
 }
 
 export interface Concern {
