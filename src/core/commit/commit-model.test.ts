@@ -202,7 +202,7 @@ test(`${numRuns} schedules send nothing twice or unseen, and lose no outcome`, a
     }),
     { seed, numRuns },
   )
-  expect(mustReach.filter((name) => (counts.get(name) ?? 0) < numRuns / 1000)).toEqual([])
+  expect(mustReach.filter((name) => (counts.get(name) ?? 0) < numRuns / 400)).toEqual([])
 }, 600_000)
 
 const setups = accounts.flatMap((account) =>
