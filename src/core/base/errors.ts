@@ -36,6 +36,7 @@ export type ErrorCode =
   | 'cost-limit'
   | 'wallet-declined'
   | 'wallet-not-ready'
+  | 'another-key'
   | 'review-changed'
   | 'made-up-callback'
   | 'unexpected'

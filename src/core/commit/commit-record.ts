@@ -193,7 +193,9 @@ export function hasEnded({ steps, declined }: Outcome): boolean {
 
 /** Why a request did not go through, in words for the App. */
 export function shortfallOf({ steps }: Outcome): string {
-  const { state, hash, bundleId } = steps.find((step) => !hasLanded(step))?.progress ?? {}
+  const { state, hash, bundleId, byAnotherKey } =
+    steps.find((step) => !hasLanded(step))?.progress ?? {}
+  if (byAnotherKey) return "The wallet signed with a key that is not the account's"
   const mayBePaid = 'It may have been paid, so do not retry without checking the chain'
   const reasons: Partial<Record<StepState, string>> = {
     untouched: 'Rejected by the user',

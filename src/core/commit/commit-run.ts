@@ -1,5 +1,5 @@
 import type { Hash } from 'viem'
-import { hasCode, isTemporary, PlaygroundError } from '../base/errors.ts'
+import { hasCode, isTemporary, messageOf, PlaygroundError } from '../base/errors.ts'
 import type { ChainReader } from '../evm/chain-reader.ts'
 import type { Progress, RecordStep } from '../thread/outcome.ts'
 import { payloadDifferences, type RequestStep } from '../thread/request.ts'
@@ -17,6 +17,7 @@ import {
   type RequestOrigin,
   withTold,
 } from './commit-record.ts'
+import { explainRevert } from './explain-revert.ts'
 import type { Journal } from './journal.ts'
 import { type Move, type Submission, submissionOf } from './submission.ts'
 import type { BundleStatus, Wallet } from './wallet.ts'
@@ -119,6 +120,10 @@ export class CommitRun {
     } finally {
       await this.notify()
     }
+    // Last, so that neither the verdict nor the report waits for it.
+    const chain = (chainId: number) => this.#context.chain(chainId, this.record.origin)
+    const explained = await explainRevert(this.record, chain).catch(() => undefined)
+    if (explained) await this.save(explained)
   }
 
   /** A report that fails for now stays due, and is tried again by `recover`. */
@@ -128,9 +133,9 @@ export class CommitRun {
     this.record = (await this.#context.journal.get(this.record.key)) ?? this.record
     const told = await this.#context.session
       .report(this.record)
-      .catch((error) => (isTemporary(error) ? ('later' as const) : ('impossible' as const)))
-    if (told === 'impossible') await this.save({ ...this.record, notice: told })
-    else if (told !== 'later') await this.save(withTold(this.record, told))
+      .catch((error) => (isTemporary(error) ? ('later' as const) : { refusal: messageOf(error) }))
+    if (Array.isArray(told)) await this.save(withTold(this.record, told))
+    else if (told !== 'later') await this.save({ ...this.record, ...told, notice: 'impossible' })
   }
 
   /** Moves a step, and those that went to the wallet with it, in one write. */

@@ -66,7 +66,10 @@ function messageSubmission(message: MessagePayload): Submission {
     submit: (wallet) =>
       wallet.sign(message).then(
         (signature) => ({ state: 'signed', signature }),
-        (error) => refusal(error, 'failed'),
+        (error) =>
+          hasCode(error, 'another-key')
+            ? { state: 'failed', byAnotherKey: true }
+            : refusal(error, 'failed'),
       ),
     interrupted: { state: 'failed', detail: closed },
     track: async () => undefined,

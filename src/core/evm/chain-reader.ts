@@ -8,6 +8,7 @@ import {
   type Transaction,
   TransactionNotFoundError,
   TransactionReceiptNotFoundError,
+  toHex,
   withRetry,
   withTimeout,
   zeroAddress,
@@ -39,6 +40,8 @@ import {
   safeEvents,
 } from './receipts/account-events.ts'
 import { judgeMined, type MinedJudgement } from './receipts/judge-mined.ts'
+import { decodeRevert } from './revert-reason.ts'
+import { revertDataOf } from './simulate/rpc-failure.ts'
 
 export interface ChainTransaction extends Call {
   hash: Hash
@@ -71,6 +74,11 @@ export interface ChainReader {
   transaction(hash: Hash): Promise<ChainTransaction | undefined>
   mined(hash: Hash): Promise<MinedTransaction | undefined>
   judge(reviewed: Batch, sent: MinedTransaction): Promise<MinedJudgement>
+  /**
+   * Runs a failed send again on its block, and gives the reason if it reverts there too. Where a
+   * relayer sent it, the account's `call` is run in its place.
+   */
+  revertReason(hash: Hash, account: Address, call: Call | undefined): Promise<string | undefined>
   /** The transaction that used a nonce, mined in a block after `since`. */
   minedAt(from: Address, nonce: number, since: number): Promise<ChainTransaction | undefined>
   /** Whether the account is a contract. One that only delegates its code (EIP-7702) is not. */
@@ -153,6 +161,26 @@ export function createChainReader(client: Client): ChainReader {
         })),
       }
     },
+
+    revertReason: (hash, from, call) =>
+      briefly(async () => {
+        const sent = await getTransaction(client, { hash })
+        if (sent.blockNumber === null) throw new Error('The node has not seen it mined.')
+        const isOwn = isAddressEqual(sent.from, from)
+        const run = isOwn ? toChainTransaction(sent) : call
+        if (!run) return undefined
+        // With its own gas limit, so that running out is not blamed on what happened later.
+        const gas = isOwn && { gas: toHex(sent.gas) }
+        const request = { from, to: run.to, data: run.data, value: toHex(run.value), ...gas }
+        try {
+          await client.request({ method: 'eth_call', params: [request, toHex(sent.blockNumber)] })
+          return undefined
+        } catch (error) {
+          const data = revertDataOf(error)
+          if (!data) throw error
+          return decodeRevert(data).reason
+        }
+      }),
 
     async isContract(address) {
       const code = await getCode(client, { address })

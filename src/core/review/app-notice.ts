@@ -36,13 +36,30 @@ function whatWasTold({ steps, declined }: Outcome): string | undefined {
   return `We reported ${new Intl.ListFormat('en').format(runs)}.${caveat}`
 }
 
+/**
+ * Whether a transaction went out that the App knows nothing of. A backend that has closed a request
+ * may answer a late report with success and drop it, so what it holds counts, and not what we sent.
+ */
+function isUnheard({ steps, request, outcome }: Card): boolean {
+  return steps.some(({ hash, status, progress }, index) => {
+    const held = request[index]
+    if (!progress || !hash || status === 'Cancelled' || status === 'Reverted') return false
+    if (!held || held.hash || held.state === 'confirmed') return false
+    return (
+      held.state === 'rejected' || (outcome?.notice === 'impossible' && progress.told !== 'sent')
+    )
+  })
+}
+
 /** What this browser has told the App of a card. Nothing, for one that it had no hand in. */
 export function appNoticeOf(card: Card): AppNotice | undefined {
   const { outcome, request } = card
   if (!outcome) return undefined
   const state = outcome.notice
   if (state === 'due') return { state, title: 'App not yet notified' }
-  if (state === 'impossible') return { state, title: 'The App can no longer be notified' }
+  const text = isUnheard(card) ? 'Tell it in the chat that this was sent.' : undefined
+  if (state === 'impossible') return { state, title: 'The App can no longer be notified', text }
+  if (text) return { state: 'impossible', title: 'The App has not heard of this', text }
   // Earlier steps may have been reported, but the App has not heard the end of this yet.
   const current = outcome.steps[card.steps.findIndex(({ status }) => status !== 'Confirmed')]
   if (isLive(card) && current?.progress.told !== 'doubt') return undefined

@@ -5,6 +5,7 @@ import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { sleep } from '../base/sleep.ts'
 import { patient } from '../evm/simulate/patient-client.ts'
 import { approve, callTo, startTestChain, transfer } from '../evm/simulate/testing/test-chain.ts'
+import { backendVerdictOf } from '../thread/simulation.ts'
 import { checkedCard } from './testing/checked-card.ts'
 
 const payee = getAddress(`0x${'be'.repeat(20)}`)
@@ -92,7 +93,7 @@ test('an RPC that stays down stops the batch, and is not called a change', async
 })
 
 test('a price that has really moved still stops the batch', async () => {
-  const { recheck } = await halfSent()
+  const { recheck, logged } = await halfSent()
   const whale = await chain.newAccount()
   await chain.mine(whale, approve(usdc, router, maxUint256))
   const signature = 'swapExactTokensForTokens(uint256, uint256, address[], address, uint256)'
@@ -101,6 +102,7 @@ test('a price that has really moved still stops the batch', async () => {
     callTo(router, signature, [10n ** 10n, 1n, [usdc, weth], whale, maxUint256]),
   )
   await expect(recheck()).rejects.toMatchObject({ code: 'review-changed' })
+  expect(logged().map(backendVerdictOf)).toEqual(['passed', 'not asked for'])
 })
 
 test('interest that accrues between steps stops nothing', async () => {

@@ -16,6 +16,7 @@ import {
   isConfirmed,
   revertOf,
   type Simulation,
+  unaskedBackend,
   withoutFirst,
 } from '../thread/simulation.ts'
 import { changeForTheWorse } from './change-for-the-worse.ts'
@@ -187,7 +188,7 @@ export class CardChecker {
       !needsBackend &&
       (card.simulation?.chain.verdict === 'passed' || (await onChain).verdict !== 'unavailable')
     const backend: BackendSimulation = skipsBackend
-      ? { verdict: 'unavailable', steps: [], note: 'It was not asked again.' }
+      ? unaskedBackend
       : await conversation.session.simulate(batch).catch(unavailable)
     const simulation = { fingerprint: batchFingerprint(batch), at, backend, chain: await onChain }
     await this.learnFacts(card, simulation)

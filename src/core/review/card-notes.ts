@@ -1,6 +1,8 @@
+import { shortHex } from '../base/format.ts'
 import { type Intent, isApproval } from '../evm/decode/intent.ts'
-import { type Card, type CardStep, isOpen } from '../thread/cards.ts'
+import { type Card, type CardStep, isLive, isMessage, isOpen } from '../thread/cards.ts'
 import { paidNothing } from '../thread/mined.ts'
+import type { RequestStep } from '../thread/request.ts'
 import { causeNamedIn } from '../thread/revert-cause.ts'
 import { firstRevert } from '../thread/simulation.ts'
 import { revertWords } from './revert-words.ts'
@@ -45,6 +47,7 @@ function nounOf(intents: Intent[] = []): string | undefined {
 /** What became of the step at which a batch stopped, where that is more than "not sent". */
 function fateOf({ status, hash }: CardStep): string | undefined {
   if (status === 'Reverted') return 'reverted'
+  if (status === 'Not accepted') return 'was not accepted'
   if (status === 'Cancelled') return 'was cancelled'
   if (status === 'Unknown') return hash ? 'may have landed' : 'may have been sent'
   if (!hash) return undefined
@@ -91,10 +94,28 @@ function doubtText({ progress, failure }: CardStep): string {
   return `${progress ? (failure ?? '') : 'A wallet was opened for this somewhere else.'} It may have been sent, so look in the wallet's activity. ${payTwice}`
 }
 
+/** How the backend's request for a step has ended without it, if it has. */
+function endingOf(held: RequestStep | undefined, { words }: Review) {
+  const { state, expiresAt = Infinity } = held ?? {}
+  const isOverdue = state === 'open' && expiresAt < Number(words.nowSeconds) * 1000
+  if (state === 'expired' || isOverdue) return 'expired'
+  return state === 'rejected' || state === 'failed' ? 'ended' : undefined
+}
+
+function whyNotAccepted({ outcome, from }: Card, { progress }: CardStep, ending?: string): string {
+  if (progress?.byAnotherKey)
+    return `Your wallet signed with a key that is not that of ${shortHex(from ?? '')}, so the signature was not passed on.`
+  if (progress?.told) return 'The backend takes these signatures all together or not at all.'
+  if (ending) return `Its request has ${ending}.`
+  return outcome?.refusal ?? 'The backend gave no reason.'
+}
+
 /** Why the first step that has not landed stands as it does. */
-function stepNote(card: Card, isFork: boolean): Note | undefined {
-  const step = card.steps.find(({ status }) => status !== 'Confirmed')
+function stepNote(card: Card, review: Review, isFork: boolean): Note | undefined {
+  const index = card.steps.findIndex(({ status }) => status !== 'Confirmed')
+  const step = card.steps[index]
   if (!step) return undefined
+  const ending = endingOf(card.request[index], review)
   const { progress, status, failure, hash } = step
   const calm = (text: string): Note => ({ tone: 'neutral', text })
   if (progress?.awaitsOwners && (status === 'Unknown' || status === 'Pending')) {
@@ -104,13 +125,21 @@ function stepNote(card: Card, isFork: boolean): Note | undefined {
       text: `Once they have carried it out, check again or enter its hash. ${payTwice}`,
     }
   }
-  const cause = failure && causeNamedIn(failure)
+  const reason = progress?.revertReason ?? failure
+  const cause = reason && causeNamedIn(reason)
   const words = cause && revertWords[cause]
   switch (status) {
     case 'Unknown':
       return { tone: 'warn', text: doubtText(step).replace(/ +/g, ' ').trim() }
     case 'In wallet':
       if (isFork) return calm('It is being carried out on the fork.')
+      if (ending) {
+        const otherwise = isMessage(card)
+          ? 'A signature would no longer be accepted.'
+          : 'If you confirm, it is still sent, and the App may not hear of it.'
+        const title = `This request has ${ending}`
+        return { tone: 'warn', title, text: `Decline it in your wallet. ${otherwise}` }
+      }
       return calm(`Confirm or decline ${progress?.atomic ? 'the bundle' : 'it'} in your wallet.`)
     case 'Pending':
       if (!progress?.unseen) return undefined
@@ -129,9 +158,18 @@ function stepNote(card: Card, isFork: boolean): Note | undefined {
           : 'It was cancelled in the wallet, so this was not done.',
       )
     case 'Reverted': {
-      const text = `It was mined but failed, so only its fee was spent. ${words || failure || ''}`
-      return { tone: 'bad', text: text.trim(), raw: words ? failure : undefined }
+      // Our own account of it, such as that a Safe may yet run it, stands beside the contract's.
+      const own = progress?.revertReason || !words ? failure : undefined
+      const text = ['It was mined but failed, so only its fee was spent.', own, words]
+      const raw = words ? reason : progress?.revertReason
+      return { tone: 'bad', text: text.filter(Boolean).join(' '), raw }
     }
+    case 'Not accepted':
+      return {
+        tone: 'bad',
+        title: 'Signed, but not accepted',
+        text: `${whyNotAccepted(card, step, ending)} Ask the App again.`,
+      }
     case 'Mismatched':
       return {
         tone: 'bad',
@@ -187,9 +225,37 @@ function disputeNote({ steps, request, state }: Card): Note | undefined {
   )
 }
 
+/** A question about a network that the wallet has put to the user, who has yet to answer. */
+export interface NetworkPrompt {
+  asks: 'add' | 'switch to'
+  chainId: number
+  chainName: string
+}
+
+function promptNote(card: Card, prompts: readonly NetworkPrompt[]): Note | undefined {
+  const prompt = prompts.findLast(({ chainId }) => chainId === card.chainId)
+  const isNext = card.steps.find(({ status }) => status !== 'Confirmed')?.status === 'Waiting'
+  if (!prompt || !isNext || !isLive(card)) return undefined
+  return {
+    tone: 'neutral',
+    title: `Your wallet is asking to ${prompt.asks} ${prompt.chainName}`,
+    text: 'Answer it there. If you see no prompt, open the wallet from the toolbar.',
+  }
+}
+
+interface Setting {
+  isFork?: boolean
+  prompts?: readonly NetworkPrompt[] | undefined
+}
+
 /** Why a card is in the state that it is in, most telling first. */
-export function notesOf(card: Card, review: Review, { isFork = false } = {}): Note[] {
+export function notesOf(
+  card: Card,
+  review: Review,
+  { isFork = false, prompts = [] }: Setting = {},
+): Note[] {
   const notes: (Note | undefined)[] = [
+    isFork ? undefined : promptNote(card, prompts),
     disputeNote(card),
     refusalNote(card),
     partNote(card, review),
@@ -204,7 +270,7 @@ export function notesOf(card: Card, review: Review, { isFork = false } = {}): No
           text: 'It would fail now, so it was simulated as if that one had landed. Commit that one first, then simulate this again.',
         }
       : undefined,
-    stepNote(card, isFork),
+    stepNote(card, review, isFork),
     ...editNotes(card),
   ]
   return notes.filter((note) => note !== undefined)

@@ -26,7 +26,7 @@ function signerHindrance({ from, chainId }: Card, { signer, watched }: Situation
   if (signer.kind === 'fork') return signer.hindrance
   if (!('address' in signer))
     return signer.kind === 'none'
-      ? 'Choose a wallet to commit.'
+      ? 'Choose a wallet to commit. If yours is locked, unlock it.'
       : 'A watch-only address cannot sign.'
   if (signer.address !== from) {
     const account = shortHex(from ?? '', [signer.address])

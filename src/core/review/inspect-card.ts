@@ -5,7 +5,7 @@ import { undescribed } from '../evm/descriptors/subject.ts'
 import { type Card, isOpen } from '../thread/cards.ts'
 import type { ThreadEvent } from '../thread/events.ts'
 import type { WalletState } from '../thread/session.ts'
-import { revertOf, type Simulation } from '../thread/simulation.ts'
+import { revertOf, type Simulation, unaskedBackend } from '../thread/simulation.ts'
 import { ThreadLog } from '../thread/thread-log.ts'
 import { CardChecker } from './card-checker.ts'
 import { type CardSummary, summariseCard } from './card-summary.ts'
@@ -50,13 +50,7 @@ export async function inspectCard(
     append: ({ events }: { events: ThreadEvent[] }) =>
       log.apply([{ receivedAt: Date.now(), events }]),
     // The backend is what is under test, so a review sends it nothing.
-    session: {
-      simulate: async () => ({
-        verdict: 'unavailable' as const,
-        steps: [],
-        note: 'It was not asked.',
-      }),
-    },
+    session: { simulate: async () => unaskedBackend },
   }
   const surroundings = (): Surroundings => ({
     facts: log.thread.facts.get(`${card.chainId}`) ?? {},

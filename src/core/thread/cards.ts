@@ -21,6 +21,7 @@ type StepStatus =
   | 'Mismatched'
   | 'Failed'
   | 'Expired'
+  | 'Not accepted'
 
 export type CardState =
   Exclude<StepStatus, 'Waiting'> | 'Staged' | 'Ready' | 'Blocked' | 'Partly landed' | 'Discarded'
@@ -66,7 +67,7 @@ export interface Card {
   fee?: Card | undefined
 }
 
-const statusByProgress: Record<StepState, StepStatus | undefined> = {
+const statusByProgress: Record<Exclude<StepState, 'signed'>, StepStatus | undefined> = {
   untouched: undefined,
   opening: 'Waiting',
   prompting: 'In wallet',
@@ -76,7 +77,6 @@ const statusByProgress: Record<StepState, StepStatus | undefined> = {
   unestablished: 'Unknown',
   pending: 'Pending',
   confirmed: 'Confirmed',
-  signed: 'Confirmed',
   reverted: 'Reverted',
   rejected: 'Rejected',
   cancelled: 'Cancelled',
@@ -171,6 +171,25 @@ function isUnanswered({ state, refused, traced }: Progress): boolean {
   return state === refused || ['unknown', 'dismissed', 'disowned'].includes(state)
 }
 
+/** A signature does nothing until the backend takes it, so signing alone confirms nothing. */
+function signedStatus(
+  { notice, steps }: Outcome,
+  { told }: Progress,
+  held: RequestStep,
+): StepStatus {
+  if (told === 'signed' || held.state === 'confirmed') return 'Confirmed'
+  if (told || notice === 'impossible') return 'Not accepted'
+  // Some backends take a batch's signatures together, so the next prompt does not wait for them.
+  if (notice === 'sent' || !steps.every(({ progress }) => progress.signature)) return 'Confirmed'
+  return notice === 'due' ? 'Pending' : 'Not accepted'
+}
+
+function journalStatus(outcome: Outcome, progress: Progress, held: RequestStep) {
+  if (progress.byAnotherKey) return 'Not accepted'
+  const { state } = progress
+  return state === 'signed' ? signedStatus(outcome, progress, held) : statusByProgress[state]
+}
+
 function requestCard(key: string, request: RequestStep[], thread: Tables): Card {
   const outcome = thread.outcomes.get(request[0]?.requestId ?? '')
   const isAllConfirmed = request.every(({ state }) => state === 'confirmed')
@@ -179,7 +198,10 @@ function requestCard(key: string, request: RequestStep[], thread: Tables): Card 
     const recorded = outcome?.steps[index]
     // Only where the journal never heard from the wallet does the backend know better.
     const isOvertaken = isAllConfirmed && recorded && isUnanswered(recorded.progress)
-    const known = recorded && !isOvertaken ? statusByProgress[recorded.progress.state] : undefined
+    const known =
+      outcome && recorded && !isOvertaken
+        ? journalStatus(outcome, recorded.progress, step)
+        : undefined
     const own = known && recorded
     const status = known ?? (step.mayHaveLanded ? 'Unknown' : statusByBackend[step.state])
     return {
@@ -286,7 +308,7 @@ function inOrder(card: Card, index: number, cards: Card[]): Card {
 }
 
 /**
- * A thread's cards, oldest first. `wallet` stands in as the sender of staged calls whose trace
+ * A thread's cards, requests in their turn. `wallet` stands in as the sender of staged calls whose trace
  * names none.
  */
 export function cardsOf(thread: Tables, wallet?: Address): Card[] {

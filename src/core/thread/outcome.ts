@@ -67,7 +67,11 @@ const progressSchema = z.object({
   edited: z.optional(z.boolean()),
   /** What its receipt shows. A bundle's is on its first step. */
   mined: z.optional(minedSchema),
+  /** Why it reverted, from running it again on its block. */
+  revertReason: z.optional(z.string()),
   signature: z.optional(hexSchema),
+  /** The wallet signed with a key that is not the account's. That signature is thrown away. */
+  byAnotherKey: z.optional(z.boolean()),
   differences: z.optional(z.array(differenceSchema)),
   detail: z.optional(z.string()),
   told: z.optional(toldSchema),
@@ -88,5 +92,7 @@ export const outcomeSchema = z.object({
   declined: z.boolean(),
   /** `sent` only once the App has heard something. It stays `none` if there was nothing to tell. */
   notice: z.enum(['none', 'due', 'sent', 'impossible']),
+  /** Why the last report was `impossible`. */
+  refusal: z.optional(z.string()),
 })
 export type Outcome = z.infer<typeof outcomeSchema>

@@ -9,6 +9,8 @@ import { causeNamedIn } from './revert-cause.ts'
 const backendSimulationSchema = z.object({
   verdict: z.enum(['passed', 'reverted', 'unavailable']),
   steps: z.array(stepResultSchema),
+  /** There is no verdict because nobody asked for one, which says nothing of the backend. */
+  unasked: z.optional(z.boolean()),
   /** Why there is no verdict. */
   note: z.optional(z.string()),
   fee: z.optional(z.object({ recipient: addressSchema, amount: amountSchema })),
@@ -16,6 +18,17 @@ const backendSimulationSchema = z.object({
   isFeePayable: z.optional(z.boolean()),
 })
 export type BackendSimulation = z.infer<typeof backendSimulationSchema>
+
+export const unaskedBackend: BackendSimulation = {
+  verdict: 'unavailable',
+  steps: [],
+  unasked: true,
+}
+
+/** What came of the backend's simulation, in a word or two. */
+export function backendVerdictOf({ backend }: Simulation): string {
+  return backend.unasked ? 'not asked for' : backend.verdict
+}
 
 export const simulationSchema = z.object({
   /** The `batchFingerprint` of what was simulated. */

@@ -73,6 +73,8 @@ export class ThreadLog {
         return this.#put('staged', event.staged.id, {
           ...event.staged,
           turnId: event.turnId ?? this.#latestTurnId,
+          stepsBefore:
+            this.thread.staged.get(event.staged.id)?.stepsBefore ?? this.thread.steps.size,
         })
       case 'unstaged':
         for (const id of event.stageIds) {

@@ -27,6 +27,8 @@ export interface Turn {
 
 export interface StagedItem extends Staged {
   turnId: string | undefined
+  /** How many steps the thread held when this first came. */
+  stepsBefore?: number
   fate?: 'requested' | 'discarded'
 }
 

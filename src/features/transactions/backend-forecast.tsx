@@ -3,6 +3,7 @@ import type { Wording } from '#core/evm/decode/wording.ts'
 import type { Card } from '#core/thread/cards.ts'
 import type { BackendForecast } from '#core/thread/request.ts'
 import { serviceFeeCap } from '#core/thread/service-fee.ts'
+import { backendVerdictOf } from '#core/thread/simulation.ts'
 import { Address } from '#ui/address.tsx'
 import { Amount } from '#ui/amount.tsx'
 import { Disclosure } from '#ui/disclosure.tsx'
@@ -101,7 +102,7 @@ function FeeQuote(props: { amount: bigint; isPayable?: boolean; words: Wording }
 export function BackendForecastSection({ card, words }: { card: Card; words: Wording }) {
   const { review: forecast, simulation } = card
   if (!forecast && !simulation) return null
-  const { verdict, note, fee, isFeePayable } = simulation?.backend ?? {}
+  const { note, fee, isFeePayable } = simulation?.backend ?? {}
   // What blocks the card is said at its top already.
   const warns =
     card.state === 'Ready' &&
@@ -115,7 +116,11 @@ export function BackendForecastSection({ card, words }: { card: Card; words: Wor
         summary={
           <>
             What the backend says{' '}
-            {verdict && <span className="ml-auto text-xs">Its simulation: {verdict}</span>}
+            {simulation && (
+              <span className="ml-auto text-xs">
+                Its simulation: {backendVerdictOf(simulation)}
+              </span>
+            )}
           </>
         }
       >

@@ -1,5 +1,4 @@
 import { useState } from 'react'
-import { toPlaygroundError } from '#core/base/errors.ts'
 import { type Card, isOpen } from '#core/thread/cards.ts'
 import { Button } from '#ui/button.tsx'
 import { Field } from '#ui/field.tsx'
@@ -69,14 +68,9 @@ interface Props {
 
 export function CardActions({ card, review, onCommit }: Props) {
   const actions = useCardActions(card)
-  // A revert that stopped the commit has blocked the card too, which says it in words.
-  const isSaid =
-    card.blockedBy &&
-    actions.error &&
-    toPlaygroundError(actions.error).hint?.includes(card.blockedBy)
   return (
     <>
-      {actions.error && !isSaid && <ErrorNotice error={actions.error} />}
+      {actions.error && <ErrorNotice error={actions.error} />}
       {isOpen(card) && (
         <Decision card={card} review={review} actions={actions} onCommit={onCommit} />
       )}

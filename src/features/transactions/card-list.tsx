@@ -1,6 +1,8 @@
 import { ArrowLeftRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { inArrivalOrder } from '#core/thread/arrival-order.ts'
 import { type Card, isLive } from '#core/thread/cards.ts'
+import { useCardTables } from '#state/workspace.ts'
 import { Boundary } from '#ui/boundary.tsx'
 import { Button } from '#ui/button.tsx'
 import { Empty } from '#ui/empty.tsx'
@@ -16,7 +18,9 @@ interface Props {
 /** Newest first. A card that waits is never paged away. */
 export function CardList({ cards, empty, children }: Props) {
   const [limit, setLimit] = useState(pageSize)
-  const shown = cards.toReversed().filter((card, index) => index < limit || isLive(card))
+  const shown = inArrivalOrder(cards, useCardTables())
+    .toReversed()
+    .filter((card, index) => index < limit || isLive(card))
   return (
     <section
       aria-label="Transactions"

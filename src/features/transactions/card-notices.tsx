@@ -6,8 +6,7 @@ import { useCardSetting } from './card-setting.ts'
 import { RawData } from './raw-data.tsx'
 
 export function CardNotices({ card, review }: { card: Card; review: Review }) {
-  const { isFork } = useCardSetting()
-  return notesOf(card, review, { isFork }).map(({ tone, title, text, raw }) => (
+  return notesOf(card, review, useCardSetting()).map(({ tone, title, text, raw }) => (
     <Notice key={`${title} ${text}`} tone={tone} title={title}>
       {(text || raw) && (
         <>

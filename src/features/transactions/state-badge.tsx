@@ -26,6 +26,7 @@ const looks: Record<CardState, [Tone, LucideIcon]> = {
   'Partly landed': ['warn', TriangleAlert],
   Reverted: ['bad', CircleX],
   Mismatched: ['bad', TriangleAlert],
+  'Not accepted': ['bad', CircleX],
   Failed: ['bad', CircleX],
   Rejected: ['neutral', CircleX],
   Cancelled: ['neutral', CircleX],

@@ -1,4 +1,5 @@
 import { useRef } from 'react'
+import { useStore } from 'zustand'
 import { type Card, isOpen } from '#core/thread/cards.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { CardActions } from './card-actions.tsx'
@@ -13,7 +14,8 @@ import { useReview } from './use-review.ts'
 
 /** A card of a live thread, with what simulates and signs it. */
 export default function TransactionCard({ card }: { card: Card }) {
-  const { chains } = usePlayground()
+  const { chains, wallet } = usePlayground()
+  const prompts = useStore(wallet.networkPrompts)
   const place = useCardPlace()
   const review = useReview(card)
   const isWhole = review.intents.every((intents) => intents.length > 0)
@@ -23,7 +25,7 @@ export default function TransactionCard({ card }: { card: Card }) {
   const article = useRef<HTMLElement>(null)
   const showTop = () => article.current?.scrollIntoView({ block: 'start' })
   return (
-    <CardSettingContext value={{ isFork: place.fork, explorersOf, PasteLink }}>
+    <CardSettingContext value={{ isFork: place.fork, prompts, explorersOf, PasteLink }}>
       <CardView
         ref={article}
         card={card}

@@ -1,9 +1,12 @@
 import { useMutation } from '@tanstack/react-query'
-import { PlaygroundError } from '#core/base/errors.ts'
+import { useSyncExternalStore } from 'react'
+import { PlaygroundError, toPlaygroundError } from '#core/base/errors.ts'
 import { hashSchema } from '#core/base/schemas.ts'
 import { recordKey } from '#core/commit/commit-record.ts'
 import type { Way } from '#core/commit/way.ts'
-import { type Card, commitPrompt } from '#core/thread/cards.ts'
+import { type CardFailure, standingError } from '#core/review/card-failure.ts'
+import { type Card, cardsOf, commitPrompt } from '#core/thread/cards.ts'
+import { emptyThread } from '#core/thread/thread.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace, type Workspace } from '#state/workspace.ts'
@@ -53,16 +56,28 @@ async function perform(action: Action, card: Card, workspace: Workspace, playgro
   }
 }
 
-/** One mutation for the card, so that it shows what is under way and the last failure. */
+/** One mutation for the card, so that it shows what is under way, and a failure while it holds. */
 export function useCardActions(card: Card) {
   const workspace = useWorkspace()
   const playground = usePlayground()
+  const { config } = playground.wallet
+  const walletNow = () => config.state.connections
+  const wallet = useSyncExternalStore((notify) => config.subscribe(walletNow, notify), walletNow)
   const mutation = useMutation({
     mutationFn: (run: { action: Action; card: Card }) =>
-      perform(run.action, run.card, workspace, playground),
+      perform(run.action, run.card, workspace, playground).then(
+        () => undefined,
+        (error): CardFailure => {
+          // The click may have moved the card before it failed, as by sending its first step.
+          const thread = workspace.conversation?.state.thread ?? emptyThread
+          const cards = cardsOf(thread, run.card.from).flatMap((one) => [one, one.fee])
+          const left = cards.find((one) => one?.key === run.card.key) ?? run.card
+          return { error: toPlaygroundError(error), card: left, wallet: walletNow() }
+        },
+      ),
   })
   return {
-    error: mutation.error,
+    error: mutation.data && standingError(mutation.data, card, wallet),
     run: (action: Action) => mutation.mutate({ action, card }),
     pending: mutation.isPending ? mutation.variables.action.name : undefined,
   }

@@ -6,7 +6,10 @@ import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 
 /** Which way Commit would send a batch, once the wallet has said. A failure asks it again. */
-export function useWay({ key, state, request }: Card, lastError: Error | null): Way | undefined {
+export function useWay(
+  { key, state, request }: Card,
+  lastError: Error | undefined,
+): Way | undefined {
   const { commits, threads } = usePlayground()
   const { info } = useWorkspace()
   const { connector, address, chainId, status } = useConnection()

@@ -1,9 +1,11 @@
 import { type Address, type Chain, type EIP1193Provider, numberToHex, stringToHex } from 'viem'
+import { createStore } from 'zustand/vanilla'
 import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 import { shortHex } from '#core/base/format.ts'
 import { hashSchema, hexSchema } from '#core/base/schemas.ts'
 import { sleep } from '#core/base/sleep.ts'
 import type { Wallet } from '#core/commit/wallet.ts'
+import type { NetworkPrompt } from '#core/review/card-notes.ts'
 import type { Chains, Place } from './chains.ts'
 import { createBundles } from './wallet-bundles.ts'
 import { explainPrompt, hasErrorCode } from './wallet-errors.ts'
@@ -14,7 +16,7 @@ const switchWaitMs = 15_000
 
 function notReady(message: string, cause?: unknown): PlaygroundError {
   return new PlaygroundError('wallet-not-ready', message, {
-    hint: 'This step was not sent. Set it in the wallet, then try again.',
+    hint: 'Set it in the wallet, then try again.',
     detail: cause === undefined ? undefined : messageOf(cause),
   })
 }
@@ -23,24 +25,40 @@ export async function chainIdOf(provider: EIP1193Provider): Promise<number> {
   return Number(await provider.request({ method: 'eth_chainId' }))
 }
 
-async function askToSwitch(provider: EIP1193Provider, id: number, chain: Chain | undefined) {
+async function accountOf(provider: EIP1193Provider): Promise<Address> {
+  const [account] = await provider.request({ method: 'eth_accounts' })
+  if (account) return account
+  throw new PlaygroundError('wallet-not-ready', 'Your wallet is locked, or shares no account.', {
+    hint: 'Unlock it, then try again.',
+  })
+}
+
+async function askToSwitch(
+  provider: EIP1193Provider,
+  id: number,
+  chain: Chain | undefined,
+  whileOpen: (asks: NetworkPrompt['asks'], answer: Promise<unknown>) => Promise<unknown>,
+) {
+  // A locked wallet would ask for its password, and seem to be asking about the network.
+  await accountOf(provider)
   const chainId = numberToHex(id)
   const switchChain = () =>
-    provider.request({ method: 'wallet_switchEthereumChain', params: [{ chainId }] })
+    whileOpen(
+      'switch to',
+      provider.request({ method: 'wallet_switchEthereumChain', params: [{ chainId }] }),
+    )
   try {
     await switchChain()
   } catch (error) {
     if (!hasErrorCode(error, unknownChain)) throw error
     if (!chain) {
       throw new PlaygroundError('wallet-not-ready', `Your wallet does not know chain ${id}.`, {
-        hint: 'This step was not sent. Add the chain under Chains, then try again.',
+        hint: 'Add the chain under Chains, then try again.',
       })
     }
     const { name: chainName, nativeCurrency, rpcUrls } = chain
-    await provider.request({
-      method: 'wallet_addEthereumChain',
-      params: [{ chainId, chainName, nativeCurrency, rpcUrls: rpcUrls.default.http }],
-    })
+    const added = { chainId, chainName, nativeCurrency, rpcUrls: rpcUrls.default.http }
+    await whileOpen('add', provider.request({ method: 'wallet_addEthereumChain', params: [added] }))
     if ((await chainIdOf(provider)) !== id) await switchChain()
   }
 }
@@ -58,14 +76,27 @@ export function createBrowserWallet({
   provider: walletProvider,
   refuseInFrame,
 }: Parts) {
+  const networkPrompts = createStore<readonly NetworkPrompt[]>(() => [])
+
+  const promptFor =
+    (chainId: number) => (asks: NetworkPrompt['asks'], answer: Promise<unknown>) => {
+      const prompt = { asks, chainId, chainName: chains.nameOf(chainId) }
+      networkPrompts.setState((open) => [...open, prompt], true)
+      return answer.finally(() =>
+        networkPrompts.setState((open) => open.filter((other) => other !== prompt), true),
+      )
+    }
+
   /** Resolves once both the wallet and the page's view of it are on the chain. */
   async function switchChain(place: Place, chainId: number): Promise<void> {
     const provider = await walletProvider(place)
     if ((await chainIdOf(provider)) !== chainId) {
-      await askToSwitch(provider, chainId, chains.byId(chainId)).catch((error) => {
-        if (error instanceof PlaygroundError) throw error
-        throw notReady(`The wallet did not switch to ${chains.nameOf(chainId)}.`, error)
-      })
+      await askToSwitch(provider, chainId, chains.byId(chainId), promptFor(chainId)).catch(
+        (error) => {
+          if (error instanceof PlaygroundError) throw error
+          throw notReady(`The wallet did not switch to ${chains.nameOf(chainId)}.`, error)
+        },
+      )
     }
     const deadline = Date.now() + switchWaitMs
     while ((await chainIdOf(provider)) !== chainId || signing(place)?.chainId !== chainId) {
@@ -79,8 +110,7 @@ export function createBrowserWallet({
     refuseInFrame()
     try {
       const provider = await walletProvider(place)
-      const [account] = await provider.request({ method: 'eth_accounts' })
-      if (account?.toLowerCase() !== from.toLowerCase()) {
+      if ((await accountOf(provider)).toLowerCase() !== from.toLowerCase()) {
         throw notReady(`The wallet is not on account ${shortHex(from)}.`)
       }
       if ((await chainIdOf(provider)) !== chainId) {
@@ -133,7 +163,15 @@ export function createBrowserWallet({
               method: 'eth_signTypedData_v4',
               params: [message.from, message.json],
             })
-      return hexSchema.parse(await asking.catch(explainPrompt))
+      const signature = hexSchema.parse(await asking.catch(explainPrompt))
+      // Such a signature could move the other key's funds. Where we cannot tell, the backend decides.
+      const isForeign = await import('./other-signer.ts')
+        .then(({ isByAnotherKey }) => isByAnotherKey(provider, message, signature))
+        .catch(() => false)
+      if (!isForeign) return signature
+      throw new PlaygroundError('another-key', 'The wallet signed with another key.', {
+        hint: 'Check its account, then ask the App again.',
+      })
     },
   })
 
@@ -145,5 +183,5 @@ export function createBrowserWallet({
       .catch(explainPrompt)
   }
 
-  return { switchChain, inBrowser, signText }
+  return { networkPrompts, switchChain, inBrowser, signText }
 }

@@ -111,7 +111,7 @@ export function createActions(http: Http, sessionId: string): WalletRequests {
       }
       // What was sent is reported even for an Action that has expired meanwhile.
       if (answered) return answered.status === result.status ? told : []
-      if (state !== 'pending' && result.status === 'rejected') return []
+      if (state !== 'pending' && result.status !== 'submitted') return []
       const body = { revision, result }
       await http.text({
         method: 'POST',

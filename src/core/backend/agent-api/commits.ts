@@ -69,6 +69,8 @@ export function createCommits(http: Http): WalletRequests {
       return 'sent'
     }
     if (current.state !== 'confirmed') {
+      // A signature works for whoever holds it, so it is kept back once its request has ended.
+      if (isSettled(current)) return undefined
       await post(`${pathOf(request)}/manual`, {
         kind: 'signed',
         payloads: [progress.signature],

@@ -172,8 +172,11 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
         await queue.readState()
         const { pendingList } = reader
         const isOwed = ({ request }: RecordStep) => !pendingList.wasTold(request)
+        // A signature works for whoever holds it, so it is kept back once its request has ended.
+        const isLate = ({ request, progress }: RecordStep) =>
+          progress.signature !== undefined && pendingList.current(request).state === 'expired'
         const isTellable = (step: RecordStep) =>
-          isOwed(step) && !pendingList.holdsAnother(step.request)
+          isOwed(step) && !pendingList.holdsAnother(step.request) && !isLate(step)
         const told = outcome.steps.map((step) =>
           isOwed(step) && !isTellable(step) ? undefined : toldOf(outcome, step),
         )

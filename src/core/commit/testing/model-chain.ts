@@ -79,6 +79,7 @@ export class ModelChain {
     transaction: (hash) => [...this.mined, ...this.#seen().values()].find((t) => t.hash === hash),
     mined: (hash) => this.mined.find((sent) => sent.hash === hash),
     minedAt: (_, nonce) => this.mined[nonce],
+    revertReason: () => 'Too little received',
     isContract: () => this.isRelayed,
     relayedSince: (_, block) =>
       this.isRelayed ? this.mined.slice(block).map(({ hash }) => hash) : [],

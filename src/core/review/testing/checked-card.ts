@@ -38,6 +38,7 @@ export function checkedCard({ url, chainId, from, calls, timeout = 15_000, ...op
   return {
     card,
     traffic,
+    logged: () => [...conversation.state.thread.simulations.values()],
     checker: new CardChecker({ conversation, surroundings, client, ...options }),
     review: (changes = {}) => reviewCard({ ...card(), ...changes }, surroundings()),
   }
