@@ -1,5 +1,5 @@
 import type { Hash } from 'viem'
-import { hasCode, isTemporary, messageOf, PlaygroundError } from '../base/errors.ts'
+import { hasCode, isTemporary, PlaygroundError, toPlaygroundError } from '../base/errors.ts'
 import type { ChainReader } from '../evm/chain-reader.ts'
 import type { Progress, RecordStep } from '../thread/outcome.ts'
 import { payloadDifferences, type RequestStep } from '../thread/request.ts'
@@ -133,9 +133,11 @@ export class CommitRun {
     this.record = (await this.#context.journal.get(this.record.key)) ?? this.record
     const told = await this.#context.session
       .report(this.record)
-      .catch((error) => (isTemporary(error) ? ('later' as const) : { refusal: messageOf(error) }))
-    if (Array.isArray(told)) await this.save(withTold(this.record, told))
-    else if (told !== 'later') await this.save({ ...this.record, ...told, notice: 'impossible' })
+      .catch((error) => (isTemporary(error) ? ('later' as const) : toPlaygroundError(error)))
+    if (told instanceof PlaygroundError) {
+      const refusal = { message: told.message, detail: told.detail }
+      await this.save({ ...this.record, notice: 'impossible', refusal })
+    } else if (told !== 'later') await this.save(withTold(this.record, told))
   }
 
   /** Moves a step, and those that went to the wallet with it, in one write. */

@@ -57,9 +57,11 @@ export function appNoticeOf(card: Card): AppNotice | undefined {
   if (!outcome) return undefined
   const state = outcome.notice
   if (state === 'due') return { state, title: 'App not yet notified' }
-  const text = isUnheard(card) ? 'Tell it in the chat that this was sent.' : undefined
-  if (state === 'impossible') return { state, title: 'The App can no longer be notified', text }
-  if (text) return { state: 'impossible', title: 'The App has not heard of this', text }
+  if (isUnheard(card)) {
+    const title = 'The App has not heard that this was sent'
+    return { state: 'impossible', title, text: 'Tell it in the chat.' }
+  }
+  if (state === 'impossible') return { state, title: 'The App can no longer be notified' }
   // Earlier steps may have been reported, but the App has not heard the end of this yet.
   const current = outcome.steps[card.steps.findIndex(({ status }) => status !== 'Confirmed')]
   if (isLive(card) && current?.progress.told !== 'doubt') return undefined

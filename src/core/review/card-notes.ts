@@ -107,7 +107,7 @@ function whyNotAccepted({ outcome, from }: Card, { progress }: CardStep, ending?
     return `Your wallet signed with a key that is not that of ${shortHex(from ?? '')}, so the signature was not passed on.`
   if (progress?.told) return 'The backend takes these signatures all together or not at all.'
   if (ending) return `Its request has ${ending}.`
-  return outcome?.refusal ?? 'The backend gave no reason.'
+  return outcome?.refusal?.message ?? 'The backend gave no reason.'
 }
 
 /** Why the first step that has not landed stands as it does. */
@@ -169,6 +169,7 @@ function stepNote(card: Card, review: Review, isFork: boolean): Note | undefined
         tone: 'bad',
         title: 'Signed, but not accepted',
         text: `${whyNotAccepted(card, step, ending)} Ask the App again.`,
+        raw: card.outcome?.refusal?.detail,
       }
     case 'Mismatched':
       return {

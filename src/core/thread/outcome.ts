@@ -93,6 +93,6 @@ export const outcomeSchema = z.object({
   /** `sent` only once the App has heard something. It stays `none` if there was nothing to tell. */
   notice: z.enum(['none', 'due', 'sent', 'impossible']),
   /** Why the last report was `impossible`. */
-  refusal: z.optional(z.string()),
+  refusal: z.optional(z.object({ message: z.string(), detail: z.optional(z.string()) })),
 })
 export type Outcome = z.infer<typeof outcomeSchema>

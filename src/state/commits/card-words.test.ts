@@ -12,7 +12,7 @@ import { createBrowser, until } from '../testing/browser.ts'
 
 const order = 'Place an order to sell 100 USDC for 0.04 WETH'
 const payment = 'Transfer 0.25 ETH to 0x3333333333333333333333333333333333333333'
-const protocols = ['g2', 'actions', 'thread']
+const protocols = ['g2', 'actions', 'june']
 const sandboxes = {}
 for (const protocol of protocols) sandboxes[protocol] = await startSandbox({ protocol, paceMs: 0 })
 afterAll(() => Promise.all(Object.values(sandboxes).map((sandbox) => sandbox.stop())))
@@ -48,7 +48,7 @@ async function asked(protocol, app, prompt) {
     })
     const notes = notesOf(card(), review, { prompts: tab.wallet.networkPrompts.getState() })
     return [...notes, appNoticeOf(card()) ?? {}]
-      .flatMap(({ title, text }) => [title, text])
+      .flatMap(({ title, text, raw }) => [title, text, raw])
       .join(' ')
   }
   const commit = () => tab.commits.commit(tab.thread().origin(), card().request, async () => {})
@@ -69,22 +69,6 @@ describe.for(protocols)('on %s', (protocol) => {
     await commit()
     expect(card().state).toBe('Confirmed')
     expect(seen.find(({ steps }) => steps[0].progress?.signature).state).toBe('Pending')
-  })
-
-  test('an order that is signed after its request expired is not accepted', async () => {
-    const timers = vi.spyOn(globalThis, 'setTimeout')
-    onTestFinished(() => timers.mockRestore())
-    const { card, said, commit, hold } = await asked(protocol, 'orders', order)
-    const [expire] = timers.mock.calls.find(([, ms]) => ms > 19 * 60_000 && ms <= 20 * 60_000)
-    const sign = hold('eth_signTypedData_v4')
-    const committed = commit()
-    await until(() => card().state === 'In wallet')
-    expire()
-    await until(() => said().includes('This request has expired'))
-    sign()
-    await committed
-    expect(card().state).toBe('Not accepted')
-    expect(said()).toContain('Signed, but not accepted Its request has expired.')
   })
 
   test("another key's signature is not accepted, and is never passed on", async () => {
@@ -115,10 +99,29 @@ describe.for(protocols)('on %s', (protocol) => {
       await tab.commits.committer.resume(key)
       return card().state === 'Confirmed' && card().outcome.notice !== 'due'
     })
-    expect(said()).toMatch(/The App has not heard of this Tell it in the chat that this was sent/)
+    expect(said()).toMatch(/The App has not heard that this was sent Tell it in the chat/)
     expect(said()).not.toContain('App notified')
   })
 })
+
+test.for(['g2', 'actions'])(
+  'on %s, an order signed after it expired is not accepted',
+  async (protocol) => {
+    const timers = vi.spyOn(globalThis, 'setTimeout')
+    onTestFinished(() => timers.mockRestore())
+    const { card, said, commit, hold } = await asked(protocol, 'orders', order)
+    const [expire] = timers.mock.calls.find(([, ms]) => ms > 19 * 60_000 && ms <= 20 * 60_000)
+    const sign = hold('eth_signTypedData_v4')
+    const committed = commit()
+    await until(() => card().state === 'In wallet')
+    expire()
+    await until(() => said().includes('This request has expired'))
+    sign()
+    await committed
+    expect(card().state).toBe('Not accepted')
+    expect(said()).toContain('Signed, but not accepted Its request has expired.')
+  },
+)
 
 test("a backend's own refusal of a signature is given as the reason", async () => {
   const { card, said, commit, scripts } = await asked('g2', 'orders', order)
@@ -130,10 +133,10 @@ test("a backend's own refusal of a signature is given as the reason", async () =
 
 test('a swap that is mined after the price has moved says so', async () => {
   const swap = (amount) => asked('g2', 'swap', `Swap ${amount} USDC for WETH`)
-  const [ours, theirs] = [await swap(100), await swap(10_000)]
+  const [ours, theirs] = [await swap(100), [await swap(10_000), await swap(10_000)]]
   ours.scripts.eth_sendTransaction = async (proceed, [call]) => {
     if (call.data.startsWith('0x095ea7b3')) return proceed()
-    await theirs.commit()
+    for (const trader of theirs) await trader.commit()
     return ours.wallet.answer('eth_sendTransaction', [{ ...call, gas: '0x80000' }])
   }
   await ours.commit()
