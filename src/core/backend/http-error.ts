@@ -62,6 +62,7 @@ const byCode = new Map<string, Wording>(Object.entries({
   tool_not_runnable: ['unsupported', "A scripted App's tools run only in its chat.", 'Load an App of your own with --plugin to run its tools one at a time.'],
   sandbox_chain_stopped: ['chain', "The sandbox's chain has stopped.", 'Stop the playground in its terminal and start it again.'],
   commit_expired: ['conflict', 'The request has expired.', 'Ask the App for a new one.'],
+  commit_signature_invalid: ['refused', "The backend does not take the signature for the account's.", 'Check the account in your wallet, then ask the App again.'],
   siwe_message_mismatch: badSignIn,
   invalid_siwe_signature: badSignIn,
 } satisfies Record<string, Wording>))

@@ -44,10 +44,10 @@ function isUnheard({ steps, request, outcome }: Card): boolean {
   return steps.some(({ hash, status, progress }, index) => {
     const held = request[index]
     if (!progress || !hash || status === 'Cancelled' || status === 'Reverted') return false
-    if (!held || held.hash || held.state === 'confirmed') return false
-    return (
-      held.state === 'rejected' || (outcome?.notice === 'impossible' && progress.told !== 'sent')
-    )
+    if (!held || held.hash) return false
+    // Some protocols hold a send that they know of as failed, if it was mined differently.
+    if (held.state === 'failed') return status === 'Confirmed'
+    return held.state === 'expired' ? outcome?.notice === 'impossible' : held.state === 'rejected'
   })
 }
 

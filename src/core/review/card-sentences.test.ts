@@ -226,6 +226,24 @@ test.each([
   expect(`${title} ${text}`.trim()).toMatch(words)
 })
 
+test.each([
+  [{ state: 'rejected' }, 'sent', true],
+  [{ state: 'failed' }, 'sent', true],
+  [{ state: 'expired' }, 'impossible', true],
+  [{ state: 'failed', hash: hashOf('a') }, 'sent', false],
+  [{ state: 'attempted' }, 'impossible', false],
+])(
+  'whether the App has heard of a send follows from what is held: %j',
+  (step, notice, isUnheard) => {
+    const card = cardOf([swap()], {
+      progress: [landed('a', {}, { told: 'sent' })],
+      held: [step],
+      notice,
+    })
+    expect(appNoticeOf(card).title.includes('has not heard')).toBe(isUnheard)
+  },
+)
+
 test('a request that ended without us claims no notice', () => {
   expect(appNoticeOf(cardOf([swap()], { held: [{ state: 'expired' }] }))).toBeUndefined()
 })

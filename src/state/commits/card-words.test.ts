@@ -128,7 +128,7 @@ test("a backend's own refusal of a signature is given as the reason", async () =
   scripts.eth_signTypedData_v4 = () => '0x1234'
   await commit()
   expect(card().state).toBe('Not accepted')
-  expect(said()).toContain("not the signer's signature")
+  expect(said()).toContain("does not take the signature for the account's")
 })
 
 test('a swap that is mined after the price has moved says so', async () => {

@@ -247,7 +247,7 @@ test('an outcome outlives the sign-in', async () => {
   })
   await commit(tab)
   await reach(tab, 'Confirmed')
-  await until(() => notice(tab) === 'The App has not heard that this was sent')
+  await until(() => notice(tab) === 'The App can no longer be notified')
 })
 
 test('seven tabs commit from one Sandbox wallet', { timeout: 60_000 }, async () => {

@@ -86,5 +86,11 @@ test('a send whose number now stands for another transaction is not reported, an
     session.report({ steps: [{ request: { stageId: 'evm:1@0.earlier' }, progress: { state } }] })
   await expect(report('confirmed')).rejects.toThrow('The backend no longer has this request.')
   await expect(report('rejected')).resolves.toEqual([undefined])
-  expect(methods).toEqual(['GET', 'GET'])
+  // Nor is a signature handed in once its number is no longer pending.
+  const late = {
+    request: { stageId: 'evm:2@0.gone', handle: 'signature' },
+    progress: { state: 'signed', signature: '0x01' },
+  }
+  await expect(session.report({ steps: [late] })).rejects.toThrow('no longer has this request')
+  expect(methods).toEqual(['GET', 'GET', 'GET'])
 })
