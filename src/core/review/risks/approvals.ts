@@ -22,7 +22,7 @@ interface Approval extends Grant {
   safe?: Address
 }
 
-export function grantOf(intent: Intent): Grant | undefined {
+function grantOf(intent: Intent): Grant | undefined {
   if (intent.kind === 'allow' && intent.amount > 0n) return { ...intent, kind: 'allowance' }
   if (intent.kind === 'allow-all' && intent.approved) return { ...intent, kind: 'operator' }
   if (intent.kind === 'allow-nft' && intent.spender !== zeroAddress)
