@@ -84,7 +84,7 @@ test('a swap is one bundle, which is found after a reload', async ({ page, walle
 })
 
 test.describe('a wallet on another chain', () => {
-  test.use({ walletOptions: { chainId: 1, chains: {} } })
+  test.use({ walletOptions: { chainId: 1, chains: { 10: null } } })
 
   test('sends only once it has really switched', async ({ page, wallet, playground }) => {
     const { id } = playground.info.chain
@@ -92,10 +92,15 @@ test.describe('a wallet on another chain', () => {
     const card = await commit(page)
     await expect(card).toContainText('The wallet did not switch')
     await expectState(card, 'Ready')
+    // The error goes when the wallet moves, and does not come back with it.
+    await wallet.switchChain(10)
+    await wallet.switchChain(1)
+    await expect(card.getByRole('alert')).toHaveCount(0)
 
     // This wallet adds a chain without moving to it, and answers a switch before it has moved.
     const late = []
     wallet.onNext('wallet_addEthereumChain', async (_, proceed) => {
+      await expect(card).toContainText('Your wallet is asking to add')
       await proceed()
       await wallet.switchChain(1)
       late.push(wallet.switchLateNext())
