@@ -239,7 +239,7 @@ function promptNote(card: Card, prompts: readonly NetworkPrompt[]): Note | undef
   if (!prompt || !isNext || !isLive(card)) return undefined
   return {
     tone: 'neutral',
-    title: `Your wallet is asking to ${prompt.asks} ${prompt.chainName}`,
+    title: `Your wallet is asking to ${prompt.asks} the ${prompt.chainName} network`,
     text: 'Answer it there. If you see no prompt, open the wallet from the toolbar.',
   }
 }

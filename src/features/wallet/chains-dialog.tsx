@@ -72,7 +72,9 @@ export default function ChainsDialog({ onClose }: { onClose(): void }) {
         </Button>
       </Form>
       {adding.error && <ErrorNotice error={adding.error} />}
-      {switching.error && <ErrorNotice error={switching.error} />}
+      {switching.error && switching.variables !== chainId && (
+        <ErrorNotice error={switching.error} />
+      )}
       <ul aria-label="Chains" className="divide-y border-t">
         {listed.map(({ id, name }) => {
           const own = custom.find((chain) => chain.id === id)
