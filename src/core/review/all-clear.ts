@@ -20,6 +20,5 @@ export function allClearOf(card: Card, { risks, steps, worst }: Review) {
     roles.some(({ spender }) => spender) && 'approval',
     steps.some(({ label }) => label) && 'label',
   ].filter((part) => part !== false)
-  const list = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(checked)
-  return { isWhole: true, text: `No risk in ${list}` }
+  return { isWhole: true, text: `Checked: ${new Intl.ListFormat('en-GB').format(checked)}` }
 }

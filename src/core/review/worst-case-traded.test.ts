@@ -18,6 +18,8 @@ const soundSwaps = fc.record({
   slippage: fc.bigInt(0n, 990n),
   /** V3 only: the output passes through the router, which takes a fee of so many basis points. */
   sweepFee: fc.constantFrom(undefined, 0n, 85n),
+  /** V3 only: an exact input stops once the price has moved 4% further than it should. */
+  hasPriceLimit: fc.boolean(),
   /** V3 only: the coin that is sent beyond the need, in basis points of it. */
   spareCoin: fc.constantFrom(0n, 0n, 200n, 900n, 20_000n),
 })
@@ -75,9 +77,14 @@ function v3Call(swap, { most, least, payee }) {
   const terms = [input.address, output.address, poolFee, isSwept ? zeroAddress : payee, deadline]
   const fee = sweepFee ? [sweepFee, trader] : []
   const withFee = sweepFee ? 'WithFee' : ''
+  const move = 200n + (most * 10_000n) / parseEther('1000')
+  const isFalling = BigInt(input.address) < BigInt(output.address)
+  const priceLimit = swap.hasPriceLimit ? plus(2n ** 96n, isFalling ? -move : move) : 0n
   const steps = [
     exact === 'in'
-      ? v3.call('exactInputSingle', [[...terms, most, isSwept && collects ? 0n : least, 0n]])
+      ? v3.call('exactInputSingle', [
+          [...terms, most, isSwept && collects ? 0n : least, priceLimit],
+        ])
       : v3.call('exactOutputSingle', [[...terms, least, most, 0n]]),
     isSwept &&
       collects &&

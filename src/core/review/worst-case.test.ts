@@ -18,7 +18,7 @@ import {
 } from '../evm/decode/testing/requests.ts'
 import { signed } from '../evm/decode/testing/tampering.ts'
 import { allClearOf } from './all-clear.ts'
-import { worstSentences } from './worst-words.ts'
+import { worstBeside, worstSentences } from './worst-words.ts'
 
 const wrapped = '0xC02aaA39b223FE8D0A0e5C4F27eAD9083C756Cc2'
 const universal = '0x66a9893cC07D91D95644AEDD05D03f95e1dBA8Af'
@@ -124,6 +124,33 @@ test('a second swap in one call is held to its own minimum', () => {
   )
 })
 
+test('a swap that another contract makes for the account is held to its minimum too', () => {
+  const { to, data } = swap({ min: ether })
+  expect(
+    read([call(mystery, 'aggregate((address,bytes)[])', [[to, data]])], { [weth]: 4n * ether }),
+  ).toEqual([
+    'The worst case cannot be known: another contract makes these calls',
+    expect.stringMatching(/^serious: You should get 4 WETH/),
+    expect.stringMatching(/^caution: This goes through/),
+  ])
+})
+
+test('a figure beside a change is rounded against the account', () => {
+  const signature = 'swapTokensForExactTokens(uint256,uint256,address[],address,uint256)'
+  const changes = [
+    { asset: usdc, direction: 'out', amount: hundred },
+    { asset: weth, direction: 'in', amount: 4n * ether },
+  ]
+  const beside = (payload) => {
+    const { worst, words } = review([payload], { simulation: simulated(1, { last: { changes } }) })
+    return [usdc, weth].map((asset) => worstBeside(asset, worst, words))
+  }
+  expect(beside(swap({ min: 4n * ether - 1n }))).toEqual([undefined, '+ 3.99999'])
+  expect(beside(call(router, signature, 4n * ether, hundred + 1n, [usdc, weth], me, soon))).toEqual(
+    ['− 100.001', undefined],
+  )
+})
+
 test("a vault's rate has no limit, and the card says so", () => {
   const deposit = call(vault, 'deposit(uint256,address)', hundred, me)
   expect(read([deposit], { [usdc]: -hundred, [vault]: hundred })).toEqual([
@@ -161,7 +188,7 @@ test('the all-clear names what was checked, and is whole only if nothing was lef
     const simulation = simulated(1, { chain })
     return allClearOf({ state: 'Ready', simulation }, review([payload], { simulation }))
   }
-  expect(allClear({})).toEqual({ isWhole: true, text: 'No risk in worst case or approval' })
+  expect(allClear({})).toEqual({ isWhole: true, text: 'Checked: worst case and approval' })
   expect(allClear({ approximate: true }).isWhole).toBe(false)
   expect(allClear({ note: 'A balance could not be read.' }).isWhole).toBe(false)
   expect(allClear({ funds: undefined })).toBeUndefined()

@@ -15,21 +15,22 @@ export interface Outcome {
 }
 
 export interface StepAtWorst extends Pick<DecodedStep, 'index' | 'intents'> {
+  /** By the limits of the parts that can be read. */
   outcomes: Outcome[]
-  /** The outcomes that a price decides, by the limits of the parts that can be read. */
+  /** Those that a price decides. */
   priced: { asset: Asset; worst: bigint; expected: bigint }[]
   /** What stays in a router, which hands it to whoever asks. */
   stranded: (Leftover & { router: Address })[]
   /** The least that a bridge delivers, where its bytes say. */
   arrivals: { chain: number | string; least: Arrival | undefined }[]
   /** Why the step as a whole has no known worst case. */
-  unknown: 'unread' | 'safe' | undefined
+  unknown: 'unread' | 'relayed' | 'safe' | 'unsimulated' | undefined
 }
 
 /** The worst that the signed bytes allow, if each contract does what its function says. Gas is left out. */
 export interface WorstCase {
   steps: StepAtWorst[]
-  /** Over the whole request, with what is paid first. */
+  /** Over the whole request. None has a worst if a step's is unknown. */
   outcomes: Outcome[]
   /** What others can still take afterwards. */
   allowances: Grant[]
@@ -49,22 +50,34 @@ function limitsOf(intent: Intent, account: Address): Leg[] {
     ...roles
   } = rolesOf(intent)
   const isTransfer = !roles.isExchange && intent.kind === 'send'
-  const paid = isTransfer && (owner !== account || recipient === account) ? [] : pays
+  const isOthers = intent.relay || (isTransfer && (owner !== account || recipient === account))
+  const paid = isOthers ? [] : [...pays, ...(besides?.pays ?? [])]
   return [
-    ...[...paid, ...(besides?.pays ?? [])].map((leg) => ({ ...leg, amount: -leg.amount })),
+    ...paid.map((leg) => ({ ...leg, amount: -leg.amount })),
     ...(recipient === account ? receives : []),
-    ...(besides?.receives ?? []),
+    ...(intent.relay ? [] : (besides?.receives ?? [])),
   ]
 }
 
 /** A vault or a pool sets the rate of its shares when the call is mined, and the call names none. */
 const hasOpenRate = ({ kind }: Intent) => kind === 'vault' || kind === 'liquidity'
 
+function whyUnknown({ intents, payload }: DecodedStep, account: Address, hasRun: boolean) {
+  // Plain text moves nothing by itself.
+  if (payload.kind !== 'personal' && intents.some(isOpaque)) return 'unread'
+  if (intents.some(({ relay }) => relay)) return 'relayed'
+  if (intents.some(({ safe = account }) => safe !== account)) return 'safe'
+  // The bytes of these give one side only.
+  const isOneSided = intents.some((intent) => hasOpenRate(intent) || intent.kind === 'lend')
+  return isOneSided && !hasRun ? 'unsimulated' : undefined
+}
+
 function stepAtWorst(
-  { index, intents, payload }: DecodedStep,
+  step: DecodedStep,
   position: number,
   { from, simulation, steps }: RiskContext,
 ): StepAtWorst {
+  const { index, intents } = step
   const chain = simulation?.chain
   const hasRun = chain?.verdict === 'passed' && chain.steps.length === steps.length
   const changes = hasRun
@@ -74,14 +87,10 @@ function stepAtWorst(
   const asSimulated = (leg: Leg): Leg =>
     leg.asset === face?.token ? { ...leg, asset: 'native', amount: leg.amount * face.scale } : leg
 
-  const own = intents.filter(({ safe = from, relay }) => safe === from && !relay)
+  const own = intents.filter(({ safe = from }) => safe === from)
   const legsOf = (some: Intent[]) => some.flatMap((one) => limitsOf(one, from)).map(asSimulated)
   const legs = legsOf(own)
   const traded = legsOf(own.filter((intent) => rolesOf(intent).minimum !== undefined))
-  // Plain text moves nothing by itself, and a call that a relay makes can draw on an allowance.
-  const isUnread =
-    payload.kind !== 'personal' && intents.some((intent) => isOpaque(intent) || intent.relay)
-  const unknown = isUnread ? 'unread' : own.length < intents.length ? 'safe' : undefined
 
   const limits = assetsOf([...legs, ...(changes ?? [])]).map((asset) => {
     const named = legs.filter((leg) => leg.asset === asset).map(({ amount }) => amount)
@@ -100,8 +109,8 @@ function stepAtWorst(
   return {
     index,
     intents,
-    unknown,
-    outcomes: isUnread ? limits.map((limit) => ({ ...limit, worst: undefined })) : limits,
+    unknown: whyUnknown(step, from, hasRun),
+    outcomes: limits,
     priced: limits.flatMap(({ asset, worst, expected }) => {
       const isPriced = traded.some((leg) => leg.asset === asset && (leg.isBound || expected))
       return isPriced && worst !== undefined && expected !== undefined
@@ -119,14 +128,14 @@ function stepAtWorst(
 
 export function worstCase(context: RiskContext): WorstCase {
   const steps = context.steps.map((step, position) => stepAtWorst(step, position, context))
+  const isKnown = steps.every(({ unknown }) => !unknown)
   const all = steps.flatMap(({ outcomes }) => outcomes)
   const outcomes = assetsOf(all).map((asset) => {
     const total = (side: 'worst' | 'expected') => {
       const amounts = all.filter((one) => one.asset === asset).map((one) => one[side])
       return amounts.every((amount) => amount !== undefined) ? sum(amounts) : undefined
     }
-    const isUnread = steps.some(({ unknown }) => unknown === 'unread')
-    return { asset, worst: isUnread ? undefined : total('worst'), expected: total('expected') }
+    return { asset, worst: isKnown ? total('worst') : undefined, expected: total('expected') }
   })
   return { steps, outcomes, allowances: allowancesLeft(context) }
 }

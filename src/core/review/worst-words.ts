@@ -35,6 +35,8 @@ export function strandedSentence(
 
 const unknownReasons = {
   unread: 'part of this cannot be read',
+  relayed: 'another contract makes these calls',
+  unsimulated: 'it was not simulated',
   safe: "the Safe's balances are not simulated",
 }
 
@@ -56,11 +58,14 @@ export function worstNotes({ steps }: WorstCase, words: Wording): string[] {
 export function worstBeside(asset: Asset, { outcomes }: WorstCase, words: Wording) {
   const { worst, expected } = outcomes.find((outcome) => outcome.asset === asset) ?? {}
   if (expected === undefined || worst === expected) return undefined
-  if (worst === undefined) return 'at worst: unknown'
-  const amount = worstAmount({ asset, worst }, words)
-  // The row has the symbol already.
-  const figure = isUnlimited(-worst) ? 'all' : amount.split(' ')[0]
-  return `at worst ${worst < 0n ? '−' : '+'} ${figure}`
+  if (worst === undefined) return 'Not known'
+  if (isUnlimited(-worst)) return 'All of it'
+  const size = worst < 0n ? -worst : worst
+  const { decimals } = words.units(asset)
+  // Six digits, rounded against the account.
+  const step = 10n ** BigInt(Math.max(Math.min(`${size}`.length - 6, decimals ?? 0), 0))
+  const rounded = ((worst < 0n ? size + step - 1n : size) / step) * step
+  return `${worst < 0n ? '−' : '+'} ${formatAmount(rounded, decimals)}`
 }
 
 /** The whole worst case in sentences. Empty for a request that moves and allows nothing. */

@@ -3,14 +3,8 @@ import { KeyRound } from 'lucide-react'
 import type { Wording } from '#core/evm/decode/wording.ts'
 import { movementOf } from '#core/review/movement.ts'
 import type { Review } from '#core/review/review.ts'
-import type { WorstCase } from '#core/review/worst-case.ts'
-import {
-  allowanceSentence,
-  worstBeside,
-  worstNotes,
-  worstSentences,
-} from '#core/review/worst-words.ts'
-import { type Card, isMessage, isOpen } from '#core/thread/cards.ts'
+import { allowanceSentence, worstBeside, worstNotes } from '#core/review/worst-words.ts'
+import { type Card, isOpen } from '#core/thread/cards.ts'
 import type { BalanceChange } from '#core/thread/chain-simulation.ts'
 import { Amount } from '#ui/amount.tsx'
 import { Badge } from '#ui/badge.tsx'
@@ -18,12 +12,11 @@ import { Sentence } from './sentence.tsx'
 
 interface ChangeProps {
   change: BalanceChange
-  worst: WorstCase | undefined
+  atWorst: string | undefined
   words: Wording
 }
 
-function Change({ change: { asset, direction, amount, tokenId }, worst, words }: ChangeProps) {
-  const atWorst = worst && tokenId === undefined && worstBeside(asset, worst, words)
+function Change({ change: { asset, direction, amount, tokenId }, atWorst, words }: ChangeProps) {
   return (
     <li className="flex flex-wrap items-baseline justify-between gap-x-2">
       <span
@@ -41,21 +34,13 @@ function Change({ change: { asset, direction, amount, tokenId }, worst, words }:
           <Amount amount={amount} {...words.units(asset)} asset={asset} />
         )}
       </span>
-      {atWorst && <span className="wrap-anywhere text-muted tabular-nums"> {atWorst}</span>}
+      {atWorst && (
+        <span className="wrap-anywhere ml-auto font-medium tabular-nums">
+          <span className="sr-only">, at worst </span>
+          {atWorst}
+        </span>
+      )}
     </li>
-  )
-}
-
-const box = 'space-y-1 rounded-lg border bg-canvas p-3'
-
-/** No simulation follows a signature, so all that can be said of one is its worst case. */
-function SignedAtWorst({ worst, words }: { worst: WorstCase; words: Wording }) {
-  const sentences = worstSentences(worst, words)
-  if (sentences.length === 0) return null
-  return (
-    <p className={clsx(box, 'border-dashed')}>
-      <Sentence text={`${sentences.join('. ')}.`} />
-    </p>
   )
 }
 
@@ -63,22 +48,28 @@ function SignedAtWorst({ worst, words }: { worst: WorstCase; words: Wording }) {
 export function MovementSummary({ card, review }: { card: Card; review: Review }) {
   const { words } = review
   const movement = movementOf(card, words)
-  const worst = isOpen(card) || card.state === 'In wallet' ? review.worst : undefined
-  if (!movement) return worst && isMessage(card) && <SignedAtWorst worst={worst} words={words} />
+  if (!movement) return null
   const { source, title, changes, fee, note, isApproximate } = movement
   const isFact = source === 'receipts'
-  const ahead = isFact ? undefined : worst
+  const ahead = !isFact && (isOpen(card) || card.state === 'In wallet') ? review.worst : undefined
+  const beside = ({ asset, tokenId }: BalanceChange) =>
+    ahead && tokenId === undefined ? worstBeside(asset, ahead, words) : undefined
   // The simulation does not read Permit2's own allowances.
   const left = ahead?.allowances.map((grant) => allowanceSentence(grant, words)) ?? []
   const grants = [...new Set([...movement.grants, ...left])]
   return (
     <section
       aria-label={isFact ? 'What moved' : 'Simulation'}
-      className={clsx(box, !isFact && 'border-dashed')}
+      className={clsx('space-y-1 rounded-lg border bg-canvas p-3', !isFact && 'border-dashed')}
     >
-      <h4 className="eyebrow flex items-center justify-between">
+      <h4 className="eyebrow flex items-center justify-between gap-2">
         {title}
         {isApproximate && <Badge tone="warn">Approximate</Badge>}
+        {changes?.some(beside) && (
+          <span aria-hidden className="shrink-0">
+            At worst
+          </span>
+        )}
       </h4>
       {changes && (
         <ul>
@@ -86,7 +77,7 @@ export function MovementSummary({ card, review }: { card: Card; review: Review }
             <Change
               key={`${change.asset} ${change.tokenId}`}
               change={change}
-              worst={ahead}
+              atWorst={beside(change)}
               words={words}
             />
           ))}
