@@ -11,6 +11,7 @@ import {
   transcript,
 } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
+import { walletError } from './support/wallet-core.ts'
 
 const payee = '0x3333333333333333333333333333333333333333'
 const transfer = { app: 'default', prompt: `Transfer 0.25 ETH to ${payee}` }
@@ -154,6 +155,26 @@ test('an Unknown step takes only its own hash, and with no broadcast can be dism
   await expect(button(card, 'Commit')).toHaveCount(0)
   await expect(card).not.toContainText('App notified')
   expect(wallet.requestsFor(send)).toHaveLength(2)
+})
+
+test('the warning on a second try outlasts the first, which the wallet called rejected', async ({
+  page,
+  wallet,
+  chain,
+}) => {
+  const first = await stage(page, transfer)
+  await chain.setAutomine(false)
+  wallet.onNext(send, async (_, proceed) => {
+    await proceed()
+    throw walletError(4001, 'User rejected the request.')
+  })
+  await simulateAndCommit(first)
+  await expect(first).toContainText('The wallet said that it sent nothing')
+  const second = await stageNext(page, transfer.prompt)
+  await expect(second).toContainText('may have gone through')
+  await chain.mine({ blocks: 1 })
+  await chain.setAutomine(true)
+  await expect(second).toContainText('An earlier transaction like this one has landed.')
 })
 
 test('double clicks in two tabs open the wallet once', async ({ page, context, wallet }) => {
