@@ -79,7 +79,10 @@ export function advance(record: CommitRecord, index: number, next: Progress): Co
     throw new Error(`Step ${index} cannot go from ${step?.progress.state} to ${next.state}.`)
   }
   const progress = next.state === 'untouched' ? next : { ...step.progress, ...next }
-  if (next.state === 'pending' && unanswered.includes(step.progress.state)) progress.traced = true
+  if (next.state === 'pending' && unanswered.includes(step.progress.state)) {
+    progress.traced = true
+    if (progress.told === 'rejected' || progress.told === 'failed') progress.misreported = true
+  }
   const changed = progress.state !== step.progress.state || progress.hash !== step.progress.hash
   // The hash that the App heard is no longer this step's.
   if (progress.told === 'sent' && progress.hash !== step.progress.hash) delete progress.told

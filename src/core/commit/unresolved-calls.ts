@@ -74,12 +74,12 @@ export function unresolvedBeside(
   const [first] = card.request
   const ask = askOf(turns, card.turnId)
 
-  function landedUnknown({ request, progress }: RecordStep, { origin, notice }: CommitRecord) {
-    const { state, traced, since = 0 } = progress
+  function landedUnknown({ request, progress }: RecordStep, { origin }: CommitRecord) {
+    const { state, misreported, since = 0 } = progress
     const { payload, turnId } = request
     if (state !== 'confirmed' || payload.kind !== 'call') return []
-    // The App still believes that it was refused, and so invites another try.
-    if (traced && notice === 'impossible' && now - since < warnForMs) return payload
+    // The App has said that it was refused, which invites another try.
+    if (misreported && now - since < warnForMs) return payload
     if (!ask || since < ask.startedAt) return []
     // One message may well ask for several payments, one after another.
     const isSameAsk = origin.sessionId === sessionId && askOf(turns, turnId) === ask

@@ -52,6 +52,8 @@ const progressSchema = z.object({
   nonceAfter: z.optional(z.number()),
   /** It was taken for unsent or in doubt before its transaction turned up. */
   traced: z.optional(z.boolean()),
+  /** By then the App had been told that it was not sent. */
+  misreported: z.optional(z.boolean()),
   /** It went to the wallet with the rest of its batch, as one bundle that is all or nothing. */
   atomic: z.optional(z.boolean()),
   /** The backend granted one attempt for the whole batch, even if it then went one by one. */

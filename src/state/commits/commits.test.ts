@@ -181,6 +181,17 @@ test('asking again warns while a refused send is in the pool, and once it has la
   expect(payTwice(tab, await askAgain(tab))).toBeUndefined()
 })
 
+test('a send that shows only after the App heard of a rejection warns the next try', async () => {
+  const late = vi.fn(reject)
+  const { tab } = await withExtension('', transfer, late)
+  await commit(tab)
+  await expectEnd(tab, 'Rejected', 'You rejected the request')
+  await late.mock.calls[0][0]()
+  await until(() => notice(tab) === 'The App has not heard that this was sent')
+  await reach(tab, 'Confirmed')
+  expect(payTwice(tab, await askAgain(tab)).text).toContain('has landed')
+})
+
 test('an ordinary rejection carries no warning, and takes no credit for the next try', async () => {
   const { tab } = await withExtension('', transfer, reject)
   await commit(tab)

@@ -154,7 +154,8 @@ export function createCommits(
     /** Learns whether the chain that a place reads is still the one that the journal knows. */
     async lookAtChain(place: Place, chainId: number) {
       const mayWarn = (record: CommitRecord) =>
-        record.notice === 'impossible' || unresolvedCalls(record).length > 0
+        record.steps.some(({ progress }) => progress.misreported) ||
+        unresolvedCalls(record).length > 0
       if (records().some((record) => record.origin.chainInstance && mayWarn(record)))
         await instances.read(rpcs.localUrl(place, chainId))
     },

@@ -25,7 +25,7 @@ export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) =>
     const earlier = alike.find(({ hasLanded }) => hasLanded) ?? alike[0]
     if (!earlier) return []
     const text = earlier.hasLanded
-      ? 'An earlier transaction like this one has landed. With this one too, you would pay twice.'
+      ? 'An earlier transaction like this one has landed. If this is a second try, you would pay twice.'
       : "An earlier transaction like this one is still on its way, or may have gone through. With both, you would pay twice. Look in your wallet's activity first."
     // A tick for what might happen does not cover what has.
     const subject = earlier.hasLanded ? 'landed' : 'open'
