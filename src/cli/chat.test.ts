@@ -75,6 +75,7 @@ test('on its own sandbox, chat simulates and prints the risks', async () => {
   const flags = { app: 'faults', prompt: 'Pass off a reverting call' }
   await chat(flags, { terminal, signal: new AbortController().signal })
   expect(output.stdout).toMatch(/: Send 1,0[\d,]+ USDC to 0x/)
+  expect(output.stdout).toMatch(/- At worst, you pay 1,0[\d,]+ USDC\./)
   expect(output.stdout).toContain('- Serious risk: The transaction would revert')
 })
 

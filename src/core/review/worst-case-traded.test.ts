@@ -229,7 +229,7 @@ test('another trader can do no worse than the card says, and a large loss was a 
       expect(serious).toEqual([])
     }
   })
-  const numRuns = Number(process.env.WORST_CASE_DRAWS ?? 60)
+  const numRuns = Number(process.env.WORST_CASE_DRAWS ?? 120)
   await fc.assert(property, { seed: 19, numRuns, endOnFailure: true })
   // The draws must reach each thing that is claimed of them.
   for (const [kind, count] of Object.entries(seen)) expect(count, kind).toBeGreaterThan(3)

@@ -156,8 +156,20 @@ test("a vault's rate has no limit, and the card says so", () => {
   expect(read([deposit], { [usdc]: -hundred, [vault]: hundred })).toEqual([
     'At worst, you pay 100 USDC',
     'The worst case for sUSDC cannot be known',
-    'caution: The call sets no limit on the rate for sUSDC, so its worst case cannot be known.',
+    'caution: The call does not say the least sUSDC that you get.',
   ])
+})
+
+test('a deposit into a pool needs minimums, and may offer more than is taken', () => {
+  const signature = 'addLiquidity(address,address,uint256,uint256,uint256,uint256,address,uint256)'
+  const serious = (least) =>
+    read([call(router, signature, usdc, weth, 2n * hundred, ether, least, ether, me, soon)], {
+      [usdc]: -hundred,
+      [weth]: -ether,
+      [mystery]: ether,
+    }).filter((line) => line.startsWith('serious'))
+  expect(serious(99_000_000n)).toEqual([])
+  expect(serious(0n)).toEqual([expect.stringContaining('This deposit accepts any amount')])
 })
 
 test('what is left of an allowance is exposed, and is a loss where the spender is not known', () => {

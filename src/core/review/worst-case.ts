@@ -1,6 +1,6 @@
 import type { Address } from 'viem'
 import { type Arrival, type Intent, isOpaque, type Leftover } from '../evm/decode/intent.ts'
-import { type Leg, rolesOf } from '../evm/decode/roles.ts'
+import { asSimulated, type Leg, rolesOf } from '../evm/decode/roles.ts'
 import { type Asset, type Grant, signedAmount } from '../thread/chain-simulation.ts'
 import { allowancesLeft } from './risks/approvals.ts'
 import type { DecodedStep, RiskContext } from './risks/rule.ts'
@@ -60,7 +60,8 @@ function limitsOf(intent: Intent, account: Address): Leg[] {
 }
 
 /** A vault or a pool sets the rate of its shares when the call is mined, and the call names none. */
-const hasOpenRate = ({ kind }: Intent) => kind === 'vault' || kind === 'liquidity'
+const hasOpenRate = (intent: Intent) =>
+  intent.kind === 'vault' || (intent.kind === 'liquidity' && intent.action === 'add')
 
 function whyUnknown({ intents, payload }: DecodedStep, account: Address, hasRun: boolean) {
   // Plain text moves nothing by itself.
@@ -68,7 +69,7 @@ function whyUnknown({ intents, payload }: DecodedStep, account: Address, hasRun:
   if (intents.some(({ relay }) => relay)) return 'relayed'
   if (intents.some(({ safe = account }) => safe !== account)) return 'safe'
   // The bytes of these give one side only.
-  const isOneSided = intents.some((intent) => hasOpenRate(intent) || intent.kind === 'lend')
+  const isOneSided = intents.some(({ kind }) => /^(vault|liquidity|lend)$/.test(kind))
   return isOneSided && !hasRun ? 'unsimulated' : undefined
 }
 
@@ -83,14 +84,14 @@ function stepAtWorst(
   const changes = hasRun
     ? chain.steps[position]?.changes.filter(({ tokenId }) => tokenId === undefined)
     : undefined
-  const face = chain?.nativeFace
-  const asSimulated = (leg: Leg): Leg =>
-    leg.asset === face?.token ? { ...leg, asset: 'native', amount: leg.amount * face.scale } : leg
 
   const own = intents.filter(({ safe = from }) => safe === from)
-  const legsOf = (some: Intent[]) => some.flatMap((one) => limitsOf(one, from)).map(asSimulated)
+  const legsOf = (some: Intent[]) =>
+    some.flatMap((one) => limitsOf(one, from)).map((leg) => asSimulated(leg, chain?.nativeFace))
   const legs = legsOf(own)
-  const traded = legsOf(own.filter((intent) => rolesOf(intent).minimum !== undefined))
+  const traded = legsOf(
+    own.filter((intent) => rolesOf(intent).minimum !== undefined && !hasOpenRate(intent)),
+  )
 
   const limits = assetsOf([...legs, ...(changes ?? [])]).map((asset) => {
     const named = legs.filter((leg) => leg.asset === asset).map(({ amount }) => amount)

@@ -40,16 +40,20 @@ const unknownReasons = {
   safe: "the Safe's balances are not simulated",
 }
 
-/** What no balance shows: a bridge's far side, what a router keeps, and what cannot be known. */
+export function whyNotKnown({ steps }: WorstCase): string[] {
+  const { unknown } = steps.find((step) => step.unknown) ?? {}
+  return unknown ? [`The worst case cannot be known: ${unknownReasons[unknown]}`] : []
+}
+
+/** What no balance shows: what a router keeps, and a bridge's far side. */
 export function worstNotes({ steps }: WorstCase, words: Wording): string[] {
-  const notes = steps.flatMap(({ arrivals, stranded, unknown }) => [
+  const notes = steps.flatMap(({ arrivals, stranded }) => [
     ...stranded.map((left) => strandedSentence(left, words)),
     ...arrivals.map(({ chain, least }) =>
       least
         ? `At worst, ${arrivalAmount(least)} arrives on ${words.chain(chain)}`
         : `The least that arrives on ${words.chain(chain)} cannot be known`,
     ),
-    ...(unknown ? [`The worst case cannot be known: ${unknownReasons[unknown]}`] : []),
   ])
   return [...new Set(notes)]
 }
@@ -88,6 +92,7 @@ export function worstSentences(worstCase: WorstCase, words: Wording): string[] {
   return [
     ...(sides.length > 0 ? [`At worst, you ${sides.join(', and ')}`] : []),
     ...unlimited.map(({ asset }) => `The worst case for ${words.token(asset)} cannot be known`),
+    ...whyNotKnown(worstCase),
     ...worstNotes(worstCase, words),
     ...allowances.map((grant) => allowanceSentence(grant, words)),
   ]

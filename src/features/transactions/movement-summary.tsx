@@ -3,7 +3,12 @@ import { KeyRound } from 'lucide-react'
 import type { Wording } from '#core/evm/decode/wording.ts'
 import { movementOf } from '#core/review/movement.ts'
 import type { Review } from '#core/review/review.ts'
-import { allowanceSentence, worstBeside, worstNotes } from '#core/review/worst-words.ts'
+import {
+  allowanceSentence,
+  whyNotKnown,
+  worstBeside,
+  worstNotes,
+} from '#core/review/worst-words.ts'
 import { type Card, isOpen } from '#core/thread/cards.ts'
 import type { BalanceChange } from '#core/thread/chain-simulation.ts'
 import { Amount } from '#ui/amount.tsx'
@@ -54,6 +59,8 @@ export function MovementSummary({ card, review }: { card: Card; review: Review }
   const ahead = !isFact && (isOpen(card) || card.state === 'In wallet') ? review.worst : undefined
   const beside = ({ asset, tokenId }: BalanceChange) =>
     ahead && tokenId === undefined ? worstBeside(asset, ahead, words) : undefined
+  const hasColumn = changes?.some(beside)
+  const notes = ahead ? [...(hasColumn ? [] : whyNotKnown(ahead)), ...worstNotes(ahead, words)] : []
   // The simulation does not read Permit2's own allowances.
   const left = ahead?.allowances.map((grant) => allowanceSentence(grant, words)) ?? []
   const grants = [...new Set([...movement.grants, ...left])]
@@ -65,7 +72,7 @@ export function MovementSummary({ card, review }: { card: Card; review: Review }
       <h4 className="eyebrow flex items-center justify-between gap-2">
         {title}
         {isApproximate && <Badge tone="warn">Approximate</Badge>}
-        {changes?.some(beside) && (
+        {hasColumn && (
           <span aria-hidden className="shrink-0">
             At worst
           </span>
@@ -86,12 +93,11 @@ export function MovementSummary({ card, review }: { card: Card; review: Review }
           )}
         </ul>
       )}
-      {ahead &&
-        worstNotes(ahead, words).map((sentence) => (
-          <p key={sentence}>
-            <Sentence text={sentence} />
-          </p>
-        ))}
+      {notes.map((sentence) => (
+        <p key={sentence}>
+          <Sentence text={sentence} />
+        </p>
+      ))}
       {grants.map((sentence) => (
         <p key={sentence} className="flex gap-1.5">
           <KeyRound className="mt-0.5 size-3.5 text-muted" /> {sentence}

@@ -160,6 +160,8 @@ type Action =
       router: Address
       /** The most that goes in, or the least that comes out. */
       legs: { asset: Asset; amount: bigint }[]
+      /** A deposit's minimums, which are all that hold it to the pool's price. */
+      leastIn?: bigint[]
       to: Address
       deadline: bigint
     }

@@ -1,5 +1,5 @@
 import type { Address, Hex } from 'viem'
-import type { Asset } from '../../thread/chain-simulation.ts'
+import type { Asset, ChainSimulation } from '../../thread/chain-simulation.ts'
 import type { Arrival, Besides, Fee, Intent, Leftover } from './intent.ts'
 
 export interface Leg {
@@ -88,9 +88,10 @@ function partsOf(intent: Intent): Parts {
       })
     case 'liquidity': {
       const legs = intent.legs.map((one) => ({ ...one, isBound: true }))
-      if (intent.action === 'add') return exchange(intent.router, intent.to, { pays: legs })
-      const [minimum] = legs.map(({ amount }) => amount).sort((a, b) => Number(a - b))
-      return exchange(intent.router, intent.to, { receives: legs, minimum })
+      const least = intent.leastIn ?? legs.map(({ amount }) => amount)
+      const [minimum] = [...least].sort((a, b) => Number(a - b))
+      const side = intent.action === 'add' ? 'pays' : 'receives'
+      return exchange(intent.router, intent.to, { [side]: legs, minimum })
     }
     case 'lend': {
       const { action, pool, asset, amount, onBehalfOf, to = onBehalfOf } = intent
@@ -169,6 +170,13 @@ export function addressesOf(intent: Intent): Address[] {
   return [...new Set(values)].filter(
     (value): value is Address => typeof value === 'string' && /^0x[0-9a-f]{40}$/i.test(value),
   )
+}
+
+/** A simulation gives a token that is the native coin under another name as the coin. */
+export function asSimulated(leg: Leg, face: ChainSimulation['nativeFace']): Leg {
+  return leg.asset === face?.token
+    ? { ...leg, asset: 'native', amount: leg.amount * face.scale }
+    : leg
 }
 
 const totalOf = (legs: Leg[], asset: Asset) =>

@@ -128,7 +128,7 @@ function judge(
   const unlimited =
     open &&
     caution(
-      `The call sets no limit on the rate for ${words.token(open.asset)}, so its worst case cannot be known.`,
+      `The call does not say the ${(open.expected ?? 0n) < 0n ? `most ${words.token(open.asset)} that you pay` : `least ${words.token(open.asset)} that you get`}.`,
     )
   return [...measured, ...stated, ...(unlimited ? [unlimited] : [])]
 }

@@ -1,5 +1,5 @@
 import type { Intent } from '../../evm/decode/intent.ts'
-import { type Leg, rolesOf } from '../../evm/decode/roles.ts'
+import { asSimulated, type Leg, rolesOf } from '../../evm/decode/roles.ts'
 import type { Asset, BalanceChange } from '../../thread/chain-simulation.ts'
 import { isFarBelow } from './read-label.ts'
 import { type Concern, type RiskContext, serious, theSimulation, wholeRequest } from './rule.ts'
@@ -28,15 +28,15 @@ export const effectsDisagree = wholeRequest(theSimulation, (context) =>
     if (taken.length === 0 || !intents.every(statesItsCost)) return []
 
     const face = simulation?.chain.nativeFace
-    const asSimulated = (leg: Leg): Leg =>
-      leg.asset === face?.token ? { asset: 'native', amount: leg.amount * face.scale } : leg
     const totalOf = (legs: Leg[], asset: Asset) =>
       legs.reduce((total, leg) => total + (leg.asset === asset ? leg.amount : 0n), 0n)
     const roles = intents.map(rolesOf)
     const fees = roles.flatMap(({ fees = [] }) =>
       fees.flatMap(({ asset, amount }) => (asset && amount ? { asset, amount } : [])),
     )
-    const paid = [...roles.flatMap(({ pays }) => pays), ...fees].map(asSimulated)
+    const paid = [...roles.flatMap(({ pays }) => pays), ...fees].map((leg) =>
+      asSimulated(leg, face),
+    )
     const overdrawn = taken.flatMap(({ asset, amount, tokenId }) => {
       const stated = totalOf(paid, asset)
       // A token that counts in shares rounds by a unit or two.
@@ -55,7 +55,7 @@ export const effectsDisagree = wholeRequest(theSimulation, (context) =>
 
     const owed = roles
       .flatMap(({ receives, recipient = from }) => (recipient === from ? receives : []))
-      .map(asSimulated)
+      .map((leg) => asSimulated(leg, face))
     const short = owed.flatMap(({ asset }) => {
       const got = changes.find((one) => one.asset === asset && one.direction === 'in')?.amount ?? 0n
       const promised = totalOf(owed, asset)

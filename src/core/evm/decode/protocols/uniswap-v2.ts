@@ -2,7 +2,7 @@ import { type Address, type DecodeFunctionDataReturnType, parseAbi } from 'viem'
 import type { Asset } from '../../../thread/chain-simulation.ts'
 import type { Call } from '../../../thread/request.ts'
 import { type Decoder, match } from '../decoder.ts'
-import type { Intent } from '../intent.ts'
+import type { Intent, IntentOf } from '../intent.ts'
 
 const exactIn =
   '(uint256 amountIn, uint256 amountOutMin, address[] path, address to, uint256 deadline)'
@@ -35,7 +35,7 @@ function readRouterCall(
     to: Address,
     deadline: bigint,
     ...legs: [Asset, bigint][]
-  ): Intent => ({
+  ): IntentOf<'liquidity'> => ({
     kind: 'liquidity',
     action,
     router,
@@ -45,9 +45,15 @@ function readRouterCall(
   })
   switch (functionName) {
     case 'addLiquidity':
-      return liquidity('add', args[6], args[7], [args[0], args[2]], [args[1], args[3]])
+      return {
+        ...liquidity('add', args[6], args[7], [args[0], args[2]], [args[1], args[3]]),
+        leastIn: [args[4], args[5]],
+      }
     case 'addLiquidityETH':
-      return liquidity('add', args[4], args[5], [args[0], args[1]], ['native', value])
+      return {
+        ...liquidity('add', args[4], args[5], [args[0], args[1]], ['native', value]),
+        leastIn: [args[2], args[3]],
+      }
     case 'removeLiquidity':
       return liquidity('remove', args[5], args[6], [args[0], args[3]], [args[1], args[4]])
     case 'removeLiquidityETH':
