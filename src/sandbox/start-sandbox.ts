@@ -5,10 +5,9 @@ import { type Generation, generations, isGeneration, targetName } from './agent-
 import { apps as scripted } from './apps/apps.ts'
 import { chainGate } from './chain/chain-gate.ts'
 import { createChainLoans } from './chain/chain-loans.ts'
-import { createChainPool } from './chain/chain-pool.ts'
 import { chainStoppedError } from './chain/chain-stopped.ts'
 import { contracts } from './chain/contracts.ts'
-import { startChain } from './chain/start-chain.ts'
+import { startLocalChains } from './chain/local-chains.ts'
 import type { App } from './engine/app.ts'
 import { createEngine, modelsOf } from './engine/engine.ts'
 import { createLedger } from './engine/ledger.ts'
@@ -27,8 +26,8 @@ type SandboxOptions = {
   backendPort?: number
   chainPort?: number
   chainId?: number
-  /** Makes the chain a fork of this one, with its id. */
-  forkUrl?: string | undefined
+  /** One for each chain to fork. The user's chain is the first, with its id. */
+  forkUrl?: string | string[] | undefined
   /** Ends the wait for a fork's source. */
   signal?: AbortSignal
   /** Called once if the chain ends without being asked to. */
@@ -51,7 +50,7 @@ export async function startSandbox({
   backendPort = 0,
   chainPort = 0,
   chainId = 31337,
-  forkUrl,
+  forkUrl = [],
   signal,
   onChainStopped,
   paceMs = 180,
@@ -73,13 +72,16 @@ export async function startSandbox({
   }
 
   try {
-    const started = keep(await startChain({ chainId, forkUrl, signal }))
-    const { chain, died } = started
+    const forkUrls = [forkUrl].flat()
+    const chains = keep(
+      await startLocalChains({ chainId, forkUrls, mostLent: mostLentChains, signal }),
+    )
+    const { home: chain, forks, died } = chains
     // Ctrl-C reaches anvil too, which is no fault.
     void died.then(() => signal?.aborted || onChainStopped?.(chainStoppedError()))
     const ledger = createLedger(chain)
     const engine = keep(createEngine({ ledger, paceMs }))
-    const loans = createChainLoans(keep(createChainPool(started, mostLentChains)), engine)
+    const loans = createChainLoans(chains, engine)
     const generation: Generation = generations[isGeneration(protocol) ? protocol : 'g2']
     const api = isGeneration(protocol)
       ? agentApi({ engine, apps, appKey, generation, guestSignInsPerHour, tokenSeconds })
@@ -98,6 +100,7 @@ export async function startSandbox({
         rpcUrl: gate.url,
         ...(chain.isFork && { fork: { symbol: chain.native.symbol } }),
       },
+      forks: forks.map(({ id }) => id),
       appKey,
       accountToken,
       ...(token && { launchToken: token }),

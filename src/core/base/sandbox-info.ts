@@ -24,6 +24,8 @@ const sandboxInfoSchema = z.object({
     /** Present when it is a fork, and so has a real chain's id. */
     fork: z.optional(z.object({ symbol: z.string() })),
   }),
+  /** The id of each chain that is forked. `chain` is the first. */
+  forks: z.optional(z.array(z.number())),
   /** These open the sandbox's private App and its callbacks. They guard nothing of value. */
   appKey: z.string(),
   accountToken: z.string(),

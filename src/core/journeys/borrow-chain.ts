@@ -8,17 +8,18 @@ export const chainLost = (cause?: unknown) =>
   })
 
 /**
- * Resolves once the sandbox serves a chain at `rpcUrl`, which it does until `signal` aborts.
- * `onLost` hears if the loan is refused, or ends before that.
+ * Resolves once the sandbox serves a chain of that id at `rpcUrl`, which it does until `signal`
+ * aborts. `onLost` hears if the loan is refused, or ends before that.
  */
 export function borrowChain(
-  rpcUrl: string,
+  { rpcUrl, lentId }: { rpcUrl: string; lentId?: number | undefined },
   signal: AbortSignal,
   onLost: (error: PlaygroundError) => void,
 ): Promise<void> {
   async function hold(onLent: () => void) {
     const headers = { 'Content-Type': 'application/json' }
-    const response = await fetch(`${rpcUrl}/loan`, { method: 'POST', headers, signal })
+    const query = lentId === undefined ? '' : `?chain=${lentId}`
+    const response = await fetch(`${rpcUrl}/loan${query}`, { method: 'POST', headers, signal })
     if (!response.ok || !response.body) return chainLost(await response.text())
     for await (const frames of readSse(response.body)) {
       for (const { event, data } of frames) {

@@ -42,6 +42,8 @@ export class JourneyChain {
   readonly kind: 'sandbox' | 'fork'
   readonly rpcUrl: string
   readonly client: Client
+  /** The id of the chain to borrow from the sandbox. */
+  lentId: number | undefined
   #anvil
   #isForkedSandbox = false
 
@@ -58,9 +60,10 @@ export class JourneyChain {
   }
 
   /** The chain that the sandbox keeps for one thread, once that is borrowed. */
-  static ofSandbox({ chain: { rpcUrl, fork } }: SandboxInfo, sessionId: string): JourneyChain {
-    const chain = new JourneyChain('sandbox', `${rpcUrl}/runs/${sessionId}`)
-    chain.#isForkedSandbox = fork !== undefined
+  static ofSandbox(sandbox: SandboxInfo, sessionId: string, id = sandbox.chain.id): JourneyChain {
+    const chain = new JourneyChain('sandbox', `${sandbox.chain.rpcUrl}/runs/${sessionId}`)
+    chain.lentId = id
+    chain.#isForkedSandbox = sandbox.forks?.includes(id) ?? false
     return chain
   }
 

@@ -16,7 +16,7 @@ async function open(protocol, options) {
 function borrow({ info }) {
   const url = `${info.chain.rpcUrl}/runs/${crypto.randomUUID()}`
   const loan = new AbortController()
-  const lent = borrowChain(url, loan.signal, () => {})
+  const lent = borrowChain({ rpcUrl: url }, loan.signal, () => {})
   return { url, lent, client: clientOf(url), giveBack: () => loan.abort() }
 }
 
@@ -94,7 +94,9 @@ test('a borrower waits its turn, and finds nothing of the one who left but a clo
   const { timestamp } = await second.client.getBlock({ blockTag: 'pending' })
   expect(Math.abs(Number(timestamp) - Date.now() / 1000)).toBeLessThan(30)
   await expect(first.client.getChainId()).rejects.toThrow()
-  await expect(borrowChain(first.url, AbortSignal.timeout(5000), () => {})).rejects.toMatchObject({
+  await expect(
+    borrowChain({ rpcUrl: first.url }, AbortSignal.timeout(5000), () => {}),
+  ).rejects.toMatchObject({
     detail: 'Only a new thread can borrow a chain.',
   })
 })

@@ -101,7 +101,9 @@ class Run {
   constructor(journey: Journey, options: RunOptions) {
     const { backend, app, sandbox, costLimit } = options
     const sessionId = this.#sessionId
-    this.#chain = sandbox ? JourneyChain.ofSandbox(sandbox, sessionId) : options.chain
+    this.#chain = sandbox
+      ? JourneyChain.ofSandbox(sandbox, sessionId, journey.wallet_seed?.chain_id)
+      : options.chain
     this.#signal = AbortSignal.any([
       options.signal,
       this.#lost.signal,
@@ -181,7 +183,7 @@ class Run {
     if (plugin) await awaitBuild(this.#sandboxHttp, plugin, this.#signal)
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
-    if (sandbox && chain) await borrowChain(chain.rpcUrl, this.#loan.signal, onLost)
+    if (sandbox && chain) await borrowChain(chain, this.#loan.signal, onLost)
     await this.#wallet.connect(this.#journey)
     this.#token = (await signIn()).token
   }

@@ -4,7 +4,7 @@ import { messageOf } from '#core/base/errors.ts'
 import { sleep } from '#core/base/sleep.ts'
 import type { Engine } from '../engine/engine.ts'
 import { createLedger, type Ledger } from '../engine/ledger.ts'
-import type { ChainPool } from './chain-pool.ts'
+import type { LocalChains } from './local-chains.ts'
 
 export type ChainLoans = ReturnType<typeof createChainLoans>
 
@@ -12,7 +12,7 @@ export type ChainLoans = ReturnType<typeof createChainLoans>
 const keepAliveMs = 30_000
 
 /** Lends a thread a chain for as long as one request stays open, so a borrower that dies gives it back. */
-export function createChainLoans(pool: ChainPool, engine: Engine) {
+export function createChainLoans(chains: LocalChains, engine: Engine) {
   /** A thread that waits for its chain has none yet. */
   const loans = new Map<string, Ledger | undefined>()
 
@@ -20,6 +20,11 @@ export function createChainLoans(pool: ChainPool, engine: Engine) {
     lentTo: (threadId: string) => loans.get(threadId),
 
     serve(c: Context, threadId: string) {
+      const asked = c.req.query('chain')
+      const chainId = asked === undefined ? undefined : Number(asked)
+      if (chainId !== undefined && !(Number.isSafeInteger(chainId) && chainId > 0)) {
+        return c.text('A chain id is a whole number above 0.', 400)
+      }
       if (loans.has(threadId) || engine.knows(threadId)) {
         return c.text('Only a new thread can borrow a chain.', 409)
       }
@@ -30,7 +35,7 @@ export function createChainLoans(pool: ChainPool, engine: Engine) {
         const until = AbortSignal.any([left.signal, c.req.raw.signal])
         const keepAlive = setInterval(() => stream.write(': keep-alive\n\n'), keepAliveMs)
         try {
-          await pool.lend(until, async (chain, over) => {
+          await chains.poolOf(chainId).lend(until, async (chain, over) => {
             const ledger = createLedger({ ...chain, isLent: true })
             const leave = engine.seat(threadId, ledger)
             loans.set(threadId, ledger)

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { Pool } from 'tarn'
 import type { Hex } from 'viem'
 import { type Chain, connectChain } from './chain.ts'
-import type { StartedChain } from './start-chain.ts'
+import type { ChainOrigin, StartedChain } from './start-chain.ts'
 
 export type ChainPool = ReturnType<typeof createChainPool>
 type Member = StartedChain & {
@@ -15,7 +15,7 @@ type Member = StartedChain & {
 const neverMs = 2 ** 31 - 1
 
 /** Chains as they were at the start, each lent to one borrower at a time. None starts unasked. */
-export function createChainPool({ startAnother, now }: StartedChain, max: number) {
+export function createChainPool({ startAnother, now }: ChainOrigin, max: number) {
   const closing = new AbortController()
   const pool = new Pool<Member>({
     async create() {

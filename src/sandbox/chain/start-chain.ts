@@ -26,15 +26,26 @@ async function connectFork(url: string, sourceUrl: string): Promise<Chain> {
   })
 }
 
-export type StartedChain = {
-  chain: Chain
-  stop(): Promise<void>
-  /** Resolves only if it ends without being asked to. */
-  died: Promise<void>
+export type ChainOrigin = {
   /** Starts a chain in the state that this one began with. */
   startAnother(signal: AbortSignal): Promise<StartedChain>
   /** Its time in seconds, had nobody set its clock. A fork's began at its block's. */
   now(): number
+}
+
+export type StartedChain = ChainOrigin & {
+  chain: Chain
+  stop(): Promise<void>
+  /** Resolves only if it ends without being asked to. */
+  died: Promise<void>
+}
+
+/** For an id that nobody forked. */
+export function unforked(chainId: number): ChainOrigin {
+  return {
+    startAnother: (signal) => startChain({ chainId, signal }),
+    now: () => Math.floor(Date.now() / 1000),
+  }
 }
 
 /** Starts the sandbox's chain, empty or as a fork, with the scripted Apps' contracts on it. */
