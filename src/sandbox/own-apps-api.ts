@@ -10,6 +10,7 @@ import { json } from './http/json.ts'
 import { launchGuard } from './http/launch-guard.ts'
 import { loopbackGuard } from './http/loopback-guard.ts'
 import { modelStepRoutes } from './model-step-routes.ts'
+import { deckRoutes } from './tape/deck-routes.ts'
 
 const secretsSchema = z.strictObject({
   secrets: z.record(z.string(), z.string().check(z.minLength(1))),
@@ -64,6 +65,7 @@ export function ownAppsApi(options: {
     .use(cors({ origin: (origin) => origin, allowHeaders: ['Content-Type'], maxAge: 600 }))
     .route('/apps', ownAppRoutes(options.apps))
     .route('/threads', modelStepRoutes(options.engine))
+    .route('/threads', deckRoutes(options.engine))
     .onError(errorResponse)
   return new Hono()
     .use(loopbackGuard({ extensions: false }), launchGuard(options.token))

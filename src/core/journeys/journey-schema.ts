@@ -255,6 +255,10 @@ export const journeySchema = z.strictObject({
   $schema: z.optional(z.string()),
   user_story: required(z.string(), 'A title for people. It is never checked.'),
   x_app: field(name, 'The App to run against when none is chosen.'),
+  x_endpoints: field(
+    z.record(z.string(), z.url({ protocol: /^https?$/ })),
+    "The variables from which the App takes its vendors' URLs, each with that URL. A tape records and answers them.",
+  ),
   wallet_seed: field(
     z.strictObject({
       ...wallet,

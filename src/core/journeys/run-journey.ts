@@ -41,6 +41,7 @@ import { JourneyWallet } from './journey-wallet.ts'
 import { ModelMeter } from './model-meter.ts'
 import { recordTurn } from './record-turn.ts'
 import { type JourneyRun, type TurnRecord, verdictOf } from './run.ts'
+import { RunDeck, type TapeUse } from './run-deck.ts'
 import { Scorecard } from './scorecard.ts'
 import { watchFirstWord } from './watch-first-word.ts'
 
@@ -56,6 +57,8 @@ export interface RunOptions extends ReleaseSource {
   sandbox?: SandboxInfo | undefined
   /** Reaches that sandbox's own routes, where its launch token may have changed. */
   sandboxFetch?: typeof fetch
+  /** Records the run, or replays it. Only a builder's own App, on its sandbox, has a tape. */
+  tape?: TapeUse | undefined
   /** Shared by the runs of a round. A run that it stops has no verdict. */
   costLimit?: CostLimit | undefined
   /** For another backend: a fork that serves this run alone. */
@@ -97,6 +100,7 @@ class Run {
   #signal: AbortSignal
   #sandboxHttp: Http
   #meter: ModelMeter | undefined
+  #deck: RunDeck | undefined
 
   constructor(journey: Journey, options: RunOptions) {
     const { backend, app, sandbox, costLimit } = options
@@ -124,6 +128,7 @@ class Run {
     this.#sandboxHttp = createHttp(backendUrl, fetch)
     if (sandbox?.launchToken)
       this.#meter = new ModelMeter({ backendUrl, sessionId, fetch }, costLimit)
+    if (options.tape) this.#deck = new RunDeck(this.#sandboxHttp, sessionId, options.tape)
     const origin = { backendUrl, protocol, sessionId, threadId: '', ownerId: '' }
     this.#wallet = new JourneyWallet(this.#conversation, origin, this.#chain, this.#lost.signal)
     this.#conversation.store.subscribe(
@@ -148,18 +153,27 @@ class Run {
       }
       result = this.#snapshot(true)
     } catch (caught) {
-      const { code, message, hint, detail } = this.#options.signal.aborted
-        ? { ...stopped, code: 'refused' as const }
-        : toPlaygroundError(caught)
-      const error = this.#redact({ code, message, hint, detail })
-      result = { ...this.#snapshot(true), verdict: 'error', error }
+      result = this.#endedBy(caught)
     }
     this.#leaving.abort()
     const isLost = this.#lost.signal.aborted
     if (!isLost) await this.#cleanUp()
+    if (this.#deck) {
+      result = await this.#deck
+        .close(result)
+        .catch((caught) => (result.error ? result : this.#endedBy(caught)))
+    }
     this.#loan.abort()
     const usage = this.#meter?.usage
     return usage?.length ? { ...result, usage } : result
+  }
+
+  #endedBy(caught: unknown): JourneyRun {
+    const { code, message, hint, detail } = this.#options.signal.aborted
+      ? { ...stopped, code: 'refused' as const }
+      : toPlaygroundError(caught)
+    const error = this.#redact({ code, message, hint, detail })
+    return { ...this.#snapshot(true), verdict: 'error', error }
   }
 
   async #countSpending(): Promise<void> {
@@ -181,6 +195,7 @@ class Run {
     this.#progress()
     const plugin = pluginOf(sandbox, this.#options.app)
     if (plugin) await awaitBuild(this.#sandboxHttp, plugin, this.#signal)
+    await this.#deck?.open(this.#journey)
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
     if (sandbox && chain) await borrowChain(chain, this.#loan.signal, onLost)

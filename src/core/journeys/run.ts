@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { ErrorCode } from '../base/errors.ts'
 import { timeSchema } from '../base/schemas.ts'
+import { misfitSchema } from '../base/tapes.ts'
 import { cardSummarySchema } from '../review/card-summary.ts'
 import { threadEventSchema } from '../thread/events.ts'
 import { modelUsageSchema } from '../thread/model/usage.ts'
@@ -88,6 +89,10 @@ export const runSchema = z.object({
   calls: z.optional(z.array(callSchema)),
   /** For each model. Only the sandbox can tell, and only of a builder's own App. */
   usage: z.optional(z.array(modelUsageSchema)),
+  /** Present when the run was recorded or replayed. With a misfit, it is `unjudged`. */
+  tape: z.optional(
+    z.object({ mode: z.enum(['record', 'replay']), misfits: z.array(misfitSchema) }),
+  ),
   log: z.array(z.object({ receivedAt: timeSchema, events: z.array(threadEventSchema) })),
 })
 export type JourneyRun = z.infer<typeof runSchema>

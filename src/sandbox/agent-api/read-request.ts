@@ -6,11 +6,14 @@ export async function readBody<Body>(
   c: Context,
   schema: z.ZodMiniType<Body>,
   code = 'invalid_request',
+  longest = 2 ** 20,
 ) {
   if (!c.req.header('Content-Type')?.toLowerCase().startsWith('application/json')) {
     throw new ApiError(415, code, 'Send the body as application/json.')
   }
-  if ((await c.req.text()).length > 2 ** 20) throw new ApiError(413, code, 'The body is over 1 MB.')
+  if ((await c.req.text()).length > longest) {
+    throw new ApiError(413, code, `The body is over ${Math.round(longest / 1e6)} MB.`)
+  }
   const body = await c.req.json().catch(() => {
     throw new ApiError(400, code, 'The body is not JSON.')
   })

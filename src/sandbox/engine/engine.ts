@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Address } from 'viem'
 import type { Call } from '../chain/chain.ts'
 import { simulateCalls } from '../chain/simulate-calls.ts'
+import { createDecks } from '../tape/decks.ts'
 import type { App } from './app.ts'
 import type { BatchRequest } from './batch-request.ts'
 import { createHost, type Host } from './host.ts'
@@ -54,6 +55,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
   const lent = new Map<string, Ledger>()
   const ledgerOf = (threadId: string) => lent.get(threadId) ?? ledger
   const signatures = new Signatures()
+  const decks = createDecks()
   const threadsByUser = new Map<string, Map<string, Thread>>()
 
   function threadsOf(userId: string) {
@@ -67,6 +69,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
 
   function beginTurn(thread: Thread, id: string, speaker: Speaker): Host {
     const { app, model } = speaker
+    thread.deck ??= decks.of(thread.id)
     const { chain, settlement } = ledgerOf(thread.id)
     const turn = new TurnWriter(thread, id, app.own || model === 'scripted-instant' ? 0 : paceMs)
     const onBatch = (batch: BatchRequest) => {
@@ -115,6 +118,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
     chain: ledger.chain,
     ledgerOf,
     signatures,
+    decks,
     threadsOf,
     threadsWith,
     knows: (threadId: string) => lent.has(threadId) || threadsWith(threadId).length > 0,
@@ -179,6 +183,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
         for (const thread of threads.values()) thread.close()
       }
       signatures.stop()
+      await decks.stop()
       await ledger.settlement.stop()
     },
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
 import type { ModelStep } from '#core/thread/model/model-step.ts'
+import type { Deck } from '../tape/deck.ts'
 import type { BatchRequest, StagedCall, Step } from './batch-request.ts'
 import type { SignatureRequest } from './signature-request.ts'
 
@@ -45,6 +46,8 @@ export class Thread {
   readonly signatureRequests: SignatureRequest[] = []
   /** What a model was asked, and said. A step is changed in place while it is under way. */
   readonly modelSteps: ModelStep[] = []
+  /** Set in a run that is recorded or replayed. It stays once closed, so that no replay goes live. */
+  deck: Deck | undefined
   staged: StagedCall[] = []
   stagedCount = 0
   title: string | undefined

@@ -1,0 +1,42 @@
+import { Hono } from 'hono'
+import * as z from 'zod/mini'
+import { messageOf } from '#core/base/errors.ts'
+import { limits } from '#core/base/limits.ts'
+import { ApiError } from '../agent-api/api-error.ts'
+import { readBody } from '../agent-api/read-request.ts'
+import type { Engine } from '../engine/engine.ts'
+import { Deck } from './deck.ts'
+import { parseTape, type Tape, writeTape } from './tape.ts'
+
+/** With a tape it is a replay, and without one a recording. */
+const openingSchema = z.strictObject({
+  endpoints: z.record(z.string(), z.url({ protocol: /^https?$/ })),
+  tape: z.optional(z.string()),
+})
+
+/** A run opens its deck before its thread begins, and closes it to learn what came of it. */
+export function deckRoutes({ decks, knows }: Pick<Engine, 'decks' | 'knows'>) {
+  return new Hono()
+    .post('/:id/deck', async (c) => {
+      const threadId = c.req.param('id')
+      const opening = await readBody(c, openingSchema, 'invalid_request', limits.payload)
+      if (decks.of(threadId) || knows(threadId)) {
+        throw new ApiError(409, 'conflict', 'Only a new thread can be recorded or replayed.')
+      }
+      let tape: Tape | undefined
+      try {
+        tape = opening.tape === undefined ? undefined : parseTape(opening.tape)
+      } catch (error) {
+        return c.json({ unreadable: messageOf(error) })
+      }
+      decks.add(threadId, new Deck(opening.endpoints, tape))
+      return c.json({})
+    })
+    .post('/:id/deck/close', async (c) => {
+      const deck = await decks.close(c.req.param('id'))
+      if (!deck) throw new ApiError(404, 'not_found', 'That thread has no open deck.')
+      const { mode, misfits, tape } = deck
+      const isWhole = mode === 'record' && misfits.length === 0
+      return c.json({ misfits, tape: isWhole ? writeTape(tape) : undefined })
+    })
+}

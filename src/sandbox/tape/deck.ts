@@ -1,0 +1,48 @@
+import type { Misfit } from '#core/base/tapes.ts'
+import { difference } from './difference.ts'
+import { blankTape, type Tape } from './tape.ts'
+
+/** What serves one section of the tape. */
+type Part = object & {
+  /** Stops what it started. In a recording, its section is whole on the tape once this resolves. */
+  close?(): void | Promise<void>
+}
+
+const mostMisfits = 10
+
+/** One run's recording, or its replay. */
+export class Deck {
+  readonly mode: 'record' | 'replay'
+  /** The journey's `x_endpoints`: each variable, with its vendor's URL. */
+  readonly endpoints: Record<string, string>
+  /** A replay reads it. A recording starts with a blank one, and each part fills its section. */
+  readonly tape: Tape
+  readonly misfits: Misfit[] = []
+  readonly #parts = new Map<unknown, Part>()
+
+  constructor(endpoints: Record<string, string>, replayed?: Tape) {
+    this.mode = replayed ? 'replay' : 'record'
+    this.endpoints = endpoints
+    this.tape = replayed ?? blankTape()
+  }
+
+  /** This deck's own instance of a part, which is opened when it is first needed. */
+  part<Own extends Part>(open: (deck: Deck) => Own): Own {
+    if (!this.#parts.has(open)) this.#parts.set(open, open(this))
+    return this.#parts.get(open) as Own
+  }
+
+  /**
+   * Says, in a sentence, that the tape no longer fits. The run is then Not judged, whatever else
+   * happens in it, and a recording gives no tape.
+   */
+  misfit(what: string, sides?: { taped: string; live: string }): void {
+    if (this.misfits.length >= mostMisfits || this.misfits.some((each) => each.what === what))
+      return
+    this.misfits.push({ what, ...(sides && { difference: difference(sides.taped, sides.live) }) })
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#parts.values()].map((part) => part.close?.()))
+  }
+}
