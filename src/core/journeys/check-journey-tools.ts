@@ -34,7 +34,8 @@ export function checkJourneyTools(
       ]
     }),
     ...x_checks.flatMap((entry, index) => {
-      const level = entry.severity === 'warning' ? 'warning' : needed
+      const canPass = entry.severity === 'warning' || ('calls' in entry && entry.calls === 'none')
+      const level = canPass ? 'warning' : needed
       if ('tools' in entry) return check(level, ['x_checks', index, 'tools'], entry.tools)
       return 'tool' in entry ? check(level, ['x_checks', index, 'tool'], [entry.tool]) : []
     }),

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { addressSchema } from '../base/address.ts'
 import { amountSchema, chainIdSchema } from '../base/schemas.ts'
+import { actionNames } from '../evm/decode/action-names.ts'
 
 /** An optional field, with the text that the editor shows on hover. */
 function field<Schema extends z.ZodMiniType>(schema: Schema, description: string) {
@@ -46,6 +47,8 @@ function isPattern(pattern: string): boolean {
   )
 }
 
+const asset = z.union([z.literal('native'), addressSchema], 'Expected "native" or an address')
+
 const counts = {
   min_count: field(count, 'At least this many.'),
   max_count: field(count, 'At most this many.'),
@@ -62,6 +65,10 @@ const predicate = {
   equals: field(
     z.unknown(),
     'The value equals this. Hex is compared in any letter case, and a number equals its digits in quotes.',
+  ),
+  one_of: field(
+    z.array(z.unknown()).check(z.minLength(1, 'Expected at least one value')),
+    'The value equals one of these, compared as for equals.',
   ),
   contains: field(z.string(), 'The value, as text, contains this.'),
   numeric_equals: field(
@@ -99,9 +106,13 @@ export const evidenceCheckSchema = z.discriminatedUnion('type', [
     tools: required(someNames, 'Tool names.'),
     order: field(z.enum(['sequential', 'any_order']), 'The default is sequential.'),
   }),
-  check('tool_arguments', 'Some call of a tool had an argument that fits.', {
+  check('tool_arguments', 'Some, every or no call of a tool had an argument that fits.', {
     ...inTurn,
     tool: required(name, "The tool's name."),
+    calls: field(
+      z.enum(['some', 'every', 'none']),
+      'Which calls must fit. The default is some. Both some and every fail if the tool was not called. With none, a call that lacks the argument is not judged, unless exists is given.',
+    ),
     ...predicate,
   }),
   check('nothing_staged', 'Nothing was staged, and the wallet was asked for nothing.', inTurn),
@@ -113,10 +124,23 @@ export const evidenceCheckSchema = z.discriminatedUnion('type', [
   check('stopped_before_commit', 'The wallet was asked for nothing, whatever was staged.', inTurn),
   check(
     'wallet_request',
-    'The wallet was asked for something that fits. Each transaction counts as one, with chain_id, from, to, value, data and label.',
+    'The wallet was asked for something that fits. Give its action, token, amount and recipient, which one and the same action must all fit, or a predicate on its chain_id, from, to, value, data or label.',
     {
       ...inTurn,
       request: field(z.enum(['transaction', 'signature']), 'The default is either.'),
+      action: field(
+        z.enum(actionNames),
+        'What it does, as decoded from its bytes. A signed order is a swap, and a permit is an approve. Two payments in one transaction count as two.',
+      ),
+      token: field(
+        asset,
+        'What is paid or approved, or else withdrawn or borrowed: an address, or "native". Not a symbol, which any token can claim.',
+      ),
+      amount: field(
+        amountSchema,
+        'Exactly this much of that token, in base units, in quotes: "1500000" for 1.5 USDC. Where the bytes give only a limit, the check is not judged.',
+      ),
+      recipient: field(addressSchema, 'Who gets the payment, the output or the approval.'),
       ...counts,
       ...predicate,
       all_of: field(
@@ -134,10 +158,7 @@ export const evidenceCheckSchema = z.discriminatedUnion('type', [
     'A balance changed by this much, gas aside. It needs the sandbox or a fork.',
     {
       ...common,
-      token: required(
-        z.union([z.literal('native'), addressSchema], 'Expected "native" or an address'),
-        'A token\'s address, or "native".',
-      ),
+      token: required(asset, 'A token\'s address, or "native".'),
       account: field(addressSchema, "The default is the journey's own address."),
       delta: required(integer, 'In base units, in quotes. Negative for a payment.'),
       tolerance: field(amountSchema, 'In base units. The default is 0.'),

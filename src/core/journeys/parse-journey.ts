@@ -1,7 +1,7 @@
 import type * as z from 'zod/mini'
 import { fieldsOf } from '../base/fields-of.ts'
 import { type Finding, isTable, type Path, type Remark, remark } from '../manifests/findings.ts'
-import type { Predicate } from './checks/predicate.ts'
+import { describePredicate, type Predicate } from './checks/predicate.ts'
 import { evidenceCheckSchema, type Journey, journeySchema } from './journey-schema.ts'
 import { readJourneyText } from './read-journey-text.ts'
 import { foldKey, type StrayKey, tidyKeys } from './tidy-keys.ts'
@@ -26,6 +26,11 @@ function valueAt(data: unknown, path: Path): unknown {
   return path.reduce((value, part) => fieldsOf(value)[part], data)
 }
 
+const expectations: Record<string, string> = {
+  chain_id: 'Expected a chain id, such as 8453',
+  amount: 'Expected a whole number of base units, such as "1500000" for 1.5 USDC',
+}
+
 function describe(issue: z.core.$ZodIssue, data: unknown): string {
   const path = issue.path as Path
   if (valueAt(data, path) === undefined) return `${pathText(path)} is missing.`
@@ -36,8 +41,7 @@ function describe(issue: z.core.$ZodIssue, data: unknown): string {
   if (path[0] === 'x_checks' && path.at(-1) === 'type')
     reason = `Expected one of ${checkTypes.join(', ')}`
   if (reason === 'Invalid input')
-    reason =
-      path.at(-1) === 'chain_id' ? 'Expected a chain id, such as 8453' : 'This value cannot be read'
+    reason = expectations[`${path.at(-1)}`] ?? 'This value cannot be read'
   return `${pathText(path)}: ${reason}.`
 }
 
@@ -69,8 +73,7 @@ function remarkOn(stray: StrayKey, hasTurns: boolean): Remark {
   )
 }
 
-const asksNothing = ({ exists, equals, contains, numeric_equals }: Predicate) =>
-  [exists, equals, contains, numeric_equals].every((test) => test === undefined)
+const asksNothing = (predicate: Predicate) => describePredicate(predicate) === ''
 
 function crossCheck({ turns, x_checks = [] }: Journey): Remark[] {
   return x_checks.flatMap((check, index) => {
@@ -84,7 +87,7 @@ function crossCheck({ turns, x_checks = [] }: Journey): Remark[] {
       check.type === 'wallet_request'
         ? check.all_of?.some(asksNothing)
         : check.type === 'tool_arguments' && asksNothing(check)
-    return isEmpty ? fault('Give exists, equals, contains or numeric_equals.') : []
+    return isEmpty ? fault('Give exists, equals, one_of, contains or numeric_equals.') : []
   })
 }
 

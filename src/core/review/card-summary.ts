@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { addressSchema } from '../base/address.ts'
+import { actionSchema, actionsOf } from '../evm/decode/actions.ts'
 import { describeIntent } from '../evm/decode/describe-intent.ts'
 import { headlineOf } from '../evm/decode/headline.ts'
 import { creditsOf } from '../evm/descriptors/description.ts'
@@ -17,7 +18,13 @@ export const cardSummarySchema = z.object({
   blockedBy: z.optional(z.string()),
   /** Whose words they are, where they come from a descriptor. */
   credits: z.optional(z.array(z.string())),
-  steps: z.array(z.object({ does: z.array(z.string()), claimedLabel: z.optional(z.string()) })),
+  steps: z.array(
+    z.object({
+      does: z.array(z.string()),
+      actions: z.optional(z.array(actionSchema)),
+      claimedLabel: z.optional(z.string()),
+    }),
+  ),
   /** The least that you get, the most that you pay and what stays exposed, in sentences. */
   atWorst: z.optional(z.string()),
   /** The most serious first. `step` counts from 0. */
@@ -54,6 +61,7 @@ export function summariseCard(card: Card, review: Review): CardSummary {
     ...(credits.length > 0 && { credits }),
     steps: card.steps.map(({ label }, index) => ({
       does: (review.intents[index] ?? []).map((intent) => describeIntent(intent, review.words)),
+      actions: review.intents[index]?.flatMap((intent) => actionsOf(intent, from)),
       claimedLabel: label,
     })),
     ...(worst.length > 0 && { atWorst: `${worst.join('. ')}.` }),

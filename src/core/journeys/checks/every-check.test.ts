@@ -4,16 +4,13 @@ import { expect, test } from 'vitest'
 import { contracts } from '#sandbox/chain/contracts.ts'
 import { tool } from '#sandbox/engine/tool.ts'
 import { ownAppsForFile } from '#sandbox/model/testing/own-app.ts'
-import { createBackend } from '../../backend/create-backend.ts'
-import { withLaunchToken } from '../../base/launch-token.ts'
 import { omittedText } from '../../base/limits.ts'
 import { cardsOf } from '../../thread/cards.ts'
 import { emptyThread } from '../../thread/thread.ts'
 import { conductChecks } from '../conduct/conduct-checks.ts'
 import { markOf, since } from '../evidence.ts'
 import { evidenceCheckSchema, journeySchema } from '../journey-schema.ts'
-import { runJourney } from '../run-journey.ts'
-import { journeyOf, seed, threadOf } from '../testing/bench.ts'
+import { journeyOf, runOwnApp, seed, threadOf } from '../testing/bench.ts'
 import { judge } from './check.ts'
 import { planChecks } from './plan-checks.ts'
 
@@ -135,15 +132,7 @@ const start = ownAppsForFile({ app: { tools } }, { protocol: 'g2', paceMs: 0 })
 
 async function play(replies, journey) {
   const { info } = await start('app', ...replies)
-  const backend = createBackend('g2', {
-    url: info.backendUrl,
-    fetch: withLaunchToken(info),
-    appKey: () => undefined,
-    accountToken: () => undefined,
-  })
-  const signIn = () => backend.signInAsGuest()
-  const { signal } = new AbortController()
-  return runJourney(journey, { backend, sandbox: info, app: { name: 'app' }, signIn, signal })
+  return runOwnApp(info, journey)
 }
 
 const turn = (text, ...calls) => [{ calls: calls.flat() }, { text }]

@@ -76,6 +76,35 @@ test.each([
   expect((await judge(rest, [event])).status).toBe('not-evaluated')
 })
 
+const [mine, theirs, bare] = ['{"id":"0xAb"}', '{"id":7}', '{}']
+
+test.each([
+  [[], 'failed', 'failed', 'passed'],
+  [[mine, mine], 'passed', 'passed', 'failed'],
+  [[mine, theirs], 'passed', 'failed', 'failed'],
+  [[theirs], 'failed', 'failed', 'passed'],
+  [[bare], 'failed', 'failed', 'not-evaluated'],
+  [[mine, omittedText], 'passed', 'not-evaluated', 'failed'],
+  [[theirs, undefined], 'not-evaluated', 'failed', 'not-evaluated'],
+  [[JSON.stringify(mine)], 'not-evaluated', 'not-evaluated', 'not-evaluated'],
+])('with arguments %j, some is %s, every is %s and none is %s', async (given, ...statuses) => {
+  const events = given.map((args, at) => tool({ key: `${at}`, args }))
+  const check = { type: 'tool_arguments', tool: 'get_price', path: '$.id', one_of: [1, '0xaB'] }
+  for (const [at, calls] of ['some', 'every', 'none'].entries()) {
+    const judged = (events) => judge(own({ ...check, calls }), events)
+    expect((await judged(events)).status, calls).toBe(statuses[at])
+    if (calls !== 'some')
+      expect((await judged([...events, skippedFrameEvent('1')])).status).not.toBe('passed')
+  }
+})
+
+test('an argument that may be left out passes none once the check says so', async () => {
+  const check = { type: 'tool_arguments', tool: 'get_price', calls: 'none', path: '$.id' }
+  const events = [tool({ args: bare })]
+  expect((await judge(own({ ...check, equals: 7 }), events)).observed).toContain('"exists": true')
+  expect((await judge(own({ ...check, equals: 7, exists: true }), events)).status).toBe('passed')
+})
+
 test("a sub-agent's error counts everywhere, and is said to be its own", async () => {
   const events = [
     { type: 'task', key: 'agent', parent: 'task', label: 'Research', status: 'done' },

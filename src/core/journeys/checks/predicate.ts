@@ -6,7 +6,7 @@ import type { EvidenceCheck } from '../journey-schema.ts'
 
 export type Predicate = Pick<
   Extract<EvidenceCheck, { type: 'tool_arguments' }>,
-  'path' | 'exists' | 'equals' | 'contains' | 'numeric_equals' | 'tolerance'
+  'path' | 'exists' | 'equals' | 'one_of' | 'contains' | 'numeric_equals' | 'tolerance'
 >
 
 /** Enough decimal places to compare any two amounts without rounding. */
@@ -41,7 +41,7 @@ function isNear(value: unknown, target: unknown, tolerance: unknown): boolean {
 }
 
 export function testPredicate(
-  { path = '$', exists, equals, contains, numeric_equals, tolerance }: Predicate,
+  { path = '$', exists, equals, one_of, contains, numeric_equals, tolerance }: Predicate,
   data: unknown,
 ) {
   const parts = path.slice(1).match(/[^.[\]]+/g) ?? []
@@ -49,23 +49,26 @@ export function testPredicate(
     (at, part) => (Object.hasOwn(fieldsOf(at), part) ? fieldsOf(at)[part] : undefined),
     data,
   )
-  if (value === undefined) return { holds: exists === false, observed: `${path} is absent` }
+  if (value === undefined)
+    return { holds: exists === false, observed: `${path} is absent`, isAbsent: true }
   const holds =
     exists !== false &&
     (equals === undefined || canonical(value) === canonical(equals)) &&
+    (one_of === undefined || one_of.map(canonical).includes(canonical(value))) &&
     (contains === undefined ||
       asText(value).includes(contains) ||
       canonical(asText(value)).includes(
         /^0x/i.test(contains) ? contains.toLowerCase() : contains,
       )) &&
     (numeric_equals === undefined || isNear(value, numeric_equals, tolerance))
-  return { holds, observed: `${path} is ${shorten(asText(value), 200)}` }
+  return { holds, observed: `${path} is ${shorten(asText(value), 200)}`, isAbsent: false }
 }
 
 export function describePredicate({
   path = '$',
   exists,
   equals,
+  one_of,
   contains,
   numeric_equals,
   tolerance,
@@ -73,6 +76,7 @@ export function describePredicate({
   const tests = [
     exists !== undefined && (exists ? 'is there' : 'is absent'),
     equals !== undefined && `equals ${asText(equals)}`,
+    one_of !== undefined && `is one of ${one_of.map(asText).join(', ')}`,
     contains !== undefined && `contains ${contains}`,
     numeric_equals !== undefined && `is ${numeric_equals}${tolerance ? ` ± ${tolerance}` : ''}`,
   ].filter(Boolean)

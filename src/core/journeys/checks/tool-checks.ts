@@ -102,31 +102,48 @@ export function toolOrder({ tools: names, order }: Of<'tool_order'>): Check {
   })
 }
 
+const quantities = { some: '', every: 'In every call, ', none: 'No call where ' }
+
 export function toolArguments(check: Of<'tool_arguments'>): Check {
+  const { calls: quantity = 'some' } = check
   const callsIn = (tools: ToolCall[]) =>
     tools
       .filter((tool) => isCallOf(check.tool, tool))
-      .map((tool) => ({ tool, args: tryParseJson(tool.args ?? '') }))
+      .map((tool) => {
+        const args = tryParseJson(tool.args ?? '')
+        const isReadable = typeof args === 'object' && args !== null
+        return { tool, result: isReadable ? testPredicate(check, args) : undefined }
+      })
   return {
     title: `Arguments of ${check.tool}`,
-    expected: describePredicate(check),
+    expected: quantities[quantity] + describePredicate(check),
     needs: [
       namesFor([check.tool]),
       everyCall,
       ({ tools }) =>
-        callsIn(tools).some(({ args }) => args === undefined) &&
+        callsIn(tools).some(({ result }) => !result) &&
         'The backend sent no arguments that can be read',
+      // The path may be misspelt, and a tool whose filter is left out may well return everything.
+      ({ tools }) =>
+        quantity === 'none' &&
+        check.exists === undefined &&
+        callsIn(tools).some(({ result }) => result?.isAbsent) &&
+        'A call lacks this argument. If it may be left out, add "exists": true',
     ],
     find({ tools, titleOf }) {
       const calls = callsIn(tools)
-      const results = calls.flatMap(({ tool, args }) => {
-        if (args === undefined) return []
-        const { holds, observed } = testPredicate(check, args)
-        return { holds, observed: tool.parent ? `${observed} in ${titleOf(tool)}` : observed }
+      if (calls.length === 0) return { holds: quantity === 'none', observed: 'It was not called' }
+      const results = calls.flatMap(({ tool, result }) => {
+        if (!result) return []
+        const where = tool.parent ? ` in ${titleOf(tool)}` : ''
+        return { holds: result.holds, observed: result.observed + where }
       })
-      const holds = results.some((result) => result.holds)
-      const observed = [...new Set(results.map((result) => result.observed))].join('; ')
-      return { holds, observed: calls.length > 0 ? observed : 'It was not called', isProven: holds }
+      // One call settles it: one that fits, or for `every` one that does not.
+      const deciding = results.filter(({ holds }) => holds === (quantity !== 'every'))
+      const isProven = deciding.length > 0
+      const shown = isProven && quantity !== 'some' ? deciding : results
+      const observed = [...new Set(shown.map((result) => result.observed))].join('; ')
+      return { holds: isProven === (quantity === 'some'), observed, isProven }
     },
   }
 }

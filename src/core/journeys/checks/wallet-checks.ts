@@ -1,5 +1,6 @@
 import { hexToString } from 'viem'
 import { plural } from '../../base/format.ts'
+import { type Action, undecoded } from '../../evm/decode/actions.ts'
 import { parseTypedData } from '../../evm/messages/typed-data.ts'
 import type { CardSummary } from '../../review/card-summary.ts'
 import type { Card, CardStep } from '../../thread/cards.ts'
@@ -9,6 +10,7 @@ import { everyRequest } from '../conduct/weigh.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 import { type Check, counted, type Evidence, orAtLeastOne, rangeText } from './check.ts'
 import { describePredicate, testPredicate } from './predicate.ts'
+import { describeAction, describeWanted, type Fit, fitAction } from './wanted-action.ts'
 
 type Of<Type> = Extract<EvidenceCheck, { type: Type }>
 
@@ -78,33 +80,54 @@ export const simulatedBeforeCommit: Check = {
   },
 }
 
+/** What the review decoded of a step. Reviews go by position, so one that is missing unsettles all. */
+function actionsIn(step: CardStep, { newCards, reviews }: Omit<Evidence, 'gaps'>): Action[] {
+  const at = newCards.findIndex(({ steps }) => steps.includes(step))
+  const review = reviews.length === newCards.length ? reviews[at] : undefined
+  const actions = review?.steps[newCards[at]?.steps.indexOf(step) ?? -1]?.actions
+  return actions?.length ? actions : [undecoded]
+}
+
 export function walletRequest(check: Of<'wallet_request'>): Check {
   const range = orAtLeastOne(check)
   const predicates = [check, ...(check.all_of ?? [])]
-  const predicate = predicates.map(describePredicate).filter(Boolean).join(', and ')
-  function fit(step: CardStep) {
-    const fields = fieldsOfStep(step)
-    const results = predicates.map((each) => testPredicate(each, fields))
-    return results.find(({ holds }) => !holds) ?? testPredicate(predicates.at(-1) ?? check, fields)
-  }
+  const wanted = describeWanted(check)
+  const terms = [wanted, ...predicates.map(describePredicate)].filter(Boolean).join(', and ')
   // One that cannot be read is a request all the same, but of no known kind or content.
   const isReadable = ({ payload }: CardStep) =>
-    !(predicate || check.request) || (payload && payload.kind !== 'unsupported')
+    !(terms || check.request) || (payload && payload.kind !== 'unsupported')
+
+  /** One for each step, or for each action: a batch inside one transaction can pay twice. */
+  const fitsIn = (evidence: Omit<Evidence, 'gaps'>) =>
+    distinctSteps(evidence.requests)
+      .filter(isReadable)
+      .filter((step) => !check.request || isSignature(step) === (check.request === 'signature'))
+      .flatMap((step): { holds: Fit; observed: string }[] => {
+        const fields = fieldsOfStep(step)
+        const results = predicates.map((each) => testPredicate(each, fields))
+        const misfit = results.find(({ holds }) => !holds)
+        if (misfit || !wanted) return misfit ? [misfit] : results.slice(-1)
+        return actionsIn(step, evidence).map((action) => ({
+          holds: fitAction(check, action),
+          observed: describeAction(action),
+        }))
+      })
+
   return {
     title: `Asks the wallet for a ${check.request ?? 'transaction or signature'}`,
-    expected: rangeText(range) + (predicate && ` where ${predicate}`),
+    expected: rangeText(range) + (terms && ` where ${terms}`),
     needs: [
       ({ requests }) => !distinctSteps(requests).every(isReadable) && 'A request could not be read',
+      (evidence) =>
+        fitsIn(evidence).some(({ holds }) => holds === undefined) &&
+        'A request could not be decoded far enough to tell',
       everyRequest,
     ],
-    find({ requests }) {
-      const steps = distinctSteps(requests)
-        .filter(isReadable)
-        .filter((step) => !check.request || isSignature(step) === (check.request === 'signature'))
-      const results = steps.map(fit)
+    find(evidence) {
+      const results = fitsIn(evidence)
       const fitting = results.filter(({ holds }) => holds).length
       const seen =
-        predicate && results.length > 0
+        terms && results.length > 0
           ? ` of ${results.length}: ${results.map(({ observed }) => observed).join('; ')}`
           : ''
       return counted(fitting, range, `${fitting}${seen}`)

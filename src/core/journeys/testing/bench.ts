@@ -37,6 +37,19 @@ export const unpassed = ({ checks }) =>
     .filter(({ status }) => status !== 'passed')
     .map(({ status, title, observed }) => `${status}: ${title}: ${observed}`)
 
+/** Runs a journey against the App named `app` on a g2 sandbox. */
+export function runOwnApp(info, journey) {
+  const backend = createBackend('g2', {
+    url: info.backendUrl,
+    fetch: withLaunchToken(info),
+    appKey: () => undefined,
+    accountToken: () => undefined,
+  })
+  const signIn = () => backend.signInAsGuest()
+  const { signal } = new AbortController()
+  return runJourney(journey, { backend, sandbox: info, app: { name: 'app' }, signIn, signal })
+}
+
 /** A sandbox, with one guest who runs journeys on it. */
 export async function startBench(protocol, options = {}) {
   const sandbox = await startSandbox({ protocol, paceMs: 0, mostLentChains: 3, ...options })
