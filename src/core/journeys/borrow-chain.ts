@@ -1,5 +1,6 @@
 import { readSse } from '../backend/read-sse.ts'
 import { messageOf, PlaygroundError } from '../base/errors.ts'
+import { sourceFailure } from '../evm/source-failure.ts'
 
 export const chainLost = (cause?: unknown) =>
   new PlaygroundError('chain', "The sandbox, or this run's chain, has stopped.", {
@@ -24,6 +25,7 @@ export function borrowChain(
     for await (const frames of readSse(response.body)) {
       for (const { event, data } of frames) {
         if (event === 'lent') onLent()
+        if (event === 'source-failed') return sourceFailure(data)
         if (event !== 'refused') continue
         return new PlaygroundError('chain', 'The sandbox could not start a chain for this run.', {
           hint: 'Run it again. If that fails too, restart the playground.',

@@ -1,6 +1,6 @@
 import type { Context } from 'hono'
 import { streamSSE } from 'hono/streaming'
-import { messageOf } from '#core/base/errors.ts'
+import { hasCode, messageOf } from '#core/base/errors.ts'
 import { sleep } from '#core/base/sleep.ts'
 import type { Engine } from '../engine/engine.ts'
 import { createLedger, type Ledger } from '../engine/ledger.ts'
@@ -41,6 +41,9 @@ export function createChainLoans(chains: LocalChains, engine: Engine) {
             loans.set(threadId, ledger)
             void stream.writeSSE({ event: 'lent', data: 'lent' })
             await sleep(Infinity, over)
+            if (hasCode(over.reason, 'chain')) {
+              void stream.writeSSE({ event: 'source-failed', data: messageOf(over.reason) })
+            }
             await leave()
           })
         } catch (error) {

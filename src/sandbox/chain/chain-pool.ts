@@ -25,13 +25,15 @@ export function createChainPool({ startAnother, now }: ChainOrigin, max: number)
         const baseFeePerGas = (await client.getBlock({ blockTag: 'pending' })).baseFeePerGas ?? 0n
         const member: Member = { ...started, baseFeePerGas, snapshot: await client.snapshot() }
         void started.died.then(() => member.onDeath?.())
+        started.sourceFailed?.addEventListener('abort', () => member.onDeath?.())
         return member
       } catch (error) {
         await started.stop()
         throw error
       }
     },
-    validate: ({ chain, isSpoilt }) => !chain.hasStopped && !isSpoilt,
+    validate: ({ chain, isSpoilt, sourceFailed }) =>
+      !chain.hasStopped && !isSpoilt && !sourceFailed?.aborted,
     destroy: ({ stop }) => stop(),
     min: 1,
     max,
@@ -53,7 +55,7 @@ export function createChainPool({ startAnother, now }: ChainOrigin, max: number)
   return {
     /**
      * Lends a chain until `until` aborts, waiting for one if all are out. `use` gets a signal that
-     * also aborts if the chain or the pool ends. From then on its chain refuses every request.
+     * also aborts if the chain, its source or the pool ends. From then on its chain refuses every request.
      */
     async lend(until: AbortSignal, use: (chain: Chain, over: AbortSignal) => Promise<void>) {
       const ending = new AbortController()
@@ -70,7 +72,7 @@ export function createChainPool({ startAnother, now }: ChainOrigin, max: number)
         requests.add(answer)
         return answer.finally(() => requests.delete(answer))
       }
-      member.onDeath = () => ending.abort()
+      member.onDeath = () => ending.abort(member.sourceFailed?.reason)
       try {
         // A revert turns the clock back, and a fork's starts at its block. Deadlines go by it.
         await member.chain.client.request({ method: 'evm_setTime', params: [now()] } as never)

@@ -113,6 +113,7 @@ test('the key is in no answer, even when the source quotes it', async () => {
   const info = await ask('anvil_nodeInfo')
   provider.answer(/./, { status: 401, body: `Unknown key ${key}` })
   const refusal = await ask('eth_getBalance', randomAddress(), 'latest')
-  for (const answer of [info, refusal]) expect(answer).toContain('[redacted]')
+  expect(refusal).toContain("The fork's source answered 401 (Unknown key [redacted]).")
+  expect(info).not.toContain(provider.url)
   expect(info + refusal + JSON.stringify(sandbox.info)).not.toContain(key)
 })

@@ -4,8 +4,8 @@ import { dirname } from 'node:path'
 import { createInterface } from 'node:readline'
 import { promisify } from 'node:util'
 import { hasCode, messageOf, PlaygroundError } from '#core/base/errors.ts'
-import { redact } from '#core/base/redact.ts'
-import { secretsIn } from './fork-secrets.ts'
+import { openSource, type Source } from './open-source.ts'
+import { relaySource } from './relay-source.ts'
 
 // A process killed with SIGKILL runs no handlers, but its pipes close. This go-between ends anvil
 // when its own stdin closes, and so covers every way that the sandbox can exit.
@@ -49,25 +49,37 @@ export function startAnvil(chainId: number) {
   return launch([`--chain-id=${chainId}`])
 }
 
-/** Starts a fork, which only reads its source. A silent source is waited for until `signal` aborts. */
-export async function startFork(sourceUrl: string, signal?: AbortSignal) {
-  const block = /@\d+$/.exec(sourceUrl)?.[0] ?? ''
-  // Named by an alias, the URL and its key stay out of the process list.
+/** Starts a fork, which only reads its source, and does so through a relay of ours. */
+export async function startFork(from: string | Source, signal?: AbortSignal) {
+  const source = typeof from === 'string' ? openSource(from) : from
+  const relay = await relaySource(source)
+  // Named by an alias, the way into the relay stays out of the process list.
   const env = {
-    FORK_SOURCE: sourceUrl.slice(0, sourceUrl.length - block.length),
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: anvil fills it in
-    FOUNDRY_RPC_ENDPOINTS: '{source="${FORK_SOURCE}"}',
+    FOUNDRY_RPC_ENDPOINTS: `{source="${relay.url}"}`,
+    NO_PROXY: '127.0.0.1',
+    no_proxy: '127.0.0.1',
   }
-  // The cache on disk goes by chain id and block number, which local chains share.
-  const flags = [`--fork-url=source${block}`, '--no-storage-caching']
-  return launch(flags, env, signal).catch((cause) => {
+  const flags = [
+    `--fork-url=source${source.block === undefined ? '' : `@${source.block}`}`,
+    // The cache on disk goes by chain id and block number, which local chains share.
+    '--no-storage-caching',
+    // The relay does the waiting.
+    ...['--retries=0', '--no-rate-limit', '--timeout=90000'],
+  ]
+  const { sourceFailed } = relay
+  try {
+    const anvil = await launch(flags, env, signal)
+    void anvil.died.then(relay.stop)
+    return { ...anvil, sourceFailed, stop: () => anvil.stop().then(relay.stop) }
+  } catch (cause) {
+    await relay.stop()
     signal?.throwIfAborted()
     if (hasCode(cause, 'no-anvil')) throw cause
     throw new PlaygroundError('chain', 'The chain could not be forked.', {
       hint: 'Check that --fork-url is a JSON-RPC endpoint that answers.',
-      detail: redact(messageOf(cause), secretsIn(sourceUrl)).slice(0, 2000),
+      detail: messageOf(sourceFailed.reason ?? cause).slice(0, 2000),
     })
-  })
+  }
 }
 
 async function launch(chainFlags: string[], env = {}, signal?: AbortSignal) {
@@ -84,7 +96,6 @@ async function launch(chainFlags: string[], env = {}, signal?: AbortSignal) {
   const closed = new Promise<void>((resolve) => child.on('close', () => resolve()))
   let complaint = ''
   child.stderr.on('data', (chunk) => {
-    // Only its start is shown, so a cut never leaves part of a key to escape redaction.
     if (complaint.length < 20_000) complaint += chunk
   })
   const url = await new Promise<string>((resolve, reject) => {

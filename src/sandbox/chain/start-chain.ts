@@ -3,14 +3,19 @@ import { eth } from './assets.ts'
 import { type Chain, connectChain } from './chain.ts'
 import { contracts } from './contracts.ts'
 import { deployContracts } from './deploy-contracts.ts'
-import { hiding, secretsIn } from './fork-secrets.ts'
+import { openSource, type Source } from './open-source.ts'
 import { startAnvil, startFork } from './start-anvil.ts'
 
-type Options = { chainId: number; forkUrl?: string | undefined; signal?: AbortSignal | undefined }
+type Options = {
+  chainId: number
+  forkUrl?: string | undefined
+  /** In place of a URL. */
+  source?: Source | undefined
+  signal?: AbortSignal | undefined
+}
 
-async function connectFork(url: string, sourceUrl: string): Promise<Chain> {
-  const relay = hiding(secretsIn(sourceUrl), connectChain({ id: 0, url, isFork: true }).relay)
-  const { client } = connectChain({ id: 0, url, relay })
+async function connectFork(url: string): Promise<Chain> {
+  const { client } = connectChain({ id: 0, url, isFork: true })
   const id = await client.getChainId()
   // anvil hands some questions about the block that it forked at to the source.
   await client.mine({ blocks: 1 })
@@ -19,7 +24,6 @@ async function connectFork(url: string, sourceUrl: string): Promise<Chain> {
   return connectChain({
     id,
     url,
-    relay,
     isFork: true,
     name: `Fork of ${name}`,
     native: native.symbol === eth.symbol ? eth : native,
@@ -31,6 +35,8 @@ export type ChainOrigin = {
   startAnother(signal: AbortSignal): Promise<StartedChain>
   /** Its time in seconds, had nobody set its clock. A fork's began at its block's. */
   now(): number
+  /** What a fork reads from, held to the block that it began at. */
+  source?: Source | undefined
 }
 
 export type StartedChain = ChainOrigin & {
@@ -38,6 +44,8 @@ export type StartedChain = ChainOrigin & {
   stop(): Promise<void>
   /** Resolves only if it ends without being asked to. */
   died: Promise<void>
+  /** Aborts, with the reason, once a fork has had to go without a read. */
+  sourceFailed?: AbortSignal | undefined
 }
 
 /** For an id that nobody forked. */
@@ -49,13 +57,18 @@ export function unforked(chainId: number): ChainOrigin {
 }
 
 /** Starts the sandbox's chain, empty or as a fork, with the scripted Apps' contracts on it. */
-export async function startChain({ chainId, forkUrl, signal }: Options): Promise<StartedChain> {
-  const { url, stop, died } = await (forkUrl ? startFork(forkUrl, signal) : startAnvil(chainId))
+export async function startChain(options: Options): Promise<StartedChain> {
+  const { chainId, forkUrl, source = forkUrl ? openSource(forkUrl) : undefined, signal } = options
+  const fork = source && (await startFork(source, signal))
+  const { url, stop, died } = fork ?? (await startAnvil(chainId))
   try {
-    const chain = forkUrl ? await connectFork(url, forkUrl) : connectChain({ id: chainId, url })
-    const forkedAt = forkUrl && (await chain.client.getBlockNumber()) - 1n
-    const pinnedUrl = forkUrl?.replace(/(@\d+)?$/, `@${forkedAt}`)
-    const lagMs = forkUrl ? Date.now() - Number(await chain.now()) * 1000 : 0
+    const chain = fork ? await connectFork(url) : connectChain({ id: chainId, url })
+    // The first fork outlives those that follow it, and closes the source.
+    const pinned = source && {
+      ask: source.ask,
+      block: Number(await chain.client.getBlockNumber()) - 1,
+    }
+    const lagMs = fork ? Date.now() - Number(await chain.now()) * 1000 : 0
     // A fork of another sandbox has them already.
     if (!(await chain.client.getCode({ address: contracts.usdc }))) await deployContracts(chain)
     void died.then(() => Object.assign(chain, { hasStopped: true }))
@@ -63,11 +76,13 @@ export async function startChain({ chainId, forkUrl, signal }: Options): Promise
       chain,
       stop,
       died,
-      startAnother: (signal) => startChain({ chainId, forkUrl: pinnedUrl, signal }),
+      startAnother: (signal) => startChain({ chainId, source: pinned, signal }),
+      source: pinned,
+      sourceFailed: fork?.sourceFailed,
       now: () => Math.floor((Date.now() - lagMs) / 1000),
     }
   } catch (error) {
     await stop()
-    throw error
+    throw fork?.sourceFailed.reason ?? error
   }
 }
