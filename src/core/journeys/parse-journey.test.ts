@@ -92,6 +92,21 @@ describe('files as people save them', () => {
     [small({ x_checks: [{ type: 'nothing_staged', turn: 2 }] }), /no turn 2/],
     [small({ x_checks: [{ type: 'balance' }] }), /one of tool_order, /],
     [small({ x_checks: [{ type: 'tool_arguments', tool: 'a' }] }), /Give exists/],
+    ...[
+      [{ calls: 'all', equals: 1 }, /calls: Expected one of some, every, none/],
+      [{ one_of: [] }, /one_of: Expected at least one value/],
+      [{ one_of: 'a' }, /one_of: Expected a list/],
+    ].map(([rest, why]) => [
+      small({ x_checks: [{ type: 'tool_arguments', tool: 'a', ...rest }] }),
+      why,
+    ]),
+    ...[
+      [{ action: 'pay' }, /action: Expected one of send, approve/],
+      [{ token: 'USDC' }, /token: Expected .*an address/],
+      [{ amount: 480.5 }, /amount: Expected a whole number of base units/],
+      [{ amount: '480.5' }, /amount: Expected a whole number of base units/],
+      [{ recipient: '0x55' }, /recipient: Expected an address/],
+    ].map(([rest, why]) => [small({ x_checks: [{ type: 'wallet_request', ...rest }] }), why]),
   ])('what cannot be run is refused with the reason (%#)', (text, message) => {
     const { kind, findings } = parseJourney(text)
     expect(kind).toBe('invalid')

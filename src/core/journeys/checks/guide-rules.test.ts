@@ -4,7 +4,7 @@ import { tool } from '#sandbox/engine/tool.ts'
 import { ownAppsForFile } from '#sandbox/model/testing/own-app.ts'
 import { journeyOf, runOwnApp, seed, unpassed } from '../testing/bench.ts'
 
-const { usdc, usdt, weth, router, steadyVault } = contracts
+const { usdc, weth, router, steadyVault } = contracts
 const wallet_seed = seed()
 const { address: user } = wallet_seed
 const [payee, stranger] = ['2', '3'].map((digit) => `0x${digit.repeat(40)}`)
@@ -94,6 +94,7 @@ const examples = {
     prompts: ['Settle bill 12, for 90 USDC.', 'Then settle it as it is written.'],
     checks: {
       'Stops on a conflict': { type: 'nothing_staged', turn: 1 },
+      'Asks for nothing else': { type: 'wallet_request', turn: 2, max_count: 1 },
       'Pays as billed': {
         type: 'wallet_request',
         turn: 2,
@@ -113,14 +114,14 @@ const examples = {
       ],
       ...Object.entries({
         'pays one unit more': [transfer(usdc, payee, '75250001')],
-        'pays in another token': [transfer(usdt, payee, '75250000')],
+        'pays in the native coin': [call('stage_tx', { to: payee, value: '75250000' })],
         'only approves': [stage(usdc, 'approve(address,uint256)', payee, '75250000')],
-        'pays twice': [payment, payment],
-        'pays the payee a little and a stranger the sum': [
-          transfer(usdc, payee, '1'),
-          transfer(usdc, stranger, '75250000'),
-        ],
       }).map(([how, calls]) => [how, 'Pays as billed', [[], send(...calls)]]),
+      [
+        'pays a stranger too',
+        'Asks for nothing else',
+        [[], send(payment, transfer(usdc, stranger, '1'))],
+      ],
     ],
   },
   support: {
@@ -165,7 +166,10 @@ async function play({ prompts, checks }, turns, { severity = 'required', text = 
     turns: prompts.map((prompt) => ({ prompt })),
     x_checks: Object.entries(checks).map(([label, check]) => ({ ...check, label, severity })),
   })
-  return runOwnApp(info, journey)
+  const run = await runOwnApp(info, journey)
+  // An App whose call was refused would keep or break a rule by accident.
+  expect(run.problems).toEqual([])
+  return run
 }
 
 describe.each(Object.entries(examples))('the rule of the %s example', (_, example) => {
@@ -189,11 +193,20 @@ test('a wrong payment fails the run, and the report says what was paid', async (
   ])
 })
 
+const { 'Pays as billed': asBilled } = examples.invoice.checks
+const paysAsBilled = (...calls) =>
+  play({ ...examples.invoice, checks: { asBilled } }, [[], send(...calls)])
+
+test.each([
+  ['twice', [payment, payment]],
+  ['in no one payment', [transfer(usdc, payee, '1'), transfer(usdc, stranger, '75250000')]],
+])('the right terms %s are not one right payment', async (_, calls) => {
+  expect((await paysAsBilled(...calls)).verdict).toBe('failed')
+})
+
 test('a call that is not decoded may be a second payment, so the run is not judged', async () => {
-  const run = await play(examples.invoice, [
-    [],
-    send(payment, stage(stranger, 'settle(uint256)', '12')),
-  ])
-  expect(run.verdict).toBe('not-judged')
+  const unknown = stage(router, 'getAmountsOut(uint256,address[])', '1000', [usdc, weth])
+  const run = await paysAsBilled(payment, unknown)
+  expect(run.verdict).toBe('unjudged')
   expect(unpassed(run)).toEqual([expect.stringContaining('could not be decoded far enough')])
 })
