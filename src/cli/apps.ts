@@ -10,9 +10,10 @@ export function apps(
   context: CommandContext,
 ): Promise<ExitStatus> {
   const { terminal, signal } = context
-  return openBackend(flags, context, async ({ backend, guest, sandbox }) => {
+  return openBackend(flags, context, async (opened) => {
+    const { backend, guest } = opened
     const listed = await untilAborted(backend.listApps(guest.token), signal)
-    for (const app of listed) app.release ??= await readPluginRelease(sandbox, app)
+    for (const app of listed) app.release ??= await readPluginRelease(opened, app)
     if (flags.json) {
       const described = listed.map(({ raw: _raw, ...app }) => app)
       terminal.json({ backendUrl: backend.url, protocol: backend.protocol, apps: described })

@@ -8,7 +8,7 @@ import { withLaunchToken } from '#core/base/launch-token.ts'
 import { ownAppNames, type SandboxInfo } from '#core/base/sandbox-info.ts'
 import { untilAborted } from '#core/base/until-aborted.ts'
 import type { SandboxProtocol } from '#sandbox/protocols.ts'
-import { startSandbox } from '#sandbox/start-sandbox.ts'
+import { type Sandbox, startSandbox } from '#sandbox/start-sandbox.ts'
 import { explainError } from './explain-error.ts'
 import { isPrivateChannel } from './is-private-channel.ts'
 import { shareGuest } from './journeys/share-guest.ts'
@@ -43,6 +43,8 @@ export interface OpenBackend {
   signIn(refusedToken?: string): Promise<Identity>
   /** Present when the backend is the command's own. */
   sandbox: SandboxInfo | undefined
+  /** Reaches that sandbox's own routes and its chains. */
+  sandboxFetch: typeof fetch
   /** The names by which to ask for the Apps that `--plugin` loaded, in its order. */
   own: string[]
 }
@@ -59,9 +61,9 @@ export async function openBackend<Result>(
   const appKeys = (flags.appKeys ?? []).flatMap((key) => headerSafe(key) ?? [])
   const given = { key: headerSafe(apiKey), token: headerSafe(accountToken) }
 
-  async function connect(url: string, sandbox: SandboxInfo | undefined) {
+  async function connect(url: string, sandbox: SandboxInfo | undefined, reach: typeof fetch) {
     const standIn = usesSandboxKeys ? sandbox : undefined
-    const send = honourRetryAfter(withLaunchToken(sandbox))
+    const send = honourRetryAfter(reach)
     terminal.hide(sandbox?.launchToken)
     if ((given.key || given.token || appKeys.length > 0) && !isPrivateChannel(url)) {
       throw new PlaygroundError('bad-input', 'A key is not sent over plain http to another host.', {
@@ -90,9 +92,11 @@ export async function openBackend<Result>(
     return { backend, backendWith, guest, signIn: shareGuest(guest, signIn) }
   }
 
-  async function run(url: string, sandbox?: SandboxInfo, own: string[] = []) {
-    const connecting = connect(url, sandbox)
-    return work({ ...(await untilAborted(connecting, signal)), sandbox, own })
+  async function run(url: string, started?: Sandbox, own: string[] = []) {
+    const sandbox = started?.info
+    const sandboxFetch = withLaunchToken(sandbox, started?.fetch)
+    const connecting = connect(url, sandbox, sandboxFetch)
+    return work({ ...(await untilAborted(connecting, signal)), sandbox, sandboxFetch, own })
   }
 
   if (backendUrl && flags.plugin) {
@@ -117,6 +121,6 @@ export async function openBackend<Result>(
     const names = own.flatMap(({ name }) =>
       ownAppNames(sandbox.info).filter((each) => sandbox.info.apps[each]?.plugin === name),
     )
-    return run(sandbox.info.backendUrl, sandbox.info, names).finally(sandbox.stop)
+    return run(sandbox.info.backendUrl, sandbox, names).finally(sandbox.stop)
   })
 }

@@ -1,5 +1,5 @@
 import { visibleText } from '#core/base/message-text.ts'
-import { redact } from '#core/base/redact.ts'
+import { redactorOf } from '#core/base/redact.ts'
 
 type Output = { write(text: string): unknown; isTTY?: boolean; columns?: number }
 
@@ -25,6 +25,7 @@ function withoutCommands(text: string, startsLine = true): string {
  */
 export class Terminal {
   #credentials = new Set<string>()
+  #redact = redactorOf([])
   #stdout: Output
   #stderr: Output
   #hasStatus = false
@@ -37,7 +38,9 @@ export class Terminal {
   }
 
   hide(credential: string | undefined): void {
-    if (credential?.trim()) this.#credentials.add(credential.trim())
+    if (!credential?.trim()) return
+    this.#credentials.add(credential.trim())
+    this.#redact = redactorOf(this.#credentials)
   }
 
   get isInteractive(): boolean {
@@ -54,18 +57,16 @@ export class Terminal {
   }
 
   #hideInText = (key: string, item: unknown) =>
-    typeof item === 'string' && !ownWord.test(`${key}=${item}`)
-      ? redact(item, this.#credentials)
-      : item
+    typeof item === 'string' && !ownWord.test(`${key}=${item}`) ? this.#redact(item) : item
 
   /** The text as it will be shown. */
   clean(text: string): string {
-    return visibleText(redact(text, this.#credentials).replaceAll('\r\n', '\n'))
+    return visibleText(this.#redact(text).replaceAll('\r\n', '\n'))
   }
 
   /** Of text that is still arriving, the part that cannot turn out to begin a credential. */
   cleanSoFar(text: string): string {
-    const whole = redact(text, this.#credentials)
+    const whole = this.#redact(text)
     let end = whole.length
     for (const credential of this.#credentials) {
       for (let length = 1; length < credential.length; length++) {

@@ -12,12 +12,19 @@ import type { App } from './engine/app.ts'
 import { createEngine, modelsOf } from './engine/engine.ts'
 import { createLedger } from './engine/ledger.ts'
 import { announceFork } from './http/announce-fork.ts'
+import { directFetch, type Handler } from './http/direct-fetch.ts'
 import { listen } from './http/listen.ts'
 import { ownAppsApi } from './own-apps-api.ts'
 import type { SandboxProtocol } from './protocols.ts'
 import { sessionApi } from './session-api/session-api.ts'
 
-export type Sandbox = { info: SandboxInfo; contracts: typeof contracts; stop(): Promise<void> }
+export type Sandbox = {
+  info: SandboxInfo
+  contracts: typeof contracts
+  /** For a client in this process. */
+  fetch: typeof fetch
+  stop(): Promise<void>
+}
 
 type SandboxOptions = {
   protocol?: SandboxProtocol
@@ -66,7 +73,14 @@ export async function startSandbox({
     running.unshift(part)
     return part
   }
+  const servers = new Map<string, Handler>()
+  const serve = async (handler: Handler, port: number) => {
+    const server = keep(await listen(handler, port))
+    servers.set(server.url, handler)
+    return server
+  }
   const stop = () => {
+    servers.clear()
     stopped ??= running.reduce((before, part) => before.then(part.stop), Promise.resolve())
     return stopped
   }
@@ -86,11 +100,12 @@ export async function startSandbox({
     const api = isGeneration(protocol)
       ? agentApi({ engine, apps, appKey, generation, guestSignInsPerHour, tokenSeconds })
       : sessionApi({ engine, apps, appKey, accountToken, dialect: protocol })
-    const gate = keep(await listen(chainGate(ledger, loans).fetch, chainPort))
+    const gate = await serve(chainGate(ledger, loans).fetch, chainPort)
     const token = own.length > 0 ? randomBytes(32).toString('base64url') : undefined
     const served = token ? ownAppsApi({ api, apps, engine, token }) : api
-    const backend = keep(
-      await listen(chain.isFork ? announceFork(served.fetch) : served.fetch, backendPort),
+    const backend = await serve(
+      chain.isFork ? announceFork(served.fetch) : served.fetch,
+      backendPort,
     )
     const info = {
       backendUrl: backend.url,
@@ -116,7 +131,7 @@ export async function startSandbox({
         ]),
       ),
     }
-    return { info, contracts, stop }
+    return { info, contracts, fetch: directFetch(servers), stop }
   } catch (error) {
     await stop()
     throw error

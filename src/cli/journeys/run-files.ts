@@ -39,7 +39,7 @@ export async function runFiles(
 ): Promise<JourneyResult[]> {
   const { repeat = 1, model: models = [undefined], maxCost, forkUrl } = flags
   const { opened, printer, terminal, signal } = context
-  const { backend, signIn, sandbox, own } = opened
+  const { backend, signIn, sandbox, sandboxFetch, own } = opened
   const apps = files.map(({ app }) => app)
   await awaitRelease(flags, apps, opened, context)
   const costLimit = maxCost === undefined ? undefined : new CostLimit(maxCost)
@@ -72,6 +72,7 @@ export async function runFiles(
     backend,
     signIn,
     sandbox,
+    sandboxFetch,
     signal,
     costLimit,
     listed: await untilAborted(knownApps(opened), signal),

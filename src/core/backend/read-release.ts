@@ -10,6 +10,8 @@ export interface ReleaseSource {
   backend: Backend
   /** Present when the backend is a sandbox, which knows its plugins' builds on every protocol. */
   sandbox?: SandboxInfo | undefined
+  /** Reaches that sandbox's own routes and its chains, where its launch token may have changed. */
+  sandboxFetch?: typeof fetch
 }
 
 /** The name in its manifest, when the App is a builder's own. */
@@ -19,23 +21,23 @@ export function pluginOf(sandbox: SandboxInfo | undefined, { name }: AppTarget) 
 }
 
 /** A plugin's version and build, as in `0.1.0+3fa9c2d41b07`. Absent for any other App. */
-export async function readPluginRelease(sandbox: SandboxInfo | undefined, app: AppTarget) {
+export async function readPluginRelease({ sandbox, sandboxFetch }: ReleaseSource, app: AppTarget) {
   const plugin = pluginOf(sandbox, app)
   if (!sandbox || !plugin) return undefined
-  const http = createHttp(sandbox.backendUrl, withLaunchToken(sandbox))
+  const http = createHttp(sandbox.backendUrl, sandboxFetch ?? withLaunchToken(sandbox))
   const path = `/sandbox/apps/${encodeURIComponent(plugin)}`
   return (await http.json({ path }, z.object({ release: z.string() }))).release
 }
 
 /** Asks anew which release of an App answers. Absent where the backend names none. */
 export async function readRelease(
-  { backend, sandbox }: ReleaseSource,
+  source: ReleaseSource,
   app: AppTarget,
   token: string,
 ): Promise<string | undefined> {
-  const built = await readPluginRelease(sandbox, app)
+  const built = await readPluginRelease(source, app)
   if (built) return built
-  const listed = await backend.listApps(token)
+  const listed = await source.backend.listApps(token)
   const [only, another] = app.id
     ? listed.filter(({ id }) => id === app.id)
     : resolveApp(app.name ?? '', listed).matches

@@ -11,9 +11,8 @@ test('only long strings are replaced, wherever the text is cut', async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(text), fc.integer({ min: 1, max: 40 }), async (texts, size) => {
       const chunks = JSON.stringify(texts).match(new RegExp(`.{1,${size}}`, 'g'))
-      let kept = ''
-      for await (const part of ReadableStream.from(chunks).pipeThrough(omitLongStrings(8)))
-        kept += part
+      const { pass, rest } = omitLongStrings(8)
+      const kept = chunks.map(pass).join('') + rest()
       const isLong = (each) => JSON.stringify(each).length - 2 > 8
       expect(JSON.parse(kept)).toEqual(texts.map((each) => (isLong(each) ? omittedText : each)))
     }),

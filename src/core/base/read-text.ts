@@ -4,7 +4,7 @@ import { answerTooLarge, limits, omittedText } from './limits.ts'
  * Replaces each overlong JSON string as it passes, without ever holding all of it. The JSON around
  * it stays valid, so a huge tool result costs neither the cursor nor the events beside it.
  */
-export function omitLongStrings(limit: number): TransformStream<string, string> {
+export function omitLongStrings(limit: number) {
   let isInString = false
   let isEscaped = false
   let held = ''
@@ -15,8 +15,8 @@ export function omitLongStrings(limit: number): TransformStream<string, string> 
     held = length > limit ? omittedText : held + part
   }
 
-  return new TransformStream({
-    transform(chunk, controller) {
+  return {
+    pass(chunk: string): string {
       let passed = ''
       let from = 0
       let openedAt = -1
@@ -40,22 +40,23 @@ export function omitLongStrings(limit: number): TransformStream<string, string> 
       }
       const end = isInString ? Math.max(0, openedAt) : chunk.length
       hold(chunk.slice(end))
-      controller.enqueue(passed + chunk.slice(from, end))
+      return passed + chunk.slice(from, end)
     },
-    flush: (controller) => controller.enqueue(held),
-  })
+    /** The string that the text ended in the middle of. */
+    rest: () => held,
+  }
 }
 
 /** A body as it arrives. An empty piece is a sign of life. */
 export async function* readPieces(body: ReadableStream<BufferSource>): AsyncGenerator<string> {
-  // Safari cannot iterate a stream, so it is read by hand.
-  const reader = body
-    .pipeThrough(new TextDecoderStream())
-    .pipeThrough(omitLongStrings(limits.text))
-    .getReader()
+  // Safari cannot iterate a stream, and in Node a pipe costs more than a short answer's request.
+  const reader = body.getReader()
+  const decoder = new TextDecoder()
+  const omitter = omitLongStrings(limits.text)
   try {
     for (let piece = await reader.read(); !piece.done; piece = await reader.read())
-      yield piece.value
+      yield omitter.pass(decoder.decode(piece.value, { stream: true }))
+    yield omitter.pass(decoder.decode()) + omitter.rest()
   } finally {
     void reader.cancel().catch(() => undefined)
   }

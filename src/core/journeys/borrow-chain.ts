@@ -13,14 +13,18 @@ export const chainLost = (cause?: unknown) =>
  * aborts. `onLost` hears if the loan is refused, or ends before that.
  */
 export function borrowChain(
-  { rpcUrl, lentId }: { rpcUrl: string; lentId?: number | undefined },
+  {
+    rpcUrl,
+    lentId,
+    send = fetch,
+  }: { rpcUrl: string; lentId?: number | undefined; send?: typeof fetch },
   signal: AbortSignal,
   onLost: (error: PlaygroundError) => void,
 ): Promise<void> {
   async function hold(onLent: () => void) {
     const headers = { 'Content-Type': 'application/json' }
     const query = lentId === undefined ? '' : `?chain=${lentId}`
-    const response = await fetch(`${rpcUrl}/loan${query}`, { method: 'POST', headers, signal })
+    const response = await send(`${rpcUrl}/loan${query}`, { method: 'POST', headers, signal })
     if (!response.ok || !response.body) return chainLost(await response.text())
     for await (const frames of readSse(response.body)) {
       for (const { event, data } of frames) {

@@ -42,16 +42,18 @@ export class JourneyChain {
   readonly kind: 'sandbox' | 'fork'
   readonly rpcUrl: string
   readonly client: Client
+  readonly send: typeof fetch
   /** The id of the chain to borrow from the sandbox. */
   lentId: number | undefined
   #anvil
   #isForkedSandbox = false
 
-  constructor(kind: 'sandbox' | 'fork', rpcUrl: string) {
+  constructor(kind: 'sandbox' | 'fork', rpcUrl: string, send = fetch) {
+    this.send = send
     this.kind = kind
     this.rpcUrl = rpcUrl
     this.#anvil = createClient({
-      transport: http(rpcUrl, { retryCount: 0, timeout: 60_000 }),
+      transport: http(rpcUrl, { retryCount: 0, timeout: 60_000, fetchFn: send }),
       pollingInterval: 50,
       cacheTime: 0,
       ccipRead: false,
@@ -60,8 +62,13 @@ export class JourneyChain {
   }
 
   /** The chain that the sandbox keeps for one thread, once that is borrowed. */
-  static ofSandbox(sandbox: SandboxInfo, sessionId: string, id = sandbox.chain.id): JourneyChain {
-    const chain = new JourneyChain('sandbox', `${sandbox.chain.rpcUrl}/runs/${sessionId}`)
+  static ofSandbox(
+    sandbox: SandboxInfo,
+    sessionId: string,
+    id = sandbox.chain.id,
+    send = fetch,
+  ): JourneyChain {
+    const chain = new JourneyChain('sandbox', `${sandbox.chain.rpcUrl}/runs/${sessionId}`, send)
     chain.lentId = id
     chain.#isForkedSandbox = sandbox.forks?.includes(id) ?? false
     return chain

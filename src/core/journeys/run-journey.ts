@@ -55,8 +55,6 @@ export interface RunOptions extends ReleaseSource {
   model?: string | undefined
   /** Set when the backend is this sandbox, which then lends the run a chain of its own. */
   sandbox?: SandboxInfo | undefined
-  /** Reaches that sandbox's own routes, where its launch token may have changed. */
-  sandboxFetch?: typeof fetch
   /** Records the run, or replays it. Only a builder's own App, on its sandbox, has a tape. */
   tape?: TapeUse | undefined
   /** Shared by the runs of a round. A run that it stops has no verdict. */
@@ -105,8 +103,9 @@ class Run {
   constructor(journey: Journey, options: RunOptions) {
     const { backend, app, sandbox, costLimit } = options
     const sessionId = this.#sessionId
+    const fetch = options.sandboxFetch ?? withLaunchToken(sandbox)
     this.#chain = sandbox
-      ? JourneyChain.ofSandbox(sandbox, sessionId, journey.wallet_seed?.chain_id)
+      ? JourneyChain.ofSandbox(sandbox, sessionId, journey.wallet_seed?.chain_id, fetch)
       : options.chain
     this.#signal = AbortSignal.any([
       options.signal,
@@ -124,7 +123,6 @@ class Run {
       },
     })
     const { url: backendUrl, protocol } = backend
-    const fetch = options.sandboxFetch ?? withLaunchToken(sandbox)
     this.#sandboxHttp = createHttp(backendUrl, fetch)
     if (sandbox?.launchToken)
       this.#meter = new ModelMeter({ backendUrl, sessionId, fetch }, costLimit)
@@ -142,7 +140,7 @@ class Run {
     try {
       costLimit?.throwIfSpent()
       await untilAborted(this.#prepare(), this.#signal)
-      this.#release = await this.#readRelease()
+      this.#release ??= await this.#readRelease()
       this.#meter?.follow(this.#leaving.signal)
       await untilAborted(this.#play(), this.#lost.signal)
       await this.#countSpending()
@@ -157,7 +155,7 @@ class Run {
     }
     this.#leaving.abort()
     const isLost = this.#lost.signal.aborted
-    if (!isLost) await this.#cleanUp()
+    if (!isLost) await this.#cleanUp({ isCounted: !result.error })
     if (this.#deck) {
       result = await this.#deck
         .close(result)
@@ -194,7 +192,7 @@ class Run {
     }
     this.#progress()
     const plugin = pluginOf(sandbox, this.#options.app)
-    if (plugin) await awaitBuild(this.#sandboxHttp, plugin, this.#signal)
+    if (plugin) this.#release = await awaitBuild(this.#sandboxHttp, plugin, this.#signal)
     await this.#deck?.open(this.#journey)
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
@@ -303,11 +301,11 @@ class Run {
   }
 
   /** Leaves nothing for anyone to sign. Each request is rejected once, whatever comes of that. */
-  async #cleanUp(): Promise<void> {
+  async #cleanUp({ isCounted }: { isCounted: boolean }): Promise<void> {
     const pending = this.#cards().filter((card) => isOpen(card) && card.request.length > 0)
     const isRunning = activeTurn(this.#conversation.state.thread)?.state === 'running'
     if (isRunning) await this.#conversation.stop().catch(() => undefined)
-    await this.#meter?.count()
+    if (isRunning || !isCounted) await this.#meter?.count()
     // The App would act on a rejection, in no report. The end of the loan closes the thread instead.
     if (this.#options.sandbox) return
     for (const card of pending) await this.#wallet.reject(card).catch(() => undefined)

@@ -73,7 +73,7 @@ function compatible({ url, key }: Endpoint, model: string, quirks: Quirks): Open
   return { model: provider(model) }
 }
 
-export function openModel(endpoint: Endpoint, model: string, quirks: Quirks): OpenModel {
+function setUp(endpoint: Endpoint, model: string, quirks: Quirks): OpenModel {
   const settings = { baseURL: endpoint.url, apiKey: endpoint.key ?? '', fetch: exactFetch }
   switch (endpoint.kind) {
     case 'anthropic': {
@@ -106,4 +106,15 @@ export function openModel(endpoint: Endpoint, model: string, quirks: Quirks): Op
     case 'compatible':
       return compatible(endpoint, model, quirks)
   }
+}
+
+const opened = new WeakMap<Quirks, Map<string, OpenModel>>()
+
+/** Set up once for a provider's quirks as they stand, since a model builds its schemas anew. */
+export function openModel(endpoint: Endpoint, model: string, quirks: Quirks): OpenModel {
+  const models = opened.get(quirks) ?? new Map<string, OpenModel>()
+  const key = JSON.stringify([endpoint.url, endpoint.key, model, quirks])
+  const open = models.get(key) ?? setUp(endpoint, model, quirks)
+  opened.set(quirks, models.set(key, open))
+  return open
 }
