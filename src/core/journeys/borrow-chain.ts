@@ -20,15 +20,15 @@ export function borrowChain(
   }: { rpcUrl: string; lentId?: number | undefined; send?: typeof fetch },
   signal: AbortSignal,
   onLost: (error: PlaygroundError) => void,
-): Promise<void> {
-  async function hold(onLent: () => void) {
+): Promise<{ isFork: boolean }> {
+  async function hold(onLent: (loan: { isFork: boolean }) => void) {
     const headers = { 'Content-Type': 'application/json' }
     const query = lentId === undefined ? '' : `?chain=${lentId}`
     const response = await send(`${rpcUrl}/loan${query}`, { method: 'POST', headers, signal })
     if (!response.ok || !response.body) return chainLost(await response.text())
     for await (const frames of readSse(response.body)) {
       for (const { event, data } of frames) {
-        if (event === 'lent') onLent()
+        if (event === 'lent') onLent({ isFork: data === 'fork' })
         if (event === 'source-failed') return sourceFailure(data)
         if (event !== 'refused') continue
         return new PlaygroundError('chain', 'The sandbox could not start a chain for this run.', {

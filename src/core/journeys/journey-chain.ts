@@ -11,6 +11,7 @@ import {
 } from 'viem'
 import {
   getBalance,
+  getBlock,
   getChainId,
   impersonateAccount,
   readContract,
@@ -45,13 +46,15 @@ export class JourneyChain {
   readonly send: typeof fetch
   /** The id of the chain to borrow from the sandbox. */
   lentId: number | undefined
+  /** A sandbox says so as it lends the chain, since a replay's fork comes from its tape. */
+  isFork: boolean
   #anvil
-  #isForkedSandbox = false
 
   constructor(kind: 'sandbox' | 'fork', rpcUrl: string, send = fetch) {
     this.send = send
     this.kind = kind
     this.rpcUrl = rpcUrl
+    this.isFork = kind === 'fork'
     this.#anvil = createClient({
       transport: http(rpcUrl, { retryCount: 0, timeout: 60_000, fetchFn: send }),
       pollingInterval: 50,
@@ -70,22 +73,26 @@ export class JourneyChain {
   ): JourneyChain {
     const chain = new JourneyChain('sandbox', `${sandbox.chain.rpcUrl}/runs/${sessionId}`, send)
     chain.lentId = id
-    chain.#isForkedSandbox = sandbox.forks?.includes(id) ?? false
     return chain
   }
 
   /** An empty sandbox funds whichever address it is shown. A fork of either kind does not. */
   get needsFunding(): boolean {
-    return this.kind === 'fork' || this.#isForkedSandbox
+    return this.isFork
   }
 
   id(): Promise<number> {
     return getChainId(this.client)
   }
 
+  /** The next block's time, in milliseconds. A replay's chain is at the time of its recording. */
+  async now(): Promise<number> {
+    return Number((await getBlock(this.client, { blockTag: 'pending' })).timestamp) * 1000
+  }
+
   /** Tops the account up with the native coin, and sets the token balances that are asked for. */
   async fund(address: Address, tokens: { token: Address; amount: bigint }[]): Promise<void> {
-    if (this.#isForkedSandbox) await fundOnFork(this.rpcUrl, address)
+    if (this.kind === 'sandbox') await fundOnFork(this.rpcUrl, address)
     if ((await getBalance(this.client, { address })) < forkFunds) {
       await setBalance(this.#anvil, { address, value: forkFunds })
     }

@@ -10,7 +10,14 @@ export type TapeUse =
   { mode: 'record'; onTape(text: string): void | Promise<void> } | { mode: 'replay'; text: string }
 
 const openedSchema = z.object({ unreadable: z.optional(z.string()) })
-const closedSchema = z.object({ misfits: z.array(misfitSchema), tape: z.optional(z.string()) })
+const closedSchema = z.object({ misfits: z.array(misfitSchema), gaps: z.array(z.string()), tape: z.optional(z.string()) })
+
+const mostGapsNamed = 3
+
+function describeGaps(gaps: string[]): string {
+  const more = gaps.length > mostGapsNamed ? `, and ${gaps.length - mostGapsNamed} more` : ''
+  return `The fork read what the tape does not hold, and took it to be empty: ${gaps.toSorted().slice(0, mostGapsNamed).join(', ')}${more}.`
+}
 
 /** A run's side of the sandbox's deck, which records what the run is given from outside, or replays it. */
 export class RunDeck {
@@ -40,8 +47,12 @@ export class RunDeck {
     if (!this.#isOpen) return run
     const use = this.#use
     const request = { method: 'POST', path: `${this.#path}/close` } as const
-    const { misfits, tape } = await this.#http.json(request, closedSchema)
-    const taped = { ...run, tape: { mode: use.mode, misfits } }
+    const { misfits, gaps, tape } = await this.#http.json(request, closedSchema)
+    const problems = [...run.problems]
+    // Funds sent somewhere new always read what the tape lacks, and that must not excuse them.
+    if (gaps.length > 0 && run.verdict === 'failed') problems.push(describeGaps(gaps))
+    else if (gaps.length > 0) misfits.push({ what: describeGaps(gaps) })
+    const taped = { ...run, problems, tape: { mode: use.mode, misfits } }
     if (misfits.length > 0) {
       const { error: _, ...rest } = taped
       return { ...rest, verdict: 'unjudged' }

@@ -196,7 +196,7 @@ class Run {
     await this.#deck?.open(this.#journey)
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
-    if (sandbox && chain) await borrowChain(chain, this.#loan.signal, onLost)
+    if (sandbox && chain) chain.isFork = (await borrowChain(chain, this.#loan.signal, onLost)).isFork
     await this.#wallet.connect(this.#journey)
     this.#token = (await signIn()).token
   }
@@ -311,7 +311,7 @@ class Run {
     for (const card of pending) await this.#wallet.reject(card).catch(() => undefined)
   }
 
-  #inspect(card: Card) {
+  async #inspect(card: Card) {
     const { descriptors } = this.#options
     const chain = this.#chain
     const { chainId: id } = this.#wallet
@@ -319,6 +319,7 @@ class Run {
     return inspectCard(card, {
       acquaintances: acquaintancesOf(this.#conversation.state.thread),
       descriptors,
+      chainNow: await chain?.now().catch(() => undefined),
       wallet: this.#seedWallet(),
       chain: chain && id !== undefined ? { id, client: chain.client } : undefined,
     })

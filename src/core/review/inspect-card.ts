@@ -12,7 +12,7 @@ import { type CardSummary, summariseCard } from './card-summary.ts'
 import { decodeCard, firstUnsent, reviewCard, type Surroundings } from './review.ts'
 import type { Risk } from './risks/find-risks.ts'
 
-export interface Setting extends Pick<Surroundings, 'acquaintances'> {
+export interface Setting extends Pick<Surroundings, 'acquaintances' | 'chainNow'> {
   wallet: WalletState | undefined
   /** The only chain that is read. Elsewhere, tokens are named by address and counted in base units. */
   chain: { id: number; client: Client } | undefined
@@ -41,7 +41,7 @@ function standing(card: Card, simulation: Simulation | undefined): Risk[] {
 /** The review that the page shows after Simulate. The card's own thread is left as it is. */
 export async function inspectCard(
   card: Card,
-  { wallet, chain, descriptors, acquaintances }: Setting,
+  { wallet, chain, descriptors, acquaintances, chainNow }: Setting,
 ): Promise<CardSummary> {
   const known = (id: number | undefined) => knownChains.find((chain) => chain.id === id)
   const client = chain && chain.id === card.chainId ? chain.client : undefined
@@ -62,6 +62,7 @@ export async function inspectCard(
     nativeSymbol: known(card.chainId)?.nativeCurrency.symbol ?? (client && 'ETH'),
     chainName: (id) => known(id)?.name ?? `Chain ${id}`,
     now: Date.now(),
+    chainNow,
   })
 
   let { simulation } = card

@@ -22,6 +22,8 @@ export interface Surroundings
   descriptions?: Descriptions | undefined
   nativeSymbol: string | undefined
   now: number
+  /** The time on the card's chain, where that may not be `now`. */
+  chainNow?: number | undefined
 }
 
 /** What a card's bytes say, before any judgement. */

@@ -15,7 +15,7 @@ type Member = StartedChain & {
 const neverMs = 2 ** 31 - 1
 
 /** Chains as they were at the start, each lent to one borrower at a time. None starts unasked. */
-export function createChainPool({ startAnother, now }: ChainOrigin, max: number) {
+export function createChainPool({ startAnother, now }: Pick<ChainOrigin, 'startAnother'> & Partial<ChainOrigin>, max: number) {
   const closing = new AbortController()
   const pool = new Pool<Member>({
     async create() {
@@ -56,8 +56,9 @@ export function createChainPool({ startAnother, now }: ChainOrigin, max: number)
     /**
      * Lends a chain until `until` aborts, waiting for one if all are out. `use` gets a signal that
      * also aborts if the chain, its source or the pool ends. From then on its chain refuses every request.
+     * Its clock is set to `startsAt`, in seconds, if that is given.
      */
-    async lend(until: AbortSignal, use: (chain: Chain, over: AbortSignal) => Promise<void>) {
+    async lend(until: AbortSignal, use: (chain: Chain, over: AbortSignal) => Promise<void>, startsAt?: number) {
       const ending = new AbortController()
       const over = AbortSignal.any([until, closing.signal, ending.signal])
       over.throwIfAborted()
@@ -75,7 +76,7 @@ export function createChainPool({ startAnother, now }: ChainOrigin, max: number)
       member.onDeath = () => ending.abort(member.sourceFailed?.reason)
       try {
         // A revert turns the clock back, and a fork's starts at its block. Deadlines go by it.
-        await member.chain.client.request({ method: 'evm_setTime', params: [now()] } as never)
+        await member.chain.client.request({ method: 'evm_setTime', params: [startsAt ?? now?.() ?? member.now()] } as never)
         await use(connectChain({ ...member.chain, relay }), over)
       } finally {
         ending.abort()

@@ -1,9 +1,15 @@
 import { PlaygroundError } from '#core/base/errors.ts'
+import { randomUUID } from 'node:crypto'
+import type { Deck } from '../tape/deck.ts'
+import { tapedSource } from '../tape/taped-source.ts'
+import type { Source } from './open-source.ts'
 import type { Chain } from './chain.ts'
 import { type ChainPool, createChainPool } from './chain-pool.ts'
 import { type ChainOrigin, startChain, unforked } from './start-chain.ts'
 
 export type LocalChains = Awaited<ReturnType<typeof startLocalChains>>
+
+type Lender = Pick<ChainPool, 'lend'>
 
 type Options = {
   chainId: number
@@ -22,7 +28,7 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
     urls.map((forkUrl) => startChain({ chainId, forkUrl, signal })),
   )
   const started = starts.flatMap((start) => (start.status === 'fulfilled' ? start.value : []))
-  const pools = new Map<number, ChainPool>()
+  const pools = new Map<string, ChainPool>()
   async function stop() {
     await Promise.all([...pools.values()].map((pool) => pool.stop()))
     await Promise.all(started.map((each) => each.stop()))
@@ -39,15 +45,38 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
   const originOf = (id: number): ChainOrigin =>
     started.find(({ chain }) => chain.id === id) ?? unforked(id)
 
+  function poolFor(key: string, origin: ChainOrigin) {
+    const pool = pools.get(key) ?? createChainPool(origin, mostLent)
+    pools.set(key, pool)
+    return pool
+  }
+
+  /** A pooled fork remembers what earlier runs read, and a tape must hold every read of its own run. */
+  function freshFork(chainId: number, source: Source): Lender {
+    return {
+      async lend(until, use) {
+        const startAnother = (signal: AbortSignal) => startChain({ chainId, source, signal })
+        const [key, pool] = [randomUUID(), createChainPool({ startAnother }, 1)]
+        pools.set(key, pool)
+        await pool.lend(until, use).finally(() => pool.stop().then(() => pools.delete(key)))
+      },
+    }
+  }
+
   return {
     home: home.chain,
     forks: started.flatMap(({ chain }): Chain | [] => (chain.isFork ? chain : [])),
     /** Resolves only if one ends without being asked to. */
     died: Promise.race(started.map(({ died }) => died)),
-    poolOf(id = home.chain.id): ChainPool {
-      const pool = pools.get(id) ?? createChainPool(originOf(id), mostLent)
-      pools.set(id, pool)
-      return pool
+    /** With a deck, the chain is recorded, or is as it was on the tape, whatever is forked here. */
+    poolOf(id = home.chain.id, deck?: Deck): Lender {
+      const origin = originOf(id)
+      const source = deck && tapedSource(deck, id, origin.source)
+      if (source) return freshFork(id, source)
+      if (deck?.mode !== 'replay') return poolFor(`${id}`, origin)
+      const pool = origin.source ? poolFor(`empty ${id}`, unforked(id)) : poolFor(`${id}`, origin)
+      const recordedAt = Math.floor(Date.parse(deck.tape.recordedAt) / 1000)
+      return { lend: (until, use) => pool.lend(until, use, recordedAt) }
     },
     stop,
   }

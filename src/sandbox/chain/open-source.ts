@@ -24,6 +24,8 @@ export type Source = {
   close?(): void
 }
 
+export type PinnedSource = Source & { block: number }
+
 type Reply = { status: number; text: string; retryAfterMs?: number }
 type Wire = { send(read: Read, signal: AbortSignal): Promise<Reply>; close?(): void }
 

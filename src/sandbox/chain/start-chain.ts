@@ -3,7 +3,7 @@ import { eth } from './assets.ts'
 import { type Chain, connectChain } from './chain.ts'
 import { contracts } from './contracts.ts'
 import { deployContracts } from './deploy-contracts.ts'
-import { openSource, type Source } from './open-source.ts'
+import { openSource, type PinnedSource, type Source } from './open-source.ts'
 import { startAnvil, startFork } from './start-anvil.ts'
 
 type Options = {
@@ -36,7 +36,7 @@ export type ChainOrigin = {
   /** Its time in seconds, had nobody set its clock. A fork's began at its block's. */
   now(): number
   /** What a fork reads from, held to the block that it began at. */
-  source?: Source | undefined
+  source?: PinnedSource | undefined
 }
 
 export type StartedChain = ChainOrigin & {

@@ -37,6 +37,6 @@ export function deckRoutes({ decks, knows }: Pick<Engine, 'decks' | 'knows'>) {
       if (!deck) throw new ApiError(404, 'not_found', 'That thread has no open deck.')
       const { mode, misfits, tape } = deck
       const isWhole = mode === 'record' && misfits.length === 0
-      return c.json({ misfits, tape: isWhole ? writeTape(tape) : undefined })
+      return c.json({ misfits, gaps: [...deck.gaps], tape: isWhole ? writeTape(tape) : undefined })
     })
 }

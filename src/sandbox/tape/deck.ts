@@ -18,6 +18,8 @@ export class Deck {
   /** A replay reads it. A recording starts with a blank one, and each part fills its section. */
   readonly tape: Tape
   readonly misfits: Misfit[] = []
+  /** What a replayed fork read that the tape lacks. The run can still fail, but cannot pass. */
+  readonly gaps = new Set<string>()
   readonly #parts = new Map<unknown, Part>()
 
   constructor(endpoints: Record<string, string>, replayed?: Tape) {

@@ -4,6 +4,7 @@ import { fieldsOf } from '#core/base/fields-of.ts'
 import { shorten } from '#core/base/format.ts'
 import { parseJson, stringifyJson } from '#core/base/json.ts'
 import { tapeKind } from '#core/base/tapes.ts'
+import { sourcesSchema } from './source-schema.ts'
 
 const version = 1
 
@@ -14,7 +15,7 @@ const tapeSchema = z.strictObject({
 
   vendors: z.optional(z.unknown()),
 
-  sources: z.optional(z.unknown()),
+  sources: z.optional(sourcesSchema),
 })
 
 /** What one run was given from outside, with a section for each thing out there. */

@@ -17,6 +17,7 @@ export class Wording {
   readonly nearby: readonly string[]
   readonly nowSeconds: bigint
   readonly chainName: (id: number) => string
+  #chainSeconds: bigint
   #nativeSymbol: string
   #knownName: (address: Address) => string | undefined
 
@@ -25,6 +26,7 @@ export class Wording {
     facts: Facts
     nativeSymbol: string | undefined
     now: number
+    chainNow?: number | undefined
     nearby?: readonly (string | undefined)[]
     chainName?: (id: number) => string
     knownName?: (address: Address) => string | undefined
@@ -34,6 +36,7 @@ export class Wording {
     const nearby = [options.account, ...Object.keys(options.facts), ...(options.nearby ?? [])]
     this.nearby = [...new Set(nearby)].filter((one) => one !== undefined)
     this.nowSeconds = BigInt(Math.floor(options.now / 1000))
+    this.#chainSeconds = BigInt(Math.floor((options.chainNow ?? options.now) / 1000))
     this.#nativeSymbol = options.nativeSymbol ?? unnamedCoin
     this.chainName = options.chainName ?? ((id) => `chain ${id}`)
     this.#knownName = options.knownName ?? (() => undefined)
@@ -92,8 +95,17 @@ export class Wording {
     return this.name(address) ?? this.short(address)
   }
 
+  /**
+   * Negative once it has passed on the chain. On a chain that is in the past, an App that reads its
+   * own clock still means a time from now.
+   */
+  secondsUntil(time: bigint): bigint {
+    const isFromNow = this.#chainSeconds < this.nowSeconds && this.nowSeconds <= time
+    return time - (isFromNow ? this.nowSeconds : this.#chainSeconds)
+  }
+
   isNever(seconds: bigint): boolean {
-    return seconds > this.nowSeconds + neverAfterSeconds
+    return this.secondsUntil(seconds) > neverAfterSeconds
   }
 
   time(seconds: bigint): string {

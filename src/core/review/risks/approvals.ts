@@ -76,7 +76,7 @@ export const unlimitedApproval = eachApproval(bytesAlone, (approval, { words, ch
     return caution(
       `${grant}. That is its usual approval, and it acts only on what you go on to sign.`,
     )
-  const isBrief = expiresAt && expiresAt <= words.nowSeconds + standardPermitSeconds
+  const isBrief = expiresAt && words.secondsUntil(expiresAt) <= standardPermitSeconds
   if (isBrief && usual === 'monthly')
     return caution(`${grant} until ${words.time(expiresAt)}. That is its usual approval.`)
   return serious(`${grant}, now or later, without asking again.`)
