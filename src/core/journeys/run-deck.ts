@@ -10,7 +10,11 @@ export type TapeUse =
   { mode: 'record'; onTape(text: string): void | Promise<void> } | { mode: 'replay'; text: string }
 
 const openedSchema = z.object({ unreadable: z.optional(z.string()) })
-const closedSchema = z.object({ misfits: z.array(misfitSchema), gaps: z.array(z.string()), tape: z.optional(z.string()) })
+const closedSchema = z.object({
+  misfits: z.array(misfitSchema),
+  gaps: z.array(z.string()),
+  tape: z.optional(z.string()),
+})
 
 const mostGapsNamed = 3
 

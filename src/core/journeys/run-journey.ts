@@ -196,7 +196,8 @@ class Run {
     await this.#deck?.open(this.#journey)
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
-    if (sandbox && chain) chain.isFork = (await borrowChain(chain, this.#loan.signal, onLost)).isFork
+    if (sandbox && chain)
+      chain.isFork = (await borrowChain(chain, this.#loan.signal, onLost)).isFork
     await this.#wallet.connect(this.#journey)
     this.#token = (await signIn()).token
   }

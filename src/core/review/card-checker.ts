@@ -177,7 +177,7 @@ export class CardChecker {
       allowances: intents.flatMap((intent) =>
         intent.kind === 'allow' && !intent.via ? intent : [],
       ),
-      nowMs: at,
+      nowMs: surroundings().chainNow ?? at,
       notBefore: notBefore ?? lastMined?.block,
       // Between steps, pricing all that is left would make the requests grow with the square of the batch.
       pricedSteps: needsBackend ? undefined : 1,

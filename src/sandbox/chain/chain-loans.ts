@@ -35,17 +35,19 @@ export function createChainLoans(chains: LocalChains, engine: Engine) {
         const until = AbortSignal.any([left.signal, c.req.raw.signal])
         const keepAlive = setInterval(() => stream.write(': keep-alive\n\n'), keepAliveMs)
         try {
-          await chains.poolOf(chainId, engine.decks.of(threadId)).lend(until, async (chain, over) => {
-            const ledger = createLedger({ ...chain, isLent: true })
-            const leave = engine.seat(threadId, ledger)
-            loans.set(threadId, ledger)
-            void stream.writeSSE({ event: 'lent', data: chain.isFork ? 'fork' : 'plain' })
-            await sleep(Infinity, over)
-            if (hasCode(over.reason, 'chain')) {
-              void stream.writeSSE({ event: 'source-failed', data: messageOf(over.reason) })
-            }
-            await leave()
-          })
+          await chains
+            .poolOf(chainId, engine.decks.of(threadId))
+            .lend(until, async (chain, over) => {
+              const ledger = createLedger({ ...chain, isLent: true })
+              const leave = engine.seat(threadId, ledger)
+              loans.set(threadId, ledger)
+              void stream.writeSSE({ event: 'lent', data: chain.isFork ? 'fork' : 'plain' })
+              await sleep(Infinity, over)
+              if (hasCode(over.reason, 'chain')) {
+                void stream.writeSSE({ event: 'source-failed', data: messageOf(over.reason) })
+              }
+              await leave()
+            })
         } catch (error) {
           await stream.writeSSE({ event: 'refused', data: messageOf(error) })
         } finally {

@@ -15,7 +15,10 @@ type Member = StartedChain & {
 const neverMs = 2 ** 31 - 1
 
 /** Chains as they were at the start, each lent to one borrower at a time. None starts unasked. */
-export function createChainPool({ startAnother, now }: Pick<ChainOrigin, 'startAnother'> & Partial<ChainOrigin>, max: number) {
+export function createChainPool(
+  { startAnother, now }: Pick<ChainOrigin, 'startAnother'> & Partial<ChainOrigin>,
+  max: number,
+) {
   const closing = new AbortController()
   const pool = new Pool<Member>({
     async create() {
@@ -58,7 +61,11 @@ export function createChainPool({ startAnother, now }: Pick<ChainOrigin, 'startA
      * also aborts if the chain, its source or the pool ends. From then on its chain refuses every request.
      * Its clock is set to `startsAt`, in seconds, if that is given.
      */
-    async lend(until: AbortSignal, use: (chain: Chain, over: AbortSignal) => Promise<void>, startsAt?: number) {
+    async lend(
+      until: AbortSignal,
+      use: (chain: Chain, over: AbortSignal) => Promise<void>,
+      startsAt?: number,
+    ) {
       const ending = new AbortController()
       const over = AbortSignal.any([until, closing.signal, ending.signal])
       over.throwIfAborted()
@@ -76,7 +83,12 @@ export function createChainPool({ startAnother, now }: Pick<ChainOrigin, 'startA
       member.onDeath = () => ending.abort(member.sourceFailed?.reason)
       try {
         // A revert turns the clock back, and a fork's starts at its block. Deadlines go by it.
-        await member.chain.client.request({ method: 'evm_setTime', params: [startsAt ?? now?.() ?? member.now()] } as never)
+        await member.chain.client.request({
+          method: 'evm_setTime',
+          params: [startsAt ?? now?.() ?? member.now()],
+        } as never)
+        // Nothing is simulated at a time before the latest block's.
+        if (startsAt) await member.chain.client.mine({ blocks: 1 })
         await use(connectChain({ ...member.chain, relay }), over)
       } finally {
         ending.abort()

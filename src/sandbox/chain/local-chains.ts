@@ -1,10 +1,10 @@
-import { PlaygroundError } from '#core/base/errors.ts'
 import { randomUUID } from 'node:crypto'
+import { PlaygroundError } from '#core/base/errors.ts'
 import type { Deck } from '../tape/deck.ts'
 import { tapedSource } from '../tape/taped-source.ts'
-import type { Source } from './open-source.ts'
 import type { Chain } from './chain.ts'
 import { type ChainPool, createChainPool } from './chain-pool.ts'
+import type { Source } from './open-source.ts'
 import { type ChainOrigin, startChain, unforked } from './start-chain.ts'
 
 export type LocalChains = Awaited<ReturnType<typeof startLocalChains>>
@@ -73,7 +73,7 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
       const origin = originOf(id)
       const source = deck && tapedSource(deck, id, origin.source)
       if (source) return freshFork(id, source)
-      if (deck?.mode !== 'replay') return poolFor(`${id}`, origin)
+      if (!deck) return poolFor(`${id}`, origin)
       const pool = origin.source ? poolFor(`empty ${id}`, unforked(id)) : poolFor(`${id}`, origin)
       const recordedAt = Math.floor(Date.parse(deck.tape.recordedAt) / 1000)
       return { lend: (until, use) => pool.lend(until, use, recordedAt) }

@@ -83,10 +83,12 @@ export function recordSource(live: PinnedSource, chainId: number) {
     block,
     /** Sorted, since reads arrive in any order. Nothing, if the fork never started. */
     taped(): TapedSource | undefined {
-      const sorted = [...accounts].map(([address, { storage, ...rest }]): [string, TapedAccount] => [
-        address,
-        { ...rest, ...(storage && { storage: inOrder(Object.entries(storage)) }) },
-      ])
+      const sorted = [...accounts].map(
+        ([address, { storage, ...rest }]): [string, TapedAccount] => [
+          address,
+          { ...rest, ...(storage && { storage: inOrder(Object.entries(storage)) }) },
+        ],
+      )
       return header && { block: header, accounts: inOrder(sorted), reads: inOrder(reads) }
     },
   }

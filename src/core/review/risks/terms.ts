@@ -30,7 +30,9 @@ export const highFee = eachIntent(bytesAlone, ({ intent }) => {
 export const badDeadline = eachIntent(bytesAlone, ({ intent }, { words }) => {
   const expiresAt = 'expiresAt' in intent ? intent.expiresAt || undefined : undefined
   const { deadline, isExchange } = rolesOf(intent)
-  const passed = [deadline, expiresAt].find((time) => time !== undefined && words.secondsUntil(time) < 0n)
+  const passed = [deadline, expiresAt].find(
+    (time) => time !== undefined && words.secondsUntil(time) < 0n,
+  )
   if (passed !== undefined) {
     return {
       ...serious(
