@@ -10,7 +10,7 @@ export const accountFields = ['balance', 'nonce', 'code'] as const
 export const emptyAccount = { balance: '0x0', nonce: '0x0', code: '0x' }
 
 /** One spelling for each number, with no padding. */
-export const shortest = (hex: unknown) => toHex(BigInt(String(hex)))
+export const shortest = (hex: unknown): string => toHex(BigInt(String(hex)))
 
 export const refusal = (code: number): Answer => ({
   error: { code, message: "The fork's source refused this read." },

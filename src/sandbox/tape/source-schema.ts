@@ -11,7 +11,7 @@ const accountSchema = z.strictObject({
 })
 export type TapedAccount = z.infer<typeof accountSchema>
 
-export const blockSchema = z.looseObject({ number: quantity, timestamp: quantity })
+export const blockSchema = z.catchall(z.object({ number: quantity, timestamp: quantity }), z.json())
 
 const sourceSchema = z.strictObject({
   /** The header of the block that was forked. The chain's clock starts at its time. */
