@@ -1,20 +1,12 @@
-import {
-  type AssistantModelMessage,
-  type FinishReason,
-  jsonSchema,
-  type LanguageModelUsage,
-  type ModelMessage,
-  streamText,
-  type ToolSet,
-  tool,
-  wrapLanguageModel,
-} from 'ai'
+import type { LanguageModelV3FunctionTool, LanguageModelV3Message } from '@ai-sdk/provider'
+import type { AssistantModelMessage, FinishReason, ModelMessage } from 'ai'
 import { fitForProvider } from '#core/manifests/provider-schema.ts'
 import type { Tool } from '../engine/app.ts'
-import { exactCalls, type ModelCall } from './exact-calls.ts'
+import type { ModelCall } from './exact-calls.ts'
 import { openModel, type Quirks } from './open-model.ts'
+import type { Usage } from './price-step.ts'
 import type { Provider } from './providers.ts'
-import { splitThought } from './split-thought.ts'
+import { ReplyDraft } from './reply-draft.ts'
 
 export type Question = {
   model: string
@@ -31,16 +23,31 @@ export type Reply = Words & {
   /** The reply as the provider gave it, with its ids and signatures, for the history. */
   message: AssistantModelMessage | undefined
   ending: FinishReason
-  usage: LanguageModelUsage
+  usage: Usage
 }
 
 /** The model sent nothing for as long as it may. */
 export class Stalled extends Error {}
 
 /** Unless told otherwise, OpenAI's Responses makes every optional argument a required one. */
-function declare({ name, description, parameters }: Tool, { kind }: Provider) {
-  const inputSchema = jsonSchema(fitForProvider(parameters).schema)
-  return [name, tool({ description, inputSchema, ...(kind === 'openai' && { strict: false }) })]
+function declare(
+  { name, description, parameters }: Tool,
+  { kind }: Provider,
+): LanguageModelV3FunctionTool {
+  const inputSchema = fitForProvider(parameters).schema
+  return {
+    type: 'function',
+    name,
+    description,
+    inputSchema,
+    ...(kind === 'openai' && { strict: false }),
+  }
+}
+
+/** A history holds only words, calls and results, which a provider takes as they are. */
+function inParts({ role, content }: ModelMessage) {
+  const parts = typeof content === 'string' ? [{ type: 'text', text: content }] : content
+  return { role, content: parts } as LanguageModelV3Message
 }
 
 function callIdsIn(messages: ModelMessage[]): Set<string> {
@@ -48,49 +55,48 @@ function callIdsIn(messages: ModelMessage[]): Set<string> {
   return new Set(results.flatMap((part) => (part.type === 'tool-result' ? part.toolCallId : [])))
 }
 
-/** One request: what the model says, and the calls that it wants made. It runs none of them. */
+/**
+ * One request: what the model says, and the calls that it wants made. It runs none of them, so it
+ * asks the provider's package itself: `streamText` would add a dozen streams to every step.
+ */
 export async function askModel(
   provider: Provider,
   quirks: Quirks,
   { system, messages, tools, signal, ...question }: Question,
   onWords: (soFar: Words) => void,
 ): Promise<Reply> {
-  globalThis.AI_SDK_LOG_WARNINGS = false
-  const { model, options = {}, systemOptions = {} } = openModel(provider, question.model, quirks)
-  const calls: ModelCall[] = []
+  const opened = await openModel(provider, question.model, quirks)
+  const { model, options = {}, systemOptions = {}, amend = (message) => message } = opened
+  const draft = new ReplyDraft(callIdsIn(messages))
   const over = new AbortController()
   const abortSignal = AbortSignal.any([signal, over.signal])
   const silence = setTimeout(() => over.abort(new Stalled()), provider.timeoutSeconds * 1000)
   try {
-    const result = streamText({
-      model: wrapLanguageModel({ model, middleware: exactCalls(calls, callIdsIn(messages)) }),
-      system: { role: 'system', content: system, providerOptions: systemOptions },
-      tools: Object.fromEntries(tools.map((each) => declare(each, provider))) as ToolSet,
-      ...{ messages, abortSignal, providerOptions: options, maxRetries: 0 },
-      // The default prints the whole request. The error comes in the stream as well.
-      onError() {},
+    const { stream } = await model.doStream({
+      prompt: [
+        { role: 'system', content: system, providerOptions: systemOptions },
+        ...messages.map(inParts).map(amend),
+      ],
+      ...(tools.length > 0 && {
+        tools: tools.map((tool) => declare(tool, provider)),
+        toolChoice: { type: 'auto' },
+      }),
+      ...{ abortSignal, providerOptions: options },
     })
-    let reasoning = ''
-    let written = ''
-    const words = (): Words => {
-      const { thought, text } = splitThought(written)
-      return { reasoning: reasoning + thought, text }
-    }
-    for await (const part of result.fullStream) {
+    for await (const part of stream) {
       silence.refresh()
       if (part.type === 'error') throw part.error
-      if (part.type === 'reasoning-start' && reasoning) reasoning += '\n\n'
-      if (part.type === 'reasoning-delta') reasoning += part.text
-      if (part.type === 'text-delta') written += part.text
-      if (part.type === 'reasoning-delta' || part.type === 'text-delta') onWords(words())
+      draft.add(part)
+      if (part.type === 'reasoning-delta' || part.type === 'text-delta') onWords(draft.words)
       if (part.type !== 'finish') continue
-      const { finishReason: ending, rawFinishReason, totalUsage } = part
+      const { unified: ending, raw: given } = part.finishReason
+      const { inputTokens, outputTokens, raw } = part.usage
       // A stream that merely closes leaves the reason to the AI SDK's guess, and gives no count.
-      const hasEnded = rawFinishReason !== undefined || totalUsage.outputTokens !== undefined
-      if (ending === 'error' || !hasEnded || (ending === 'other' && !rawFinishReason)) break
-      const [response, usage] = await Promise.all([result.response, result.usage])
-      const message = response.messages.find((each) => each.role === 'assistant')
-      return { ...words(), calls, message, ending, usage }
+      const hasEnded = given !== undefined || outputTokens.total !== undefined
+      if (ending === 'error' || !hasEnded || (ending === 'other' && !given)) break
+      const { total: input, cacheRead = 0, cacheWrite = 0 } = inputTokens
+      const usage = { input, cacheRead, cacheWrite, output: outputTokens.total ?? 0, raw }
+      return { ...draft.words, calls: draft.calls, message: draft.message, ending, usage }
     }
     throw new Error('The answer broke off before its end.')
   } catch (error) {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import type { LanguageModelMiddleware } from 'ai'
 import { isSafeNumber, parse } from 'lossless-json'
 
 /** A call as the model wrote it. The AI SDK's parsed copy would have its large integers rounded. */
@@ -25,44 +24,13 @@ export const exactFetch: typeof fetch = (url, init) => {
 }
 
 /** Providers refuse a history in which a call's arguments are anything but an object. */
-function markNumbers(args: string): string {
+export function markNumbers(args: string): object {
   try {
     const input = parse(args, null, (digits) =>
       isSafeNumber(digits) ? Number(digits) : exactMark + digits,
     )
-    return input instanceof Object && !Array.isArray(input) ? JSON.stringify(input) : '{}'
+    return input instanceof Object && !Array.isArray(input) ? input : {}
   } catch {
-    return '{}'
-  }
-}
-
-/** Puts each call into `calls` before the AI SDK parses it. `usedIds` are those of the history. */
-export function exactCalls(calls: ModelCall[], usedIds: Set<string>): LanguageModelMiddleware {
-  const written = new Map<string, string>()
-  return {
-    specificationVersion: 'v3',
-    async wrapStream({ doStream }) {
-      const { stream, ...rest } = await doStream()
-      const tapped = stream.pipeThrough(
-        new TransformStream({
-          transform(part, controller) {
-            if (part.type === 'tool-input-start') written.set(part.id, '')
-            if (part.type === 'tool-input-delta') {
-              written.set(part.id, written.get(part.id) + part.delta)
-            }
-            if (part.type !== 'tool-call') return controller.enqueue(part)
-            const { toolCallId: given, toolName: name, input } = part
-            // Some local servers give every call one id, which their own templates then confuse.
-            const id = given && !usedIds.has(given) ? given : `call_${randomUUID().slice(0, 13)}`
-            usedIds.add(id)
-            // OpenRouter's package puts `{}` in place of broken JSON, and the tool would then run.
-            const args = (input === '{}' && written.get(given)) || input
-            calls.push({ id, name, args })
-            controller.enqueue({ ...part, toolCallId: id, input: markNumbers(args) })
-          },
-        }),
-      )
-      return { ...rest, stream: tapped }
-    },
+    return {}
   }
 }

@@ -1,20 +1,19 @@
-import { createAnthropic } from '@ai-sdk/anthropic'
-import { createOpenAI } from '@ai-sdk/openai'
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
-import { createOpenRouter } from '@openrouter/ai-sdk-provider'
-import { type LanguageModelMiddleware, type SystemModelMessage, wrapLanguageModel } from 'ai'
+import type {
+  LanguageModelV3,
+  LanguageModelV3Message,
+  SharedV3ProviderOptions,
+} from '@ai-sdk/provider'
 import { fieldsOf } from '#core/base/fields-of.ts'
 import { exactFetch, setApart } from './exact-calls.ts'
 import type { Endpoint } from './providers.ts'
 
-type Options = NonNullable<SystemModelMessage['providerOptions']>
-
 /** A model, and how its provider wants to be asked. */
 type OpenModel = {
-  model: Parameters<typeof wrapLanguageModel>[0]['model']
-  options?: Options
+  model: LanguageModelV3
+  options?: SharedV3ProviderOptions
   /** Marks the system prompt and the tools for caching, so that a new thread finds them there. */
-  systemOptions?: Options
+  systemOptions?: SharedV3ProviderOptions
+  amend?(message: LanguageModelV3Message, place: number): LanguageModelV3Message
 }
 
 /** What a provider's answers have shown of it. */
@@ -28,26 +27,25 @@ export type Quirks = {
 const cacheControl = { type: 'ephemeral' } as const
 
 /** OpenRouter's package drops a thought whose words an earlier one had, and Claude misses it. */
-const keepEveryThought: LanguageModelMiddleware = {
-  specificationVersion: 'v3',
-  transformParams: async ({ params }) => ({
-    ...params,
-    prompt: params.prompt.map((message, place) => {
-      if (message.role !== 'assistant') return message
-      const details = message.content
-        .map((part) => part.providerOptions?.openrouter?.reasoning_details)
-        .findLast((each) => Array.isArray(each) && each.length > 0)
-      if (!Array.isArray(details)) return message
-      const reasoning_details = details.map((detail) => {
-        const { text } = fieldsOf(detail)
-        return text ? { ...(detail as object), text: setApart(`${text}`, place) } : detail
-      })
-      return { ...message, providerOptions: { openrouter: { reasoning_details } } }
-    }),
-  }),
+function keepEveryThought(message: LanguageModelV3Message, place: number): LanguageModelV3Message {
+  if (message.role !== 'assistant') return message
+  const details = message.content
+    .map((part) => part.providerOptions?.openrouter?.reasoning_details)
+    .findLast((each) => Array.isArray(each) && each.length > 0)
+  if (!Array.isArray(details)) return message
+  const reasoning_details = details.map((detail) => {
+    const { text } = fieldsOf(detail)
+    return text ? { ...(detail as object), text: setApart(`${text}`, place) } : detail
+  })
+  return { ...message, providerOptions: { openrouter: { reasoning_details } } }
 }
 
-function compatible({ url, key }: Endpoint, model: string, quirks: Quirks): OpenModel {
+async function compatible(
+  { url, key }: Endpoint,
+  model: string,
+  quirks: Quirks,
+): Promise<OpenModel> {
+  const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
   const renamed = ({ reasoning_content: reasoning, ...message }: Record<string, unknown>) => ({
     ...message,
     reasoning,
@@ -73,10 +71,12 @@ function compatible({ url, key }: Endpoint, model: string, quirks: Quirks): Open
   return { model: provider(model) }
 }
 
-function setUp(endpoint: Endpoint, model: string, quirks: Quirks): OpenModel {
+/** Each provider's package is large, and loads only when it is asked. */
+async function setUp(endpoint: Endpoint, model: string, quirks: Quirks): Promise<OpenModel> {
   const settings = { baseURL: endpoint.url, apiKey: endpoint.key ?? '', fetch: exactFetch }
   switch (endpoint.kind) {
     case 'anthropic': {
+      const { createAnthropic } = await import('@ai-sdk/anthropic')
       // From version 5 a model thinks unasked, and keeps its thoughts back unless they are asked for.
       const thinks = Number(/^claude-[a-z]+-(\d+)/.exec(model)?.[1]) >= 5
       const thinking = thinks ? { type: 'adaptive', display: 'summarized' } : undefined
@@ -87,32 +87,33 @@ function setUp(endpoint: Endpoint, model: string, quirks: Quirks): OpenModel {
       }
     }
     case 'openai': {
+      const { createOpenAI } = await import('@ai-sdk/openai')
       // With nothing stored at OpenAI, reasoning travels in the history, encrypted.
       const openai = { store: false, reasoningSummary: quirks.hasNoSummaries ? null : 'auto' }
       return { model: createOpenAI(settings).responses(model), options: { openai } }
     }
-    case 'openrouter':
+    case 'openrouter': {
+      const { createOpenRouter } = await import('@openrouter/ai-sdk-provider')
       return {
-        model: wrapLanguageModel({
-          model: createOpenRouter({ ...settings, compatibility: 'strict' }).chat(model),
-          middleware: keepEveryThought,
-        }),
+        model: createOpenRouter({ ...settings, compatibility: 'strict' }).chat(model),
+        amend: keepEveryThought,
         // Other makers' models cache unasked.
         ...(/^~?anthropic\//.test(model) && { options: { openrouter: { cacheControl } } }),
         ...(/^~?(anthropic|qwen)\//.test(model) && {
           systemOptions: { openrouter: { cacheControl } },
         }),
       }
+    }
     case 'compatible':
       return compatible(endpoint, model, quirks)
   }
 }
 
-const opened = new WeakMap<Quirks, Map<string, OpenModel>>()
+const opened = new WeakMap<Quirks, Map<string, Promise<OpenModel>>>()
 
 /** Set up once for a provider's quirks as they stand, since a model builds its schemas anew. */
-export function openModel(endpoint: Endpoint, model: string, quirks: Quirks): OpenModel {
-  const models = opened.get(quirks) ?? new Map<string, OpenModel>()
+export function openModel(endpoint: Endpoint, model: string, quirks: Quirks): Promise<OpenModel> {
+  const models = opened.get(quirks) ?? new Map<string, Promise<OpenModel>>()
   const key = JSON.stringify([endpoint.url, endpoint.key, model, quirks])
   const open = models.get(key) ?? setUp(endpoint, model, quirks)
   opened.set(quirks, models.set(key, open))

@@ -1,4 +1,4 @@
-import { APICallError } from 'ai'
+import { APICallError } from '@ai-sdk/provider'
 import { messageOf } from '#core/base/errors.ts'
 import { fieldsOf } from '#core/base/fields-of.ts'
 import { shorten } from '#core/base/format.ts'

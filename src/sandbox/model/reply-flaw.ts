@@ -32,7 +32,7 @@ export function flawOf(
 ): (Failure & { state: ModelStep['state'] }) | undefined {
   const { model } = question
   // Hosted providers refuse a prompt that is too long. A local server may cut it and answer 200.
-  const read = kind === 'compatible' && usage.inputTokens
+  const read = kind === 'compatible' && usage.input
   const sent = read ? fewestTokens(question) : 0
   if (read && sent > Math.max(read, smallestWindow)) {
     const count = (tokens: number) => tokens.toLocaleString('en-US')
