@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { addressSchema } from '../base/address.ts'
+import { endpointsSchema } from '../base/endpoints.ts'
 import { amountSchema, chainIdSchema } from '../base/schemas.ts'
 import { actionNames } from '../evm/decode/action-names.ts'
 
@@ -277,8 +278,8 @@ export const journeySchema = z.strictObject({
   user_story: required(z.string(), 'A title for people. It is never checked.'),
   x_app: field(name, 'The App to run against when none is chosen.'),
   x_endpoints: field(
-    z.record(z.string(), z.url({ protocol: /^https?$/ })),
-    "The variables from which the App takes its vendors' URLs, each with that URL. A tape records and answers them.",
+    endpointsSchema,
+    'Each variable from which your App takes a vendor\'s URL, with that URL: { "LIFI_API_ENDPOINT": "https://li.quest" }. A recording keeps what the vendor answers, and a replay answers in its place.',
   ),
   wallet_seed: field(
     z.strictObject({

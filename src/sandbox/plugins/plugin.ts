@@ -20,6 +20,14 @@ export type Manifest = {
   text: string
 }
 
+/** One run of a journey. Its calls share an instance of the plugin that no other call reaches. */
+export type PluginRun = {
+  /** How its environment differs from the plugin's. `null` takes a variable out. */
+  env: Record<string, string | null>
+  /** Ends the instance. */
+  over: AbortSignal
+}
+
 /** JSON crosses this interface as text, so that no digit is lost and nothing is parsed twice. */
 export type ToolRequest = {
   name: string
@@ -28,6 +36,7 @@ export type ToolRequest = {
   callId: string
   stateAttributes: object
   secrets: Record<string, string>
+  run?: PluginRun | undefined
   /** Cancels the tool. The call then rejects with the signal's reason. */
   signal: AbortSignal
   /** Hears each update of an asynchronous tool but the last, which is its answer. */
@@ -43,6 +52,8 @@ export interface Build {
   id: string
   manifest: Manifest
   call(request: ToolRequest): Promise<ToolAnswer>
+  /** Whether the built file has this text in it, as it has every constant of the App's. */
+  spells(text: string): boolean
   /** Lets the calls under way finish first. */
   close(): Promise<void>
 }

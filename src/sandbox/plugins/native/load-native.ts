@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { messageOf, toPlaygroundError } from '#core/base/errors.ts'
-import type { Build, BuiltFile, LoadOptions, ToolAnswer, ToolRequest } from '../plugin.ts'
+import type { Build, BuiltFile, LoadOptions, PluginRun, ToolAnswer, ToolRequest } from '../plugin.ts'
 import { readManifest } from '../read-manifest.ts'
 import { explainLoadFailure } from './explain-load-failure.ts'
 import { runTool } from './run-tool.ts'
@@ -15,22 +15,40 @@ const shortestLoadMs = 5000
 type Instance = { process: PluginProcess; opened: Promise<string | null>; calls: Set<unknown> }
 
 /**
- * Loads a `cdylib` in a child process. As on Aomi's host, all calls share one instance. One that
- * is stuck takes no more calls, and is ended once its other calls have their answers.
+ * Loads a `cdylib` in a child process. As on Aomi's host, all calls share one instance, but for
+ * a journey's run, which has its own. One that is stuck takes no more calls, and is ended once its
+ * other calls have their answers.
  * Rejects with a `PlaygroundError` that says what to do.
  */
 export async function loadNative(file: BuiltFile, options: LoadOptions): Promise<Build> {
   const { env, filter, print, signal, timeoutMs, isOnlyChecked } = options
   let name = basename(file.path)
   const loadMs = Math.max(timeoutMs, shortestLoadMs)
-  const instances = new Set<Instance>()
-  let current: Instance | undefined
+  const processes = new Set<PluginProcess>()
+  const current = new Map<PluginRun | undefined, Instance>()
+  /** Started ahead for the next run. None of the plugin's code has run in it. */
+  let spare: PluginProcess | undefined
+  let runsSeen = 0
+  let isClosed = false
   /** New calls wait for this, so that they do not join an instance that turns out to be stuck. */
   let verdict: Promise<unknown> = Promise.resolve()
 
-  function start(): Instance {
+  function spawn(): PluginProcess {
     const process = startProcess(file, { env, filter, print: (line) => print(`[${name}] ${line}`) })
-    const opened = within(loadMs, process.ask('open'), signal).catch(async (error) => {
+    processes.add(process)
+    signal.addEventListener('abort', process.kill)
+    process.ended.then(() => {
+      processes.delete(process)
+      signal.removeEventListener('abort', process.kill)
+    })
+    return process
+  }
+
+  function start(owner?: PluginRun): Instance {
+    const process = spare && !spare.hasEnded() ? spare : spawn()
+    spare = undefined
+    const opening = process.ask('open', JSON.stringify(owner?.env ?? {}))
+    const opened = within(loadMs, opening, signal).catch(async (error) => {
       await process.kill()
       if (signal.aborted) throw signal.reason
       throw explainLoadFailure(error, {
@@ -40,17 +58,20 @@ export async function loadNative(file: BuiltFile, options: LoadOptions): Promise
       })
     })
     const instance = { process, opened, calls: new Set() }
-    instances.add(instance)
-    signal.addEventListener('abort', process.kill)
-    process.ended.then(() => {
-      instances.delete(instance)
-      signal.removeEventListener('abort', process.kill)
-    })
+    current.set(owner, instance)
+    owner?.over.addEventListener('abort', process.kill)
+    process.ended.then(() => forget(instance))
+    // One run is no sign of another, and a second is.
+    if (owner && ++runsSeen > 1 && !isClosed) spare = spawn()
     return instance
   }
 
+  function forget(instance: Instance) {
+    for (const [owner, its] of current) if (its === instance) current.delete(owner)
+  }
+
   function retire(instance: Instance) {
-    if (current === instance) current = undefined
+    forget(instance)
     Promise.allSettled(instance.calls).then(instance.process.kill)
   }
 
@@ -73,7 +94,9 @@ export async function loadNative(file: BuiltFile, options: LoadOptions): Promise
       })
     } catch (error) {
       request.signal.throwIfAborted()
-      if (signal.aborted) return failed(`${name} was stopped before ${request.name} answered.`)
+      if (signal.aborted || request.run?.over.aborted) {
+        return failed(`${name} was stopped before ${request.name} answered.`)
+      }
       if (error instanceof TimeoutError) {
         retire(instance)
         return failed(`${request.name} gave no answer within ${timeoutMs / 1000} s. ${restart}`)
@@ -96,31 +119,36 @@ export async function loadNative(file: BuiltFile, options: LoadOptions): Promise
     filter.learn(Object.values(request.secrets))
     await verdict
     request.signal.throwIfAborted()
-    if (signal.aborted) return { ok: false, error: `${name} has been stopped.` }
-    if (!current || current.process.hasEnded()) current = start()
-    return track(current.calls, run(current, request))
+    if (signal.aborted || request.run?.over.aborted) {
+      return { ok: false, error: `${name} has been stopped.` }
+    }
+    const known = current.get(request.run)
+    const instance = known && !known.process.hasEnded() ? known : start(request.run)
+    return track(instance.calls, run(instance, request))
   }
 
   const calls = new Set<unknown>()
-  let isClosed = false
   async function close() {
     isClosed = true
     while (calls.size > 0) await Promise.allSettled(calls)
-    current = undefined
-    const ending = [...instances].map(async ({ process }) => {
-      await within(graceMs, process.ask('destroy')).catch(() => {})
+    const unopened = spare
+    spare = undefined
+    current.clear()
+    const ending = [...processes].map(async (process) => {
+      if (process !== unopened) await within(graceMs, process.ask('destroy')).catch(() => {})
       await process.kill()
     })
     await Promise.all(ending)
   }
 
   try {
-    current = start()
-    const manifest = readManifest(await current.opened, isOnlyChecked)
+    const manifest = readManifest(await start().opened, isOnlyChecked)
     name = manifest.name
     return {
       id: file.id,
       manifest,
+      spells: (text) =>
+        Buffer.from(file.bytes.buffer, file.bytes.byteOffset, file.bytes.length).includes(text),
       close,
       // A turn that began before a reload may still call this build.
       call: (request) => track(calls, call(request)).finally(() => isClosed && void close()),

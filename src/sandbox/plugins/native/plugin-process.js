@@ -26,9 +26,17 @@ async function step(fault, run) {
   }
 }
 
+// Begun at once, so that a spare process has it ready. `open` reports a failure.
+const importing = step('koffi', () => import('koffi'))
+importing.catch(() => {})
+
 const methods = {
-  async open() {
-    const { default: koffi } = await step('koffi', () => import('koffi'))
+  async open(changes) {
+    const { default: koffi } = await importing
+    for (const [name, value] of Object.entries(JSON.parse(changes))) {
+      if (value === null) delete process.env[name]
+      else process.env[name] = value
+    }
     // Calls run on koffi's stacks, and its default is too small for TLS in a debug build.
     koffi.config({ async_stack_size: 8 * 1024 * 1024, max_async_calls: 4096 })
     const plugin = await step('library', () => koffi.load(library))
