@@ -17,7 +17,9 @@ export const endpointsSchema = z.record(
   vendorUrl,
   {
     error: ({ code }) =>
-      code === 'invalid_key' ? "Expected the name of a variable that holds a vendor's URL" : undefined,
+      code === 'invalid_key'
+        ? "Expected the name of a variable that holds a vendor's URL"
+        : undefined,
   },
 )
 

@@ -65,3 +65,13 @@ export class RunDeck {
     return taped
   }
 }
+
+/** In a run with no tape, each variable of `x_endpoints` simply gets its URL. */
+export async function pointEndpoints(
+  http: Http,
+  sessionId: string,
+  { x_endpoints: body }: Journey,
+) {
+  const path = `/sandbox/threads/${sessionId}/endpoints`
+  if (body) await http.json({ method: 'POST', path, body }, z.unknown())
+}

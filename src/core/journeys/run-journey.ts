@@ -41,7 +41,7 @@ import { JourneyWallet } from './journey-wallet.ts'
 import { ModelMeter } from './model-meter.ts'
 import { recordTurn } from './record-turn.ts'
 import { type JourneyRun, type TurnRecord, verdictOf } from './run.ts'
-import { RunDeck, type TapeUse } from './run-deck.ts'
+import { pointEndpoints, RunDeck, type TapeUse } from './run-deck.ts'
 import { Scorecard } from './scorecard.ts'
 import { watchFirstWord } from './watch-first-word.ts'
 
@@ -198,6 +198,8 @@ class Run {
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
     if (sandbox && chain)
       chain.isFork = (await borrowChain(chain, this.#loan.signal, onLost)).isFork
+    if (plugin && !this.#deck)
+      await pointEndpoints(this.#sandboxHttp, this.#sessionId, this.#journey)
     await this.#wallet.connect(this.#journey)
     this.#token = (await signIn()).token
   }

@@ -54,6 +54,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
   /** A thread keeps a lent ledger after its loan, so that it can never act on the user's chain. */
   const lent = new Map<string, Ledger>()
   const ledgerOf = (threadId: string) => lent.get(threadId) ?? ledger
+  const endpointsOfRuns = new Map<string, Record<string, string>>()
   const signatures = new Signatures()
   const decks = createDecks()
   const threadsByUser = new Map<string, Map<string, Thread>>()
@@ -70,6 +71,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
   function beginTurn(thread: Thread, id: string, speaker: Speaker): Host {
     const { app, model } = speaker
     thread.deck ??= decks.of(thread.id)
+    thread.endpoints ??= endpointsOfRuns.get(thread.id)
     const { chain, settlement } = ledgerOf(thread.id)
     const turn = new TurnWriter(thread, id, app.own || model === 'scripted-instant' ? 0 : paceMs)
     const onBatch = (batch: BatchRequest) => {
@@ -126,11 +128,17 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
     /** Puts a thread that is yet to begin on another chain. Returns the way to end it. */
     seat(threadId: string, own: Ledger) {
       lent.set(threadId, own)
+      endpointsOfRuns.set(threadId, {})
       return () => {
+        endpointsOfRuns.delete(threadId)
         for (const thread of threadsWith(threadId)) thread.close()
         return own.settlement.stop()
       }
     },
+
+    /** Gives a seated thread its journey's `x_endpoints`. Says whether there is one. */
+    point: (threadId: string, endpoints: Record<string, string>) =>
+      endpointsOfRuns.has(threadId) && !!endpointsOfRuns.set(threadId, endpoints),
 
     /** Simulates for a client, which need not be signed in. A sabotaged batch keeps its story. */
     async simulate(threadId: string, from: Address, calls: Call[]) {

@@ -48,18 +48,28 @@ export class Thread {
   readonly modelSteps: ModelStep[] = []
   /** Set in a run that is recorded or replayed. It stays once closed, so that no replay goes live. */
   deck: Deck | undefined
+  /** Set in a journey's run: the `x_endpoints` that hold when it has no deck. */
+  endpoints: Record<string, string> | undefined
   staged: StagedCall[] = []
   stagedCount = 0
   title: string | undefined
   archived = false
-  closed = false
   updatedAt = Date.now()
   liveText: LiveText | undefined
   activeTurn: { id: string; interrupt(): void } | undefined
   readonly #changes = new EventEmitter().setMaxListeners(0)
+  readonly #closing = new AbortController()
 
   constructor(id: string) {
     this.id = id
+  }
+
+  get whenClosed(): AbortSignal {
+    return this.#closing.signal
+  }
+
+  get closed(): boolean {
+    return this.whenClosed.aborted
   }
 
   append(turnId: string, happening: Happening) {
@@ -85,7 +95,7 @@ export class Thread {
   }
 
   close() {
-    this.closed = true
+    this.#closing.abort()
     this.activeTurn?.interrupt()
     this.notify()
   }

@@ -5,6 +5,8 @@ import type { Host } from '../engine/host.ts'
 import { newCallId, type Thread } from '../engine/thread.ts'
 import { Agent } from '../model/agent.ts'
 import type { Provider } from '../model/providers.ts'
+import type { Deck } from '../tape/deck.ts'
+import { Vendors } from '../tape/vendors/vendors.ts'
 import type { Plugin, ToolAnswer, ToolRequest } from './plugin.ts'
 
 type Caller = { wallet?: Address | undefined; walletChainId?: number | undefined }
@@ -37,16 +39,26 @@ export function pluginApp(
   fillFromEnv()
   plugin.subscribe(fillFromEnv)
 
-  const callTool: CallTool = (request) =>
-    plugin.build.call({
-      ...request,
-      stateAttributes: stateAttributes(request),
-      secrets: Object.fromEntries(secrets),
-    })
+  const inFull = (request: Parameters<CallTool>[0]): ToolRequest => ({
+    ...request,
+    stateAttributes: stateAttributes(request),
+    secrets: Object.fromEntries(secrets),
+  })
+  const callShared: CallTool = (request) => plugin.build.call(inFull(request))
+  const openVendors = (deck: Deck) => new Vendors(deck, env, Object.fromEntries(secrets))
+
+  /** A journey's run has the plugin to itself. Chats share one, as on Aomi's host. */
+  function callerFor({ deck, endpoints, whenClosed }: Thread): CallTool {
+    const vendors = deck?.part(openVendors)
+    if (vendors) return (request) => vendors.call(plugin.build, inFull(request))
+    const run = endpoints && { env: endpoints, over: whenClosed }
+    return (request) => callShared({ ...request, run })
+  }
 
   const agents = new WeakMap<Thread, Agent>()
   function agentOf({ turn: { thread } }: Host) {
-    const agent = agents.get(thread) ?? new Agent({ plugin, provider, maxSteps, callTool })
+    const agent =
+      agents.get(thread) ?? new Agent({ plugin, provider, maxSteps, callTool: callerFor(thread) })
     agents.set(thread, agent)
     return agent
   }
@@ -69,7 +81,7 @@ export function pluginApp(
       secrets,
       models: provider.models,
       cannotChat: provider.unusable,
-      runTool: (call) => callTool({ ...call, sessionId: randomUUID(), callId: newCallId() }),
+      runTool: (call) => callShared({ ...call, sessionId: randomUUID(), callId: newCallId() }),
     },
     reply: (host, prompt) => agentOf(host).reply(host, prompt),
     followUp: (host, batch) => agentOf(host).afterBatch(host, batch),

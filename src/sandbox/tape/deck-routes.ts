@@ -1,21 +1,22 @@
 import { Hono } from 'hono'
 import * as z from 'zod/mini'
+import { endpointsSchema } from '#core/base/endpoints.ts'
 import { messageOf } from '#core/base/errors.ts'
 import { limits } from '#core/base/limits.ts'
 import { ApiError } from '../agent-api/api-error.ts'
 import { readBody } from '../agent-api/read-request.ts'
 import type { Engine } from '../engine/engine.ts'
 import { Deck } from './deck.ts'
-import { parseTape, type Tape, writeTape } from './tape.ts'
+import { parseTape, type Tape } from './tape.ts'
 
 /** With a tape it is a replay, and without one a recording. */
 const openingSchema = z.strictObject({
-  endpoints: z.record(z.string(), z.url({ protocol: /^https?$/ })),
+  endpoints: endpointsSchema,
   tape: z.optional(z.string()),
 })
 
 /** A run opens its deck before its thread begins, and closes it to learn what came of it. */
-export function deckRoutes({ decks, knows }: Pick<Engine, 'decks' | 'knows'>) {
+export function deckRoutes({ decks, knows, point }: Pick<Engine, 'decks' | 'knows' | 'point'>) {
   return new Hono()
     .post('/:id/deck', async (c) => {
       const threadId = c.req.param('id')
@@ -32,11 +33,17 @@ export function deckRoutes({ decks, knows }: Pick<Engine, 'decks' | 'knows'>) {
       decks.add(threadId, new Deck(opening.endpoints, tape))
       return c.json({})
     })
+    .post('/:id/endpoints', async (c) => {
+      if (!point(c.req.param('id'), await readBody(c, endpointsSchema))) {
+        throw new ApiError(409, 'conflict', "Only a journey's run has endpoints.")
+      }
+      return c.json({})
+    })
     .post('/:id/deck/close', async (c) => {
       const deck = await decks.close(c.req.param('id'))
       if (!deck) throw new ApiError(404, 'not_found', 'That thread has no open deck.')
-      const { mode, misfits, tape } = deck
+      const { mode, misfits } = deck
       const isWhole = mode === 'record' && misfits.length === 0
-      return c.json({ misfits, gaps: [...deck.gaps], tape: isWhole ? writeTape(tape) : undefined })
+      return c.json({ misfits, gaps: [...deck.gaps], tape: isWhole ? deck.write() : undefined })
     })
 }

@@ -1,11 +1,13 @@
 import type { Misfit } from '#core/base/tapes.ts'
 import { difference } from './difference.ts'
-import { blankTape, type Tape } from './tape.ts'
+import { blankTape, type Tape, writeTape } from './tape.ts'
 
 /** What serves one section of the tape. */
 type Part = object & {
   /** Stops what it started. In a recording, its section is whole on the tape once this resolves. */
   close?(): void | Promise<void>
+  /** Takes the secrets that it knows out of the whole tape's JSON. */
+  conceal?(json: string): string
 }
 
 const mostMisfits = 10
@@ -42,6 +44,12 @@ export class Deck {
     if (this.misfits.length >= mostMisfits || this.misfits.some((each) => each.what === what))
       return
     this.misfits.push({ what, ...(sides && { difference: difference(sides.taped, sides.live) }) })
+  }
+
+  /** The tape, as a file holds it. */
+  write(): string {
+    const parts = [...this.#parts.values()]
+    return parts.reduce((json, part) => part.conceal?.(json) ?? json, writeTape(this.tape))
   }
 
   async close(): Promise<void> {

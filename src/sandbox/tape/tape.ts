@@ -5,6 +5,7 @@ import { shorten } from '#core/base/format.ts'
 import { parseJson, stringifyJson } from '#core/base/json.ts'
 import { tapeKind } from '#core/base/tapes.ts'
 import { sourcesSchema } from './source-schema.ts'
+import { vendorsSchema } from './vendors/section.ts'
 
 const version = 1
 
@@ -13,7 +14,7 @@ const tapeSchema = z.strictObject({
   version: z.literal(version),
   recordedAt: z.iso.datetime(),
 
-  vendors: z.optional(z.unknown()),
+  vendors: z.optional(vendorsSchema),
 
   sources: z.optional(sourcesSchema),
 })

@@ -1,6 +1,14 @@
 import { basename } from 'node:path'
 import { messageOf, toPlaygroundError } from '#core/base/errors.ts'
-import type { Build, BuiltFile, LoadOptions, PluginRun, ToolAnswer, ToolRequest } from '../plugin.ts'
+import type {
+  Build,
+  BuiltFile,
+  LoadOptions,
+  Manifest,
+  PluginRun,
+  ToolAnswer,
+  ToolRequest,
+} from '../plugin.ts'
 import { readManifest } from '../read-manifest.ts'
 import { explainLoadFailure } from './explain-load-failure.ts'
 import { runTool } from './run-tool.ts'
@@ -23,6 +31,7 @@ type Instance = { process: PluginProcess; opened: Promise<string | null>; calls:
 export async function loadNative(file: BuiltFile, options: LoadOptions): Promise<Build> {
   const { env, filter, print, signal, timeoutMs, isOnlyChecked } = options
   let name = basename(file.path)
+  let slots: Manifest['secrets'] = []
   const loadMs = Math.max(timeoutMs, shortestLoadMs)
   const processes = new Set<PluginProcess>()
   const current = new Map<PluginRun | undefined, Instance>()
@@ -115,6 +124,15 @@ export async function loadNative(file: BuiltFile, options: LoadOptions): Promise
     }
   }
 
+  /** An App looks in its slots before its environment, and a vendor's URL may be a slot. */
+  function withRunsSlots(request: ToolRequest): ToolRequest {
+    const set = slots.flatMap(({ name }) => {
+      const value = request.run?.env[name]
+      return value ? [[name, value]] : []
+    })
+    return { ...request, secrets: { ...request.secrets, ...Object.fromEntries(set) } }
+  }
+
   async function call(request: ToolRequest): Promise<ToolAnswer> {
     filter.learn(Object.values(request.secrets))
     await verdict
@@ -124,7 +142,7 @@ export async function loadNative(file: BuiltFile, options: LoadOptions): Promise
     }
     const known = current.get(request.run)
     const instance = known && !known.process.hasEnded() ? known : start(request.run)
-    return track(instance.calls, run(instance, request))
+    return track(instance.calls, run(instance, withRunsSlots(request)))
   }
 
   const calls = new Set<unknown>()
@@ -144,6 +162,7 @@ export async function loadNative(file: BuiltFile, options: LoadOptions): Promise
   try {
     const manifest = readManifest(await start().opened, isOnlyChecked)
     name = manifest.name
+    slots = manifest.secrets
     return {
       id: file.id,
       manifest,

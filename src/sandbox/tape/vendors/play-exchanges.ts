@@ -1,0 +1,68 @@
+import { plural, shorten } from '#core/base/format.ts'
+import type { Deck } from '../deck.ts'
+import { fitRequest, type Origins } from './fit-request.ts'
+import { mapLeaves } from './map-leaves.ts'
+import { type Exchange, noAnswer, type TapedRequest } from './section.ts'
+import { freshen } from './times.ts'
+
+/** A shorter value, such as a counter, may stand in an answer by chance. */
+const shortestId = 8
+
+/** A read may be polled, and a failure tried again. A second order is not the first. */
+const mayRepeat = ({ request, response }: Exchange) =>
+  ['GET', 'HEAD'].includes(request.method) || response === noAnswer || response.status >= 400
+
+/** Answers requests from a tape, each with the first exchange that fits and has not been played. */
+export function playExchanges(deck: Deck, origins: Origins) {
+  const exchanges = deck.tape.vendors?.exchanges ?? []
+  const played = new Set<Exchange>()
+  const swapped = new Map<string, string>()
+
+  function answer(exchange: Exchange, swaps: [string, string][]): Exchange['response'] {
+    played.add(exchange)
+    for (const [taped, live] of swaps) if (taped.length >= shortestId) swapped.set(taped, live)
+    const { response, askedAt } = exchange
+    if (response === noAnswer || response.json === undefined) return response
+    const fresh = freshen(response.json, { then: Date.parse(askedAt), now: Date.now() }, swapped)
+    // A vendor repeats the ids that it is sent.
+    const ownIds = new Map(swaps)
+    const json = mapLeaves(
+      fresh,
+      (value, name) => (name === 'id' && ownIds.get(value)) || (swapped.get(value) ?? value),
+    )
+    return { ...response, json }
+  }
+
+  return (endpoint: string, live: TapedRequest): Exchange['response'] | undefined => {
+    const now = Date.now()
+    const hold = (exchange: Exchange) => {
+      const clocks = { then: Date.parse(exchange.askedAt), now }
+      return { exchange, ...fitRequest({ taped: exchange.request, live }, clocks, origins) }
+    }
+    const own = exchanges.filter((exchange) => exchange.endpoint === endpoint)
+    for (const exchange of own) {
+      const fit = !played.has(exchange) && hold(exchange)
+      if (fit && fit.distance === 0) return answer(exchange, fit.swaps)
+    }
+    const fits = own.map(hold)
+    const alike = fits.filter(({ distance }) => distance === 0)
+    const last = alike.at(-1)
+    if (last && mayRepeat(last.exchange)) return answer(last.exchange, last.swaps)
+
+    const asked = `The App asked ${endpoint} for ${live.method} ${shorten(live.path || '/', 200)}`
+    if (last) {
+      deck.misfit(`${asked} again. The tape has that only ${plural(alike.length, 'time')}.`)
+      return undefined
+    }
+    const isElsewhere = ({ exchange }: (typeof fits)[number]) =>
+      +(exchange.request.path !== live.path)
+    const [nearest] = fits.sort(
+      (a, b) => isElsewhere(a) - isElsewhere(b) || a.distance - b.distance,
+    )
+    deck.misfit(
+      `${asked}, with a request that the vendor was never asked.`,
+      nearest && { taped: nearest.taped.join('\n'), live: nearest.live.join('\n') },
+    )
+    return undefined
+  }
+}
