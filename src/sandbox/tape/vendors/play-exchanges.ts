@@ -23,7 +23,7 @@ export function playExchanges(deck: Deck, origins: Origins) {
     for (const [taped, live] of swaps) if (taped.length >= shortestId) swapped.set(taped, live)
     const { response, askedAt } = exchange
     if (response === noAnswer || response.json === undefined) return response
-    const fresh = freshen(response.json, { then: Date.parse(askedAt), now: Date.now() }, swapped)
+    const fresh = freshen(response.json, { askedAt: Date.parse(askedAt), now: Date.now() }, swapped)
     // A vendor repeats the ids that it is sent.
     const ownIds = new Map(swaps)
     const json = mapLeaves(
@@ -36,7 +36,7 @@ export function playExchanges(deck: Deck, origins: Origins) {
   return (endpoint: string, live: TapedRequest): Exchange['response'] | undefined => {
     const now = Date.now()
     const hold = (exchange: Exchange) => {
-      const clocks = { then: Date.parse(exchange.askedAt), now }
+      const clocks = { askedAt: Date.parse(exchange.askedAt), now }
       return { exchange, ...fitRequest({ taped: exchange.request, live }, clocks, origins) }
     }
     const own = exchanges.filter((exchange) => exchange.endpoint === endpoint)

@@ -14,7 +14,7 @@ const wholeIsoTime = new RegExp(`^${isoTime.source}$`)
 const nanosPerUnit: Record<number, bigint> = { 10: 10n ** 9n, 13: 10n ** 6n, 16: 1000n, 19: 1n }
 
 /** The moments at which a request was made for the tape, and is made now. */
-export type Clocks = { then: number; now: number }
+export type Clocks = { askedAt: number; now: number }
 
 /** Reads a date, or seconds, milliseconds, microseconds or nanoseconds since 1970. */
 function readTime(text: string, near: number): number | undefined {
@@ -40,12 +40,12 @@ function later(text: string, time: number, seconds: number): string {
  * Whether a value has moved just as a clock has: the machine's, or the chain's, which a replay sets
  * back. An amount that only looks like a time does not, and neither does a deadline made longer.
  */
-export function movedWithClock(taped: string, live: string, { then, now }: Clocks): boolean {
-  const [before, after] = [readTime(taped, then), readTime(live, now)]
+export function movedWithClock(taped: string, live: string, { askedAt, now }: Clocks): boolean {
+  const [before, after] = [readTime(taped, askedAt), readTime(live, now)]
   if (before === undefined || after === undefined) return false
   const rounding = [day, hour].find((unit) => before % unit === 0 && after % unit === 0) ?? 0
   const moved = after - before
-  return Math.abs(moved - (now - then)) < Math.max(rounding, slack) || Math.abs(moved) < slack
+  return Math.abs(moved - (now - askedAt)) < Math.max(rounding, slack) || Math.abs(moved) < slack
 }
 
 const endName = /expir|deadline|valid_?(to|until|before|through)|good_?(til|until)/i
@@ -57,16 +57,21 @@ const signatureName = /sig(nature)?s?$/i
  * Makes an answer as fresh as it was, since an App holds a quote against the machine's clock. An
  * answer that is signed keeps its times. `moved` keeps one time the same in every answer of a run.
  */
-export function freshen(json: unknown, { then, now }: Clocks, moved: Map<string, string>): unknown {
+export function freshen(
+  json: unknown,
+  { askedAt, now }: Clocks,
+  moved: Map<string, string>,
+): unknown {
   if (leavesOf(json).some(({ name, value }) => signatureName.test(name) && value.length >= 64)) {
     return json
   }
-  const seconds = Math.floor((now - then) / 1000)
+  const seconds = Math.floor((now - askedAt) / 1000)
   return mapLeaves(json, (value, name) => {
     const isEnd = endName.test(name)
     if (!isEnd && !momentName.test(name) && !camelMomentName.test(name)) return value
-    const time = readTime(value, then)
-    if (time === undefined || time < then - day || (!isEnd && time > then + hour)) return value
+    const time = readTime(value, askedAt)
+    if (time === undefined || time < askedAt - day || (!isEnd && time > askedAt + hour))
+      return value
     if (!moved.has(value)) moved.set(value, later(value, time, seconds))
     return moved.get(value) ?? value
   })
