@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { createPublicClient, erc20Abi, http } from 'viem'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { fundSeed } from '#core/journeys/fund-seed.ts'
 import { JourneyChain } from '#core/journeys/journey-chain.ts'
 import { contracts, routerAbi } from '#sandbox/chain/contracts.ts'
 import { startAnvil } from '#sandbox/chain/start-anvil.ts'
@@ -244,13 +245,33 @@ describe('on a fork', () => {
     },
   )
 
-  test('x_tokens sets a balance on the fork alone', async () => {
+  test('x_tokens sets the balance of any account, on the fork alone, and names a wrong token', async () => {
     const { rpcUrl } = sandboxes.g2.info.chain
+    const other = `0x${'2'.repeat(40)}`
+    const seeded = (...x_tokens) => ({ wallet_seed: { address, x_tokens }, turns: [] })
     const funded = await withFork(rpcUrl, new AbortController().signal, async (fork) => {
-      await fork.fund(address, [{ token: weth, amount: 123n }])
-      return balanceOf(clientOf(fork.client.transport.url), weth)
+      await expect(fundSeed(fork, seeded({ token: other, amount: 1n }))).rejects.toThrow(
+        `There is no contract at ${other} on chain 31337.`,
+      )
+      await fundSeed(
+        fork,
+        seeded({ token: weth, amount: 123n }, { token: weth, amount: 7n, account: other }),
+      )
+      const client = clientOf(fork.rpcUrl)
+      const call = { address: weth, abi: erc20Abi, functionName: 'balanceOf', args: [other] }
+      return [await balanceOf(client, weth), await client.readContract(call)]
     })
-    expect([funded, await balanceOf(clientOf(rpcUrl), weth)]).toEqual([123n, 0n])
+    expect([...funded, await balanceOf(clientOf(rpcUrl), weth)]).toEqual([123n, 7n, 0n])
+  })
+
+  test('with no fork, x_tokens sets a token that is there, and says which is not', async () => {
+    const absent = `0x${'2'.repeat(40)}`
+    const x_tokens = [weth, absent].map((token) => ({ token, amount: '7000000000000000000' }))
+    const turn = { prompt: 'What are my balances?' }
+    const more = { x_app: 'default', wallet_seed: { address, x_tokens } }
+    const { runs } = await run({ 'test.json': journey(turn, more) }, { backendUrl: undefined })
+    expect(runs[0].turns[0].answer).toMatch(/WETH\W+7\b|\b7 WETH/)
+    expect(runs[0].problems).toEqual([expect.stringContaining(`x_tokens names ${absent}`)])
   })
 
   test("with no backend, the command's own sandbox runs on the fork", async () => {

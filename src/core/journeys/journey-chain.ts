@@ -6,7 +6,6 @@ import {
   type Hash,
   http,
   type Log,
-  numberToHex,
   parseEther,
 } from 'viem'
 import {
@@ -76,11 +75,6 @@ export class JourneyChain {
     return chain
   }
 
-  /** An empty sandbox funds whichever address it is shown. A fork of either kind does not. */
-  get needsFunding(): boolean {
-    return this.isFork
-  }
-
   id(): Promise<number> {
     return getChainId(this.client)
   }
@@ -90,20 +84,12 @@ export class JourneyChain {
     return Number((await getBlock(this.client, { blockTag: 'pending' })).timestamp) * 1000
   }
 
-  /** Tops the account up with the native coin, and sets the token balances that are asked for. */
-  async fund(address: Address, tokens: { token: Address; amount: bigint }[]): Promise<void> {
+  /** Tops the account up with the native coin. */
+  async fund(address: Address): Promise<void> {
     if (this.kind === 'sandbox') await fundOnFork(this.rpcUrl, address)
     if ((await getBalance(this.client, { address })) < forkFunds) {
       await setBalance(this.#anvil, { address, value: forkFunds })
     }
-    for (const { token, amount } of tokens) {
-      await this.client.request({
-        method: 'anvil_dealERC20',
-        params: [address, token, numberToHex(amount)],
-      } as never)
-    }
-    // A balance before a transaction is read from the block before it, which must hold these.
-    await this.client.request({ method: 'evm_mine' } as never)
   }
 
   async execute({ from, to, value, data }: CallPayload): Promise<JourneySend> {

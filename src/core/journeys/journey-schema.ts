@@ -285,8 +285,14 @@ export const journeySchema = z.strictObject({
     z.strictObject({
       ...wallet,
       x_tokens: field(
-        z.array(z.strictObject({ token: addressSchema, amount: amountSchema })),
-        'Token balances, in base units, to give the account on a fork.',
+        z.array(
+          z.strictObject({
+            token: addressSchema,
+            amount: amountSchema,
+            account: field(addressSchema, "Who holds it, if not the journey's wallet."),
+          }),
+        ),
+        "Token balances, in base units, to set on the run's chain.",
       ),
     }),
     'The wallet that the App believes is connected.',

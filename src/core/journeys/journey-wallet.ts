@@ -14,6 +14,7 @@ import type { WalletRequests } from '../thread/session.ts'
 import { despiteBlip } from './await-app.ts'
 import type { Evidence } from './checks/check.ts'
 import { isSignature } from './checks/wallet-checks.ts'
+import { fundSeed } from './fund-seed.ts'
 import type { JourneyChain, JourneySend } from './journey-chain.ts'
 import type { Callback, Journey } from './journey-schema.ts'
 
@@ -65,12 +66,9 @@ export class JourneyWallet {
     })
   }
 
-  async connect({ wallet_seed: seed, turns }: Journey): Promise<void> {
+  async connect(journey: Journey): Promise<void> {
     this.chainId = await this.#chain?.id()
-    const chain = this.#chain
-    if (!chain?.needsFunding) return
-    for (const address of new Set([seed?.address, ...turns.map((turn) => turn.x_wallet?.address)]))
-      if (address) await chain.fund(address, seed?.x_tokens ?? [])
+    if (this.#chain) this.failures.push(...(await fundSeed(this.#chain, journey)))
   }
 
   /** Commits on the sandbox's chain as the page would, so that the App hears the truth. */

@@ -8,6 +8,7 @@ import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
+import { GiveTokenForm } from './give-token-form.tsx'
 import { WatchForm } from './watch-form.tsx'
 
 function WalletIcon({ connector }: { connector: Connector }) {
@@ -24,10 +25,11 @@ function WalletIcon({ connector }: { connector: Connector }) {
 }
 
 export default function WalletDialog({ onClose }: { onClose(): void }) {
-  const { openDialog, chains, wallet } = usePlayground()
+  const { openDialog, chains, wallet, connections } = usePlayground()
   const current = useConnection()
   const place = usePlace()
   const isFork = useIsFork(place)
+  const localChain = connections.at(place.backendUrl).sandbox?.chain
   const connectors = useConnectors()
   const connection = useMutation({ mutationFn: wallet.connectOnly, onSuccess: onClose })
   const watcher = connectors.find(({ id }) => id === watchConnectorId)
@@ -55,6 +57,9 @@ export default function WalletDialog({ onClose }: { onClose(): void }) {
             </Fact>
           </Facts>
           <Button onClick={wallet.disconnect}>Disconnect</Button>
+          {localChain && (
+            <GiveTokenForm key={current.address} account={current.address} chain={localChain} />
+          )}
         </div>
       )}
       <ul className="space-y-2 empty:hidden">
