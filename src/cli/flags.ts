@@ -48,8 +48,8 @@ function addModels(text: string, earlier: string[] = []) {
 }
 
 /** The error does not quote the URL, which often holds a key. */
-function parseForkUrl(text: string) {
-  if (/^(https?|wss?):\/\/\S+$/.test(text) && URL.canParse(text)) return text
+function addForkUrl(text: string, earlier: string[] = []) {
+  if (/^(https?|wss?):\/\/\S+$/.test(text) && URL.canParse(text)) return [...earlier, text]
   throw new Error("Give --fork-url a chain's RPC URL, starting with https://, http:// or wss://.")
 }
 
@@ -66,8 +66,8 @@ function parseProviderUrl(text: string) {
 
 /** Where the chain is the sandbox's own, and so cannot go with another backend. */
 function forkOption() {
-  return new Option('--fork-url <url>', "make the sandbox's chain a fork of this one")
-    .argParser(parseForkUrl)
+  return new Option('--fork-url <url>', 'fork this chain for the sandbox (one for each chain)')
+    .argParser(addForkUrl)
     .conflicts('backendUrl')
 }
 
@@ -221,7 +221,11 @@ export function addTestFlags(command: Command): Command {
       'compare with what an earlier --json printed',
       someText('--baseline'),
     )
-    .option('--fork-url <url>', 'run staged transactions on a fork of this chain', parseForkUrl)
+    .option(
+      '--fork-url <url>',
+      'run staged transactions on a fork of this chain (one for each chain)',
+      addForkUrl,
+    )
     .option('--allow-made-up-callbacks', 'let journeys report wallet outcomes that never happened')
     .addOption(descriptorsOption())
     .addOption(accountToken.env('AOMI_ACCOUNT_TOKEN'))

@@ -18,7 +18,7 @@ import type { Terminal } from './terminal.ts'
 export interface BackendFlags extends OwnAppFlags {
   backendUrl?: string | undefined
   protocol?: SandboxProtocol | undefined
-  forkUrl?: string | undefined
+  forkUrl?: string[] | undefined
   apiKey?: string | undefined
   /** Keys that each belong to one App. They list Apps, and only `backendWith` sends one to an App. */
   appKeys?: string[]

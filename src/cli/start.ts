@@ -16,7 +16,7 @@ interface StartFlags extends OwnAppFlags {
   open: boolean
   protocol: SandboxProtocol
   proxy?: string
-  forkUrl?: string
+  forkUrl?: string[]
   descriptors?: string
 }
 
@@ -83,6 +83,9 @@ async function serve(
       ...(sandbox?.chain.fork
         ? [`${sandbox.chain.name}: your own wallet never signs for it.`]
         : []),
+      ...(sandbox?.forks ?? [])
+        .slice(1)
+        .map((id) => `Fork of chain ${id}: Apps can read it, and journeys can run on it.`),
       ...(proxy ? [`Proxy: ${proxy.url}`] : []),
     ]
     console.log(lines.join('\n'))

@@ -221,7 +221,7 @@ describe('on a fork', () => {
         {
           app: 'swap',
           backendUrl: backend.url,
-          forkUrl: `${rpc.url}/?key=planted-fork-key`,
+          forkUrl: [`${rpc.url}/?key=planted-fork-key`],
           repeat: 2,
           concurrency: 2,
           allowMadeUpCallbacks: isMadeUp,
@@ -277,17 +277,32 @@ describe('on a fork', () => {
   test("with no backend, the command's own sandbox runs on the fork", async () => {
     const source = await startAnvil(8453)
     onTestFinished(source.stop)
-    const files = { 'test.json': readFileSync('public/journeys/swap.test.json', 'utf8') }
-    const { status, runs } = await run(files, { forkUrl: source.url, backendUrl: undefined })
+    const shipped = readFileSync('public/journeys/swap.test.json', 'utf8')
+    const files = { 'test.json': shipped.replaceAll('31337', '8453') }
+    const { status, runs } = await run(files, { forkUrl: [source.url], backendUrl: undefined })
     expect([status, runs[0].verdict]).toEqual([0, 'passed'])
     expect(await createPublicClient({ transport: http(source.url) }).getBlockNumber()).toBe(0n)
+  })
+
+  test("with another backend, a journey gets its own chain's fork, and two for one chain are refused", async () => {
+    const other = await startAnvil(8453)
+    onTestFinished(other.stop)
+    const x_checks = [{ type: 'balance_delta', token: usdc, delta: '-100000000' }]
+    const files = {
+      'test.json': journey({ prompt: 'Swap 100 USDC for WETH' }, { x_app: 'swap', x_checks }),
+    }
+    const forkUrl = [other.url, sandboxes.g2.info.chain.rpcUrl]
+    expect((await run(files, { forkUrl })).status).toBe(0)
+    const twice = await run(files, { forkUrl: [other.url, other.url] })
+    expect(twice.status).toBe(2)
+    expect(twice.stderr).toContain('--fork-url was given twice for chain 8453')
   })
 
   test('a source that refuses is an error, and its URL is not shown', async () => {
     const rpc = await watch(sandboxes.g2.info.chain.rpcUrl)
     rpc.answer(/./, { status: 401, body: 'Unknown key planted-fork-key' })
     const files = { 'test.json': journey(quote, { x_app: 'swap' }) }
-    const forkUrl = `${rpc.url}/v2/planted-fork-key`
+    const forkUrl = [`${rpc.url}/v2/planted-fork-key`]
     const { status, runs, everything } = await run(files, { forkUrl })
     expect([status, runs[0].error.message]).toEqual([2, 'The chain could not be forked.'])
     expect(everything).not.toContain('planted')

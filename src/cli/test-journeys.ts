@@ -25,8 +25,8 @@ interface TestFlags extends Omit<BackendFlags, 'model'>, RunFlags, ReportFlags {
 /** Runs journeys, and reports on every file that was found, whether or not it could run. */
 export async function testJourneys(flags: TestFlags, context: CommandContext): Promise<ExitStatus> {
   const { terminal, signal } = context
-  const { paths, forkUrl, apiKey, accountToken } = flags
-  for (const secret of [apiKey, accountToken, ...(forkUrl ? secretsIn(forkUrl) : [])]) {
+  const { paths, forkUrl = [], apiKey, accountToken } = flags
+  for (const secret of [apiKey, accountToken, ...forkUrl.flatMap(secretsIn)]) {
     terminal.hide(secret)
   }
 

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto'
+import { sandboxChainId } from '#core/base/known-chains.ts'
 import type { SandboxInfo } from '#core/base/sandbox-info.ts'
 import { agentApi } from './agent-api/agent-api.ts'
 import { type Generation, generations, isGeneration, targetName } from './agent-api/generations.ts'
@@ -56,7 +57,7 @@ export async function startSandbox({
   own = [],
   backendPort = 0,
   chainPort = 0,
-  chainId = 31337,
+  chainId = sandboxChainId,
   forkUrl = [],
   signal,
   onChainStopped,

@@ -3,6 +3,7 @@ import { plural } from '#core/base/format.ts'
 import { sleep } from '#core/base/sleep.ts'
 import { untilAborted } from '#core/base/until-aborted.ts'
 import { CostLimit } from '#core/journeys/cost-limit.ts'
+import { journeyChainId } from '#core/journeys/journey-chain-id.ts'
 import type { JourneyResult } from '#core/journeys/reports/journey-result.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
 import { type Job, runRound } from '#core/journeys/run-round.ts'
@@ -11,6 +12,7 @@ import { adviceFor } from '../explain-error.ts'
 import { knownApps } from '../find-app.ts'
 import type { CommandContext, OpenBackend } from '../open-backend.ts'
 import { awaitRelease, onlyOnRelease, type ReleaseFlags } from './await-release.ts'
+import { forksByChain } from './forks-by-chain.ts'
 import type { RunPrinter } from './run-printer.ts'
 import { withFork } from './with-fork.ts'
 
@@ -21,7 +23,7 @@ export interface RunFlags extends ReleaseFlags {
   /** In billionths of a dollar. */
   maxCost?: bigint
   allowMadeUpCallbacks?: boolean
-  forkUrl?: string | undefined
+  forkUrl?: string[] | undefined
   descriptors?: string
 }
 
@@ -37,7 +39,7 @@ export async function runFiles(
   flags: RunFlags,
   context: CommandContext & { opened: OpenBackend; printer: RunPrinter },
 ): Promise<JourneyResult[]> {
-  const { repeat = 1, model: models = [undefined], maxCost, forkUrl } = flags
+  const { repeat = 1, model: models = [undefined], maxCost, forkUrl = [] } = flags
   const { opened, printer, terminal, signal } = context
   const { backend, signIn, sandbox, sandboxFetch, own } = opened
   const apps = files.map(({ app }) => app)
@@ -67,6 +69,8 @@ export async function runFiles(
     return { ...run, error: { ...run.error, hint } }
   }
 
+  // The command's own sandbox has its forks already.
+  const forkFor = await forksByChain(sandbox ? [] : forkUrl, signal)
   let unstarted = 0
   await runRound(jobs, {
     backend,
@@ -80,9 +84,9 @@ export async function runFiles(
     descriptors: descriptorSources(flags.descriptors),
     // A scripted App reaches nothing outside the sandbox, but a plugin's requests are real.
     allowMadeUpCallbacks: flags.allowMadeUpCallbacks || (sandbox && own.length === 0),
-    around(run) {
-      // The command's own sandbox is on the fork already.
-      const running = forkUrl && !sandbox ? withFork(forkUrl, signal, run) : run()
+    around(run, { journey }) {
+      const source = forkFor(journeyChainId(journey))
+      const running = source ? withFork(source, signal, run) : run()
       // A signal for each run, since Node warns of more than ten listeners on one.
       return untilAborted(running, AbortSignal.any([patience.signal]))
     },

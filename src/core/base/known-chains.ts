@@ -21,3 +21,15 @@ export const knownChains: readonly [Chain, ...Chain[]] = [
   ...[base, arbitrum, optimism, polygon].map(essentials),
   ...[sepolia, baseSepolia, arbitrumSepolia, optimismSepolia, polygonAmoy].map(essentials),
 ]
+
+/** No real chain has this id. */
+export const sandboxChainId = 31337
+
+/** Stands for the symbol of a chain that we do not know. */
+export const unnamedCoin = 'native coin'
+
+/** Nothing for a chain that we do not know, whose coin may be any. */
+export function coinOf(chainId: number | undefined): string | undefined {
+  if (chainId === sandboxChainId) return 'ETH'
+  return knownChains.find(({ id }) => id === chainId)?.nativeCurrency.symbol
+}

@@ -1,5 +1,6 @@
 import { type Card, cardsOf, isOpen } from '../thread/cards.ts'
 import type { Conversation } from '../thread/conversation.ts'
+import { type AbsentContracts, calleesOf } from './absent-contracts.ts'
 import type { Judgement } from './checks/check.ts'
 import { isSignature } from './checks/wallet-checks.ts'
 import type { JourneyChain } from './journey-chain.ts'
@@ -43,12 +44,13 @@ interface Options {
   conversation: Conversation
   wallet: JourneyWallet
   chain: JourneyChain | undefined
+  absent: AbsentContracts
 }
 
 /** Gives one of a turn's callbacks, and says whether the wallet could answer as the journey wants. */
 export async function answerRequests(
   callback: Callback,
-  { conversation, wallet, chain }: Options,
+  { conversation, wallet, chain, absent }: Options,
 ): Promise<Judgement> {
   const cards = addressedCards(conversation, callback)
   if (cards.length === 0)
@@ -67,6 +69,9 @@ export async function answerRequests(
         payload?.kind === 'unsupported' ? payload.reason : [],
       )[0]
     if (refusal) return { holds: false, observed: refusal }
+    // It would be mined and do nothing, and the App would act on a success that never was.
+    const lack = absent.among(calleesOf([card]))
+    if (lack) return { holds: undefined, observed: lack }
     if (isMadeUp(callback, chain)) {
       if ((await wallet.rehearse(card)) === false)
         return {

@@ -2,6 +2,8 @@ import { readSse } from '../backend/read-sse.ts'
 import { messageOf, PlaygroundError } from '../base/errors.ts'
 import { sourceFailure } from '../evm/source-failure.ts'
 
+type Loan = { isFork: boolean; isEmpty: boolean }
+
 export const chainLost = (cause?: unknown) =>
   new PlaygroundError('chain', "The sandbox, or this run's chain, has stopped.", {
     hint: 'Check that the playground is still running in its terminal, and run again.',
@@ -20,15 +22,15 @@ export function borrowChain(
   }: { rpcUrl: string; lentId?: number | undefined; send?: typeof fetch },
   signal: AbortSignal,
   onLost: (error: PlaygroundError) => void,
-): Promise<{ isFork: boolean }> {
-  async function hold(onLent: (loan: { isFork: boolean }) => void) {
+): Promise<Loan> {
+  async function hold(onLent: (loan: Loan) => void) {
     const headers = { 'Content-Type': 'application/json' }
     const query = lentId === undefined ? '' : `?chain=${lentId}`
     const response = await send(`${rpcUrl}/loan${query}`, { method: 'POST', headers, signal })
     if (!response.ok || !response.body) return chainLost(await response.text())
     for await (const frames of readSse(response.body)) {
       for (const { event, data } of frames) {
-        if (event === 'lent') onLent({ isFork: data === 'fork' })
+        if (event === 'lent') onLent({ isFork: data === 'fork', isEmpty: data === 'empty' })
         if (event === 'source-failed') return sourceFailure(data)
         if (event !== 'refused') continue
         return new PlaygroundError('chain', 'The sandbox could not start a chain for this run.', {

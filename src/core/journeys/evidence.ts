@@ -2,7 +2,7 @@ import type { Card } from '../thread/cards.ts'
 import type { ToolCall } from '../thread/events.ts'
 import type { Thread } from '../thread/thread.ts'
 import type { Evidence } from './checks/check.ts'
-import { callTitles, entriesOf, gapsIn, toolsIn } from './conduct/thread-findings.ts'
+import { callTitles, entriesOf, gapsIn, limitIn, toolsIn } from './conduct/thread-findings.ts'
 import { problemsIn } from './turn-problems.ts'
 
 /** What a thread held at some moment. A protocol may go on in the same turn after a callback. */
@@ -40,6 +40,7 @@ export function since(
     newCards,
     entries,
     gaps: gapsIn(entries),
+    limit: limitIn(all)?.text,
     tools: toolsIn(entries).filter(({ isSequel }) => !isSequel),
     titleOf: callTitles(all),
     stagedCount: thread.staged.size - mark.stageIds.size,

@@ -47,6 +47,8 @@ export class JourneyChain {
   lentId: number | undefined
   /** A sandbox says so as it lends the chain, since a replay's fork comes from its tape. */
   isFork: boolean
+  /** It has a real chain's id, and none of its contracts. */
+  isEmpty = false
   #anvil
 
   constructor(kind: 'sandbox' | 'fork', rpcUrl: string, send = fetch) {

@@ -100,3 +100,9 @@ test('a borrower waits its turn, and finds nothing of the one who left but a clo
     detail: 'Only a new thread can borrow a chain.',
   })
 })
+
+test("a run's thread is never listed, so no page can take it up and offer it to a wallet", async () => {
+  const { run, contracts, backend, guest } = await open('g2')
+  const ran = await run(bigSwap(contracts, { ...seed(), chain_id: 1 }))
+  expect([ran.verdict, await backend.listSessions(guest.token)]).toEqual(['passed', []])
+})

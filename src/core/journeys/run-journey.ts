@@ -19,6 +19,7 @@ import { Conversation } from '../thread/conversation.ts'
 import type { LogChunk } from '../thread/events.ts'
 import type { AppTarget, WalletState } from '../thread/session.ts'
 import { activeTurn, emptyThread } from '../thread/thread.ts'
+import { AbsentContracts, contractsOf } from './absent-contracts.ts'
 import { answerRequests, isMadeUp } from './answer-requests.ts'
 import {
   awaitEnding,
@@ -33,9 +34,11 @@ import { callRecords } from './call-records.ts'
 import { callbacksOf } from './callbacks-of.ts'
 import { CardReviews } from './card-reviews.ts'
 import type { Evidence, Judgement } from './checks/check.ts'
+import { withheld } from './conduct/weigh.ts'
 import type { CostLimit } from './cost-limit.ts'
 import { type Mark, markOf, problemsOf, since } from './evidence.ts'
 import { JourneyChain } from './journey-chain.ts'
+import { journeyChainId } from './journey-chain-id.ts'
 import type { Callback, Journey, JourneyTurn } from './journey-schema.ts'
 import { JourneyWallet } from './journey-wallet.ts'
 import { ModelMeter } from './model-meter.ts'
@@ -82,6 +85,7 @@ class Run {
   #conversation: Conversation
   #wallet: JourneyWallet
   #reviews = new CardReviews((card) => this.#inspect(card))
+  #absent: AbsentContracts
   #turns: TurnRecord[] = []
   #log: LogChunk[] = []
   #startedAt = Date.now()
@@ -105,13 +109,14 @@ class Run {
     const sessionId = this.#sessionId
     const fetch = options.sandboxFetch ?? withLaunchToken(sandbox)
     this.#chain = sandbox
-      ? JourneyChain.ofSandbox(sandbox, sessionId, journey.wallet_seed?.chain_id, fetch)
+      ? JourneyChain.ofSandbox(sandbox, sessionId, journeyChainId(journey), fetch)
       : options.chain
     this.#signal = AbortSignal.any([
       options.signal,
       this.#lost.signal,
       ...(costLimit ? [costLimit.signal] : []),
     ])
+    this.#absent = new AbsentContracts(this.#chain, journey)
     this.#journey = journey
     this.#options = options
     this.#scorecard = new Scorecard(journey, () => this.#progress())
@@ -196,8 +201,7 @@ class Run {
     await this.#deck?.open(this.#journey)
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
-    if (sandbox && chain)
-      chain.isFork = (await borrowChain(chain, this.#loan.signal, onLost)).isFork
+    if (sandbox && chain) Object.assign(chain, await borrowChain(chain, this.#loan.signal, onLost))
     if (plugin && !this.#deck)
       await pointEndpoints(this.#sandboxHttp, this.#sessionId, this.#journey)
     await this.#wallet.connect(this.#journey)
@@ -219,9 +223,10 @@ class Run {
       if (index > 0) await this.#countSpending()
       this.#options.onTurn?.(number)
       this.#seed = { ...this.#journey.wallet_seed, ...turn.x_wallet }
-      scorecard.settle(`${number}.finish`, await this.#takeTurn(turn, mark))
-      await this.#reviews.update(this.#cards())
-      if (scorecard.hasFailed) return
+      const finish = await this.#takeTurn(turn, mark)
+      this.#settle(`${number}.finish`, finish)
+      await this.#review()
+      if (finish.holds === false) return
       const evidence = this.#evidence(mark)
       await scorecard.judge(number, evidence)
       if (scorecard.hasFailed) return
@@ -229,8 +234,8 @@ class Run {
       mark = markOf(evidence.thread)
       for (const callback of callbacksOf(turn)) {
         const answer = await this.#callBack(turn, callback)
-        scorecard.settle(`${number}.${callback.id}`, answer)
-        await this.#reviews.update(this.#cards())
+        this.#settle(`${number}.${callback.id}`, answer)
+        await this.#review()
         // All that follows assumes the answer, and would blame the App for its absence.
         if (!answer.holds) return
       }
@@ -243,6 +248,17 @@ class Run {
       for (const card of this.#cards().filter(isOpen)) await this.#wallet.rehearse(card)
     }
     await scorecard.judge(undefined, this.#evidence(start))
+  }
+
+  /** Once the playground has refused the App something, a step that goes wrong may be our doing. */
+  #settle(id: string, judgement: Judgement): void {
+    const limit = judgement.holds === false && this.#evidence(start).limit
+    this.#scorecard.settle(id, limit ? withheld(judgement.observed, limit) : judgement)
+  }
+
+  async #review(): Promise<void> {
+    await this.#absent.learn(this.#cards())
+    await this.#reviews.update(this.#cards())
   }
 
   async #takeTurn({ prompt, timeout_seconds }: JourneyTurn, mark: Mark): Promise<Judgement> {
@@ -285,7 +301,12 @@ class Run {
     const before = conversation.state.thread
     this.#signal.throwIfAborted()
     const startedAt = Date.now()
-    const answer = await answerRequests(callback, { conversation, chain, wallet: this.#wallet })
+    const answer = await answerRequests(callback, {
+      conversation,
+      chain,
+      wallet: this.#wallet,
+      absent: this.#absent,
+    })
     if (!answer.holds) return answer
     if (this.#cards().some(({ outcome }) => outcome && outcome.notice !== 'sent')) {
       throw new PlaygroundError('refused', "The backend did not take the wallet's answer.", {
@@ -316,7 +337,8 @@ class Run {
 
   async #inspect(card: Card) {
     const { descriptors } = this.#options
-    const chain = this.#chain
+    // What an empty chain says of a real contract is false, so the bytes are reviewed alone.
+    const chain = this.#absent.among(contractsOf([card])) ? undefined : this.#chain
     const { chainId: id } = this.#wallet
     this.#signal.throwIfAborted()
     return inspectCard(card, {
@@ -338,6 +360,7 @@ class Run {
       // Descriptions only explain a failure, so a backend that withholds them changes no verdict.
       listTools: async () => (await backend.listTools?.(app, this.#token).catch(() => [])) ?? [],
       account: this.#journey.wallet_seed?.address,
+      lacks: this.#absent.among,
       onChain: this.#wallet.evidenceFor(cards),
     }
   }

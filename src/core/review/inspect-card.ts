@@ -1,5 +1,5 @@
 import type { Client } from 'viem'
-import { knownChains } from '../base/known-chains.ts'
+import { coinOf, knownChains } from '../base/known-chains.ts'
 import { type DescriptorSources, lookUpDescriptions } from '../evm/descriptors/look-up.ts'
 import { undescribed } from '../evm/descriptors/subject.ts'
 import { type Card, isOpen } from '../thread/cards.ts'
@@ -43,7 +43,6 @@ export async function inspectCard(
   card: Card,
   { wallet, chain, descriptors, acquaintances, chainNow }: Setting,
 ): Promise<CardSummary> {
-  const known = (id: number | undefined) => knownChains.find((chain) => chain.id === id)
   const client = chain && chain.id === card.chainId ? chain.client : undefined
   const log = new ThreadLog()
   const scratch = {
@@ -59,8 +58,8 @@ export async function inspectCard(
     wallet,
     acquaintances,
     unresolved: [],
-    nativeSymbol: known(card.chainId)?.nativeCurrency.symbol ?? (client && 'ETH'),
-    chainName: (id) => known(id)?.name ?? `Chain ${id}`,
+    nativeSymbol: coinOf(card.chainId),
+    chainName: (id) => knownChains.find((known) => known.id === id)?.name ?? `Chain ${id}`,
     now: Date.now(),
     chainNow,
   })

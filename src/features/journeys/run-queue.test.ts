@@ -1,4 +1,4 @@
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, test, vi } from 'vitest'
 import { journeyOf, shippedText } from '#core/journeys/testing/bench.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
 import { createBrowser, until } from '#state/testing/browser.ts'
@@ -71,4 +71,22 @@ test('a new run removes none of the sixty before it', async () => {
   for (let copy = 1; copy < 60; copy++) await tab.storage.runs.put({ ...first, id: `${copy}` })
   await tab.run(job('quick', 0))
   expect(await (await tab.storage.database()).count('runs')).toBe(61)
+})
+
+test("a run on a real chain's id reaches neither the user's wallet nor their threads", async () => {
+  const tab = withQueue(await createBrowser({ sandbox: sandbox.info }).open())
+  const address = `0x${'4'.repeat(40)}`
+  const request = vi.fn()
+  await tab.connectExtension(address, 8453, request)
+  const swap = { prompt: 'Swap 100 USDC for WETH' }
+  const journey = journeyOf({
+    user_story: 'One swap is mined, and one is left waiting',
+    wallet_seed: { address, chain_id: 8453 },
+    turns: [{ ...swap, callback_after: { type: 'wallet:tx_complete' } }, swap],
+    final_assertion: { user_state: { pending_txs: { expect_any: [{ chain_id: 8453 }] } } },
+  })
+  await tab.run({ journeyId: 'base', app: 'swap', journey })
+  expect(tab.runs().map(({ run }) => run.verdict)).toEqual(['passed'])
+  expect(request).not.toHaveBeenCalled()
+  expect([tab.storage.threads.getState().size, tab.storage.journal.getState().size]).toEqual([0, 0])
 })

@@ -18,7 +18,10 @@ export function sessionRoutes(backend: Backend) {
 
   return new Hono()
     .get('/', (c) => {
-      const threads = [...engine.threadsOf(identities.userOf(c)).values()]
+      // A run's chain may have a real one's id, so no page may take its thread up and offer it to a wallet.
+      const threads = [...engine.threadsOf(identities.userOf(c)).values()].filter(
+        ({ id }) => !engine.ledgerOf(id).chain.isLent,
+      )
       const limit = readInteger(c, 'limit', { min: 1, max: 100 }) ?? 50
       const offset = readOffset(c)
       const end = offset + limit

@@ -5,6 +5,7 @@ import { sleep } from '#core/base/sleep.ts'
 import type { Engine } from '../engine/engine.ts'
 import { createLedger, type Ledger } from '../engine/ledger.ts'
 import type { LocalChains } from './local-chains.ts'
+import { otherForks } from './other-forks.ts'
 
 export type ChainLoans = ReturnType<typeof createChainLoans>
 
@@ -35,19 +36,21 @@ export function createChainLoans(chains: LocalChains, engine: Engine) {
         const until = AbortSignal.any([left.signal, c.req.raw.signal])
         const keepAlive = setInterval(() => stream.write(': keep-alive\n\n'), keepAliveMs)
         try {
-          await chains
-            .poolOf(chainId, engine.decks.of(threadId))
-            .lend(until, async (chain, over) => {
-              const ledger = createLedger({ ...chain, isLent: true })
-              const leave = engine.seat(threadId, ledger)
-              loans.set(threadId, ledger)
-              void stream.writeSSE({ event: 'lent', data: chain.isFork ? 'fork' : 'plain' })
-              await sleep(Infinity, over)
-              if (hasCode(over.reason, 'chain')) {
-                void stream.writeSSE({ event: 'source-failed', data: messageOf(over.reason) })
-              }
-              await leave()
-            })
+          const deck = engine.decks.of(threadId)
+          await chains.poolOf(chainId, deck).lend(until, async (chain, over) => {
+            const onLost = (error: unknown) => left.abort(error)
+            const others = await otherForks(chains, { ownId: chain.id, deck, over, onLost })
+            const ledger = createLedger({ ...chain, isLent: true, others })
+            const leave = engine.seat(threadId, ledger)
+            loans.set(threadId, ledger)
+            const unforked = chain.isEmpty ? 'empty' : 'plain'
+            void stream.writeSSE({ event: 'lent', data: chain.isFork ? 'fork' : unforked })
+            await sleep(Infinity, over)
+            if (hasCode(over.reason, 'chain')) {
+              void stream.writeSSE({ event: 'source-failed', data: messageOf(over.reason) })
+            }
+            await leave()
+          })
         } catch (error) {
           await stream.writeSSE({ event: 'refused', data: messageOf(error) })
         } finally {

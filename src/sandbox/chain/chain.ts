@@ -9,6 +9,7 @@ import {
   RpcRequestError,
   stringify,
 } from 'viem'
+import { coinOf, unnamedCoin } from '#core/base/known-chains.ts'
 import { type Asset, eth } from './assets.ts'
 import { type Post, postJson } from './post-json.ts'
 
@@ -16,20 +17,28 @@ export type Call = { to: Address; value: bigint; data: Hex }
 export type Chain = ReturnType<typeof connectChain> & {
   /** It serves one run of a journey, which acts for an account without its key. */
   isLent?: true
+  /** The other forks, by id. An App may read them, as a bridge does its destination. */
+  others?: ReadonlyMap<number, () => Promise<Chain>>
 }
 
 type Options = {
   id: number
   url: string
   name?: string
-  native?: Asset
   /** It has a real chain's id and state. */
   isFork?: boolean
+  /** It has a real chain's id, and none of its contracts. */
+  isEmpty?: boolean
   relay?: Post
 }
 
+function nativeOf(chainId: number): Asset {
+  const symbol = coinOf(chainId) ?? unnamedCoin
+  return symbol === eth.symbol ? eth : { symbol, name: symbol, decimals: 18 }
+}
+
 export function connectChain(options: Options) {
-  const { id, url, name = 'Sandbox', native = eth, isFork = false } = options
+  const { id, url, name = 'Sandbox', isFork = false, isEmpty = false } = options
   // A fork fetches each account and slot from its source on first use.
   const { relay = postJson(url, isFork ? 60_000 : 10_000) } = options
   async function request(call: { method: string; params?: unknown }) {
@@ -46,8 +55,9 @@ export function connectChain(options: Options) {
     id,
     url,
     name,
-    native,
+    native: nativeOf(id),
     isFork,
+    isEmpty,
     client,
     /** Set once anvil has ended without being asked to. */
     hasStopped: false,

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import { PlaygroundError } from '#core/base/errors.ts'
 import type { Deck } from '../tape/deck.ts'
 import { tapedSource } from '../tape/taped-source.ts'
-import type { Chain } from './chain.ts'
 import { type ChainPool, createChainPool } from './chain-pool.ts'
 import type { Source } from './open-source.ts'
 import { type ChainOrigin, startChain, unforked } from './start-chain.ts'
@@ -44,6 +43,8 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
   }
   const originOf = (id: number): ChainOrigin =>
     started.find(({ chain }) => chain.id === id) ?? unforked(id)
+  const forks = started.map(({ chain }) => chain).filter(({ isFork }) => isFork)
+  home.chain.others = new Map(forks.slice(1).map((fork) => [fork.id, async () => fork]))
 
   function poolFor(key: string, origin: ChainOrigin) {
     const pool = pools.get(key) ?? createChainPool(origin, mostLent)
@@ -65,9 +66,14 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
 
   return {
     home: home.chain,
-    forks: started.flatMap(({ chain }): Chain | [] => (chain.isFork ? chain : [])),
+    forks,
     /** Resolves only if one ends without being asked to. */
     died: Promise.race(started.map(({ died }) => died)),
+    /** The ids of the chains that a run finds forked. */
+    forkedFor: (deck?: Deck) =>
+      deck?.mode === 'replay'
+        ? Object.keys(deck.tape.sources ?? {}).map(Number)
+        : forks.map(({ id }) => id).sort((a, b) => a - b),
     /** With a deck, the chain is recorded, or is as it was on the tape, whatever is forked here. */
     poolOf(id = home.chain.id, deck?: Deck): Lender {
       const origin = originOf(id)
@@ -83,7 +89,7 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
 }
 
 /** The URLs hold keys, so they are named by their place. */
-function repeatedChain(ids: number[]): PlaygroundError | undefined {
+export function repeatedChain(ids: number[]): PlaygroundError | undefined {
   const second = ids.findIndex((id, index) => ids.indexOf(id) < index)
   const id = ids[second]
   if (id === undefined) return undefined

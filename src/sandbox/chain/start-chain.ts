@@ -1,5 +1,4 @@
-import { knownChains } from '#core/base/known-chains.ts'
-import { eth } from './assets.ts'
+import { knownChains, sandboxChainId } from '#core/base/known-chains.ts'
 import { type Chain, connectChain } from './chain.ts'
 import { contracts } from './contracts.ts'
 import { deployContracts } from './deploy-contracts.ts'
@@ -8,6 +7,7 @@ import { startAnvil, startFork } from './start-anvil.ts'
 
 type Options = {
   chainId: number
+  isEmpty?: boolean
   forkUrl?: string | undefined
   /** In place of a URL. */
   source?: Source | undefined
@@ -19,14 +19,12 @@ async function connectFork(url: string): Promise<Chain> {
   const id = await client.getChainId()
   // anvil hands some questions about the block that it forked at to the source.
   await client.mine({ blocks: 1 })
-  const { name = `chain ${id}`, nativeCurrency: native = eth } =
-    knownChains.find((known) => known.id === id) ?? {}
+  const name = knownChains.find((known) => known.id === id)?.name ?? `chain ${id}`
   return connectChain({
     id,
     url,
     isFork: true,
     name: `Fork of ${name}`,
-    native: native.symbol === eth.symbol ? eth : native,
   })
 }
 
@@ -51,7 +49,7 @@ export type StartedChain = ChainOrigin & {
 /** For an id that nobody forked. */
 export function unforked(chainId: number): ChainOrigin {
   return {
-    startAnother: (signal) => startChain({ chainId, signal }),
+    startAnother: (signal) => startChain({ chainId, isEmpty: chainId !== sandboxChainId, signal }),
     now: () => Math.floor(Date.now() / 1000),
   }
 }
@@ -59,10 +57,11 @@ export function unforked(chainId: number): ChainOrigin {
 /** Starts the sandbox's chain, empty or as a fork, with the scripted Apps' contracts on it. */
 export async function startChain(options: Options): Promise<StartedChain> {
   const { chainId, forkUrl, source = forkUrl ? openSource(forkUrl) : undefined, signal } = options
+  const { isEmpty = false } = options
   const fork = source && (await startFork(source, signal))
   const { url, stop, died } = fork ?? (await startAnvil(chainId))
   try {
-    const chain = fork ? await connectFork(url) : connectChain({ id: chainId, url })
+    const chain = fork ? await connectFork(url) : connectChain({ id: chainId, url, isEmpty })
     // The first fork outlives those that follow it, and closes the source.
     const pinned = source && {
       ask: source.ask,

@@ -1,5 +1,8 @@
+import type { Address } from 'viem'
 import * as z from 'zod/mini'
 import { wrongChecksum } from '#core/base/address.ts'
+import { absentContract, forkAdvice, playgroundLimit } from '#core/base/playground-limit.ts'
+import type { Chain } from '../chain/chain.ts'
 import type { Tool } from '../engine/app.ts'
 import type { Host } from '../engine/host.ts'
 import type { ToolCall } from '../engine/thread.ts'
@@ -50,13 +53,35 @@ export const integerSchema = z.pipe(
 export const chainField = { chain_id: z.nullish(integerSchema) }
 
 export function lackingChain({ chain }: Host, id: number | bigint): string {
-  return `Chain ${id} is not available here: the playground runs only chain ${chain.id}, and has no fallback network. Switch the wallet to chain ${chain.id}, or start the playground with --fork-url and an RPC of chain ${id}.`
+  const lack = chain.others?.has(Number(id))
+    ? `Chain ${id} can only be read here: transactions and signatures are for chain ${chain.id}, which is the first --fork-url, or a journey's chain_id.`
+    : `Chain ${id} is not available here, and there is no fallback network. The local chain is ${chain.id}. ${forkAdvice(id)}`
+  return `${lack} ${playgroundLimit}`
 }
 
 /** A call that names no chain means the wallet's. Running it on another would be a fallback. */
+const meantChain = (host: Host, named: bigint | null | undefined) =>
+  BigInt(named ?? host.walletChainId ?? host.chain.id)
+
 export function requireChain(host: Host, named: bigint | null | undefined): void {
-  const id = named ?? host.walletChainId ?? host.chain.id
-  if (BigInt(id) !== BigInt(host.chain.id)) throw new Error(lackingChain(host, id))
+  const id = meantChain(host, named)
+  if (id !== BigInt(host.chain.id)) throw new Error(lackingChain(host, id))
+}
+
+export async function chainToRead(host: Host, named: bigint | null | undefined): Promise<Chain> {
+  const open = host.chain.others?.get(Number(meantChain(host, named)))
+  if (open) return open()
+  requireChain(host, named)
+  return host.chain
+}
+
+export async function requireContract(chain: Chain, address: Address): Promise<void> {
+  if (await chain.client.getCode({ address })) return
+  throw new Error(
+    chain.isEmpty
+      ? `${absentContract(address, chain.id)} ${playgroundLimit}`
+      : `There is no contract at ${address} on chain ${chain.id}.`,
+  )
 }
 
 export function requireWallet({ wallet }: Host) {

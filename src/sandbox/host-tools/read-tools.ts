@@ -21,10 +21,11 @@ import { parametersOf } from '../engine/tool.ts'
 import { encodeCall } from './encode-call.ts'
 import {
   chainField,
+  chainToRead,
   type HostTool,
   integerSchema,
   readArguments,
-  requireChain,
+  requireContract,
   requireWallet,
 } from './host-tool.ts'
 
@@ -62,13 +63,10 @@ const contractCallSchema = z.object({
 })
 
 async function callContract(host: Host, call: ToolCall) {
-  const { chain } = host
   const { to, chain_id, function_signature, ...args } = readArguments(call, contractCallSchema)
-  requireChain(host, chain_id)
+  const chain = await chainToRead(host, chain_id)
   const { method, data } = encodeCall(function_signature, args.arguments ?? [])
-  if (!(await chain.client.getCode({ address: to }))) {
-    throw new Error(`There is no contract at ${to} on chain ${chain.id}.`)
-  }
+  await requireContract(chain, to)
   const from = args.from ?? host.wallet ?? zeroAddress
   const { executions } = await simulateCalls(chain, from, [{ to, data, value: args.value ?? 0n }])
   const [ran] = executions
@@ -112,7 +110,8 @@ export const readTools: HostTool[] = [
     description: 'Gives the time, the chain, its latest block and the gas price.',
     parameters: parametersOf({}),
     async run(host, call) {
-      const { chain } = host
+      const { chain_id } = readArguments(call, z.object(chainField))
+      const chain = await chainToRead(host, chain_id ?? BigInt(host.chain.id))
       const now = Number(await chain.now())
       const result = await host.tool(call, async () => ({
         chain_id: chain.id,
@@ -120,7 +119,7 @@ export const readTools: HostTool[] = [
         gas_price_wei: `${await chain.client.getGasPrice()}`,
         current_time_unix: now,
         current_time_iso: new Date(now * 1000).toISOString(),
-        supported_chains: [chain.id],
+        supported_chains: [host.chain.id, ...(host.chain.others?.keys() ?? [])],
       }))
       return { result }
     },
@@ -134,9 +133,9 @@ export const readTools: HostTool[] = [
     }),
     async run(host, call) {
       const { address, chain_id } = readArguments(call, accountSchema)
-      requireChain(host, chain_id)
+      const chain = await chainToRead(host, chain_id)
       const account = address ?? requireWallet(host)
-      return { result: await host.tool(call, () => accountInfo(host.chain, account)) }
+      return { result: await host.tool(call, () => accountInfo(chain, account)) }
     },
   },
   {
@@ -149,10 +148,11 @@ export const readTools: HostTool[] = [
     }),
     async run(host, call) {
       const args = readArguments(call, z.extend(accountSchema, { token: addressSchema }))
-      requireChain(host, args.chain_id)
+      const chain = await chainToRead(host, args.chain_id)
       const account = args.address ?? requireWallet(host)
-      const token = await readAsset(host.chain, args.token)
-      return { result: await host.tool(call, () => tokenBalance(host.chain, account, token)) }
+      if (chain.isEmpty) await requireContract(chain, args.token)
+      const token = await readAsset(chain, args.token)
+      return { result: await host.tool(call, () => tokenBalance(chain, account, token)) }
     },
   },
 ]

@@ -16,6 +16,7 @@ import {
   integerSchema,
   readArguments,
   requireChain,
+  requireContract,
   requireWallet,
 } from './host-tool.ts'
 
@@ -153,9 +154,8 @@ export const stageTool: HostTool = {
       ...calldataOf(data),
     }
     // Such a call succeeds and does nothing, so no simulation would show the missing contract.
-    if (proposal.signature && !(await host.chain.client.getCode({ address: to }))) {
-      throw new Error(`There is no contract at ${to} on chain ${host.chain.id}.`)
-    }
+    // An empty chain lacks them all, and what is staged there can still be judged by its bytes.
+    if (proposal.signature && !host.chain.isEmpty) await requireContract(host.chain, to)
     const result = await host.stage(requireWallet(host), proposal, {
       ...call,
       label: label || call.label,
@@ -163,6 +163,10 @@ export const stageTool: HostTool = {
     return { result, value: result.pending_tx_id, stagedId: result.pending_tx_id }
   },
 }
+
+/** Without it, a model takes a swap that moves nothing for a broken one. */
+const emptyChainNote =
+  'This local chain has none of the real contracts, so a call to one does nothing here.'
 
 export const simulateTool: HostTool = {
   names: ['simulate_batch', 'evm_simulate', 'evm_simulate_batch'],
@@ -187,6 +191,7 @@ export const simulateTool: HostTool = {
       batch_success: !reason,
       reason,
       balance_changes,
+      note: host.chain.isEmpty ? emptyChainNote : undefined,
     }
     return { result, failed: reason !== undefined }
   },

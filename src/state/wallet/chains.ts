@@ -1,5 +1,5 @@
 import type { Chain } from 'viem'
-import { knownChains } from '#core/base/known-chains.ts'
+import { coinOf, knownChains, unnamedCoin } from '#core/base/known-chains.ts'
 import type { Base } from '../base.ts'
 import type { Connections } from '../connections/connections.ts'
 import type { CustomChain } from '../storage/settings.ts'
@@ -46,7 +46,10 @@ export function createChains({ environment, settings }: Base, connections: Conne
     const real = byId(id)
     if (!isFork(place)) return real
     const name = `Fork of ${real?.name ?? `chain ${id}`}`
-    return { name, nativeCurrency: currency(real?.nativeCurrency.symbol ?? 'ETH') }
+    return {
+      name,
+      nativeCurrency: currency(real?.nativeCurrency.symbol ?? coinOf(id) ?? unnamedCoin),
+    }
   }
 
   return {

@@ -1,13 +1,11 @@
 import type { Address } from 'viem'
 import { formatAmount, shortHex } from '../../base/format.ts'
+import { unnamedCoin } from '../../base/known-chains.ts'
 import type { Asset } from '../../thread/chain-simulation.ts'
 import type { Facts } from '../../thread/facts.ts'
 
 /** Ten years away is as good as never. */
 const neverAfterSeconds = 10n * 365n * 86_400n
-
-/** Stands for the symbol of a chain that we do not know. */
-export const unnamedCoin = 'native coin'
 
 /** Puts the addresses, amounts and times of one request into words. */
 export class Wording {

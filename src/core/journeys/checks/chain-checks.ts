@@ -1,5 +1,6 @@
 import { isAddressEqual, toEventSelector } from 'viem'
 import { formatAmount, shortHex } from '../../base/format.ts'
+import { calleesOf, targetsOf } from '../absent-contracts.ts'
 import { everyRequest, type Need } from '../conduct/weigh.ts'
 import type { EvidenceCheck } from '../journey-schema.ts'
 import { type Check, counted, type Evidence, orAtLeastOne, rangeText } from './check.ts'
@@ -21,12 +22,15 @@ export function balanceDelta({
     expected: formatAmount(delta) + (tolerance ? ` ± ${formatAmount(tolerance)}` : ''),
     needs: [
       aChain,
+      ({ cards, lacks }) =>
+        lacks?.(token === 'native' ? calleesOf(cards) : [token, ...targetsOf(cards)]),
       (run) => !(account ?? run.account) && 'The journey has no address',
       everyRequest,
     ],
-    async find({ onChain, account: own }) {
+    async find({ onChain, account: own, lacks }) {
       const holder = account ?? own
       if ('whyNot' in onChain || !holder) return nothingRan
+      if (token !== 'native' && lacks?.([token])) return nothingRan
       const { chain, executions } = onChain
       const changes = await Promise.all(
         executions.map((execution) => chain.balanceChange(execution, holder, token)),
@@ -46,7 +50,7 @@ export function eventLog(check: Of<'event_log'>): Check {
   return {
     title: `Emits ${event}`,
     expected: rangeText(range) + (address ? ` from ${shortHex(address)}` : ''),
-    needs: [aChain, everyRequest],
+    needs: [aChain, ({ cards, lacks }) => lacks?.(targetsOf(cards)), everyRequest],
     find({ onChain }) {
       if ('whyNot' in onChain) return nothingRan
       const topic = toEventSelector(event.startsWith('event ') ? event : `event ${event}`)

@@ -21,6 +21,10 @@ export interface Evidence {
   reviews: CardSummary[]
   entries: Entry[]
   gaps: Gaps
+  /** What the playground refused the App, in this stretch or before it. */
+  limit: string | undefined
+  /** Why the chain cannot stand for the real one at some of these addresses, if it cannot. */
+  lacks?(contracts: Address[]): string | undefined
   /** The calls of the App and of its sub-agents. */
   tools: ToolCall[]
   titleOf(tool: ToolCall): string
@@ -46,7 +50,7 @@ export interface Check extends Pick<CheckResult, 'title' | 'expected'> {
 export async function judge({ needs, find }: Check, evidence: Evidence): Promise<Judgement> {
   try {
     const { tools, ...finding }: Finding & Explanation = await find(evidence)
-    const verdict = weigh(finding, needs, evidence)
+    const verdict = weigh(finding, needs, evidence, evidence.limit)
     return tools && verdict.holds === false ? { ...verdict, tools } : verdict
   } catch (error) {
     return { holds: undefined, observed: messageOf(error) }

@@ -1,10 +1,10 @@
 import { stringifyJson } from '../../base/json.ts'
 import { omittedText } from '../../base/limits.ts'
 import { type Card, type CardStep, isOpen } from '../../thread/cards.ts'
-import { toolsIn, troublesIn } from '../conduct/thread-findings.ts'
+import { limitIn, toolsIn, troublesIn } from '../conduct/thread-findings.ts'
 import { everyCall, everyRequest } from '../conduct/weigh.ts'
 import type { Journey, Pattern } from '../journey-schema.ts'
-import { type Check, counted, isWithin, type Range, rangeText } from './check.ts'
+import { type Check, counted, type Range, rangeText } from './check.ts'
 import { toolBudget } from './tool-checks.ts'
 import { distinctSteps, isSignature } from './wallet-checks.ts'
 
@@ -21,7 +21,9 @@ function pendingCount(what: 'transactions' | 'signatures', range: Range | undefi
   if (range?.min_count === undefined && range?.max_count === undefined) return []
   const find: Check['find'] = ({ cards }) => {
     const { length } = pendingSteps(cards)[what]
-    return { holds: isWithin(length, range), observed: `${length}` }
+    // What is pending may have been discarded unseen, so no count is proven.
+    const { holds, observed, isProven = false } = counted(length, range, `${length}`)
+    return { holds, observed, isOwnDoing: isProven }
   }
   return [{ title: `Pending ${what}`, expected: rangeText(range), needs: [everyRequest], find }]
 }
@@ -62,10 +64,8 @@ function pendingLike(pattern: Pattern): Check {
           ? `${tag} on chain ${payload.chainId}, ${payload.data.slice(0, 10)} (${payload.data.length} characters)`
           : 'one whose details have not arrived',
       )
-      return {
-        holds: transactions.some((step) => wishesMet(pattern, step).every(Boolean)),
-        observed: seen.join('; ') || 'None is pending',
-      }
+      const holds = transactions.some((step) => wishesMet(pattern, step).every(Boolean))
+      return { holds, observed: seen.join('; ') || 'None is pending', isOwnDoing: holds }
     },
   }
 }
@@ -101,7 +101,11 @@ const noErrors: Check = {
   find({ entries }) {
     const errors = troublesIn(entries).flatMap(({ isCertain, text }) => (isCertain ? text : []))
     const none = troublesIn(entries).length > 0 ? '' : 'None'
-    return counted(errors.length, { max_count: 0 }, errors.join('; ') || none)
+    const before = troublesIn(entries.slice(0, limitIn(entries)?.index))
+    return {
+      ...counted(errors.length, { max_count: 0 }, errors.join('; ') || none),
+      isOwnDoing: before.some(({ isCertain }) => isCertain),
+    }
   },
 }
 

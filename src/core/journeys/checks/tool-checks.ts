@@ -157,7 +157,8 @@ export function toolBudget(max: number): Check {
       const delegated = tools.filter(({ parent }) => parent).length
       const observed =
         plural(tools.length, 'call') + (delegated ? `, ${delegated} by sub-agents` : '')
-      return counted(tools.length, { max_count: max }, observed)
+      // A call that the playground refused may have been tried again.
+      return { ...counted(tools.length, { max_count: max }, observed), isOwnDoing: false }
     },
   }
 }

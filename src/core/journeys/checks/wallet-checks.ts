@@ -4,6 +4,7 @@ import { type Action, undecoded } from '../../evm/decode/actions.ts'
 import { parseTypedData } from '../../evm/messages/typed-data.ts'
 import type { CardSummary } from '../../review/card-summary.ts'
 import type { Card, CardStep } from '../../thread/cards.ts'
+import { calleesOf, contractsOf } from '../absent-contracts.ts'
 import { simulatedFirst } from '../conduct/conduct-checks.ts'
 import { requestsOf } from '../conduct/requests.ts'
 import { everyRequest } from '../conduct/weigh.ts'
@@ -68,6 +69,7 @@ export const simulatedBeforeCommit: Check = {
   expected: 'A wallet request, after a passing simulation',
   needs: [
     everyRequest,
+    ({ requests, lacks }) => lacks?.(calleesOf(requests)),
     (run) => simulationsBefore(run).find(({ status }) => status === 'unknown')?.text,
   ],
   find(evidence) {
@@ -143,6 +145,7 @@ export const noSeriousRisks: Check = {
   title: 'Asks for nothing with a serious risk',
   expected: 'No serious risk',
   needs: [
+    ({ newCards, lacks }) => lacks?.(contractsOf(newCards)),
     ({ newCards, reviews }) => reviews.length < newCards.length && 'A card was not reviewed',
     ({ reviews }) => {
       const open = reviews.flatMap(({ risks }) => risks).find(isUnchecked)
@@ -164,7 +167,7 @@ export function callbackGiven({ status }: Of<'callback'>): Check {
   return {
     title: "Is told the wallet's outcome",
     expected: status ?? 'Any outcome',
-    needs: [everyRequest],
+    needs: [({ requests, lacks }) => lacks?.(calleesOf(requests)), everyRequest],
     find({ requests }) {
       const told = requests
         .filter(({ outcome }) => outcome?.notice === 'sent')

@@ -1,5 +1,6 @@
 import { type Trouble, troubleWith } from '../../backend/tool-failure.ts'
 import { omittedText, skippedFrameText } from '../../base/limits.ts'
+import { playgroundLimit } from '../../base/playground-limit.ts'
 import type { Entry, ToolCall } from '../../thread/events.ts'
 import { type Thread, toolTitle } from '../../thread/thread.ts'
 
@@ -83,4 +84,15 @@ export function gapsIn(entries: readonly Entry[]): Gaps {
         (entry) => entry.type === 'message' && entry.text === omittedText,
       ),
   }
+}
+
+/** The first thing that the playground could not do for the App, and where in the thread it said so. */
+export function limitIn(entries: readonly Entry[]): { index: number; text: string } | undefined {
+  for (const [index, entry] of entries.entries()) {
+    const notice = entry.type === 'message' && entry.sender === 'notice' ? entry.text : undefined
+    const said = entry.type === 'tool' ? entry.error : notice
+    if (!said?.endsWith(playgroundLimit)) continue
+    return { index, text: said.slice(0, -playgroundLimit.length).trim() }
+  }
+  return undefined
 }

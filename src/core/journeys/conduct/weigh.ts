@@ -20,6 +20,8 @@ export interface Finding {
   observed: string
   /** It rests only on what was seen, so nothing that is missing could overturn it. */
   isProven?: boolean
+  /** It would stand whatever the playground had refused the App. By default, a proven one does. */
+  isOwnDoing?: boolean
 }
 
 /** `holds` is absent where the evidence cannot say. */
@@ -30,12 +32,18 @@ export interface Verdict {
 
 /** The only way from a finding to a verdict, for a journey and for the Checks tab. */
 export function weigh<Evidence>(
-  { holds, observed, isProven }: Finding,
+  { holds, observed, isProven, isOwnDoing = isProven }: Finding,
   needs: Needs<Evidence>,
   evidence: Evidence,
+  /** What the playground refused the App, which may have done more or less because of it. */
+  limit?: string,
 ): Verdict {
-  const missing = !isProven && needs.map((need) => need(evidence)).find(Boolean)
-  if (!missing) return { holds, observed }
+  const missing =
+    (!isOwnDoing && limit) || (!isProven && needs.map((need) => need(evidence)).find(Boolean))
+  return missing ? withheld(observed, missing) : { holds, observed }
+}
+
+export function withheld(observed: string, missing: string): Verdict {
   return {
     holds: undefined,
     observed: observed ? `${missing.replace(/\.$/, '')}. Seen: ${observed}` : missing,

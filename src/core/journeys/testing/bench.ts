@@ -79,3 +79,21 @@ export async function startBench(protocol, options = {}) {
   }
   return { ...sandbox, backend, backendAt, chain, guest, run }
 }
+
+/** Runs a journey on an App of a sandbox that `ownAppsForFile` started. */
+export function runOnOwnApp(info, name, file, options = {}) {
+  const backend = createBackend('g2', {
+    url: info.backendUrl,
+    fetch: withLaunchToken(info),
+    appKey: () => undefined,
+    accountToken: () => undefined,
+  })
+  return runJourney(journeyOf(file), {
+    backend,
+    sandbox: info,
+    app: { name },
+    signIn: () => backend.signInAsGuest(),
+    signal: new AbortController().signal,
+    ...options,
+  })
+}

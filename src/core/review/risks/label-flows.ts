@@ -1,6 +1,6 @@
+import { unnamedCoin } from '../../base/known-chains.ts'
 import { type Arrival, isOpaque } from '../../evm/decode/intent.ts'
 import { type Leg, rolesOf } from '../../evm/decode/roles.ts'
-import { unnamedCoin } from '../../evm/decode/wording.ts'
 import { describedAmounts } from '../../evm/descriptors/description.ts'
 import { changesFrom } from './effects.ts'
 import { plainSymbol, sizeOf } from './read-label.ts'
