@@ -16,8 +16,9 @@ export function modelStepRoutes(engine: Pick<Engine, 'threadsWith'>) {
     const all = thread?.modelSteps ?? []
     const last = all.at(-1)
     const mayChange = last !== undefined && last.turnId === thread?.activeTurn?.id
+    const steps = all.slice(Number(from), Number(from) + pageSize)
     return json(c, {
-      steps: all.slice(Number(from), Number(from) + pageSize),
+      steps: c.req.query('brief') ? steps.map(({ system: _, tools: __, ...step }) => step) : steps,
       total: all.length,
       settled: all.length - Number(mayChange),
       beganAt: all[0]?.startedAt,

@@ -1,3 +1,4 @@
+import { readPluginRelease } from '#core/backend/read-release.ts'
 import { messageOf } from '#core/base/errors.ts'
 import { plural } from '#core/base/format.ts'
 import { sleep } from '#core/base/sleep.ts'
@@ -44,6 +45,8 @@ export async function runFiles(
   const { backend, signIn, sandbox, sandboxFetch, own } = opened
   const apps = files.map(({ app }) => app)
   await awaitRelease(flags, apps, opened, context)
+  const builds = new Map<string, string | undefined>()
+  for (const name of new Set(apps)) builds.set(name, await readPluginRelease(opened, { name }))
   const costLimit = maxCost === undefined ? undefined : new CostLimit(maxCost)
   const patience = new AbortController()
   signal.addEventListener('abort', () => sleep(cleanUpMs).then(() => patience.abort(signal.reason)))
@@ -51,6 +54,7 @@ export async function runFiles(
   const results: JourneyResult[] = []
   const jobs = files.flatMap(({ file, app, journey, options }) => {
     const runs: JourneyRun[] = []
+    const fixedRelease = builds.get(app)
     results.push({ file, runs })
     return models.flatMap((model, modelIndex) =>
       Array.from({ length: repeat }, (_, index) => {
@@ -58,7 +62,14 @@ export async function runFiles(
         const name = `${file}${variant && ` (${variant})`}`
         const onTurn = (number: number) => printer.progress(name, number, journey.turns.length)
         const place = modelIndex * repeat + index
-        return { app, journey, options: { ...options, model, onTurn }, name, runs, place }
+        return {
+          app,
+          journey,
+          options: { ...options, model, fixedRelease, onTurn },
+          name,
+          runs,
+          place,
+        }
       }),
     )
   })

@@ -60,7 +60,7 @@ export function createHttp(
   }
 
   async function exchange(request: HttpRequest): Promise<Response> {
-    const { method = 'GET', timeoutMs = defaultTimeoutMs } = request
+    const { method = 'GET', signal, timeoutMs = defaultTimeoutMs } = request
     const body = request.bodyText ?? JSON.stringify(request.body)
     const query = new URLSearchParams(given(request.query)).toString()
     const contentType = body === undefined ? undefined : 'application/json'
@@ -72,7 +72,8 @@ export function createHttp(
       credentials: 'omit',
       // Following a redirect would carry the App key to whichever origin it names.
       redirect: 'manual',
-      signal: AbortSignal.any([request.signal, deadline].filter((signal) => !!signal)),
+      signal:
+        (signal && deadline ? AbortSignal.any([signal, deadline]) : (signal ?? deadline)) ?? null,
     }).catch(fail)
     if (response.ok || response.status === request.expects) return response
     // A backend may quote what it refuses, and an error's text gets copied into bug reports.

@@ -13,7 +13,9 @@ export class ModelMeter {
 
   constructor(source: StepSource, limit: CostLimit | undefined) {
     this.#limit = limit
-    this.#watch = new StepWatch(source, (steps) => limit?.count(source.sessionId, steps))
+    this.#watch = new StepWatch({ ...source, isBrief: true }, (steps) =>
+      limit?.count(source.sessionId, steps),
+    )
   }
 
   get usage(): ModelUsage[] {

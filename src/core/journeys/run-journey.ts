@@ -60,6 +60,8 @@ export interface RunOptions extends ReleaseSource {
   sandbox?: SandboxInfo | undefined
   /** Records the run, or replays it. Only a builder's own App, on its sandbox, has a tape. */
   tape?: TapeUse | undefined
+  /** Given when the App is a plugin that is built once, so that no run need ask. */
+  fixedRelease?: string | undefined
   /** Shared by the runs of a round. A run that it stops has no verdict. */
   costLimit?: CostLimit | undefined
   /** For another backend: a fork that serves this run alone. */
@@ -185,7 +187,7 @@ class Run {
   }
 
   async #prepare(): Promise<void> {
-    const { sandbox, allowMadeUpCallbacks, signIn } = this.#options
+    const { sandbox, allowMadeUpCallbacks, fixedRelease, signIn } = this.#options
     const chain = this.#chain
     this.#signal.throwIfAborted()
     const callbacks = this.#journey.turns.flatMap(callbacksOf)
@@ -197,7 +199,8 @@ class Run {
     }
     this.#progress()
     const plugin = pluginOf(sandbox, this.#options.app)
-    if (plugin) this.#release = await awaitBuild(this.#sandboxHttp, plugin, this.#signal)
+    if (plugin)
+      this.#release = fixedRelease ?? (await awaitBuild(this.#sandboxHttp, plugin, this.#signal))
     await this.#deck?.open(this.#journey)
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
@@ -210,7 +213,8 @@ class Run {
 
   /** An App can answer although the list of Apps cannot be read, so that is no error of the run. */
   #readRelease(): Promise<string | undefined> {
-    const { app, signal } = this.#options
+    const { app, fixedRelease, signal } = this.#options
+    if (fixedRelease) return Promise.resolve(fixedRelease)
     const reading = readRelease(this.#options, app, this.#token).catch(() => undefined)
     return untilAborted(reading, signal)
   }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { EventEmitter, once } from 'node:events'
+import { EventEmitter } from 'node:events'
 import type { ModelStep } from '#core/thread/model/model-step.ts'
 import type { Deck } from '../tape/deck.ts'
 import type { BatchRequest, StagedCall, Step } from './batch-request.ts'
@@ -83,15 +83,16 @@ export class Thread {
   }
 
   /** Resolves to true at the next change, or to false when the time runs out. */
-  async nextChange(timeoutMs: number) {
-    const timeout = new AbortController()
-    const timer = setTimeout(() => timeout.abort(), timeoutMs).unref()
-    return once(this.#changes, 'change', { signal: timeout.signal })
-      .then(
-        () => true,
-        () => false,
-      )
-      .finally(() => clearTimeout(timer))
+  nextChange(timeoutMs: number) {
+    return new Promise<boolean>((resolve) => {
+      const end = (hasChanged = true) => {
+        clearTimeout(timer)
+        this.#changes.off('change', end)
+        resolve(hasChanged)
+      }
+      const timer = setTimeout(end, timeoutMs, false).unref()
+      this.#changes.on('change', end)
+    })
   }
 
   close() {

@@ -67,14 +67,17 @@ function appTool(tool: Tool, callTool: CallTool): Callable {
   }
 }
 
-/** The name that the plugin's own words use, so that the model finds what it is told to call. */
-function nameFor({ names }: HostTool, { preamble, tools, skills, sdkVersion }: Manifest): string {
+function wordsOf({ preamble, tools, skills }: Manifest): Set<string> {
   const texts = [
     preamble,
     ...tools.map((tool) => tool.description),
     ...skills.map(({ text }) => text),
   ]
-  const words = new Set(texts.join(' ').match(/\w+/g))
+  return new Set(texts.join(' ').match(/\w+/g))
+}
+
+/** The name that the plugin's own words use, so that the model finds what it is told to call. */
+function nameFor({ names }: HostTool, words: Set<string>, { sdkVersion }: Manifest): string {
   const ofItsTime =
     /^0\.1\.1?\d$/.test(sdkVersion) && names.find((name) => name === 'commit_eip712')
   return names.find((name) => words.has(name)) ?? (ofItsTime || names[0])
@@ -88,10 +91,11 @@ export function openToolbox(manifest: Manifest, activeSkills: Set<string>, callT
     ({ name }) => granted.includes(name) || !withheld.includes(name),
   )
   const { tools: hosted, lacking } = resolveNamespaces(manifest.namespaces)
+  const words = wordsOf(manifest)
   const tools: Callable[] = [
     ...own.map((tool) => appTool(tool, callTool)),
     ...[
-      ...hosted.map((tool) => ({ ...tool, name: nameFor(tool, manifest) })),
+      ...hosted.map((tool) => ({ ...tool, name: nameFor(tool, words, manifest) })),
       ...(manifest.skills.length > 0 ? [skillTool(manifest, activeSkills)] : []),
     ].filter((tool) => !own.some(({ name }) => name === tool.name)),
   ]

@@ -21,6 +21,8 @@ export interface StepSource {
   sessionId: string
   /** It adds the launch's token. */
   fetch: typeof fetch
+  /** Leaves out `system` and `tools`, which are most of a step. */
+  isBrief?: boolean
 }
 
 export const noSteps: StepLog = { steps: [], settled: 0 }
@@ -30,7 +32,8 @@ export async function readSteps(source: StepSource, known = noSteps): Promise<St
   const http = createHttp(source.backendUrl, source.fetch)
   const path = `/sandbox/threads/${encodeURIComponent(source.sessionId)}/steps`
   const steps = known.steps.slice(0, known.settled)
-  const page = await http.json({ path, query: { from: `${steps.length}` } }, pageSchema)
+  const query = { from: `${steps.length}`, brief: source.isBrief ? 'true' : undefined }
+  const page = await http.json({ path, query }, pageSchema)
   // After a restart, a thread of the same id counts its steps from 0 again.
   if (steps[0] && steps[0].startedAt !== page.beganAt) return readSteps(source)
   if (page.steps.length === 0 && steps.length === known.steps.length) return known
