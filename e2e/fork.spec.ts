@@ -56,10 +56,10 @@ test('a swap lands on a fork, and neither its source nor the wallet hears of it'
 
   await page.getByRole('button', { name: /^Account 0x/ }).click()
   const dialog = page.getByRole('dialog', { name: 'Wallet' })
-  await dialog.getByLabel('Give it a token').fill(wallet.address)
+  await dialog.getByLabel('Token to give this account').fill(wallet.address)
   await dialog.getByRole('button', { name: 'Give' }).click()
   await expect(dialog.getByRole('alert')).toContainText(`There is no contract at ${wallet.address}`)
-  await dialog.getByLabel('Give it a token').fill(contracts.usdc)
+  await dialog.getByLabel('Token to give this account').fill(contracts.usdc)
   await dialog.getByRole('button', { name: 'Give' }).click()
   await expect(dialog.getByRole('alert')).toContainText('10,900 USDC')
   expect(await stateOn(chain)).toEqual([2, 10_900_000_000n])

@@ -298,6 +298,18 @@ describe('on a fork', () => {
     expect(twice.stderr).toContain('--fork-url was given twice for chain 8453')
   })
 
+  test('a source that fails in the middle of a run is named, and the App is not blamed', async () => {
+    const rpc = await watch(sandboxes.g2.info.chain.rpcUrl)
+    const isOfToken = ({ body }) => body.includes(weth.toLowerCase())
+    rpc.answer(isOfToken, { status: 402, body: 'Out of credit' })
+    const files = { 'test.json': journey({ prompt: 'Swap 100 USDC for WETH' }, { x_app: 'swap' }) }
+    const { status, runs } = await run(files, { forkUrl: rpc.url })
+    expect([status, runs[0].error.message]).toEqual([
+      2,
+      "The fork's source answered 402 (Out of credit).",
+    ])
+  })
+
   test('a source that refuses is an error, and its URL is not shown', async () => {
     const rpc = await watch(sandboxes.g2.info.chain.rpcUrl)
     rpc.answer(/./, { status: 401, body: 'Unknown key planted-fork-key' })

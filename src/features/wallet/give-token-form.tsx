@@ -32,18 +32,18 @@ export function GiveTokenForm({ account, chain }: Props) {
   return (
     <Form className="space-y-2 border-t pt-3" onSubmit={() => gift.mutate()}>
       <Field
-        label="Give it a token"
-        placeholder="Token address, 0x…"
+        label="Token to give this account"
+        className="[&>input]:font-mono [&>input]:text-xs"
+        placeholder="0x…"
         value={typed}
         onChange={(event) => setTyped(event.target.value)}
         hint={`Only on ${chain.name}, the local chain. Nothing is signed.`}
       />
-      <div className="flex gap-2">
-        <input
-          aria-label="Amount to give"
+      <div className="flex items-end gap-2">
+        <Field
+          label="Amount"
           inputMode="decimal"
-          autoComplete="off"
-          className="control tabular-nums"
+          className="flex-1 tabular-nums"
           value={amount}
           onChange={(event) => setAmount(event.target.value)}
         />

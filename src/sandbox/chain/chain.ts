@@ -1,5 +1,6 @@
 import {
   type Address,
+  BaseError,
   createTestClient,
   custom,
   erc20Abi,
@@ -46,6 +47,10 @@ export function connectChain(options: Options) {
     const { result, error } = await relay(stringify(body))
       .then(JSON.parse)
       .catch((cause) => Promise.reject(new HttpRequestError({ body, cause, url })))
+    // viem would call it an internal error, and a tool's result would say no more.
+    const [ofSource] =
+      /The fork's source .*/.exec(error?.code === -32603 ? error.message : '') ?? []
+    if (ofSource) throw new BaseError(ofSource)
     if (error) throw new RpcRequestError({ body, error, url })
     return result
   }

@@ -1,5 +1,6 @@
 import { getWebSocketRpcClient } from 'viem/utils'
 import * as z from 'zod/mini'
+import { isLoopback } from '#core/base/backend-url.ts'
 import { messageOf } from '#core/base/errors.ts'
 import { redact } from '#core/base/redact.ts'
 import { backoffMs, sleep } from '#core/base/sleep.ts'
@@ -31,6 +32,18 @@ type Wire = { send(read: Read, signal: AbortSignal): Promise<Reply>; close?(): v
 
 const timeout = 20_000
 
+/** Node's `fetch` ignores the usual proxy variables, and some networks have no other way out. */
+async function fetchFor({ href }: URL): Promise<typeof fetch> {
+  const hasProxy = Object.entries(process.env).some(
+    ([name, value]) => value && /^https?_proxy$/i.test(name),
+  )
+  if (!hasProxy || isLoopback(href)) return fetch
+  const undici = await import('undici')
+  const dispatcher = new undici.EnvHttpProxyAgent()
+  return ((url: URL, init: object) =>
+    undici.fetch(url, { ...init, dispatcher })) as unknown as typeof fetch
+}
+
 function overHttp(endpoint: string): Wire {
   const url = new URL(endpoint)
   const headers = new Headers({ 'Content-Type': 'application/json' })
@@ -38,11 +51,13 @@ function overHttp(endpoint: string): Wire {
     headers.set('Authorization', `Basic ${btoa(unescape(`${url.username}:${url.password}`))}`)
     Object.assign(url, { username: '', password: '' })
   }
+  let sender: Promise<typeof fetch> | undefined
   return {
     async send(read, until) {
       const body = JSON.stringify({ jsonrpc: '2.0', id: 1, ...read })
       const signal = AbortSignal.any([until, AbortSignal.timeout(timeout)])
-      const response = await fetch(url, { method: 'POST', headers, body, signal })
+      sender ??= fetchFor(url)
+      const response = await (await sender)(url, { method: 'POST', headers, body, signal })
       const retryAfterMs = Number(response.headers.get('Retry-After')) * 1000 || 0
       return { status: response.status, text: await response.text(), retryAfterMs }
     },

@@ -1,6 +1,11 @@
-import { parseEther } from 'viem'
-import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { createServer } from 'node:http'
+import { connect } from 'node:net'
+import { pipeline } from 'node:stream'
+import { erc20Abi, parseEther } from 'viem'
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest'
+import { messageOf } from '#core/base/errors.ts'
 import { borrowChain } from '#core/journeys/borrow-chain.ts'
+import { listenWith } from '../http/listen.ts'
 import { startSandbox } from '../start-sandbox.ts'
 import { startFaultProxy } from '../testing/fault-proxy.ts'
 import { randomAddress } from '../testing/visitor.ts'
@@ -53,9 +58,10 @@ test('an outage is named, and the chain outlives it, though it mines meanwhile',
   const recover = provider.answerHtml(/./)
   await client.mine({ blocks: 3 })
   const payee = randomAddress()
-  await expect(client.getBalance({ address: payee })).rejects.toThrow(
-    "The fork's source answered 502",
-  )
+  const token = { address: payee, abi: erc20Abi, functionName: 'decimals' }
+  for (const read of [() => client.getBalance(token), () => client.readContract(token)]) {
+    expect(await read().catch(messageOf)).toMatch(/^The fork's source answered 502/)
+  }
   expect(sourceFailed.reason.message).toContain("The fork's source answered 502")
 
   recover()
@@ -70,6 +76,25 @@ test('a source may be a WebSocket, or ask for a password', async () => {
   const provider = await behindProxy()
   await forkOf(`${provider.url.replace('//', '//me:p%40ss@')}/@0`)
   expect(provider.requests[0].headers.authorization).toBe(`Basic ${btoa('me:p@ss')}`)
+})
+
+test('a source is reached through HTTP_PROXY, and the relay is not', async () => {
+  const asked = []
+  const server = createServer().on('connect', ({ url }, socket) => {
+    asked.push(url)
+    socket.write('HTTP/1.1 200 OK\r\n\r\n')
+    pipeline(socket, connect(new URL(anvil.url).port, '127.0.0.1'), socket, () => {})
+    onTestFinished(() => void socket.destroy())
+  })
+  const proxy = await listenWith(server, 0)
+  onTestFinished(proxy.stop)
+  onTestFinished(vi.unstubAllEnvs)
+  for (const name of ['http_proxy', 'HTTP_PROXY']) vi.stubEnv(name, proxy.url)
+  for (const name of ['no_proxy', 'NO_PROXY']) vi.stubEnv(name, '')
+
+  const { client } = await forkOf('http://source.invalid:8545')
+  expect(await client.getBalance({ address: holder })).toBe(parseEther('3'))
+  expect(new Set(asked)).toEqual(new Set(['source.invalid:8545']))
 })
 
 test("a run hears why its chain's source failed, and the next run gets a sound chain", async () => {
