@@ -44,6 +44,10 @@ export async function relaySource(source: Source) {
     if (!onlyReads.test(read.method)) {
       return { error: { code: -32601, message: "A fork's source is only read." } }
     }
+    // anvil races this against three plain reads. Few sources know it, and no two runs would read alike.
+    if (read.method === 'eth_getAccountInfo') {
+      return { error: { code: -32601, message: 'Method not found' } }
+    }
     if (isOverwritten(read)) return { result: '0x0' }
     try {
       // A signal for each read, since Node warns of more than ten listeners on one.

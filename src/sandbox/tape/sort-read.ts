@@ -35,8 +35,6 @@ export function sortRead({ method, params }: Read, chainId: number, block: numbe
   }
   if (method === 'eth_getBlockByNumber' && params[0] === toHex(block)) return { kind: 'block' }
   if (method === 'eth_chainId') return { kind: 'fixed', answer: { result: toHex(chainId) } }
-  // anvil races this against the three plain reads, and the winner would differ from run to run.
-  if (method === 'eth_getAccountInfo') return { kind: 'fixed', answer: refusal(-32601) }
   // A run asks only after its own transactions, before they are mined. Their hashes change with the clock.
   if (method === 'eth_getTransactionReceipt' || method === 'eth_getTransactionByHash') {
     return { kind: 'fixed', answer: { result: null } }
