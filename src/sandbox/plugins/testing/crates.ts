@@ -7,6 +7,8 @@ const at = (path) => fileURLToPath(new URL(path, import.meta.url))
 export const tipJarCrate = at('../../../../examples/tip-jar')
 /** A tool for each way to misbehave, straight on the C interface. */
 export const faultsCrate = at('./faults')
+/** Pays what a vendor quotes. */
+export const payerCrate = at('./payer')
 
 /** Add this to a command's environment, so that tests share one build, outside the sources. */
 export const cargoTarget = { CARGO_TARGET_DIR: at('../../../../node_modules/.cache/cargo') }
