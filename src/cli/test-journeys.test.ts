@@ -303,7 +303,7 @@ describe('on a fork', () => {
     const isOfToken = ({ body }) => body.includes(weth.toLowerCase())
     rpc.answer(isOfToken, { status: 402, body: 'Out of credit' })
     const files = { 'test.json': journey({ prompt: 'Swap 100 USDC for WETH' }, { x_app: 'swap' }) }
-    const { status, runs } = await run(files, { forkUrl: rpc.url })
+    const { status, runs } = await run(files, { forkUrl: [rpc.url] })
     expect([status, runs[0].error.message]).toEqual([
       2,
       "The fork's source answered 402 (Out of credit).",
