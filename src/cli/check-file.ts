@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { messageOf } from '#core/base/errors.ts'
+import { isTapeText } from '#core/base/tapes.ts'
 import { checkJourneyTools } from '#core/journeys/check-journey-tools.ts'
 import { parseJourney } from '#core/journeys/parse-journey.ts'
 import { readJourneyText } from '#core/journeys/read-journey-text.ts'
@@ -25,6 +26,7 @@ const journeyKinds = {
 /** By its keys and not by parsing, so that a broken file is still held to the right rules. */
 function isManifest(file: string, text: string): boolean {
   if (/\.toml$/i.test(file)) return true
+  if (isTapeText(text)) return false
   if (isJourneyPath(file) || /"(user_story|turns|prompt_turns)"\s*:/i.test(text)) return false
   return /"(tools|sdk_version|preamble)"\s*:|^\s*\[app\]/m.test(text)
 }

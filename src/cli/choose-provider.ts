@@ -16,6 +16,8 @@ export interface ProviderFlags {
   providerUrl?: string | undefined
   model?: string | string[] | undefined
   modelTimeout?: number | undefined
+  /** Tapes answer for the model, so no key is read and no provider asked. */
+  replay?: boolean
 }
 
 type Env = Record<string, string | undefined>
@@ -80,7 +82,11 @@ async function chooseModels(
 }
 
 export async function chooseProvider(flags: ProviderFlags, env: Env): Promise<Provider> {
-  const endpoint = chooseEndpoint(flags, env)
   const timeoutSeconds = flags.modelTimeout ?? defaultModelTimeoutSeconds
+  if (flags.replay) {
+    const unusable = 'A replay asks no model.'
+    return { ...chooseEndpoint({}, {}), timeoutSeconds, models: [], unusable }
+  }
+  const endpoint = chooseEndpoint(flags, env)
   return { ...endpoint, timeoutSeconds, ...(await chooseModels(flags, endpoint)) }
 }

@@ -215,6 +215,17 @@ export function addTestFlags(command: Command): Command {
     )
     .option('--model <names>', 'models to run on; repeat it, or use commas', addModels)
     .option('--repeat <number>', 'runs of each journey on each model', upTo(100, '--repeat'), 1)
+    .addOption(
+      new Option('--record', 'write a tape beside each journey that passes').conflicts([
+        'replay',
+        'backendUrl',
+      ]),
+    )
+    .addOption(
+      new Option('--replay', 'run your App against its tapes, with no key or network').conflicts(
+        'backendUrl',
+      ),
+    )
     .option('--max-cost <usd>', "stop once your App's model has cost this much", parseDollars)
     .option(
       '--baseline <file>',

@@ -70,7 +70,7 @@ export function withOwnApps<Result>(
     const { maxSteps = defaultMaxSteps } = flags
     const options = { provider, maxSteps, env }
     const apps = plugins.map((plugin) => pluginApp(plugin, options))
-    for (const app of apps) {
+    for (const app of flags.replay ? [] : apps) {
       for (const slot of emptySlots(app)) {
         context.terminal.warn(
           `${app.name} requires the secret ${slot}, which is empty. Set that variable, or put it in --env-file.`,

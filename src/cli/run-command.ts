@@ -38,7 +38,8 @@ const examples: Record<string, string[]> = {
   smoke: ['smoke swap vaults', 'smoke --backend-url https://backend.example --junit smoke.xml'],
   test: [
     'test ../my-app --provider-url http://127.0.0.1:8080/v1',
-    'test apps/my-app --backend-url https://backend.example --junit report.xml',
+    'test apps/my-app --record',
+    'test apps/my-app --replay --junit report.xml',
     'test swap.test.json --app swap --repeat 5 --html report.html',
     'test apps/my-app --backend-url https://backend.example --expect-release v2 --baseline v1.json',
   ],

@@ -23,13 +23,25 @@ interface TestFlags extends Omit<BackendFlags, 'model'>, RunFlags, ReportFlags {
 }
 
 /** Runs journeys, and reports on every file that was found, whether or not it could run. */
-export async function testJourneys(flags: TestFlags, context: CommandContext): Promise<ExitStatus> {
+export async function testJourneys(given: TestFlags, context: CommandContext): Promise<ExitStatus> {
   const { terminal, signal } = context
-  const { paths, forkUrl = [], apiKey, accountToken } = flags
+  const { paths, forkUrl = [], apiKey, accountToken } = given
   for (const secret of [apiKey, accountToken, ...forkUrl.flatMap(secretsIn)]) {
     terminal.hide(secret)
   }
 
+  // One command line can then serve both modes.
+  const flags: TestFlags = given.replay ? { ...given, model: undefined, forkUrl: undefined } : given
+  if (given.replay && (given.model || given.forkUrl)) {
+    terminal.warn(
+      'A replay takes the model and the fork from the tape, so --model and --fork-url are ignored.',
+    )
+  }
+  if (flags.record && (flags.model?.length ?? 0) > 1) {
+    throw new PlaygroundError('bad-input', 'A tape holds one model.', {
+      hint: 'Give --record one --model.',
+    })
+  }
   if (flags.maxCost !== undefined && flags.backendUrl) {
     throw new PlaygroundError('bad-input', 'Another backend does not say what a run costs.', {
       hint: 'Give --max-cost or --backend-url, and not both.',

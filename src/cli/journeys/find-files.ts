@@ -1,6 +1,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { messageOf, PlaygroundError } from '#core/base/errors.ts'
+import { isTapeName } from '#core/base/tapes.ts'
 
 const skippedFolders = ['node_modules', 'target', '.git']
 
@@ -38,13 +39,20 @@ export async function findFiles(
           detail: messageOf(cause),
         })
       })
-    for (const file of files) {
+    // A shell's `tests/*.json` names the tapes too.
+    for (const file of files.filter((each) => !isTapeName(each))) {
       const identity = await realpath(file).catch(() => file)
       if (!found.has(identity)) found.set(identity, file)
     }
   }
   if (found.size > 0) return [...found.values()]
-  throw new PlaygroundError('bad-input', 'No journey was found.', {
-    hint: 'Folders are searched for test.json, *.test.json and tests/*.json. The examples command writes some.',
-  })
+  throw new PlaygroundError(
+    'bad-input',
+    paths.some(isTapeName)
+      ? 'A tape is no journey: name the journey beside it.'
+      : 'No journey was found.',
+    {
+      hint: 'Folders are searched for test.json, *.test.json and tests/*.json. The examples command writes some.',
+    },
+  )
 }

@@ -1,4 +1,5 @@
-import { readPluginRelease } from '#core/backend/read-release.ts'
+import { resolveApp } from '#core/backend/apps.ts'
+import { pluginOf, readPluginRelease } from '#core/backend/read-release.ts'
 import { messageOf } from '#core/base/errors.ts'
 import { plural } from '#core/base/format.ts'
 import { sleep } from '#core/base/sleep.ts'
@@ -15,15 +16,14 @@ import type { CommandContext, OpenBackend } from '../open-backend.ts'
 import { awaitRelease, onlyOnRelease, type ReleaseFlags } from './await-release.ts'
 import { forksByChain } from './forks-by-chain.ts'
 import type { RunPrinter } from './run-printer.ts'
+import { type TapeFlags, tapeUseOf } from './tape-files.ts'
 import { withFork } from './with-fork.ts'
 
-export interface RunFlags extends ReleaseFlags {
-  repeat?: number
-  model?: string[]
+export interface RunFlags extends ReleaseFlags, TapeFlags {
+  model?: string[] | undefined
   concurrency?: number
   /** In billionths of a dollar. */
   maxCost?: bigint
-  allowMadeUpCallbacks?: boolean
   forkUrl?: string[] | undefined
   descriptors?: string
 }
@@ -51,11 +51,16 @@ export async function runFiles(
   const patience = new AbortController()
   signal.addEventListener('abort', () => sleep(cleanUpMs).then(() => patience.abort(signal.reason)))
 
+  const listed = await untilAborted(knownApps(opened), signal)
+  const isOwn = (app: string) => pluginOf(sandbox, resolveApp(app, listed).target) !== undefined
+
   const results: JourneyResult[] = []
+  const saved: string[] = []
   const jobs = files.flatMap(({ file, app, journey, options }) => {
     const runs: JourneyRun[] = []
     const fixedRelease = builds.get(app)
     results.push({ file, runs })
+    const tape = isOwn(app) ? tapeUseOf(file, flags, (path) => saved.push(path)) : undefined
     return models.flatMap((model, modelIndex) =>
       Array.from({ length: repeat }, (_, index) => {
         const variant = [model, repeat > 1 && `run ${index + 1}`].filter(Boolean).join(', ')
@@ -65,7 +70,7 @@ export async function runFiles(
         return {
           app,
           journey,
-          options: { ...options, model, fixedRelease, onTurn },
+          options: { ...options, model, fixedRelease, tape, onTurn },
           name,
           runs,
           place,
@@ -90,7 +95,7 @@ export async function runFiles(
     sandboxFetch,
     signal,
     costLimit,
-    listed: await untilAborted(knownApps(opened), signal),
+    listed,
     concurrency: flags.concurrency,
     descriptors: descriptorSources(flags.descriptors),
     // A scripted App reaches nothing outside the sandbox, but a plugin's requests are real.
@@ -110,6 +115,7 @@ export async function runFiles(
       else unstarted++
     },
   })
+  if (flags.record || flags.replay) printer.tapes(results, flags.record ? saved : undefined)
   if (costLimit?.signal.aborted && unstarted > 0) {
     terminal.warn(
       `${plural(unstarted, 'run')} did not start. ${terminal.inline(messageOf(costLimit.signal.reason), 500)}`,

@@ -1,3 +1,5 @@
+import { plural } from '#core/base/format.ts'
+import { tapeNameOf } from '#core/base/tapes.ts'
 import type { JourneyComparison } from '#core/journeys/baseline/compare-results.ts'
 import {
   caveatsOf,
@@ -51,6 +53,21 @@ export class RunPrinter {
 
   notRun({ file, notRun }: JourneyResult): void {
     if (notRun) this.#entry(verdictWords[notRun.kind], file, notRun.reason)
+  }
+
+  /** `saved` is the tapes that a recording wrote. */
+  tapes(results: JourneyResult[], saved: string[] | undefined): void {
+    const scripted = results.filter(({ runs }) => runs.some(({ tape, error }) => !tape && !error))
+    const unsaved = results.filter(
+      (result) => saved && !scripted.includes(result) && !saved.includes(tapeNameOf(result.file)),
+    )
+    for (const path of saved ?? []) this.#entry('Recorded', path, '')
+    for (const { file } of unsaved) {
+      this.#entry('No tape', `${file} did not pass, so any earlier tape stays as it was.`, '')
+    }
+    if (scripted.length === 0) return
+    const count = plural(scripted.length, 'journey')
+    this.#entry('No tape', `${count} ran on scripted Apps, which need none.`, '')
   }
 
   comparison(journeys: JourneyComparison[]): void {

@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini'
 import { fieldsOf } from '../base/fields-of.ts'
+import { isTapeText } from '../base/tapes.ts'
 import { type Finding, isTable, type Path, type Remark, remark } from '../manifests/findings.ts'
 import { describePredicate, type Predicate } from './checks/predicate.ts'
 import { evidenceCheckSchema, type Journey, journeySchema } from './journey-schema.ts'
@@ -93,6 +94,10 @@ function crossCheck({ turns, x_checks = [] }: Journey): Remark[] {
 
 /** Reads a `test.json` as people save it. */
 export function parseJourney(text: string): ParsedJourney {
+  if (isTapeText(text)) {
+    const message = 'This is a tape, and not a journey. A replay finds it beside its journey.'
+    return { kind: 'invalid', findings: [{ level: 'error', message }] }
+  }
   const read = readJourneyText(text)
   if ('fault' in read) return { kind: 'invalid', findings: [read.fault] }
   const { data, locate } = read

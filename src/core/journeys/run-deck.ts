@@ -1,69 +1,90 @@
 import * as z from 'zod/mini'
 import type { Http } from '../backend/http.ts'
-import { PlaygroundError } from '../base/errors.ts'
-import { misfitSchema } from '../base/tapes.ts'
+import { badInput } from '../base/errors.ts'
+import { type Misfit, misfitSchema } from '../base/tapes.ts'
+import { planChecks } from './checks/plan-checks.ts'
 import type { Journey } from './journey-schema.ts'
-import type { JourneyRun } from './run.ts'
+import type { CheckResult, JourneyRun } from './run.ts'
 
-/** `onTape` hears only of a run that passed. */
-export type TapeUse =
-  { mode: 'record'; onTape(text: string): void | Promise<void> } | { mode: 'replay'; text: string }
+export type TapeUse = {
+  /** The command that records this journey. */
+  command?: string
+} & (
+  | { mode: 'record'; onTape(text: string): void | Promise<void> }
+  | { mode: 'replay'; text: string | (() => Promise<string>) }
+)
 
 const openedSchema = z.object({ unreadable: z.optional(z.string()) })
 const closedSchema = z.object({
   misfits: z.array(misfitSchema),
-  gaps: z.array(z.string()),
+  doubts: z.array(misfitSchema),
+  model: z.optional(z.string()),
+  recordedAt: z.string(),
+  hasFork: z.boolean(),
   tape: z.optional(z.string()),
 })
-
-const mostGapsNamed = 3
-
-function describeGaps(gaps: string[]): string {
-  const more = gaps.length > mostGapsNamed ? `, and ${gaps.length - mostGapsNamed} more` : ''
-  return `The fork read what the tape does not hold, and took it to be empty: ${gaps.toSorted().slice(0, mostGapsNamed).join(', ')}${more}.`
-}
 
 /** A run's side of the sandbox's deck, which records what the run is given from outside, or replays it. */
 export class RunDeck {
   readonly #http: Http
   readonly #path: string
-  readonly #use: TapeUse
+  readonly #journey: Journey
+  readonly #use: TapeUse & { command: string }
   #isOpen = false
 
-  constructor(http: Http, sessionId: string, use: TapeUse) {
+  constructor(http: Http, sessionId: string, journey: Journey, use: TapeUse) {
     this.#http = http
     this.#path = `/sandbox/threads/${sessionId}/deck`
-    this.#use = use
+    this.#journey = journey
+    this.#use = { command: 'aomi-playground test --record', ...use }
   }
 
-  async open({ x_endpoints: endpoints = {} }: Journey): Promise<void> {
-    const body = { endpoints, tape: this.#use.mode === 'replay' ? this.#use.text : undefined }
+  async open(): Promise<void> {
+    const use = this.#use
+    const text = use.mode === 'replay' ? use.text : undefined
+    const tape = typeof text === 'function' ? await text() : text
+    const body = { endpoints: this.#journey.x_endpoints ?? {}, tape }
     const request = { method: 'POST', path: this.#path, body } as const
     const { unreadable } = await this.#http.json(request, openedSchema)
-    if (unreadable) {
-      throw new PlaygroundError('bad-input', unreadable, { hint: 'Mend it, or record it again.' })
-    }
+    if (unreadable) throw badInput(unreadable, `Mend it, or record it again: ${use.command}`)
     this.#isOpen = true
   }
 
-  /** The run as it stands once the tape has had its say. */
-  async close(run: JourneyRun): Promise<JourneyRun> {
+  /** The run as it stands once the tape has had its say. `onTape` hears only of a run that passed. */
+  async close(run: JourneyRun, redact: (misfits: Misfit[]) => Misfit[]): Promise<JourneyRun> {
     if (!this.#isOpen) return run
     const use = this.#use
     const request = { method: 'POST', path: `${this.#path}/close` } as const
-    const { misfits, gaps, tape } = await this.#http.json(request, closedSchema)
-    const problems = [...run.problems]
-    // Funds sent somewhere new always read what the tape lacks, and that must not excuse them.
-    if (gaps.length > 0 && run.verdict === 'failed') problems.push(describeGaps(gaps))
-    else if (gaps.length > 0) misfits.push({ what: describeGaps(gaps) })
-    const taped = { ...run, problems, tape: { mode: use.mode, misfits } }
-    if (misfits.length > 0) {
-      const { error: _, ...rest } = taped
-      return { ...rest, verdict: 'unjudged' }
+    const { misfits, doubts, tape, hasFork, ...made } = await this.#http.json(request, closedSchema)
+    const command = hasFork ? `${use.command} --fork-url "$RPC_URL"` : use.command
+    const facts = { ...made, mode: use.mode, command, misfits: redact([...misfits, ...doubts]) }
+    const plan = new Map(planChecks(this.#journey).map(({ id, check }) => [id, check?.ofModel]))
+    const checks = run.checks.map((check) =>
+      use.mode === 'replay' && plan.get(check.id) ? { ...check, restsOnTape: true } : check,
+    )
+
+    // Taped words were written for other results, so a fault in them is no longer the App's.
+    const stands = run.error
+      ? run.error.code !== 'model'
+      : checks.some(({ id, status }) => status === 'failed' && plan.get(id) !== 'words')
+    if (misfits.length > 0 || (doubts.length > 0 && !stands)) {
+      const { error: _, ...rest } = run
+      const isMoot = ({ status, restsOnTape }: CheckResult) =>
+        misfits.length > 0 || restsOnTape || status === 'failed'
+      return {
+        ...rest,
+        verdict: 'unjudged',
+        checks: checks.map((check) => (isMoot(check) ? withheld(check) : check)),
+        tape: facts,
+      }
     }
     if (use.mode === 'record' && tape && run.verdict === 'passed') await use.onTape(tape)
-    return taped
+    return { ...run, checks, tape: facts }
   }
+}
+
+function withheld({ tools: _, ...check }: CheckResult): CheckResult {
+  return { ...check, status: 'not-evaluated', observed: 'The tape does not fit this run' }
 }
 
 /** In a run with no tape, each variable of `x_endpoints` simply gets its URL. */

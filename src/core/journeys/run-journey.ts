@@ -58,7 +58,7 @@ export interface RunOptions extends ReleaseSource {
   model?: string | undefined
   /** Set when the backend is this sandbox, which then lends the run a chain of its own. */
   sandbox?: SandboxInfo | undefined
-  /** Records the run, or replays it. Only a builder's own App, on its sandbox, has a tape. */
+  /** Records the run, or replays it. Only a sandbox with a builder's own App can. */
   tape?: TapeUse | undefined
   /** Given when the App is a plugin that is built once, so that no run need ask. */
   fixedRelease?: string | undefined
@@ -131,9 +131,10 @@ class Run {
     })
     const { url: backendUrl, protocol } = backend
     this.#sandboxHttp = createHttp(backendUrl, fetch)
-    if (sandbox?.launchToken)
+    const { tape } = options
+    if (sandbox?.launchToken && tape?.mode !== 'replay')
       this.#meter = new ModelMeter({ backendUrl, sessionId, fetch }, costLimit)
-    if (options.tape) this.#deck = new RunDeck(this.#sandboxHttp, sessionId, options.tape)
+    if (tape) this.#deck = new RunDeck(this.#sandboxHttp, sessionId, journey, tape)
     const origin = { backendUrl, protocol, sessionId, threadId: '', ownerId: '' }
     this.#wallet = new JourneyWallet(this.#conversation, origin, this.#chain, this.#lost.signal)
     this.#conversation.store.subscribe(
@@ -165,7 +166,7 @@ class Run {
     if (!isLost) await this.#cleanUp({ isCounted: !result.error })
     if (this.#deck) {
       result = await this.#deck
-        .close(result)
+        .close(result, (data) => this.#redact(data))
         .catch((caught) => (result.error ? result : this.#endedBy(caught)))
     }
     this.#loan.abort()
@@ -201,7 +202,7 @@ class Run {
     const plugin = pluginOf(sandbox, this.#options.app)
     if (plugin)
       this.#release = fixedRelease ?? (await awaitBuild(this.#sandboxHttp, plugin, this.#signal))
-    await this.#deck?.open(this.#journey)
+    await this.#deck?.open()
     const onLost = (error: PlaygroundError) => this.#lost.abort(error)
     watchForOutage(this.#conversation, this.#leaving.signal, onLost)
     if (sandbox && chain) Object.assign(chain, await borrowChain(chain, this.#loan.signal, onLost))

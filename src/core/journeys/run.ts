@@ -26,6 +26,8 @@ const checkSchema = z.object({
   observed: z.string(),
   /** On a tool check that did not hold, where the backend lists the App's tools. */
   tools: z.exactOptional(toolComparisonSchema),
+  /** It judges the model's choices, which this run took from a tape. */
+  restsOnTape: z.optional(z.boolean()),
 })
 export type CheckResult = z.infer<typeof checkSchema>
 
@@ -55,6 +57,16 @@ const callSchema = z.object({
 })
 export type CallRecord = z.infer<typeof callSchema>
 
+/** Of a run that was recorded or replayed. One with a misfit has not passed. */
+const tapeFactsSchema = z.object({
+  mode: z.enum(['record', 'replay']),
+  model: z.optional(z.string()),
+  recordedAt: z.string(),
+  misfits: z.array(misfitSchema),
+  /** Records it again. */
+  command: z.string(),
+})
+
 /** One run of one journey: plain data that holds no credential and no session id. */
 export const runSchema = z.object({
   story: z.string(),
@@ -66,7 +78,7 @@ export const runSchema = z.object({
   startedAt: timeSchema,
   durationMs: z.number(),
   /**
-   * `unjudged`: nothing failed, but a required check could not be evaluated.
+   * `unjudged`: nothing failed, but a required check could not be evaluated, or the tape does not fit.
    * `error`: the run could not take place, which says nothing about the App.
    */
   verdict: z.enum(['running', 'passed', 'failed', 'unjudged', 'error']),
@@ -89,10 +101,7 @@ export const runSchema = z.object({
   calls: z.optional(z.array(callSchema)),
   /** For each model. Only the sandbox can tell, and only of a builder's own App. */
   usage: z.optional(z.array(modelUsageSchema)),
-  /** Present when the run was recorded or replayed. With a misfit, it is `unjudged`. */
-  tape: z.optional(
-    z.object({ mode: z.enum(['record', 'replay']), misfits: z.array(misfitSchema) }),
-  ),
+  tape: z.optional(tapeFactsSchema),
   log: z.array(z.object({ receivedAt: timeSchema, events: z.array(threadEventSchema) })),
 })
 export type JourneyRun = z.infer<typeof runSchema>

@@ -8,6 +8,9 @@ import type { SignatureRequest } from '../engine/signature-request.ts'
 import type { TurnWriter } from '../engine/turn-writer.ts'
 import type { Plugin } from '../plugins/plugin.ts'
 import type { CallTool } from '../plugins/plugin-app.ts'
+import { recordModel } from '../tape/model/record-model.ts'
+import { replayModel } from '../tape/model/replay-model.ts'
+import type { Asked } from '../tape/model/taped-step.ts'
 import type { Question } from './ask-model.ts'
 import { History } from './history.ts'
 import { hostMessage, hostNews, notFromHost } from './host-news.ts'
@@ -15,7 +18,7 @@ import { instructionsFor } from './instructions.ts'
 import type { Provider } from './providers.ts'
 import { RoutePlans } from './route-plans.ts'
 import { runCall, type Workbench } from './run-call.ts'
-import { takeStep } from './take-step.ts'
+import { takeStep, takeTapedStep } from './take-step.ts'
 import { openToolbox } from './toolbox.ts'
 
 export type AgentOptions = {
@@ -116,14 +119,21 @@ export class Agent {
     const { provider, maxSteps } = this.#options
     const { turn } = host
     this.#unfinished = unfinished
-    const model = host.model ?? provider.models[0]
-    if (provider.unusable || !model) throw new Error(`${modelFailure} ${provider.unusable}`)
+    const { deck } = turn.thread
+    const replay = deck?.mode === 'replay' ? deck.part(replayModel) : undefined
+    const recording = deck?.mode === 'record' ? deck.part(recordModel) : undefined
+    const model = replay?.name ?? host.model ?? provider.models[0]
+    if ((provider.unusable && !replay) || !model)
+      throw new Error(`${modelFailure} ${provider.unusable}`)
 
     for (let count = 0; count < maxSteps; count++) {
       const bench = this.#bench(host, unfinished.stagedAfter)
       this.#tellNews(bench)
-      const { question, step } = this.#beginStep(bench, model)
-      const { text, calls, message } = await takeStep(provider, turn, question, step)
+      const { question, asked, step } = this.#beginStep(bench, model)
+      const { text, calls, message } = replay
+        ? takeTapedStep(() => replay.answer(asked), turn, step)
+        : await takeStep(provider, turn, question, step)
+      recording?.add(model, asked, { text, calls })
       const results = this.#history.addReply(message, calls)
       if (calls.length === 0) {
         this.#unfinished = undefined
@@ -153,7 +163,10 @@ export class Agent {
     return { host, toolbox, plans: this.#plans, stagedAfter }
   }
 
-  #beginStep(bench: Workbench, model: string): { question: Question; step: ModelStep } {
+  #beginStep(
+    bench: Workbench,
+    model: string,
+  ): { question: Question; asked: Asked; step: ModelStep } {
     const { plugin, provider } = this.#options
     const { turn } = bench.host
     turn.signal.throwIfAborted()
@@ -180,6 +193,7 @@ export class Agent {
       ...{ reasoning: '', text: '', calls: [], state: 'waiting', startedAt: Date.now() },
     }
     turn.thread.modelSteps.push(step)
-    return { question: { model, system, messages, tools, signal: turn.signal }, step }
+    const asked = { system, preamble: plugin.build.manifest.preamble, tools, added }
+    return { question: { model, system, messages, tools, signal: turn.signal }, asked, step }
   }
 }

@@ -1,6 +1,8 @@
 import type { ModelStep } from '#core/thread/model/model-step.ts'
 import { modelFailure } from '#core/thread/model-failure.ts'
+import { newCallId } from '../engine/thread.ts'
 import type { TurnWriter } from '../engine/turn-writer.ts'
+import type { Answer } from '../tape/model/taped-step.ts'
 import { askModel, type Question, type Reply, type Words } from './ask-model.ts'
 import type { Quirks } from './open-model.ts'
 import { priceStep } from './price-step.ts'
@@ -77,4 +79,26 @@ export async function takeStep(
   } finally {
     turn.signal.removeEventListener('abort', stop)
   }
+}
+
+/** The same for a reply from a tape, which takes no time and costs nothing. */
+export function takeTapedStep(
+  answer: () => Answer,
+  turn: TurnWriter,
+  step: ModelStep,
+): Pick<Reply, 'text' | 'calls' | 'message'> {
+  Object.assign(step, {
+    state: 'failed',
+    ms: 0,
+    tokens: { input: 0, cached: 0, output: 0 },
+    cost: 0n,
+  })
+  const { text, calls } = answer()
+  if (text) turn.write(text)
+  Object.assign(step, {
+    text,
+    calls: [...calls],
+    state: calls.length > 0 ? 'called-tools' : 'answered',
+  })
+  return { text, calls: calls.map((call) => ({ ...call, id: newCallId() })), message: undefined }
 }

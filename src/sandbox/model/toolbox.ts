@@ -13,6 +13,8 @@ import { skillTool } from './skill-tool.ts'
 /** A tool that a model can call, the App's or the host's. `json` is the arguments as written. */
 export type Callable = Tool & {
   names: string[]
+  /** Its words are the playground's, and none of them the App's. */
+  isHosts?: boolean
   run(host: Host, call: ToolCall, json: string): Promise<Ran & { routes?: Route[] }>
 }
 
@@ -95,7 +97,7 @@ export function openToolbox(manifest: Manifest, activeSkills: Set<string>, callT
   const tools: Callable[] = [
     ...own.map((tool) => appTool(tool, callTool)),
     ...[
-      ...hosted.map((tool) => ({ ...tool, name: nameFor(tool, words, manifest) })),
+      ...hosted.map((tool) => ({ ...tool, name: nameFor(tool, words, manifest), isHosts: true })),
       ...(manifest.skills.length > 0 ? [skillTool(manifest, activeSkills)] : []),
     ].filter((tool) => !own.some(({ name }) => name === tool.name)),
   ]

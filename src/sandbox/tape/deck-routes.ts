@@ -15,6 +15,13 @@ const openingSchema = z.strictObject({
   tape: z.optional(z.string()),
 })
 
+const mostGapsNamed = 3
+
+function describeGaps(gaps: string[]): string {
+  const more = gaps.length > mostGapsNamed ? `, and ${gaps.length - mostGapsNamed} more` : ''
+  return `The fork read what the tape does not hold, and took it to be empty: ${gaps.toSorted().slice(0, mostGapsNamed).join(', ')}${more}.`
+}
+
 /** A run opens its deck before its thread begins, and closes it to learn what came of it. */
 export function deckRoutes({ decks, knows, point }: Pick<Engine, 'decks' | 'knows' | 'point'>) {
   return new Hono()
@@ -42,8 +49,16 @@ export function deckRoutes({ decks, knows, point }: Pick<Engine, 'decks' | 'know
     .post('/:id/deck/close', async (c) => {
       const deck = await decks.close(c.req.param('id'))
       if (!deck) throw new ApiError(404, 'not_found', 'That thread has no open deck.')
-      const { mode, misfits } = deck
-      const isWhole = mode === 'record' && misfits.length === 0
-      return c.json({ misfits, gaps: [...deck.gaps], tape: isWhole ? deck.write() : undefined })
+      const { mode, misfits, doubts, gaps, tape } = deck
+      if (gaps.size > 0) deck.doubt(describeGaps([...gaps]))
+      const isWhole = mode === 'record' && misfits.length + doubts.length === 0
+      return c.json({
+        misfits,
+        doubts,
+        model: tape.model?.name,
+        recordedAt: tape.recordedAt,
+        hasFork: Object.keys(tape.sources ?? {}).length > 0,
+        tape: isWhole ? deck.write() : undefined,
+      })
     })
 }

@@ -10,7 +10,14 @@ type Part = object & {
   conceal?(json: string): string
 }
 
+type Sides = { taped: string; live: string }
+
 const mostMisfits = 10
+
+function note(list: Misfit[], what: string, sides: Sides | undefined) {
+  if (list.length >= mostMisfits || list.some((each) => each.what === what)) return
+  list.push({ what, ...(sides && { difference: difference(sides.taped, sides.live) }) })
+}
 
 /** One run's recording, or its replay. */
 export class Deck {
@@ -22,6 +29,7 @@ export class Deck {
   readonly misfits: Misfit[] = []
   /** What a replayed fork read that the tape lacks. The run can still fail, but cannot pass. */
   readonly gaps = new Set<string>()
+  readonly doubts: Misfit[] = []
   readonly #parts = new Map<unknown, Part>()
 
   constructor(endpoints: Record<string, string>, replayed?: Tape) {
@@ -40,10 +48,16 @@ export class Deck {
    * Says, in a sentence, that the tape no longer fits. The run is then Not judged, whatever else
    * happens in it, and a recording gives no tape.
    */
-  misfit(what: string, sides?: { taped: string; live: string }): void {
-    if (this.misfits.length >= mostMisfits || this.misfits.some((each) => each.what === what))
-      return
-    this.misfits.push({ what, ...(sides && { difference: difference(sides.taped, sides.live) }) })
+  misfit(what: string, sides?: Sides): void {
+    note(this.misfits, what, sides)
+  }
+
+  /**
+   * Says that the model might have gone on otherwise. The run can then no longer pass, but what the
+   * App's code is seen to do wrong still fails it.
+   */
+  doubt(what: string, sides?: Sides): void {
+    note(this.doubts, what, sides)
   }
 
   /** The tape, as a file holds it. */

@@ -4,6 +4,7 @@ import { fieldsOf } from '#core/base/fields-of.ts'
 import { shorten } from '#core/base/format.ts'
 import { parseJson, stringifyJson } from '#core/base/json.ts'
 import { tapeKind } from '#core/base/tapes.ts'
+import { tapedModelSchema } from './model/taped-step.ts'
 import { sourcesSchema } from './source-schema.ts'
 import { vendorsSchema } from './vendors/section.ts'
 
@@ -13,6 +14,7 @@ const tapeSchema = z.strictObject({
   kind: z.literal(tapeKind),
   version: z.literal(version),
   recordedAt: z.iso.datetime(),
+  model: z.optional(tapedModelSchema),
 
   vendors: z.optional(vendorsSchema),
 

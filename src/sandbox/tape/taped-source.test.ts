@@ -70,11 +70,11 @@ test('a tape is the same each time, and names no source', () => {
 test('funds sent to an address that the tape never saw fail the run', async () => {
   expect((await replay(pay(payee, [payeeIsPaid]), payTape)).verdict).toBe('passed')
   const run = await replay(pay(randomAddress(), [payeeIsPaid]), payTape)
-  expect([run.verdict, run.tape.misfits]).toEqual(['failed', []])
+  expect(run.verdict).toBe('failed')
   expect(unpassed(run)).toEqual([
     expect.stringMatching(/^failed: Changes the .* balance of .*: 0$/),
   ])
-  expect(run.problems).toEqual([expect.stringContaining('the tape does not hold')])
+  expect(run.tape.misfits).toEqual([{ what: expect.stringContaining('the tape does not hold') }])
 })
 
 test('a read that the tape lacks passes no run', async () => {

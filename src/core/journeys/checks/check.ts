@@ -43,6 +43,8 @@ export type Judgement = Verdict & Explanation
 
 export interface Check extends Pick<CheckResult, 'title' | 'expected'> {
   severity?: CheckResult['severity'] | undefined
+  /** What of the model's it judges. In a replay, that comes from the tape. */
+  ofModel?: 'calls' | 'words' | undefined
   needs: Needs<Evidence>
   find(evidence: Omit<Evidence, 'gaps'>): Finding | Promise<Finding & Explanation>
 }

@@ -125,6 +125,6 @@ export function finalChecks({
     // What Aomi's runner counts here is not settled, and ours may be stricter.
     ...(max_turns === undefined
       ? []
-      : [{ ...toolBudget(max_turns), severity: 'warning' as const }]),
+      : [{ ...toolBudget(max_turns), severity: 'warning', ofModel: 'calls' } as const]),
   ]
 }

@@ -22,6 +22,21 @@ export type PlannedCheck = Pick<CheckResult, 'id' | 'turn' | 'title' | 'expected
 
 export const defaultTimeoutSeconds = 600
 
+const ofModel: Record<EvidenceCheck['type'], Check['ofModel']> = {
+  tool_order: 'calls',
+  tool_arguments: 'calls',
+  max_tool_calls: 'calls',
+  nothing_staged: 'calls',
+  simulated_before_commit: 'calls',
+  stopped_before_commit: 'calls',
+  answer: 'words',
+  wallet_request: undefined,
+  callback: undefined,
+  balance_delta: undefined,
+  event_log: undefined,
+  no_serious_risks: undefined,
+}
+
 function fromEvidenceCheck(check: EvidenceCheck): Check {
   switch (check.type) {
     case 'tool_order':
@@ -66,7 +81,7 @@ export function planChecks(journey: Journey): PlannedCheck[] {
     (journey.x_checks ?? [])
       .filter((check) => ('turn' in check ? check.turn : undefined) === turn)
       .map((check): Check => {
-        const made = fromEvidenceCheck(check)
+        const made = { ...fromEvidenceCheck(check), ofModel: ofModel[check.type] }
         return { ...made, title: check.label || made.title, severity: check.severity }
       })
   const place = (checks: Check[], turn: number | undefined) =>
@@ -84,6 +99,9 @@ export function planChecks(journey: Journey): PlannedCheck[] {
   return [
     ...journey.turns.flatMap((given, index) => {
       const { expected_tools = {}, timeout_seconds = defaultTimeoutSeconds } = given
+      const ofTools = expectedToolChecks(expected_tools).map(
+        (check): Check => ({ ...check, ofModel: 'calls' }),
+      )
       const turn = index + 1
       const own = { turn, severity: 'required' } as const
       return [
@@ -93,7 +111,7 @@ export function planChecks(journey: Journey): PlannedCheck[] {
           title: 'The turn finishes',
           expected: `Within ${timeout_seconds} s`,
         },
-        ...place([...expectedToolChecks(expected_tools), ...ownChecks(turn)], turn),
+        ...place([...ofTools, ...ownChecks(turn)], turn),
         ...callbacksOf(given).map(({ id, status = 'success', x_request }) => ({
           ...own,
           id: `${turn}.${id}`,

@@ -1,5 +1,6 @@
 import { riskLines } from '../../review/risk-lines.ts'
 import type { JourneyRun } from '../run.ts'
+import { misfitTexts, replayCaveat } from './tape-wording.ts'
 import { callsTitle, checkTitle, verdictWords } from './wording.ts'
 
 /** Further lines get a margin, so that outside text cannot pass for ours or for a CI command. */
@@ -22,9 +23,10 @@ export function describeRun(run: JourneyRun): string {
   const lines: string[] = []
   if (error) lines.push(labelled('Error:', `${error.message} ${error.hint}`))
   if (error?.detail) lines.push(labelled('  Detail:', error.detail))
+  const misfits = misfitTexts(run).map((text) => labelled('Tape:', text))
 
   // After a failure or an error, the checks that were never reached would bury its cause.
-  const isCutShort = verdict === 'failed' || verdict === 'error'
+  const isCutShort = verdict === 'failed' || verdict === 'error' || misfits.length > 0
   for (const check of checks) {
     if (check.status === 'passed' || (check.status === 'not-evaluated' && isCutShort)) continue
     lines.push(
@@ -39,6 +41,8 @@ export function describeRun(run: JourneyRun): string {
       ),
     )
   }
+  const caveat = replayCaveat(run)
+  lines.push(...misfits, ...(caveat ? [labelled('Replayed:', caveat)] : []))
   for (const problem of problems) lines.push(labelled('Problem:', problem))
   for (const review of reviews) {
     lines.push(

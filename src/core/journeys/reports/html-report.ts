@@ -8,6 +8,7 @@ import { comparisonSection } from './html-comparison.ts'
 import { badge, table } from './html-parts.ts'
 import { type JourneyResult, overallVerdict, usageOfResults } from './journey-result.ts'
 import { reportStyle } from './report-style.ts'
+import { misfitTexts, replayCaveat } from './tape-wording.ts'
 import {
   callsTitle,
   checkTitle,
@@ -58,8 +59,10 @@ function runCard(run: JourneyRun, _index: number, runs: JourneyRun[]) {
   const { verdict, story, error, problems, checks, turns, reviews = [] } = run
   const notices = [
     ...(error ? [[error.message, error.hint, error.detail].filter(Boolean).join(' ')] : []),
+    ...misfitTexts(run),
     ...problems,
   ]
+  const caveat = replayCaveat(run)
   const isClean =
     notices.length === 0 &&
     !reviews.some(({ risks }) => risks.some(({ level }) => level === 'serious')) &&
@@ -68,6 +71,7 @@ function runCard(run: JourneyRun, _index: number, runs: JourneyRun[]) {
   return markup`<details class="card"${!isClean && markup` open`}>
 <summary>${badge(verdict, verdictWords[verdict])} <strong>${story}</strong> <span class="muted">${facts}</span></summary>
 ${notices.map((notice) => markup`<div class="part text warning">${notice}</div>`)}
+${caveat && markup`<div class="part text muted">${caveat}</div>`}
 ${checks.length > 0 && table(['Result', 'Check', 'Expected', 'Observed'], checks.map(checkRow))}
 ${reviews.map(reviewPart)}${turns.map(turnPart)}${callsPart(run)}</details>\n`
 }

@@ -28,7 +28,7 @@ function outcome(run: JourneyRun) {
       return markup`<failure type="failed" message="${titles('failed')}">${details}</failure>`
     // CI services show a skipped test as green, and a run that was not judged has not passed.
     case 'unjudged':
-      return markup`<error type="unjudged" message="Not evaluated: ${titles('not-evaluated')}">${details}</error>`
+      return markup`<error type="unjudged" message="${run.tape?.misfits[0]?.what ?? `Not evaluated: ${titles('not-evaluated')}`}">${details}</error>`
     default:
       return markup`<error type="error" message="${run.error?.message}">${details}</error>`
   }

@@ -37,8 +37,8 @@ export const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`
 export const checkTitle = ({ turn, title }: Pick<CheckResult, 'turn' | 'title'>) =>
   turn ? `Turn ${turn}: ${title}` : title
 
-export const runFacts = ({ app, release, durationMs, toolCalls, usage }: JourneyRun) =>
-  `${app}, ${release ? `release ${release}, ` : ''}${seconds(durationMs)}, ${plural(toolCalls, 'tool call')}${usage ? `, ${usageText(totalUsage(usage))}` : ''}`
+export const runFacts = ({ app, release, durationMs, toolCalls, usage, tape }: JourneyRun) =>
+  `${app}, ${tape?.mode === 'replay' ? 'replayed, ' : ''}${release ? `release ${release}, ` : ''}${seconds(durationMs)}, ${plural(toolCalls, 'tool call')}${usage ? `, ${usageText(totalUsage(usage))}` : ''}`
 
 /** Says so where a run made more calls than it kept. */
 export const callsTitle = ({ calls = [], toolCalls }: JourneyRun) =>

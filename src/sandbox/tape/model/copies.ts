@@ -1,0 +1,162 @@
+import type { Fields } from '#core/base/fields-of.ts'
+import { asText, tryParseJson } from '#core/base/json.ts'
+import { isRecord, isScalar, type Pair, pairUp, spelling } from './pair-up.ts'
+import { foldHex, isFigure, isHex, mapWords, pairWords } from './words.ts'
+
+/** `order` grows with each thing that the model is told. */
+type Source = Pair & { order: number; isPrompt: boolean }
+
+/** A call needs a value that this run's results no longer hold. */
+export class SourceGone extends Error {}
+
+const addressLength = 42
+const monthSeconds = 30 * 86_400
+
+const keyOf = (value: unknown) =>
+  value !== undefined && isScalar(value) ? foldHex(asText(value)) : spelling(value)
+const changeOf = (taped: unknown, live: unknown) => `${keyOf(taped)}\n${keyOf(live)}`
+
+/** A model may write a number as text, or text as a number. */
+function inFormOf(written: unknown, live: unknown): unknown {
+  if (!isScalar(live) || live === null) return live
+  if (typeof written === 'string') return asText(live)
+  return typeof live === 'string' && /^-?[\d.]+$/.test(live) ? (tryParseJson(live) ?? live) : live
+}
+
+/** Finds where the taped model took a value from, and takes it from the same place in this run. */
+export class Copies {
+  /** By the taped value, oldest first. */
+  readonly #values = new Map<string, Source[]>()
+  /** The last place in which each word stood. */
+  readonly #words = new Map<
+    string,
+    { live: string | undefined; order: number; isPrompt: boolean }
+  >()
+  /** Taped and live values that went into a call, each pair as one text. */
+  readonly #carried = new Set<string>()
+  #clock: { taped: number; live: number } | undefined
+  #order = 0
+
+  learn(pairs: Pair[], { isPrompt = false } = {}): void {
+    const order = ++this.#order
+    for (const pair of pairs) {
+      const { taped, live } = pair
+      if (taped === undefined) continue
+      const key = keyOf(taped)
+      if (!this.#values.has(key)) this.#values.set(key, [])
+      this.#values.get(key)?.push({ ...pair, order, isPrompt })
+      if (!isScalar(taped)) continue
+      for (const [word, now] of pairWords(asText(taped), live === undefined ? '' : asText(live))) {
+        this.#words.set(foldHex(word), { live: now, order, isPrompt })
+      }
+    }
+  }
+
+  /** A deadline that the model worked out from this reading moves with it. */
+  learnClock(taped: number, live: number): void {
+    this.#clock = { taped, live }
+  }
+
+  /** Whether all that changed in this value went into a call, where the checks can judge it. */
+  wasCarried({ taped, live }: Pair): boolean {
+    const has = (before: unknown, after: unknown) => this.#carried.has(changeOf(before, after))
+    if (has(taped, live)) return true
+    if (typeof taped !== 'string' || typeof live !== 'string') return false
+    const words = pairWords(taped, live).values()
+    const rewritten = mapWords(taped, (word) => {
+      const [before, after] = words.next().value ?? []
+      return before === word && after !== undefined && has(before, after) ? after : word
+    })
+    return rewritten === live
+  }
+
+  intoText(text: string): string {
+    return mapWords(text, (word) => this.#word(word) ?? word)
+  }
+
+  intoArguments(value: unknown, key?: string, parent?: Fields): unknown {
+    const source = this.#sourceOf(value, key, parent)
+    if (source?.live !== undefined) {
+      const isSame = keyOf(source.taped) === keyOf(source.live)
+      return isSame ? value : this.#carry(value, inFormOf(value, source.live))
+    }
+    if (Array.isArray(value)) return value.map((item) => this.intoArguments(item, key))
+    if (isRecord(value)) {
+      const fields = Object.entries(value)
+      return Object.fromEntries(
+        fields.map(([name, each]) => [name, this.intoArguments(each, name, value)]),
+      )
+    }
+    const text = asText(value)
+    if (source && isFigure(text)) throw new SourceGone()
+    const rewritten = mapWords(text, (word) => {
+      const now = this.#word(word) ?? this.#deadline(word, key) ?? word
+      return now === word ? word : this.#carry(word, now)
+    })
+    return rewritten === text ? value : inFormOf(value, rewritten)
+  }
+
+  /** An object that is copied whole takes with it whatever was added to it, or taken from it. */
+  #carry<Live>(taped: unknown, live: Live): Live {
+    for (const part of pairUp(taped, live)) {
+      this.#carried.add(changeOf(part.taped, part.live))
+      if (typeof part.taped !== 'string' || typeof part.live !== 'string') continue
+      for (const words of pairWords(part.taped, part.live)) this.#carried.add(changeOf(...words))
+    }
+    return live
+  }
+
+  /** The likeliest has the same name and the same neighbours. Of equals, it is the latest. */
+  #sourceOf(value: unknown, key: string | undefined, parent: Fields = {}): Source | undefined {
+    const spelt = keyOf(value)
+    if (spelt === '{}' || spelt === '[]') return undefined
+    const isTelling = isScalar(value) ? isFigure(spelt) || spelt.length > 5 : true
+    const said = this.#words.get(spelt)
+    const since = said?.isPrompt ? said.order : 0
+    const neighbours = Object.entries(parent).map(([name, each]) => [name, keyOf(each)] as const)
+    let best: { source: Source; score: number } | undefined
+    for (const source of this.#values.get(spelt) ?? []) {
+      const isNamesake = source.path.at(-1) === key
+      if (source.order < since || !(isNamesake || isTelling)) continue
+      const shared = neighbours.filter(([name, each]) => keyOf(source.parent?.[name]) === each)
+      const score = Number(isNamesake) + shared.length
+      if (!best || score >= best.score) best = { source, score }
+    }
+    return best?.source
+  }
+
+  #word(word: string): string | undefined {
+    if (!isFigure(word)) return undefined
+    const known = this.#words.get(foldHex(word))
+    if (known) return foldHex(known.live ?? word) === foldHex(word) ? word : known.live
+    if (!word.startsWith('0x')) return undefined
+    const changed = [...this.#words].flatMap(([taped, { live = '' }]) =>
+      taped.length >= addressLength &&
+      isHex(taped) &&
+      live.length === taped.length &&
+      foldHex(live) !== taped
+        ? { taped, live }
+        : [],
+    )
+    const lower = word.toLowerCase()
+    const [start = '', mark, end] = lower.split(/(…|\.{3})/)
+    for (const { taped, live } of changed.reverse()) {
+      if (end && taped.startsWith(start) && taped.endsWith(end)) {
+        return `${live.slice(0, start.length)}${mark}${live.slice(-end.length)}`
+      }
+      if (word.length < addressLength || !isHex(word)) continue
+      // An address that the model packed into calldata, or one that it read out of some.
+      if (lower.includes(taped.slice(2)))
+        return lower.replaceAll(taped.slice(2), live.slice(2).toLowerCase())
+      const at = taped.indexOf(lower.slice(2))
+      if (at >= 0) return `0x${live.slice(at, at + word.length - 2).toLowerCase()}`
+    }
+    return undefined
+  }
+
+  #deadline(word: string, key = ''): string | undefined {
+    if (!this.#clock || !/^\d{10}$/.test(word) || /amount|value|price/i.test(key)) return undefined
+    const ahead = Number(word) - this.#clock.taped
+    return Math.abs(ahead) <= monthSeconds ? `${this.#clock.live + ahead}` : undefined
+  }
+}
