@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { followRoutes, startModelServer } from '#sandbox/model/testing/model-server.ts'
+import { startModelServer, tipper } from '#sandbox/model/testing/model-server.ts'
 import {
   cargoTarget,
   faultsCrate,
@@ -36,14 +36,6 @@ async function modelAt(decide, models?) {
   const server = await startModelServer(decide, models)
   onTestFinished(server.stop)
   return server
-}
-
-function tipper(request) {
-  const [, amount_eth, to] = /^Tip (\S+) ETH to (\w+)/.exec(request.last) ?? []
-  if (to) return { calls: [{ name: 'send_tip', args: { to, amount_eth } }] }
-  if (request.last.startsWith('Split'))
-    return { calls: [{ name: 'split_bill', args: { total_eth: '0.3', people: 3 } }] }
-  return followRoutes(request) ?? { text: 'Done.' }
 }
 
 test.each([

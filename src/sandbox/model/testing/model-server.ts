@@ -23,6 +23,15 @@ export function followRoutes({ last }) {
   return calls.length > 0 ? { calls } : undefined
 }
 
+/** A model that does what the example App's journey asks. */
+export function tipper(request) {
+  const [, amount_eth, to] = /^Tip (\S+) ETH to (\w+)/.exec(request.last) ?? []
+  if (to) return { calls: [{ name: 'send_tip', args: { to, amount_eth } }] }
+  if (request.last.startsWith('Split'))
+    return { calls: [{ name: 'split_bill', args: { total_eth: '0.3', people: 3 } }] }
+  return followRoutes(request) ?? { text: 'Done.' }
+}
+
 /**
  * Every provider on loopback, each refusing what the real one refuses. `decide` gets each request
  * that keeps the rules, and gives `{ status, body, headers? }` to fail, or a reply:
