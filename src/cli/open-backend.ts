@@ -25,6 +25,8 @@ export interface BackendFlags extends OwnAppFlags {
   accountToken?: string | undefined
   /** On the command's own sandbox, its key and token stand in for any that are not given. */
   usesSandboxKeys?: boolean
+  /** For a command whose runs each borrow a chain, and may never touch it. */
+  defersChains?: boolean
 }
 
 export interface CommandContext {
@@ -113,6 +115,7 @@ export async function openBackend<Result>(
     const sandbox = await startSandbox({
       protocol: protocol ?? 'g2',
       paceMs: 20,
+      defersChains: flags.defersChains,
       onChainStopped: (error) => explainError(error, terminal),
       own,
       forkUrl,

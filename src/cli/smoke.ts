@@ -89,7 +89,7 @@ export async function smoke(flags: SmokeFlags, context: CommandContext): Promise
   }
 
   const found = await openBackend(
-    { ...flags, appKeys: [...keys.values()], usesSandboxKeys: true },
+    { ...flags, appKeys: [...keys.values()], usesSandboxKeys: true, defersChains: true },
     context,
     askAll,
   ).catch((caught) =>

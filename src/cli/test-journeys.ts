@@ -65,7 +65,7 @@ export async function testJourneys(given: TestFlags, context: CommandContext): P
       const crates = [...new Set(runnable.flatMap(({ plugin }) => plugin ?? []))]
       const plugin = flags.plugin ?? (crates.length > 0 ? crates : undefined)
       const ran = await openBackend(
-        { ...flags, plugin, usesSandboxKeys: true },
+        { ...flags, plugin, usesSandboxKeys: true, defersChains: true },
         context,
         (opened) => {
           const ownName = (path = '') => opened.own[plugin?.indexOf(path) ?? -1] ?? ''

@@ -46,6 +46,8 @@ type SandboxOptions = {
   tokenSeconds?: number
   /** How many journeys can run at once. */
   mostLentChains?: number
+  /** A chain that is no fork starts only when it is first used. */
+  defersChains?: boolean | undefined
 }
 
 const appKey = 'sandbox-app-key'
@@ -66,6 +68,7 @@ export async function startSandbox({
   tokenSeconds = 1800,
   // As many as `--concurrency` can ask for.
   mostLentChains = 16,
+  defersChains = false,
 }: SandboxOptions = {}): Promise<Sandbox> {
   const apps = [...new Map([...scripted, ...own].map((app) => [app.name, app])).values()]
   const running: { stop(): Promise<void> }[] = []
@@ -89,7 +92,13 @@ export async function startSandbox({
   try {
     const forkUrls = [forkUrl].flat()
     const chains = keep(
-      await startLocalChains({ chainId, forkUrls, mostLent: mostLentChains, signal }),
+      await startLocalChains({
+        chainId,
+        forkUrls,
+        mostLent: mostLentChains,
+        isDeferred: defersChains,
+        signal,
+      }),
     )
     const { home: chain, forks, died } = chains
     // Ctrl-C reaches anvil too, which is no fault.

@@ -67,7 +67,9 @@ export class JourneyWallet {
   }
 
   async connect(journey: Journey): Promise<void> {
-    this.chainId = await this.#chain?.id()
+    this.chainId = this.#chain?.lentId ?? (await this.#chain?.id())
+    // A chain may start at its first use. A wallet is sure to use it, and the wait is not the App's.
+    if (journey.wallet_seed?.address) await this.#chain?.now()
     if (this.#chain) this.failures.push(...(await fundSeed(this.#chain, journey)))
   }
 

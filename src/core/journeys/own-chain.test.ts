@@ -69,6 +69,24 @@ describe("every run starts from the same state, apart from the user's chain", ()
   })
 })
 
+test('a deferred chain is borrowed by the first run that touches it, and by no other', async () => {
+  const bench = await open('g2', { mostLentChains: 1, defersChains: true })
+  const [idle, busy] = [borrow(bench), borrow(bench)]
+  await Promise.all([idle.lent, busy.lent])
+  expect(await idle.client.getChainId()).toBe(31337)
+  const fresh = await busy.client.getBlockNumber()
+  await busy.client.mine({ blocks: 5 })
+  const chat = { user_story: 'Words alone', x_app: 'default', turns: [{ prompt: 'Hello' }] }
+  expect(await bench.run(chat)).toMatchObject({ verdict: 'passed' })
+
+  const waiting = idle.client.getBlockNumber()
+  busy.giveBack()
+  expect(await waiting).toBe(fresh)
+  await expect(busy.client.getBlockNumber()).rejects.toThrow()
+  idle.giveBack()
+  expect(await bench.run(bigSwap(bench.contracts, seed()))).toMatchObject({ verdict: 'passed' })
+})
+
 test('a borrower waits its turn, and finds nothing of the one who left but a clock that ran on', async () => {
   const bench = await open('g2', { mostLentChains: 1 })
   const stateOf = async ({ client }) => {

@@ -2,18 +2,20 @@ import { randomUUID } from 'node:crypto'
 import { PlaygroundError } from '#core/base/errors.ts'
 import type { Deck } from '../tape/deck.ts'
 import { tapedSource } from '../tape/taped-source.ts'
+import { deferredChain, deferring, type Lender } from './borrow-on-use.ts'
 import { type ChainPool, createChainPool } from './chain-pool.ts'
 import type { Source } from './open-source.ts'
+import { anvilBinary } from './start-anvil.ts'
 import { type ChainOrigin, startChain, unforked } from './start-chain.ts'
 
 export type LocalChains = Awaited<ReturnType<typeof startLocalChains>>
-
-type Lender = Pick<ChainPool, 'lend'>
 
 type Options = {
   chainId: number
   forkUrls: string[]
   mostLent: number
+  /** Only a fork starts before it is used. */
+  isDeferred?: boolean
   signal?: AbortSignal | undefined
 }
 
@@ -21,8 +23,11 @@ type Options = {
  * Starts a fork of each URL, or else one plain chain. The first is the user's. A run can borrow a
  * chain of any id: a copy of the one that was started, or an empty one.
  */
-export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: Options) {
-  const urls = forkUrls.length > 0 ? forkUrls : [undefined]
+export async function startLocalChains(options: Options) {
+  const { chainId, forkUrls, mostLent, isDeferred, signal } = options
+  // A missing anvil is named once, with its remedy, and not by every run that meets it.
+  if (isDeferred) await anvilBinary()
+  const urls = forkUrls.length > 0 || isDeferred ? forkUrls : [undefined]
   const starts = await Promise.allSettled(
     urls.map((forkUrl) => startChain({ chainId, forkUrl, signal })),
   )
@@ -33,18 +38,20 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
     await Promise.all(started.map((each) => each.stop()))
   }
 
-  const [home] = started
   const fault =
     starts.find((start) => start.status === 'rejected')?.reason ??
     repeatedChain(started.map(({ chain }) => chain.id))
-  if (fault || !home) {
+  if (fault) {
     await stop()
     throw fault
   }
   const originOf = (id: number): ChainOrigin =>
     started.find(({ chain }) => chain.id === id) ?? unforked(id)
   const forks = started.map(({ chain }) => chain).filter(({ isFork }) => isFork)
-  home.chain.others = new Map(forks.slice(1).map((fork) => [fork.id, async () => fork]))
+  const forever = { until: new AbortController().signal, onLost() {} }
+  const home =
+    started[0]?.chain ?? deferredChain(chainId, poolFor(`${chainId}`, originOf(chainId)), forever)
+  home.others = new Map(forks.slice(1).map((fork) => [fork.id, async () => fork]))
 
   function poolFor(key: string, origin: ChainOrigin) {
     const pool = pools.get(key) ?? createChainPool(origin, mostLent)
@@ -65,7 +72,7 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
   }
 
   return {
-    home: home.chain,
+    home,
     forks,
     /** Resolves only if one ends without being asked to. */
     died: Promise.race(started.map(({ died }) => died)),
@@ -75,14 +82,15 @@ export async function startLocalChains({ chainId, forkUrls, mostLent, signal }: 
         ? Object.keys(deck.tape.sources ?? {}).map(Number)
         : forks.map(({ id }) => id).sort((a, b) => a - b),
     /** With a deck, the chain is recorded, or is as it was on the tape, whatever is forked here. */
-    poolOf(id = home.chain.id, deck?: Deck): Lender {
+    poolOf(id = home.id, deck?: Deck): Lender {
       const origin = originOf(id)
       const source = deck && tapedSource(deck, id, origin.source)
       if (source) return freshFork(id, source)
-      if (!deck) return poolFor(`${id}`, origin)
+      if (origin.source && !deck) return poolFor(`${id}`, origin)
       const pool = origin.source ? poolFor(`empty ${id}`, unforked(id)) : poolFor(`${id}`, origin)
-      const recordedAt = Math.floor(Date.parse(deck.tape.recordedAt) / 1000)
-      return { lend: (until, use) => pool.lend(until, use, recordedAt) }
+      const recordedAt = deck && Math.floor(Date.parse(deck.tape.recordedAt) / 1000)
+      const lender: Lender = { lend: (until, use) => pool.lend(until, use, recordedAt) }
+      return isDeferred ? deferring(id, lender) : lender
     },
     stop,
   }

@@ -22,7 +22,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop)
 `
 
 /** Foundry's own npm wrapper hides failures and leaks the process, so we run the binary. */
-async function anvilBinary() {
+export async function anvilBinary() {
   const arch = process.arch === 'x64' ? 'amd64' : process.arch
   const file = process.platform === 'win32' ? 'anvil.exe' : 'anvil'
   try {
