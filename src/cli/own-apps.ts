@@ -4,6 +4,7 @@ import { emptySlots } from '#sandbox/engine/empty-slots.ts'
 import type { Plugin } from '#sandbox/plugins/plugin.ts'
 import { SecretFilter } from '#sandbox/plugins/secret-filter.ts'
 import { chooseProvider, type ProviderFlags } from './choose-provider.ts'
+import { crateJourneys } from './journeys/crate-journeys.ts'
 import type { CommandContext } from './open-backend.ts'
 import { envWithoutOwnKeys } from './own-keys.ts'
 
@@ -69,7 +70,9 @@ export function withOwnApps<Result>(
     const provider = await chooseProvider(flags, process.env)
     const { maxSteps = defaultMaxSteps } = flags
     const options = { provider, maxSteps, env }
-    const apps = plugins.map((plugin) => pluginApp(plugin, options))
+    const apps = plugins.map((plugin, at) =>
+      pluginApp(plugin, { ...options, journeys: () => crateJourneys(flags.plugin?.[at] ?? '') }),
+    )
     for (const app of flags.replay ? [] : apps) {
       for (const slot of emptySlots(app)) {
         context.terminal.warn(

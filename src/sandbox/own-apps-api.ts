@@ -1,6 +1,7 @@
 import { type Context, Hono } from 'hono'
 import { cors } from 'hono/cors'
 import * as z from 'zod/mini'
+import { messageOf } from '#core/base/errors.ts'
 import { ApiError, errorResponse } from './agent-api/api-error.ts'
 import { readBody } from './agent-api/read-request.ts'
 import type { App } from './engine/app.ts'
@@ -38,6 +39,19 @@ function ownAppRoutes(apps: App[]) {
       const { id, manifest } = own.plugin.build
       const { version, sdkVersion, preamble, namespaces, text } = manifest
       return json(c, { id, version, sdkVersion, preamble, namespaces, tools, slots, text })
+    })
+    .get('/:name/journeys', async (c) => {
+      const found = await appOf(c).own.journeys()
+      return c.json(found.map(({ tape, ...rest }) => ({ ...rest, recordCommand: tape?.command })))
+    })
+    .get('/:name/tape', async (c) => {
+      const found = await appOf(c).own.journeys()
+      const { tape } = found.find(({ file }) => file === c.req.query('journey')) ?? {}
+      if (!tape) throw new ApiError(404, 'not_found', 'That journey has no tape.')
+      const text = await tape.text().catch((cause) => {
+        throw new ApiError(400, 'invalid_request', messageOf(cause))
+      })
+      return c.text(text)
     })
     .get('/:name/secrets', (c) => {
       const { own, slots } = appOf(c)

@@ -5,12 +5,15 @@ import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
 import type { Base } from './base.ts'
 import type { Connection } from './connections/connection.ts'
+import { type CrateFile, readCrateJourneys } from './connections/own-app.ts'
 import type { SavedText } from './storage/database.ts'
 import { usePlayground } from './use-playground.ts'
 
 export interface ListedJourney extends SavedText {
   /** It came with a sandbox App, so it is never stored or changed. */
   isShipped?: true
+  /** Where it is, when it came from the crate of a builder's App. */
+  inCrate?: CrateFile
 }
 
 /** The latest press of Run, in any tab. */
@@ -70,7 +73,22 @@ async function fetchShipped(app: string): Promise<ListedJourney> {
   return { id: `shipped:${app}`, name: app, text, createdAt: 0, isShipped: true }
 }
 
-/** The user's journeys, newest first, then the sandbox's own. Only texts: it loads no parser. */
+/** The journeys in the crates that `--plugin` loaded, as they are on disk. */
+export function useCrateJourneys(connection: Connection | undefined) {
+  return useQuery({
+    queryKey: ['crate-journeys', connection?.url],
+    async queryFn(): Promise<ListedJourney[]> {
+      const found = connection ? await readCrateJourneys(connection) : []
+      return found.map(({ text, ...inCrate }) => {
+        const name = `${inCrate.plugin}/${inCrate.file.replace(/\.json$/, '')}`
+        return { id: `crate:${name}`, name, text, createdAt: 0, isShipped: true, inCrate }
+      })
+    },
+    refetchInterval: connection?.sandbox?.launchToken ? 1000 : false,
+  })
+}
+
+/** The crates' journeys, the user's with the newest first, then the sandbox's own. Only texts: it loads no parser. */
 export function useJourneys(connection: Connection | undefined) {
   const scriptedApps = connection?.scriptedApps ?? []
   const { journeys: stored } = usePlayground().storage
@@ -82,12 +100,15 @@ export function useJourneys(connection: Connection | undefined) {
     queryFn: () => Promise.all(scriptedApps.map(fetchShipped)),
     staleTime: Infinity,
   })
+  const inCrates = useCrateJourneys(connection)
   const journeys = useMemo(
     (): ListedJourney[] => [
+      ...(inCrates.data ?? []),
       ...[...saved.values()].sort((a, b) => b.createdAt - a.createdAt),
       ...(shipped.data ?? []),
     ],
-    [saved, shipped.data],
+    [inCrates.data, saved, shipped.data],
   )
-  return { journeys, isLoading: !isLoaded || shipped.isPending, error: shipped.error }
+  const isLoading = !isLoaded || shipped.isPending || inCrates.isPending
+  return { journeys, isLoading, error: shipped.error ?? inCrates.error }
 }

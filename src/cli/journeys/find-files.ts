@@ -14,12 +14,16 @@ export function isJourneyPath(file: string): boolean {
 }
 
 /** Links to folders are not followed, since they can form a loop. */
-async function search(folder: string, isWanted: (file: string) => boolean): Promise<string[]> {
+export async function searchFolder(
+  folder: string,
+  isWanted: (file: string) => boolean,
+): Promise<string[]> {
   const files: string[] = []
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name)
     if (!entry.isDirectory()) files.push(...[path].filter(isWanted))
-    else if (!skippedFolders.includes(entry.name)) files.push(...(await search(path, isWanted)))
+    else if (!skippedFolders.includes(entry.name))
+      files.push(...(await searchFolder(path, isWanted)))
   }
   return files.sort()
 }
@@ -32,7 +36,7 @@ export async function findFiles(
   const found = new Map<string, string>()
   for (const path of paths) {
     const files = await stat(path)
-      .then((entry) => (entry.isDirectory() ? search(path, isWanted) : [path]))
+      .then((entry) => (entry.isDirectory() ? searchFolder(path, isWanted) : [path]))
       .catch((cause) => {
         throw new PlaygroundError('bad-input', `"${path}" cannot be read.`, {
           hint: 'Give files or folders that exist.',

@@ -56,21 +56,25 @@ async function saveTape(path: string, text: string): Promise<void> {
   }
 }
 
+export function replayOf(file: string, flags: TapeFlags) {
+  const command = recordCommand(file, flags)
+  return { mode: 'replay', command, text: () => readTape(tapeNameOf(file), command) } as const
+}
+
 /** How the runs of one journey use its tape. With repeats, it is written once all have passed. */
 export function tapeUseOf(
   file: string,
   flags: TapeFlags,
   onSaved: (path: string) => void,
 ): TapeUse | undefined {
-  const path = tapeNameOf(file)
-  const command = recordCommand(file, flags)
-  if (flags.replay) return { mode: 'replay', command, text: () => readTape(path, command) }
+  if (flags.replay) return replayOf(file, flags)
   if (!flags.record) return undefined
+  const path = tapeNameOf(file)
   let toPass = flags.repeat ?? 1
   async function onTape(text: string) {
     if (--toPass > 0) return
     await saveTape(path, text)
     onSaved(path)
   }
-  return { mode: 'record', command, onTape }
+  return { mode: 'record', command: recordCommand(file, flags), onTape }
 }

@@ -43,7 +43,11 @@ export function EditorPane({ listed }: { listed: ListedJourney }) {
     <section aria-label="Editor" className="@container flex min-h-0 flex-1 flex-col">
       <div className="flex h-12 shrink-0 items-center gap-1 border-b pr-2 pl-4">
         <h2 className="mr-1 truncate font-semibold text-base">{listed.name}</h2>
-        {listed.isShipped && <Badge title="Editing it makes a copy of your own.">Example</Badge>}
+        {listed.isShipped && (
+          <Badge title="Editing it makes a copy of your own.">
+            {listed.inCrate ? 'On disk' : 'Example'}
+          </Badge>
+        )}
         {reading.kind !== 'runnable' && (
           <Badge tone={unrunnable[reading.kind].tone}>{unrunnable[reading.kind].name}</Badge>
         )}

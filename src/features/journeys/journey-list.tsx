@@ -140,7 +140,8 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
     </ul>
   )
   const own = journeys.filter(({ isShipped }) => !isShipped)
-  const shipped = journeys.filter(({ isShipped }) => isShipped)
+  const inCrates = journeys.filter(({ inCrate }) => inCrate)
+  const shipped = journeys.filter(({ isShipped, inCrate }) => isShipped && !inCrate)
 
   return (
     <nav aria-label="Journeys" className="flex min-h-0 flex-1 flex-col">
@@ -162,6 +163,12 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
         <IconButton label="New journey" icon={Plus} onClick={() => newJourney(workspace?.app)} />
       </div>
       <div className="min-h-0 flex-1 overflow-y-auto">
+        {inCrates.length > 0 && (
+          <>
+            <h2 className="eyebrow px-4.5 pt-3 pb-1">In your App's folder</h2>
+            {rows(inCrates)}
+          </>
+        )}
         <h2 className="eyebrow px-4.5 pt-3 pb-1">Your journeys</h2>
         {own.length > 0 ? (
           rows(own)

@@ -1,12 +1,14 @@
 import { use } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
+import { pluginOf } from '#core/backend/read-release.ts'
 import { isMadeUp } from '#core/journeys/answer-requests.ts'
 import { callbacksOf } from '#core/journeys/callbacks-of.ts'
 import { appNamedBy, withApp } from '#core/journeys/journey-app.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { Connection } from '#state/connections/connection.ts'
-import type { ListedJourney } from '#state/journeys.ts'
+import { replayOf } from '#state/connections/own-app.ts'
+import { type ListedJourney, useCrateJourneys } from '#state/journeys.ts'
 import { useConnected, usePart, usePlayground } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
 import { readJourney } from './read-journey.ts'
@@ -21,10 +23,17 @@ interface Choices {
   apps: Record<string, string>
   /** By journey id: the App that may be told made-up outcomes. */
   madeUpAllowedFor: Record<string, string | undefined>
+  /** Until this is chosen, a journey with a tape is replayed only where the App has no model. */
+  replays?: boolean
 }
 
 /** By backend URL, so that leave given for one backend never carries over to another. */
 const createChoices = () => createStore<Record<string, Partial<Choices>>>(() => ({}))
+
+const promptsOf = (listed: ListedJourney) => {
+  const reading = readJourney(listed)
+  return reading.kind === 'runnable' && JSON.stringify(reading.journey.turns.map((t) => t.prompt))
+}
 
 export function hasMadeUpCallback({ turns }: Journey, connection: Connection): boolean {
   return turns
@@ -37,6 +46,7 @@ export function useRunChoices() {
   const { backendUrl = '', connection, app: chatApp } = use(WorkspaceContext) ?? {}
   const { storage } = usePlayground()
   const { offered, isListing } = useOfferedApps()
+  const { data: inCrates = [] } = useCrateJourneys(connection)
   const chosen = usePart(createChoices)
   const { runJobs } = usePart(createRunQueue)
   const chatModel = useConnected(() => connection?.modelFor(chatApp))
@@ -56,7 +66,26 @@ export function useRunChoices() {
   function appFor(listed: ListedJourney): string | undefined {
     const reading = readJourney(listed)
     if (reading.kind !== 'runnable') return undefined
-    return choices.apps[listed.id] ?? reading.journey.x_app ?? appNamedBy(listed.name, offered)
+    const named = choices.apps[listed.id] ?? reading.journey.x_app
+    return named ?? listed.inCrate?.app ?? appNamedBy(listed.name, offered)
+  }
+
+  /** A copy that was edited here uses the tape of the journey that has the same prompts. */
+  function tapeFor(listed: ListedJourney) {
+    const app = appFor(listed)
+    const plugin = app && pluginOf(connection?.sandbox, { name: app })
+    return (listed.inCrate ? [listed] : inCrates).find(
+      (other) =>
+        other.inCrate?.recordCommand &&
+        other.inCrate.plugin === plugin &&
+        promptsOf(other) === promptsOf(listed),
+    )?.inCrate
+  }
+
+  function replayFor(listed: ListedJourney) {
+    const tape = tapeFor(listed)
+    const hasModel = tape && connection?.sandbox?.apps[tape.app]?.models?.length
+    return (choices.replays ?? !hasModel) ? tape : undefined
   }
 
   const needsApp = (listed: ListedJourney) =>
@@ -68,14 +97,16 @@ export function useRunChoices() {
     if (reading.kind !== 'runnable' || !app) return []
     const { journey, textDigest } = reading
     const allowMadeUpCallbacks = choices.madeUpAllowedFor[listed.id] === app
-    const round = choices.models.map((model) => ({
+    const replay = replayFor(listed)
+    const round = (replay ? [''] : choices.models).map((model) => ({
       journeyId: listed.id,
       journey,
       textDigest,
       app,
       // The chat's model stands in until one is chosen here, and another App may not have it.
-      model: own?.models ? model || undefined : connection?.modelFor(app, model),
+      model: replay || own?.models ? model || undefined : connection?.modelFor(app, model),
       allowMadeUpCallbacks,
+      tape: connection && replay && replayOf(connection, replay),
     }))
     return Array.from({ length: choices.repeats }, () => round).flat()
   }
@@ -83,6 +114,8 @@ export function useRunChoices() {
   return {
     ...choices,
     appFor,
+    tapeFor,
+    replayFor,
     choose,
     /** Until the Apps are listed, a journey's name may yet turn out to be one. */
     asksForApp: (listed: ListedJourney) => !!connection && !isListing && needsApp(listed),

@@ -10,16 +10,18 @@ import { readJourney } from './read-journey.ts'
 import { hasMadeUpCallback, useRunChoices } from './run-choices.ts'
 import { useOfferedApps } from './use-offered-apps.ts'
 
-function ModelsField() {
+function ModelsField({ replays }: { replays: boolean }) {
   const { data: offered = [] } = useQuery(useWorkspace().connection.modelsQuery)
   const { models, choose } = useRunChoices()
-  const summary = models.length > 1 ? `${models.length} models` : models[0] || 'Default model'
+  const chosen = models.length > 1 ? `${models.length} models` : models[0] || 'Default model'
+  const summary = replays ? 'From the tape' : chosen
   return (
     <Popover.Root>
       <div className="min-w-0 space-y-1">
         <span className="eyebrow block">Models</span>
         <Popover.Trigger
           aria-label={`Models: ${summary}`}
+          disabled={replays}
           className="control flex items-center justify-between gap-1 pr-2"
         >
           <span className="truncate">{summary}</span>
@@ -57,7 +59,9 @@ function ModelsField() {
 export function RunOptions({ listed }: { listed: ListedJourney }) {
   const { connection, app: chatApp } = useWorkspace()
   const { offered } = useOfferedApps()
-  const { appFor, asksForApp, chooseApp, repeats, madeUpAllowedFor, choose } = useRunChoices()
+  const { appFor, asksForApp, chooseApp, tapeFor, replayFor, repeats, madeUpAllowedFor, choose } =
+    useRunChoices()
+  const replays = replayFor(listed) !== undefined
   const reading = readJourney(listed)
   const journey = reading.kind === 'runnable' ? reading.journey : undefined
   const app = appFor(listed)
@@ -86,7 +90,7 @@ export function RunOptions({ listed }: { listed: ListedJourney }) {
             ))}
           </select>
         </label>
-        <ModelsField />
+        <ModelsField replays={replays} />
         <label className="space-y-1">
           <span className="eyebrow block">Repeats</span>
           <select
@@ -100,6 +104,14 @@ export function RunOptions({ listed }: { listed: ListedJourney }) {
           </select>
         </label>
       </div>
+      {tapeFor(listed) && (
+        <Checkbox checked={replays} onChange={({ target }) => choose({ replays: target.checked })}>
+          Replay the tape
+          <span className="block text-muted text-xs">
+            The App's code runs for real. The model's steps come from the tape, so no key is needed.
+          </span>
+        </Checkbox>
+      )}
       {journey && app && hasMadeUpCallback(journey, connection) && (
         <Checkbox
           checked={madeUpAllowedFor[listed.id] === app}

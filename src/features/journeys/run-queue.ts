@@ -2,6 +2,7 @@ import { createStore } from 'zustand/vanilla'
 import { type PlaygroundError, toPlaygroundError } from '#core/base/errors.ts'
 import type { Journey } from '#core/journeys/journey-schema.ts'
 import type { JourneyRun } from '#core/journeys/run.ts'
+import type { TapeUse } from '#core/journeys/run-deck.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import type { Playground } from '#state/create-playground.ts'
 import { runPageRound } from '#state/run-page-round.ts'
@@ -14,6 +15,7 @@ export interface Job {
   app: string
   model: string | undefined
   allowMadeUpCallbacks: boolean
+  tape?: TapeUse | undefined
 }
 
 interface Activity {
@@ -44,10 +46,15 @@ export function createRunQueue(playground: Playground) {
     const waiting = jobs.map(({ journeyId }) => journeyId)
     activity.setState({}, true)
     round.setState({ batchAt, total: jobs.length, waiting, withoutApp })
-    const planned = jobs.map(({ journey, model, allowMadeUpCallbacks, ...job }) => {
+    const planned = jobs.map(({ journey, model, allowMadeUpCallbacks, tape, ...job }) => {
       const saved = { ...job, id: crypto.randomUUID(), backendUrl: connection.url, batchAt }
       const onProgress = (run: JourneyRun) => showLive({ ...saved, run, wasStopped: false })
-      return { journey, app: job.app, options: { model, allowMadeUpCallbacks, onProgress }, saved }
+      return {
+        journey,
+        app: job.app,
+        options: { model, allowMadeUpCallbacks, tape, onProgress },
+        saved,
+      }
     })
     let ended = 0
     await runPageRound(playground, connection, planned, {

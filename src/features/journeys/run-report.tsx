@@ -1,5 +1,6 @@
 import { clsx } from 'clsx'
 import { plural } from '#core/base/format.ts'
+import { misfitTexts, replayCaveat } from '#core/journeys/reports/tape-wording.ts'
 import type { TurnRecord } from '#core/journeys/run.ts'
 import { riskLines } from '#core/review/risk-lines.ts'
 import { modelUsageText } from '#core/thread/model/usage.ts'
@@ -28,6 +29,8 @@ function Verdict({ saved }: { saved: SavedRun }) {
   const status = statusOf(saved)
   const { Icon, tone, word } = lookOf(status)
   const passed = checks.filter((check) => check.status === 'passed').length
+  const misfits = misfitTexts(saved.run)
+  const caveat = replayCaveat(saved.run)
   const warnings = checks.filter((check) => check.status === 'warning').length
   return (
     <>
@@ -46,7 +49,7 @@ function Verdict({ saved }: { saved: SavedRun }) {
         </div>
         <div className="min-w-0 max-w-[45%] text-right text-muted text-xs leading-5">
           <p className="truncate">
-            {app} · {model ?? 'default model'}
+            {app} · {saved.run.tape ? 'replay' : (model ?? 'default model')}
           </p>
           <p>
             {plural(toolCalls, 'tool call')} ·{' '}
@@ -68,7 +71,17 @@ function Verdict({ saved }: { saved: SavedRun }) {
           )}
         </Notice>
       )}
-      {status === 'unjudged' && (
+      {caveat && <p className="wrap-anywhere px-1 text-muted text-xs">{caveat}</p>}
+      {misfits.length > 0 && (
+        <Notice tone="warn" title="The tape does not fit this run">
+          {misfits.map((text) => (
+            <p key={text} className="wrap-anywhere mt-1 whitespace-pre-wrap">
+              {text}
+            </p>
+          ))}
+        </Notice>
+      )}
+      {status === 'unjudged' && misfits.length === 0 && (
         <Notice tone="warn">Nothing failed, but a required check could not be evaluated.</Notice>
       )}
       {risky.map((review, index) => (

@@ -10,6 +10,13 @@ export type SecretSlot = { name: string; description: string; required: boolean 
 /** `parameters` is a JSON Schema. */
 export type Tool = { name: string; description: string; parameters: Record<string, unknown> }
 
+/** `file` is its path inside the crate, and `command` records its tape again. */
+export type CrateJourney = {
+  file: string
+  text: string
+  tape: { command: string; text(): Promise<string> } | undefined
+}
+
 /** What only a builder's own App has. Its tools and slots change with each build. */
 export type OwnApp = {
   plugin: Plugin
@@ -19,6 +26,8 @@ export type OwnApp = {
   models: string[]
   /** Why it cannot chat, and what to do about that. */
   cannotChat: string | undefined
+  /** As they are on disk now. */
+  journeys(): Promise<CrateJourney[]>
   /** Runs one of its tools with no model, thread or route. `args` is JSON. */
   runTool(call: {
     name: string

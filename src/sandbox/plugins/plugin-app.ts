@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Address } from 'viem'
-import type { App } from '../engine/app.ts'
+import type { App, OwnApp } from '../engine/app.ts'
 import type { Host } from '../engine/host.ts'
 import { newCallId, type Thread } from '../engine/thread.ts'
 import { Agent } from '../model/agent.ts'
@@ -19,15 +19,14 @@ function stateAttributes({ wallet: address, walletChainId: chain_id }: Caller) {
   return address ? { user_address: address, domain: { evm: { address, chain_id } } } : {}
 }
 
+type Options = Pick<OwnApp, 'journeys'> & {
+  provider: Provider
+  maxSteps: number
+  env: Record<string, string>
+}
+
 /** A builder's plugin as one more App of the sandbox, with a model in place of a script. */
-export function pluginApp(
-  plugin: Plugin,
-  {
-    provider,
-    maxSteps,
-    env,
-  }: { provider: Provider; maxSteps: number; env: Record<string, string> },
-): App {
+export function pluginApp(plugin: Plugin, { provider, maxSteps, env, journeys }: Options): App {
   const manifest = () => plugin.build.manifest
   const secrets = new Map<string, string>()
   // A rebuild may declare a new slot.
@@ -81,6 +80,7 @@ export function pluginApp(
       secrets,
       models: provider.models,
       cannotChat: provider.unusable,
+      journeys,
       runTool: (call) => callShared({ ...call, sessionId: randomUUID(), callId: newCallId() }),
     },
     reply: (host, prompt) => agentOf(host).reply(host, prompt),

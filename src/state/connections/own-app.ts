@@ -37,3 +37,34 @@ export function ownSecrets(connection: Connection, plugin: string): Secrets {
     },
   }
 }
+
+const crateJourneysSchema = z.array(
+  z.object({ file: z.string(), text: z.string(), recordCommand: z.optional(z.string()) }),
+)
+
+export interface CrateFile {
+  /** The name by which to ask for its App. */
+  app: string
+  plugin: string
+  file: string
+  /** Present when it has a tape. */
+  recordCommand?: string | undefined
+}
+
+export async function readCrateJourneys(connection: Connection) {
+  const lists = Object.entries(connection.sandbox?.apps ?? {}).map(async ([app, { plugin }]) => {
+    if (!plugin) return []
+    const found = await ownAppHttp(connection, plugin).json(
+      { path: '/journeys' },
+      crateJourneysSchema,
+    )
+    return found.map((journey) => ({ ...journey, app, plugin }))
+  })
+  return (await Promise.all(lists)).flat()
+}
+
+export function replayOf(connection: Connection, { plugin, file, recordCommand = '' }: CrateFile) {
+  const path = `/tape?journey=${encodeURIComponent(file)}`
+  const text = () => ownAppHttp(connection, plugin).text({ path })
+  return { mode: 'replay', command: recordCommand, text } as const
+}
