@@ -35,8 +35,10 @@ async function play(start, chain_id, calls, { turn, checks = {}, tape, ...rest }
   return { ...run, status: by('status'), observed: by('observed'), requests }
 }
 
+const startUnforked = ownAppsForFile({ app: {} }, { paceMs: 0 })
+
 describe('with no fork', () => {
-  const start = ownAppsForFile({ app: {} }, { paceMs: 0 })
+  const start = startUnforked
 
   test('what was staged is judged, and a check that needs a real contract is not', async () => {
     const needy = {
@@ -148,6 +150,26 @@ describe('with a fork of each of two chains', () => {
     const { verdict, calls } = await play(start, 10, [read(), read(8453)])
     expect(verdict).toBe('passed')
     expect(JSON.stringify(calls).match(/(?<=balance_wei\W+)\d+/g)).toEqual(['10', '8453'])
+  })
+
+  test("a bridge's read of its destination replays from the tape, with no fork", async () => {
+    const calls = [call('get_time_and_onchain_context'), read(10)]
+    const rest = { wallet_seed: { ...seed(), chain_id: 8453 } }
+    let text = ''
+    await play(start, 8453, calls, {
+      ...rest,
+      tape: { mode: 'record', onTape: (tape) => (text = tape) },
+    })
+    const replayed = await play(startUnforked, 8453, [], {
+      ...rest,
+      tape: { mode: 'replay', text },
+    })
+    expect([replayed.verdict, replayed.error, replayed.tape.misfits]).toEqual([
+      'passed',
+      undefined,
+      [],
+    ])
+    expect(JSON.stringify(replayed.calls)).toMatch(/balance_wei\W+10\W/)
   })
 
   test('a missing contract there is the fault of the App', async () => {
