@@ -160,7 +160,7 @@ describe('with a fork of each of two chains', () => {
       ...rest,
       tape: { mode: 'record', onTape: (tape) => (text = tape) },
     })
-    const replayed = await play(startUnforked, 8453, calls, {
+    const replayed = await play(startUnforked, 8453, [], {
       ...rest,
       tape: { mode: 'replay', text },
     })

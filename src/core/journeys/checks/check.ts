@@ -71,7 +71,7 @@ export interface Range {
   max_count?: number | undefined
 }
 
-export function isWithin(count: number, { min_count = 0, max_count = Infinity }: Range): boolean {
+function isWithin(count: number, { min_count = 0, max_count = Infinity }: Range): boolean {
   return count >= min_count && count <= max_count
 }
 
