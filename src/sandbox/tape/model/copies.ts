@@ -1,7 +1,7 @@
 import type { Fields } from '#core/base/fields-of.ts'
 import { asText, tryParseJson } from '#core/base/json.ts'
 import { isRecord, isScalar, type Pair, pairUp, spelling } from './pair-up.ts'
-import { foldHex, isFigure, isHex, mapWords, pairWords } from './words.ts'
+import { foldHex, isFigure, isHex, mapWords, pairWords, wordsIn } from './words.ts'
 
 /** `order` grows with each thing that the model is told. */
 type Source = Pair & { order: number; isPrompt: boolean }
@@ -41,7 +41,9 @@ export class Copies {
     const order = ++this.#order
     for (const pair of pairs) {
       const { taped, live } = pair
-      if (taped === undefined) continue
+      // In a whole result, a new field is news for the model, and no part of what it copied.
+      const isWholeResult = pair.path.length === 1 && !pair.parent && !isScalar(taped)
+      if (taped === undefined || isWholeResult) continue
       const key = keyOf(taped)
       if (!this.#values.has(key)) this.#values.set(key, [])
       this.#values.get(key)?.push({ ...pair, order, isPrompt })
@@ -90,7 +92,8 @@ export class Copies {
     const text = asText(value)
     if (source && isFigure(text)) throw new SourceGone()
     const rewritten = mapWords(text, (word) => {
-      const now = this.#word(word) ?? this.#deadline(word, key) ?? word
+      const now =
+        this.#word(word, (...whole) => this.#carry(...whole)) ?? this.#deadline(word, key) ?? word
       return now === word ? word : this.#carry(word, now)
     })
     return rewritten === text ? value : inFormOf(value, rewritten)
@@ -110,9 +113,11 @@ export class Copies {
   #sourceOf(value: unknown, key: string | undefined, parent: Fields = {}): Source | undefined {
     const spelt = keyOf(value)
     if (spelt === '{}' || spelt === '[]') return undefined
-    const isTelling = isScalar(value) ? isFigure(spelt) || spelt.length > 5 : true
-    const said = this.#words.get(spelt)
-    const since = said?.isPrompt ? said.order : 0
+    const isTelling = isScalar(value) ? isFigure(spelt) || spelt.length > 5 : isRecord(value)
+    // What the user has named since, the model took from the user.
+    const since = (isScalar(value) ? [spelt] : wordsIn(spelt).filter(isFigure))
+      .map((word) => this.#words.get(foldHex(word)))
+      .reduce((latest, said) => (said?.isPrompt ? Math.max(latest, said.order) : latest), 0)
     const neighbours = Object.entries(parent).map(([name, each]) => [name, keyOf(each)] as const)
     let best: { source: Source; score: number } | undefined
     for (const source of this.#values.get(spelt) ?? []) {
@@ -125,7 +130,8 @@ export class Copies {
     return best?.source
   }
 
-  #word(word: string): string | undefined {
+  /** `onPacked` hears of a changed value that the word holds inside it. */
+  #word(word: string, onPacked?: (taped: string, live: string) => void): string | undefined {
     if (!isFigure(word)) return undefined
     const known = this.#words.get(foldHex(word))
     if (known) return foldHex(known.live ?? word) === foldHex(word) ? word : known.live
@@ -146,8 +152,10 @@ export class Copies {
       }
       if (word.length < addressLength || !isHex(word)) continue
       // An address that the model packed into calldata, or one that it read out of some.
-      if (lower.includes(taped.slice(2)))
+      if (lower.includes(taped.slice(2))) {
+        onPacked?.(taped, live)
         return lower.replaceAll(taped.slice(2), live.slice(2).toLowerCase())
+      }
       const at = taped.indexOf(lower.slice(2))
       if (at >= 0) return `0x${live.slice(at, at + word.length - 2).toLowerCase()}`
     }

@@ -4,7 +4,7 @@ import { commitTool, simulateTool, stageTool } from '../../host-tools/transactio
 import type { Deck } from '../deck.ts'
 import { Copies, SourceGone } from './copies.ts'
 import { isScalar, type Pair, pairUp, sortKeys, spelling } from './pair-up.ts'
-import { settingMisfits } from './setting-misfits.ts'
+import { settingSides } from './setting-sides.ts'
 import {
   type Answer,
   type Asked,
@@ -71,7 +71,7 @@ export function replayModel(deck: Deck) {
       const [before, after] = [pair.taped, pair.live].map((side) =>
         isScalar(side) ? `${side}` : '',
       )
-      if (!varies(pair)) changes.push(pair)
+      if (!varies.isChance(pair)) changes.push(pair)
       else if (
         /^\d{10} \d{10}$/.test(`${before} ${after}`) &&
         /time|now/i.test(`${pair.path.at(-1)}`)
@@ -88,7 +88,9 @@ export function replayModel(deck: Deck) {
     setting = { preamble, context, tools, hostTools }
     const prompts = { taped: textOf(step.prompt), live: textOf(news.prompt) }
     const misfits = [
-      ...settingMisfits(setting, settingOf(asked)),
+      ...settingSides(setting, settingOf(asked)).filter(
+        ({ taped, live }) => varies.rewind(taped, live) !== taped,
+      ),
       ...(prompts.taped === prompts.live ? [] : [{ what: 'A prompt has changed.', ...prompts }]),
     ]
     for (const { what, ...sides } of misfits) deck.misfit(what, sides)

@@ -7,8 +7,8 @@ type Sides = { what: string; taped: string; live: string }
 const toolNames = ({ tools, hostTools }: Setting) =>
   [...tools.map(({ name }) => name), ...hostTools].sort().join('\n')
 
-/** How the instructions and the tools that a model is given now differ from the tape's. */
-export function settingMisfits(taped: Setting, live: Setting): Sides[] {
+/** Each part of a model's instructions and tools, as the tape has it and as it is now. */
+export function settingSides(taped: Setting, live: Setting): Sides[] {
   const sides = <Side>(what: string, before: Side, after: Side, read: (side: Side) => string) => ({
     what,
     taped: read(before),
@@ -39,5 +39,5 @@ export function settingMisfits(taped: Setting, live: Setting): Sides[] {
     ),
     sides('The list of tools has changed.', taped, live, toolNames),
     ...ofTools,
-  ].filter((each) => each.taped !== each.live)
+  ]
 }
