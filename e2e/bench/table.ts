@@ -17,9 +17,9 @@ export function report(measure: string, { value, atMost = undefined, unit, detai
   rows.push(`| ${measure} | ${target} | ${shown} ${unit}${detail && ` (${detail})`} | ${verdict} |`)
 }
 
-export function printTable(browserVersion: string) {
+export function printTable(browserVersion?: string) {
   const machine = `${availableParallelism()} cores of ${cpus()[0].model}, load ${figure(loadavg()[0])}`
   const head = ['| Measure | Target | Result | Holds |', '| --- | --- | --- | --- |']
-  const foot = `Chromium ${browserVersion}, Node ${process.versions.node}, ${machine}`
+  const foot = `${browserVersion ? `Chromium ${browserVersion}, ` : ''}Node ${process.versions.node}, ${machine}`
   console.log(['', ...head, ...rows.splice(0), '', foot].join('\n'))
 }
