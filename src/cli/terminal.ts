@@ -56,8 +56,10 @@ export class Terminal {
     return JSON.parse(JSON.stringify(data, this.#hideInText))
   }
 
-  #hideInText = (key: string, item: unknown) =>
-    typeof item === 'string' && !ownWord.test(`${key}=${item}`) ? this.#redact(item) : item
+  #hideInText = (key: string, item: unknown) => {
+    const hidden = typeof item === 'string' ? this.#redact(item) : item
+    return hidden !== item && ownWord.test(`${key}=${item}`) ? item : hidden
+  }
 
   /** The text as it will be shown. */
   clean(text: string): string {

@@ -44,8 +44,10 @@ export async function findFiles(
         })
       })
     // A shell's `tests/*.json` names the tapes too.
-    for (const file of files.filter((each) => !isTapeName(each))) {
-      const identity = await realpath(file).catch(() => file)
+    const named = files.filter((each) => !isTapeName(each))
+    const identities = await Promise.all(named.map((file) => realpath(file).catch(() => file)))
+    for (const [index, file] of named.entries()) {
+      const identity = identities[index] ?? file
       if (!found.has(identity)) found.set(identity, file)
     }
   }

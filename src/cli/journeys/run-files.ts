@@ -95,6 +95,8 @@ export async function runFiles(
     sandboxFetch,
     signal,
     costLimit,
+    // No report shows a run's log, and many repeats would fill memory with them.
+    dropsLog: true,
     listed,
     concurrency: flags.concurrency,
     descriptors: descriptorSources(flags.descriptors),
@@ -107,8 +109,7 @@ export async function runFiles(
       return untilAborted(running, AbortSignal.any([patience.signal]))
     },
     onEnd({ name, runs, place }, ran, hasStarted) {
-      // No report shows a run's log, and many repeats would fill memory with them.
-      const kept = onlyOnRelease(withAdvice({ ...ran, log: [] }), flags.expectRelease)
+      const kept = onlyOnRelease(withAdvice(ran), flags.expectRelease)
       const run = terminal.withoutCredentials(kept)
       runs[place] = run
       if (hasStarted) printer.finished(name, run)

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { createReadStream } from 'node:fs'
 import { rename, rm, writeFile } from 'node:fs/promises'
-import { buffer } from 'node:stream/consumers'
 import { decodeFile } from '#core/base/decode-file.ts'
 import { badInput, messageOf } from '#core/base/errors.ts'
 import { tapeNameOf } from '#core/base/tapes.ts'
 import type { TapeUse } from '#core/journeys/run-deck.ts'
+import { readUpTo } from './read-limited.ts'
 
 export interface TapeFlags {
   record?: boolean
@@ -32,7 +31,7 @@ function recordCommand(file: string, { app, plugin = [], allowMadeUpCallbacks }:
 }
 
 async function readTape(path: string, command: string): Promise<string> {
-  const bytes = await buffer(createReadStream(path, { end: mostBytes })).catch((cause) => {
+  const bytes = await readUpTo(path, mostBytes).catch((cause) => {
     throw cause.code === 'ENOENT'
       ? badInput(`There is no tape at ${path}.`, `Record one: ${command}`)
       : badInput(`${path} cannot be read.`, 'Check the file.', messageOf(cause))

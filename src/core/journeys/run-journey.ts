@@ -71,6 +71,8 @@ export interface RunOptions extends ReleaseSource {
   allowMadeUpCallbacks?: boolean | undefined
   /** A turn that ends with no closing words has not finished. */
   needsAnswer?: boolean
+  /** For a caller that shows no run's log. */
+  dropsLog?: boolean
   signal: AbortSignal
   /** Told as each turn begins, counted from 1. Unlike `onProgress`, it costs no copy of the run. */
   onTurn?(number: number): void
@@ -125,7 +127,7 @@ class Run {
     this.#conversation = new Conversation({
       session: backend.session(sessionId, { token: () => this.#token }, app),
       storage: {
-        append: (chunks) => this.#log.push(...this.#redact(chunks)),
+        append: (chunks) => options.dropsLog || this.#log.push(...this.#redact(chunks)),
         saveOutgoing: async () => {},
       },
     })

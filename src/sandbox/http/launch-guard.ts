@@ -1,8 +1,6 @@
-import { createHash, timingSafeEqual } from 'node:crypto'
+import { timingSafeEqual } from 'node:crypto'
 import type { MiddlewareHandler } from 'hono'
 import { launchTokenHeader } from '#core/base/launch-token.ts'
-
-const digest = (text: string) => createHash('sha256').update(text).digest()
 
 const refusal = {
   code: 'launch_token_required',
@@ -12,13 +10,15 @@ const refusal = {
 
 /** Lets through only what carries this launch's token. A preflight cannot, and does nothing. */
 export function launchGuard(token: string): MiddlewareHandler {
-  const expected = digest(token)
+  const expected = Buffer.from(token)
   return async (c, next) => {
     if (c.req.method === 'OPTIONS') {
       await next()
       return c.res.headers.append('Access-Control-Allow-Headers', launchTokenHeader)
     }
-    if (timingSafeEqual(digest(c.req.header(launchTokenHeader) ?? ''), expected)) return next()
+    const given = Buffer.from(c.req.header(launchTokenHeader) ?? '')
+    // Every token is as long as any other, so its length is no secret.
+    if (given.length === expected.length && timingSafeEqual(given, expected)) return next()
     // Any page may read why it was refused.
     return c.json({ error: refusal }, 403, { 'Access-Control-Allow-Origin': '*' })
   }

@@ -39,6 +39,15 @@ function reasoningBinding({ kind }: Provider, model: string, setting: string): s
   return model.includes('claude') ? model + setting : model
 }
 
+const schemaTexts = new WeakMap<object, string>()
+
+/** Every step of every thread shows the same schemas, so each is written once. */
+function schemaText(parameters: Record<string, unknown>): string {
+  const text = schemaTexts.get(parameters) ?? stringifyJson(fitForProvider(parameters).schema)
+  schemaTexts.set(parameters, text)
+  return text
+}
+
 /** A model that drives a builder's App in one thread. Each step uses the App's latest build. */
 export class Agent {
   readonly #options: AgentOptions
@@ -179,7 +188,7 @@ export class Agent {
     const { tools } = bench.toolbox
     const shownTools = tools.map(({ name, description, parameters }) => ({
       ...{ name, description },
-      parameters: stringifyJson(fitForProvider(parameters).schema),
+      parameters: schemaText(parameters),
     }))
     const before = this.#offered
     const offered = { system, tools: JSON.stringify(shownTools) }

@@ -10,26 +10,33 @@ export interface EventPage extends Page {
   hasMore: boolean
 }
 
+const wirePageSchema = z.object({
+  session_id: z.string(),
+  cursor: z.string(),
+  events: z.array(z.unknown()),
+  has_more: maybe(z.boolean()),
+  commits: lenient(z.array(z.unknown())),
+})
+
 /** Events are read one by one, so that a bad one costs only itself. */
 export function pageSchema(sessionId: string, walletChainId?: () => number | undefined) {
   return z.pipe(
-    z.object({
-      session_id: z.literal(sessionId, 'The answer is for another thread'),
-      cursor: z.string(),
-      events: z.array(z.unknown()),
-      has_more: maybe(z.boolean()),
-      commits: lenient(z.array(z.unknown())),
-    }),
-    z.transform(
-      (page): EventPage => ({
+    wirePageSchema,
+    z.transform((page, { issues }): EventPage => {
+      if (page.session_id !== sessionId) {
+        const message = 'The answer is for another thread'
+        issues.push({ code: 'custom', message, path: ['session_id'], input: page.session_id })
+        return z.NEVER
+      }
+      return {
         cursor: page.cursor,
         hasMore: page.has_more === true,
         events: [
           ...page.events.flatMap((event) => readEvent(withChain(event, walletChainId?.()))),
           ...(page.commits ?? []).map((commit) => readCommitEvent(commit)),
         ],
-      }),
-    ),
+      }
+    }),
   )
 }
 

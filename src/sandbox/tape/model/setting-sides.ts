@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { stringifyJson } from '#core/base/json.ts'
 import { sortKeys } from './pair-up.ts'
 import { type Setting, textOf } from './taped-step.ts'
@@ -16,7 +17,7 @@ export function settingSides(taped: Setting, live: Setting): Sides[] {
   })
   const ofTools = live.tools.flatMap((tool) => {
     const old = taped.tools.find(({ name }) => name === tool.name)
-    if (!old) return []
+    if (!old || isDeepStrictEqual(old, tool)) return []
     return [
       sides(
         `The description of ${tool.name} has changed.`,

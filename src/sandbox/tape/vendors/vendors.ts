@@ -16,7 +16,7 @@ type Heard = { vendor: Vendor; askedAt: string; asked: Asked; answered?: Answere
 export class Vendors {
   readonly #deck: Deck
   readonly #env: Record<string, string>
-  readonly #keyring: Keyring
+  readonly #secrets: Record<string, string>
   readonly #over = new AbortController()
   readonly #servers: { stop(): Promise<void> }[] = []
   /** By the relay's own origin. */
@@ -25,21 +25,29 @@ export class Vendors {
   readonly #arguments: string[] = []
   readonly #said: Buffer[] = []
   readonly #play: ReturnType<typeof playExchanges>
+  #knownKeys: Keyring | undefined
   #build: Build | undefined
   #run: Promise<PluginRun> | undefined
 
   /** `env` is the plugin's environment, and `secrets` its filled slots. */
   constructor(deck: Deck, env: Record<string, string>, secrets: Record<string, string>) {
-    const { endpoints } = deck
     this.#deck = deck
     this.#env = env
-    this.#keyring = new Keyring({ ...without(env, endpoints), ...this.#standIns() })
-    this.#keyring.learnSlots(without(secrets, endpoints))
+    this.#secrets = secrets
     this.#play = playExchanges(deck, {
       inArguments: (value) => this.#arguments.some((text) => text.includes(value)),
       isGiven: (value) =>
         this.#said.some((body) => body.includes(value)) || !!this.#build?.spells(value),
     })
+  }
+
+  /** Spelling out every key is slow, and a replay that calls no tool has no use for them. */
+  get #keyring(): Keyring {
+    if (this.#knownKeys) return this.#knownKeys
+    const { endpoints } = this.#deck
+    this.#knownKeys = new Keyring({ ...without(this.#env, endpoints), ...this.#standIns() })
+    this.#knownKeys.learnSlots(without(this.#secrets, endpoints))
+    return this.#knownKeys
   }
 
   /** Runs a tool in this run's own process. A replay gives it stand-ins, and never a real key. */
@@ -66,8 +74,9 @@ export class Vendors {
     this.#over.abort()
     await this.#run?.catch(() => undefined)
     await Promise.all(this.#servers.map(({ stop }) => stop()))
+    if (this.#deck.mode === 'replay') return
     const { hide, held: keys } = this.#keyring
-    if (this.#deck.mode === 'replay' || keys.length + this.#heard.length === 0) return
+    if (keys.length + this.#heard.length === 0) return
     // Only now is every key known, such as one that a later answer issued.
     const exchanges = this.#heard.map(({ vendor, askedAt, asked, answered }) => ({
       endpoint: vendor.endpoint,
