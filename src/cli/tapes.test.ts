@@ -116,7 +116,7 @@ describe.runIf(needsCargo())('a copy of the example', { timeout: 300_000 }, () =
   test.each([
     ['"version": 1', '"version": 2', 'from a newer playground'],
     ['"reply"', '"replay"', 'model.steps.0.reply is missing'],
-    ['{', '', 'The tape is not JSON'],
+    ['{', '', 'The tape is not JSON, at line 2.'],
   ])('cannot run where %s on its tape has become %s', async (from, to, reason) => {
     edit('test.tape.json', from, to)
     expect(await replay()).toEqual({ status: 2, said: expect.stringContaining(reason) })

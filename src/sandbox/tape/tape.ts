@@ -1,9 +1,9 @@
 import * as z from 'zod/mini'
-import { messageOf } from '#core/base/errors.ts'
 import { fieldsOf } from '#core/base/fields-of.ts'
 import { shorten } from '#core/base/format.ts'
 import { parseJson, stringifyJson } from '#core/base/json.ts'
 import { tapeKind } from '#core/base/tapes.ts'
+import { parseLocatedJson } from '#core/manifests/parse-located-json.ts'
 import { tapedModelSchema } from './model/taped-step.ts'
 import { sourcesSchema } from './source-schema.ts'
 import { vendorsSchema } from './vendors/section.ts'
@@ -13,7 +13,7 @@ const version = 1
 const tapeSchema = z.strictObject({
   kind: z.literal(tapeKind),
   version: z.literal(version),
-  recordedAt: z.iso.datetime(),
+  recordedAt: z.iso.datetime({ offset: true }),
   model: z.optional(tapedModelSchema),
 
   vendors: z.optional(vendorsSchema),
@@ -35,8 +35,10 @@ export function parseTape(text: string): Tape {
   let value: unknown
   try {
     value = parseJson(text)
-  } catch (error) {
-    throw new Error(`The tape is not JSON: ${shorten(messageOf(error), 200)}`)
+  } catch {
+    const read = parseLocatedJson(text)
+    const line = 'fault' in read && read.fault.line
+    throw new Error(`The tape is not JSON${line ? `, at line ${line}` : ''}.`)
   }
   const head = fieldsOf(value)
   if (head.kind !== tapeKind) throw new Error(`The file is no tape: its "kind" is not ${tapeKind}.`)
