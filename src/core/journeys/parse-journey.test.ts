@@ -154,3 +154,23 @@ test("the editor's schema has hover text", () => {
     properties: { x_app: { type: 'string', description: expect.stringContaining('App') } },
   })
 })
+
+test.each([
+  [{ API: 'li.quest' }, 'x_endpoints.API: Expected a URL that starts with https:// or http://.'],
+  [
+    { API: 'https://a.invalid/?key=1' },
+    'x_endpoints.API: Expected a URL with no password or query',
+  ],
+  [{ API: 'https://me:pw@a.invalid' }, 'A key belongs in a secret slot.'],
+  [{ 'https://a.invalid': 'API' }, "Expected the name of a variable that holds a vendor's URL."],
+  [
+    { HTTPS_PROXY: 'https://a.invalid' },
+    'x_endpoints.HTTPS_PROXY: Expected the name of a variable',
+  ],
+])('x_endpoints %j is refused', (x_endpoints, message) => {
+  const parsed = parseJourney(JSON.stringify({ user_story: 'S', x_endpoints }))
+  expect([parsed.kind, parsed.findings[0].message]).toEqual([
+    'invalid',
+    expect.stringContaining(message),
+  ])
+})
