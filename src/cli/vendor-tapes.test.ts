@@ -36,14 +36,14 @@ describe.runIf(needsCargo())('an App with a vendor', { timeout: 120_000 }, () =>
   const crate = mkdtempSync(join(tmpdir(), 'aomi-playground-'))
   const [tapeFile, code] = ['test.tape.json', 'src/lib.rs'].map((path) => join(crate, path))
   const originals = new Map()
-  let live
-  let vendorUrl
+  let live = { status: -1, said: '' }
+  let vendorUrl = ''
 
   async function run(flags, env = {}) {
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
     const { terminal, output } = capturedTerminal()
     const { signal } = new AbortController()
-    const status = await testJourneys({ paths: [crate], ...flags }, { terminal, signal })
+    const status = await testJourneys({ paths: [crate], plugin: [crate], ...flags }, { terminal, signal })
     vi.unstubAllEnvs()
     return { status, said: output.stdout + output.stderr }
   }
@@ -126,7 +126,7 @@ describe.runIf(needsCargo())('an App with a vendor', { timeout: 120_000 }, () =>
     edit(code, (rust) => rust.replace('now + 600', 'now + 86400'))
     const { status, said } = await replay()
     expect(said).toContain('PAYER_API for POST /quote, with a request that the vendor was never')
-    expect(said).toMatch(/- json\.deadline: \d+\s+\+ json\.deadline: \d+/)
+    expect(said).toMatch(/- json\.deadline: \d+[\s|]+\+ json\.deadline: \d+/)
     expect(status).toBe(2)
   })
 
