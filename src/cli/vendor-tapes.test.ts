@@ -43,7 +43,10 @@ describe.runIf(needsCargo())('an App with a vendor', { timeout: 120_000 }, () =>
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value)
     const { terminal, output } = capturedTerminal()
     const { signal } = new AbortController()
-    const status = await testJourneys({ paths: [crate], plugin: [crate], ...flags }, { terminal, signal })
+    const status = await testJourneys(
+      { paths: [crate], plugin: [crate], ...flags },
+      { terminal, signal },
+    )
     vi.unstubAllEnvs()
     return { status, said: output.stdout + output.stderr }
   }
