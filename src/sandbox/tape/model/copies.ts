@@ -15,6 +15,7 @@ const monthSeconds = 30 * 86_400
 const keyOf = (value: unknown) =>
   value !== undefined && isScalar(value) ? foldHex(asText(value)) : spelling(value)
 const changeOf = (taped: unknown, live: unknown) => `${keyOf(taped)}\n${keyOf(live)}`
+const hasChanged = ({ taped, live }: Pair) => live !== undefined && keyOf(taped) !== keyOf(live)
 
 /** A model may write a number as text, or text as a number. */
 function inFormOf(written: unknown, live: unknown): unknown {
@@ -109,7 +110,10 @@ export class Copies {
     return live
   }
 
-  /** The likeliest has the same name and the same neighbours. Of equals, it is the latest. */
+  /**
+   * The likeliest has the same name and the same neighbours. Of equals, it is the latest. Where one
+   * result held it twice and one of the two has changed, it is that one, so that the checks see it.
+   */
   #sourceOf(value: unknown, key: string | undefined, parent: Fields = {}): Source | undefined {
     const spelt = keyOf(value)
     if (spelt === '{}' || spelt === '[]') return undefined
@@ -125,6 +129,8 @@ export class Copies {
       if (source.order < since || !(isNamesake || isTelling)) continue
       const shared = neighbours.filter(([name, each]) => keyOf(source.parent?.[name]) === each)
       const score = Number(isNamesake) + shared.length
+      const isTwin = best?.score === score && best.source.order === source.order
+      if (isTwin && best && hasChanged(best.source) && !hasChanged(source)) continue
       if (!best || score >= best.score) best = { source, score }
     }
     return best?.source

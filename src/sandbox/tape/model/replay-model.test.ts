@@ -69,6 +69,13 @@ test.each([
     { data: { raw: transfer(thief) } },
   ],
   [
+    "calldata, beside the vendor's own copy of it",
+    { tx: { data: transfer(alice) }, payload: { data: transfer(alice) } },
+    { tx: { data: transfer(thief) }, payload: { data: transfer(alice) } },
+    { data: { raw: transfer(alice) } },
+    { data: { raw: transfer(thief) } },
+  ],
+  [
     'a large amount, as a number',
     { wei: `${10n ** 20n + 1n}` },
     { wei: `${10n ** 21n + 1n}` },
