@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import type { Http } from '../backend/http.ts'
 import { badInput } from '../base/errors.ts'
 import { type Misfit, misfitSchema } from '../base/tapes.ts'
+import { modelFailure } from '../thread/model-failure.ts'
 import { planChecks } from './checks/plan-checks.ts'
 import type { Journey } from './journey-schema.ts'
 import type { CheckResult, JourneyRun } from './run.ts'
@@ -74,6 +75,7 @@ export class RunDeck {
       return {
         ...rest,
         verdict: 'unjudged',
+        problems: run.problems.filter((problem) => !problem.includes(modelFailure)),
         checks: checks.map((check) => (isMoot(check) ? withheld(check) : check)),
         tape: facts,
       }

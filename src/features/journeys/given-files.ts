@@ -1,3 +1,5 @@
+import { isTapeName } from '#core/base/tapes.ts'
+
 export interface GivenFile {
   file: File
   /** With its folders, where a folder was given. A browser tells no more than that. */
@@ -8,7 +10,8 @@ const isSkipped = (path: string) => /\/(node_modules|target|\.git)(\/|$)/.test(p
 
 /** A file that was given by itself is opened whatever its name. */
 const isWanted = (path: string) =>
-  !path.includes('/') || (/([/.]test|(^|\/)tests\/[^/]+)\.json$/.test(path) && !isSkipped(path))
+  !path.includes('/') ||
+  (/([/.]test|(^|\/)tests\/[^/]+)\.json$/.test(path) && !isSkipped(path) && !isTapeName(path))
 
 export function filesPicked(files: Iterable<File>): GivenFile[] {
   return [...files]

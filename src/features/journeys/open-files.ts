@@ -1,6 +1,7 @@
 import { createStore } from 'zustand/vanilla'
 import { decodeSource, maxSourceBytes } from '#core/base/decode-file.ts'
 import { messageOf } from '#core/base/errors.ts'
+import { isTapeName, isTapeText } from '#core/base/tapes.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { GivenFile } from './given-files.ts'
 
@@ -14,13 +15,17 @@ function nameOf(path: string): string {
 }
 
 async function open({ journeys }: Playground, { file, path }: GivenFile) {
+  const refusal = `${path} is a tape, and not a journey.`
+  if (isTapeName(path)) return refusal
   const bytes = await file
     .slice(0, maxSourceBytes + 1)
     .arrayBuffer()
     .catch(() => undefined)
   if (!bytes) return `${path} could not be read.`
   // A download gives the text back as it was written, byte order mark included.
-  journeys.add(nameOf(path), decodeSource(bytes, path, { keepsMark: true }))
+  const text = decodeSource(bytes, path, { keepsMark: true })
+  if (isTapeText(text)) return refusal
+  journeys.add(nameOf(path), text)
   return undefined
 }
 

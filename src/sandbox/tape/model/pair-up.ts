@@ -48,6 +48,9 @@ function counterparts(taped: unknown[], live: unknown[]): (number | undefined)[]
   return found
 }
 
+/** What went with its whole is no change of its own. */
+const withinChange = (pair: Pair) => ({ ...pair, isChanged: false })
+
 /** Every place in two values, each whole before its parts. */
 export function pairUp(
   taped: unknown,
@@ -61,7 +64,11 @@ export function pairUp(
     const places = counterparts(taped, items)
     const isChanged =
       items !== live || items.length !== taped.length || places.some((at, index) => at !== index)
-    const parts = taped.flatMap((item, index) => pairUp(item, items[places[index] ?? -1], path))
+    const parts = taped.flatMap((item, index) => {
+      const counterpart = items[places[index] ?? -1]
+      const pairs = pairUp(item, counterpart, path)
+      return counterpart === undefined ? pairs.map(withinChange) : pairs
+    })
     return [{ ...whole, isChanged }, ...parts]
   }
   if (!isRecord(taped)) return [{ ...whole, isChanged: spelling(taped) !== spelling(live) }]
@@ -72,5 +79,6 @@ export function pairUp(
   const parts = [...new Set([...before.keys(), ...after.keys()])].flatMap((key) =>
     pairUp(before.get(key), after.get(key), [...path, key], taped),
   )
-  return [{ ...whole, isChanged: !isRecord(live) }, ...parts]
+  const isChanged = !isRecord(live)
+  return [{ ...whole, isChanged }, ...(isChanged ? parts.map(withinChange) : parts)]
 }

@@ -182,6 +182,7 @@ test.each([
   ],
   ['a flag', { safe: true }, { safe: false }, '- safe: true\n+ safe: false'],
   ['a new field', { a: 1 }, { a: 1, warning: 'Scam' }, '+ warning: "Scam"'],
+  ['a lost item', { a: [1, { b: 2 }] }, { a: [1] }, '- a: [1,{"b":2}]\n+ a: [1]'],
   ['a lost object', { a: { b: 1 } }, {}, '- a: {"b":1}'],
   ['a market', { market_id: hash(1) }, { market_id: hash(2) }, expect.stringContaining(hash(2))],
   [

@@ -30,15 +30,11 @@ function followsFromCall({ path }: Pair): boolean {
   return echoing.includes(tool) && fields.length > 0 && !decisiveField.test(fields.join())
 }
 
-/** The changes, each on a line. What is only a part of another is left out. */
+/** The changes, each on a line. */
 function sidesOf(changes: Pair[]) {
   const side = (name: 'taped' | 'live') =>
     changes
       .filter((pair) => pair[name] !== undefined)
-      .filter(
-        ({ parent, live }) =>
-          live !== undefined || !changes.some((other) => parent && other.taped === parent),
-      )
       .map((pair) => {
         const place = pair.path.slice(1).join('.')
         const value = pair[name]
