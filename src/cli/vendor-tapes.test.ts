@@ -137,7 +137,7 @@ describe.runIf(needsCargo())('an App with a vendor', { timeout: 120_000 }, () =>
     edit(tapeFile, (tape) => tape.replace('"status": 200', '"status": 503'))
     const { status, said } = await replay()
     expect(said).toContain(`${vendorUrl}/quote answered 503.`)
-    expect(status).not.toBe(0)
+    expect(status, said).toBe(1)
   })
 
   test.each(['https', 'http'])('another host is refused, over %s', async (scheme) => {

@@ -22,5 +22,3 @@ export const endpointsSchema = z.record(
         : undefined,
   },
 )
-
-export type Endpoints = z.infer<typeof endpointsSchema>

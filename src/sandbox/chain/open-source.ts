@@ -1,10 +1,10 @@
 import { getWebSocketRpcClient } from 'viem/utils'
 import * as z from 'zod/mini'
-import { isLoopback } from '#core/base/backend-url.ts'
 import { messageOf } from '#core/base/errors.ts'
 import { redact } from '#core/base/redact.ts'
 import { backoffMs, sleep } from '#core/base/sleep.ts'
 import { isBusy } from '#core/evm/simulate/rpc-failure.ts'
+import { fetchFor } from '../http/fetch-for.ts'
 import { secretsIn } from './fork-secrets.ts'
 
 export type Read = { method: string; params: unknown[] }
@@ -31,18 +31,6 @@ type Reply = { status: number; text: string; retryAfterMs?: number }
 type Wire = { send(read: Read, signal: AbortSignal): Promise<Reply>; close?(): void }
 
 const timeout = 20_000
-
-/** Node's `fetch` ignores the usual proxy variables, and some networks have no other way out. */
-async function fetchFor({ href }: URL): Promise<typeof fetch> {
-  const hasProxy = Object.entries(process.env).some(
-    ([name, value]) => value && /^https?_proxy$/i.test(name),
-  )
-  if (!hasProxy || isLoopback(href)) return fetch
-  const undici = await import('undici')
-  const dispatcher = new undici.EnvHttpProxyAgent()
-  return ((url: URL, init: object) =>
-    undici.fetch(url, { ...init, dispatcher })) as unknown as typeof fetch
-}
 
 function overHttp(endpoint: string): Wire {
   const url = new URL(endpoint)

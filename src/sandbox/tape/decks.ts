@@ -1,7 +1,5 @@
 import type { Deck } from './deck.ts'
 
-export type Decks = ReturnType<typeof createDecks>
-
 /** A tab that closes in the middle of a run leaves its deck open. */
 const abandonedAfterMs = 3_600_000
 

@@ -24,6 +24,30 @@ describe.runIf(needsCargo())('a native plugin', () => {
     expect(await value('deep')).toBe(1500)
   })
 
+  test("gives a journey's run its own memory, variables and slots, until the run is over", async () => {
+    const { value } = await open(library, { env: { GONE: '1' } })
+    const over = new AbortController()
+    const [first, ...later] = [1, 2, 3].map(() => ({
+      env: { GONE: null, FAULTS_TOKEN: 'http://vendor.invalid' },
+      over: over.signal,
+    }))
+    const counts = []
+    for (const run of [undefined, first, first, ...later, undefined]) {
+      counts.push(await value('count', { run }))
+    }
+    expect(counts).toEqual([1, 1, 2, 1, 1, 2])
+    const run = later[1]
+    const names = await value('env', { run })
+    expect([names.includes('FAULTS_TOKEN'), names.includes('GONE')]).toEqual([true, false])
+    expect((await value('context', { run })).secrets).toEqual({
+      FAULTS_TOKEN: 'http://vendor.invalid',
+    })
+    const pid = await value('pid', { run })
+    over.abort()
+    await expect.poll(() => isRunning(pid)).toBe(false)
+    expect(await value('count')).toBe(3)
+  })
+
   test('sees only the environment that it is given, and prints under its name', async () => {
     vi.stubEnv('OPENAI_API_KEY', 'secret')
     const { value, printed } = await open(library, { env: { ENDPOINT: 'here' } })

@@ -3,7 +3,7 @@ import { isAddress } from 'viem'
 import { SecretFilter } from '../../plugins/secret-filter.ts'
 import { type Answered, type Asked, leavesOf, tapeRequest, tapeResponse } from './messages.ts'
 
-const keyVariable = /KEY|TOKEN|SECRET|PASSWORD|PASSPHRASE|JWT|RPC/i
+const keyVariable = /(KEY|TOKEN|SECRET|PASSWORD|PASSPHRASE|JWT)(_?\d+)?$|(?<![A-Z])RPC(?![A-Z])/i
 const keyHeader = /authorization|(api|access)[_-]?key|secret|passphrase|token$/
 /** Not `token` alone, which in this trade is a coin. */
 const keyField =
@@ -12,6 +12,8 @@ const jwt = /^eyJ[\w-]+\.[\w-]+\.[\w-]+$/
 
 /** Hiding a short word or an address wherever it stands would garble the tape. */
 const mayBeKey = (value: string) => value.length >= 8 && !isAddress(value, { strict: false })
+/** What is merely named like a key may be "required" or "10000000", which the rest of a tape says too. */
+const isUnlikeWords = (value: string) => mayBeKey(value) && !/^([A-Za-z ]{0,15}|\d*)$/.test(value)
 const asItIs = (text: string) => text
 
 /** It reads as a header, as hex, as base64 and as a private key. */
@@ -26,7 +28,7 @@ export class Keyring {
 
   constructor(env: Record<string, string>) {
     this.#inEnv = Object.entries(env).filter(
-      ([name, value]) => keyVariable.test(name) && mayBeKey(value),
+      ([name, value]) => keyVariable.test(name) && isUnlikeWords(value),
     )
     this.#learn(this.#inEnv.map(([, value]) => value))
   }
@@ -44,7 +46,7 @@ export class Keyring {
   learnSlots(secrets: Record<string, string>): void {
     for (const name of Object.keys(secrets)) this.#held.add(name)
     this.#all.learn(Object.values(secrets))
-    this.#learn(Object.values(secrets))
+    this.#telling.learn(Object.values(secrets).filter(mayBeKey))
   }
 
   learnRequest(asked: Asked): void {
@@ -70,6 +72,7 @@ export class Keyring {
   }
 
   #learn(values: string[]): void {
-    for (const filter of [this.#all, this.#telling]) filter.learn(values.filter(mayBeKey))
+    this.#all.learn(values.filter(mayBeKey))
+    this.#telling.learn(values.filter(isUnlikeWords))
   }
 }

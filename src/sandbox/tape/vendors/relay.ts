@@ -1,4 +1,5 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import { fetchFor } from '../../http/fetch-for.ts'
 import { listenWith } from '../../http/listen.ts'
 import type { Answered, Asked } from './messages.ts'
 
@@ -31,7 +32,9 @@ export async function askVendor(
   { method, target, headers, body }: Asked,
   signal: AbortSignal,
 ): Promise<Answered | undefined> {
-  const response = await fetch(origin + target, {
+  const url = new URL(origin + target)
+  const send = await fetchFor(url)
+  const response = await send(url, {
     method,
     headers: endToEnd(Object.entries(headers)),
     body: body.length > 0 ? new Uint8Array(body) : null,
