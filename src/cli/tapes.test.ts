@@ -113,6 +113,15 @@ describe.runIf(needsCargo())('a copy of the example', { timeout: 300_000 }, () =
     expect(status).toBe(2)
   })
 
+  test('after a changed result, only a fault that is not in the taped words fails it', async () => {
+    edit('test.tape.json', '"share_eth": "0.1"', '"share_eth": "0.2"')
+    edit('test.json', '"nothing_staged"', '"answer", "contains": "0.1 ETH"')
+    const worded = await replay()
+    expect(worded).toEqual({ status: 2, said: expect.stringContaining('+ share_eth: "0.1"') })
+    edit('test.json', '"answer", "contains": "0.1 ETH"', '"max_tool_calls", "max": 0')
+    expect((await replay()).status).toBe(1)
+  })
+
   test.each([
     ['"version": 1', '"version": 2', 'from a newer playground'],
     ['"reply"', '"replay"', 'model.steps.0.reply is missing'],
