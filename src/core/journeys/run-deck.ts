@@ -86,7 +86,7 @@ export class RunDeck {
 }
 
 function withheld({ tools: _, ...check }: CheckResult): CheckResult {
-  return { ...check, status: 'not-evaluated', observed: 'The tape does not fit this run' }
+  return { ...check, status: 'not-evaluated', observed: 'The tape does not fit' }
 }
 
 /** In a run with no tape, each variable of `x_endpoints` simply gets its URL. */

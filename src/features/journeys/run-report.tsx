@@ -73,7 +73,7 @@ function Verdict({ saved }: { saved: SavedRun }) {
       )}
       {caveat && <p className="wrap-anywhere px-1 text-muted text-xs">{caveat}</p>}
       {misfits.length > 0 && (
-        <Notice tone="warn" title="The tape does not fit this run">
+        <Notice tone="warn" title="The tape does not fit">
           {misfits.map((text) => (
             <p key={text} className="wrap-anywhere mt-1 whitespace-pre-wrap">
               {text}

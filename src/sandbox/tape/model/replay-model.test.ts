@@ -194,7 +194,7 @@ test.each([
   ['a longer deadline', { until: Date.now() }, { until: Date.now() + yearMs }, expect.any(String)],
 ])('%s is a change that the answer rested on', async (_, taped, live, difference) => {
   const { doubts } = await replay([[result(taped), result(live), say('It is 3000, so buy.')]])
-  const what = "The result of quote has changed, and the model's answer rested on it."
+  const what = "The result of quote has changed, and the model's answer may have rested on it."
   expect(doubts).toEqual([{ what, difference }])
 })
 

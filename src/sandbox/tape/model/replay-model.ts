@@ -143,7 +143,10 @@ export function replayModel(deck: Deck) {
           (pair) => !copies.wasCarried(pair) && !(isAfterChangedCall && followsFromCall(pair)),
         )
         if (left.length === 0) continue
-        deck.doubt(`${subject} has changed, and the model's answer rested on it.`, sidesOf(left))
+        deck.doubt(
+          `${subject} has changed, and the model's answer may have rested on it.`,
+          sidesOf(left),
+        )
       }
     },
   }
