@@ -135,9 +135,19 @@ describe.runIf(needsCargo())('an App with a vendor', { timeout: 120_000 }, () =>
 
   test('a tape can be edited to make the vendor fail', async () => {
     edit(tapeFile, (tape) => tape.replace('"status": 200', '"status": 503'))
+    const error = `${vendorUrl}/quote answered 503.`
+    const untold = await replay()
+    expect([untold.status, untold.said]).toEqual([2, expect.stringContaining(error)])
+
+    edit(tapeFile, (text) => {
+      const tape = JSON.parse(text)
+      const results = [{ tool: 'quote', result: { is_error: true, error } }]
+      tape.model.steps = [tape.model.steps[0], { results, reply: { text: 'It is down.' } }]
+      return JSON.stringify(tape)
+    })
     const { status, said } = await replay()
-    expect(said).toContain(`${vendorUrl}/quote answered 503.`)
-    expect(status, said).toBe(1)
+    expect([status, said]).toEqual([1, expect.stringContaining('It is down.')])
+    expect(said).not.toContain('Tape:')
   })
 
   test.each(['https', 'http'])('another host is refused, over %s', async (scheme) => {
