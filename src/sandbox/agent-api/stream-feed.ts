@@ -1,8 +1,9 @@
 import type { HttpBindings } from '@hono/node-server'
 import type { Context } from 'hono'
-import { streamSSE } from 'hono/streaming'
 import { stringify } from 'lossless-json'
+import { sleep } from '#core/base/sleep.ts'
 import type { LiveText } from '../engine/thread.ts'
+import { eventStream } from '../http/event-stream.ts'
 import type { Feed } from './feed.ts'
 
 const keepAliveMs = 3000
@@ -21,17 +22,16 @@ export function streamFeed(c: Context, feed: Feed, isSignedIn: () => boolean) {
   let sentCommits: string | undefined
   let sentLiveText: LiveText | undefined
 
-  return streamSSE(c, async (stream) => {
-    const send = (event: string, data: object) =>
-      stream.write(`event: ${event}\ndata: ${stringify(data)}\n\n`)
+  return eventStream(c, async (stream) => {
+    const send = (event: string, data: object) => stream.send({ event, data: `${stringify(data)}` })
 
-    while (!stream.aborted && !thread.closed && isSignedIn() && Date.now() < closesAt) {
+    while (!stream.left.aborted && !thread.closed && isSignedIn() && Date.now() < closesAt) {
       const disruption = feed.takeDisruption(position)
       if (disruption === 'expire-cursors') return
       if (disruption === 'resync') return void (await send('resync', {}))
       if (disruption === 'garble') await stream.write('event: page\ndata: {"events":[{"ty\n\n')
       if (disruption === 'drop') {
-        await stream.sleep(50) // Lets the page before it leave the socket.
+        await sleep(50) // Lets the page before it leave the socket.
         return void (c.env as HttpBindings).outgoing.destroy()
       }
 

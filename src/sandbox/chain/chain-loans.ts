@@ -1,9 +1,9 @@
 import type { Context } from 'hono'
-import { streamSSE } from 'hono/streaming'
 import { hasCode, messageOf } from '#core/base/errors.ts'
 import { sleep } from '#core/base/sleep.ts'
 import type { Engine } from '../engine/engine.ts'
 import { createLedger, type Ledger } from '../engine/ledger.ts'
+import { eventStream } from '../http/event-stream.ts'
 import type { LocalChains } from './local-chains.ts'
 import { otherForks } from './other-forks.ts'
 
@@ -30,29 +30,28 @@ export function createChainLoans(chains: LocalChains, engine: Engine) {
         return c.text('Only a new thread can borrow a chain.', 409)
       }
       loans.set(threadId, undefined)
-      return streamSSE(c, async (stream) => {
-        const left = new AbortController()
-        stream.onAbort(() => left.abort())
-        const until = AbortSignal.any([left.signal, c.req.raw.signal])
+      return eventStream(c, async (stream) => {
+        const lost = new AbortController()
+        const until = AbortSignal.any([stream.left, lost.signal, c.req.raw.signal])
         const keepAlive = setInterval(() => stream.write(': keep-alive\n\n'), keepAliveMs)
         try {
           const deck = engine.decks.of(threadId)
           await chains.poolOf(chainId, deck).lend(until, async (chain, over) => {
-            const onLost = (error: unknown) => left.abort(error)
+            const onLost = (error: unknown) => lost.abort(error)
             const others = await otherForks(chains, { ownId: chain.id, deck, over, onLost })
             const ledger = createLedger({ ...chain, isLent: true, others })
             const leave = engine.seat(threadId, ledger)
             loans.set(threadId, ledger)
             const unforked = chain.isEmpty ? 'empty' : 'plain'
-            void stream.writeSSE({ event: 'lent', data: chain.isFork ? 'fork' : unforked })
+            void stream.send({ event: 'lent', data: chain.isFork ? 'fork' : unforked })
             await sleep(Infinity, over)
             if (hasCode(over.reason, 'chain')) {
-              void stream.writeSSE({ event: 'source-failed', data: messageOf(over.reason) })
+              void stream.send({ event: 'source-failed', data: messageOf(over.reason) })
             }
             await leave()
           })
         } catch (error) {
-          await stream.writeSSE({ event: 'refused', data: messageOf(error) })
+          await stream.send({ event: 'refused', data: messageOf(error) })
         } finally {
           clearInterval(keepAlive)
           loans.delete(threadId)

@@ -40,8 +40,9 @@ export function directFetch(servers: ReadonlyMap<string, Handler>): typeof fetch
     const { origin, host } = new URL(input instanceof Request ? input.url : input)
     const handler = servers.get(origin)
     if (!handler) return fetch(input, init)
-    const request = new Request(input, init)
-    const signal = init?.signal ?? request.signal
+    // A handler hears of an abort by its body's cancellation. A signal would keep the request in memory.
+    const request = new Request(input, { ...init, signal: null })
+    const signal = init?.signal ?? (input instanceof Request ? input : request).signal
     request.headers.set('Host', host)
     // Otherwise a round that waits for nothing outside would keep timers and Ctrl-C waiting.
     await nextTick()

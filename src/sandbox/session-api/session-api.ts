@@ -1,6 +1,6 @@
 import { Hono } from 'hono'
-import { cors } from 'hono/cors'
 import { HTTPException } from 'hono/http-exception'
+import { cors } from '../http/cors.ts'
 import { loopbackGuard } from '../http/loopback-guard.ts'
 import { needsChain } from '../http/needs-chain.ts'
 import { createBackend, type SessionApiOptions } from './backend.ts'

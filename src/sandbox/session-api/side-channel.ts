@@ -1,6 +1,7 @@
 import { Hono } from 'hono'
-import { streamSSE } from 'hono/streaming'
 import { stringify } from 'lossless-json'
+import { sleep } from '#core/base/sleep.ts'
+import { eventStream } from '../http/event-stream.ts'
 import { json } from '../http/json.ts'
 import type { Backend } from './backend.ts'
 import { readCount } from './read-request.ts'
@@ -25,15 +26,15 @@ export function sideChannel({ dialect, sessions, idOf, loaded }: Backend) {
       // A replay overlaps by one frame, which the client has to drop.
       let sent =
         Number.isInteger(lastSeen) && lastSeen > 0 ? Math.min(lastSeen - 1, length) : length
-      return streamSSE(c, async (stream) => {
-        for (let tick = 0; !stream.aborted; tick++) {
+      return eventStream(c, async (stream) => {
+        for (let tick = 0; !stream.left.aborted; tick++) {
           if (tick % ticksPerKeepAlive === 0) await stream.write(':\n\n')
           for (const event of eventsOf(id).slice(sent)) {
             sent += 1
             const data = `${stringify({ ...event, [dialect.idField]: id })}`
-            await stream.writeSSE({ data, ...(dialect.replays && { id: `${sent}` }) })
+            await stream.send({ data, ...(dialect.replays && { id: `${sent}` }) })
           }
-          await stream.sleep(tickMs)
+          await sleep(tickMs)
         }
       })
     })
