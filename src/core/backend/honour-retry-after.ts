@@ -30,10 +30,11 @@ function scopesOf(...[input, init]: Parameters<typeof fetch>) {
 export function honourRetryAfter(send: typeof fetch = fetch): typeof fetch {
   const holds = new Map<string, Hold>()
 
-  async function noteRefusal(response: Response, scopes: ReturnType<typeof scopesOf>) {
+  async function noteRefusal(response: Response, request: Parameters<typeof fetch>) {
     const { status } = response
     const waitMs = retryAfterMs(response.headers.get('Retry-After'))
     if (!waitMs || (status !== 429 && status !== 503)) return
+    const scopes = scopesOf(...request)
     const until = Date.now() + waitMs
     const error = httpError(response, await readText(response.clone()).catch(() => ''))
     const isQuota =
@@ -47,10 +48,9 @@ export function honourRetryAfter(send: typeof fetch = fetch): typeof fetch {
   }
 
   return async (input, init) => {
-    const scopes = scopesOf(input, init)
     const patience = Date.now() + longestWaitMs
     const longestHold = () =>
-      Object.values(scopes)
+      Object.values(holds.size > 0 ? scopesOf(input, init) : {})
         .flatMap((scope) => holds.get(scope) ?? [])
         .sort((a, b) => b.until - a.until)
         .find(({ until }) => until > Date.now())
@@ -66,7 +66,7 @@ export function honourRetryAfter(send: typeof fetch = fetch): typeof fetch {
       init?.signal?.throwIfAborted()
     }
     const response = await send(input, init)
-    await noteRefusal(response, scopes)
+    await noteRefusal(response, [input, init])
     return response
   }
 }

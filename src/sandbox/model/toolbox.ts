@@ -69,6 +69,8 @@ function appTool(tool: Tool, callTool: CallTool): Callable {
   }
 }
 
+const knownWords = new WeakMap<Manifest, Set<string>>()
+
 function wordsOf({ preamble, tools, skills }: Manifest): Set<string> {
   const texts = [
     preamble,
@@ -93,7 +95,8 @@ export function openToolbox(manifest: Manifest, activeSkills: Set<string>, callT
     ({ name }) => granted.includes(name) || !withheld.includes(name),
   )
   const { tools: hosted, lacking } = resolveNamespaces(manifest.namespaces)
-  const words = wordsOf(manifest)
+  const words = knownWords.get(manifest) ?? wordsOf(manifest)
+  knownWords.set(manifest, words)
   const tools: Callable[] = [
     ...own.map((tool) => appTool(tool, callTool)),
     ...[
