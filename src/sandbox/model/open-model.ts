@@ -4,8 +4,9 @@ import type {
   SharedV3ProviderOptions,
 } from '@ai-sdk/provider'
 import { fieldsOf } from '#core/base/fields-of.ts'
+import { fetchThatWaits } from '../http/fetch-for.ts'
 import { exactFetch, setApart } from './exact-calls.ts'
-import type { Endpoint } from './providers.ts'
+import type { Provider } from './providers.ts'
 
 /** A model, and how its provider wants to be asked. */
 type OpenModel = {
@@ -41,7 +42,8 @@ function keepEveryThought(message: LanguageModelV3Message, place: number): Langu
 }
 
 async function compatible(
-  { url, key }: Endpoint,
+  { url, key }: Provider,
+  fetch: typeof globalThis.fetch,
   model: string,
   quirks: Quirks,
 ): Promise<OpenModel> {
@@ -53,7 +55,7 @@ async function compatible(
   const provider = createOpenAICompatible({
     // The AI SDK sends Gemini's thought signatures back only from under this name.
     name: 'google',
-    ...{ baseURL: url, fetch: exactFetch, includeUsage: true, ...(key && { apiKey: key }) },
+    ...{ baseURL: url, fetch, includeUsage: true, ...(key && { apiKey: key }) },
     transformRequestBody: (body) =>
       quirks.saysReasoning ? { ...body, messages: body.messages.map(renamed) } : body,
     metadataExtractor: {
@@ -72,8 +74,9 @@ async function compatible(
 }
 
 /** Each provider's package is large, and loads only when it is asked. */
-async function setUp(endpoint: Endpoint, model: string, quirks: Quirks): Promise<OpenModel> {
-  const settings = { baseURL: endpoint.url, apiKey: endpoint.key ?? '', fetch: exactFetch }
+async function setUp(endpoint: Provider, model: string, quirks: Quirks): Promise<OpenModel> {
+  const fetch = exactFetch(await fetchThatWaits(endpoint.timeoutSeconds))
+  const settings = { baseURL: endpoint.url, apiKey: endpoint.key ?? '', fetch }
   switch (endpoint.kind) {
     case 'anthropic': {
       const { createAnthropic } = await import('@ai-sdk/anthropic')
@@ -105,14 +108,14 @@ async function setUp(endpoint: Endpoint, model: string, quirks: Quirks): Promise
       }
     }
     case 'compatible':
-      return compatible(endpoint, model, quirks)
+      return compatible(endpoint, fetch, model, quirks)
   }
 }
 
 const opened = new WeakMap<Quirks, Map<string, Promise<OpenModel>>>()
 
 /** Set up once for a provider's quirks as they stand, since a model builds its schemas anew. */
-export function openModel(endpoint: Endpoint, model: string, quirks: Quirks): Promise<OpenModel> {
+export function openModel(endpoint: Provider, model: string, quirks: Quirks): Promise<OpenModel> {
   const models = opened.get(quirks) ?? new Map<string, Promise<OpenModel>>()
   const key = JSON.stringify([endpoint.url, endpoint.key, model, quirks])
   const open = models.get(key) ?? setUp(endpoint, model, quirks)

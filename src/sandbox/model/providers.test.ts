@@ -17,6 +17,7 @@ const start = ownAppsForFile({
   local: {},
   unverified: { kind: 'openai', models: ['gpt-6-unverified'] },
   slow: { timeoutSeconds: 0.3 },
+  patient: { timeoutSeconds: 900 },
   gone: { kind: 'openai', models: ['gpt-5-retired'] },
   ...Object.fromEntries(
     ['anthropic', 'openai', 'openrouter'].map((kind) => [
@@ -195,6 +196,11 @@ test.each([
 ])('a model that stalls %s is given up on', async (_, reply) => {
   const user = await start('slow', reply)
   expect(errorOf(await user.ask('Go'))).toMatch(/one sent nothing for 0.3 s.*--model-timeout/)
+})
+
+test('a model that is given longer than Node would wait still answers', async () => {
+  const user = await start('patient', call('echo'))
+  expect((await user.ask('Go')).answer).toBe('Done.')
 })
 
 test('an organisation that may have no summaries still gets its answer', async () => {
