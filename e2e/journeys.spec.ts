@@ -7,6 +7,7 @@ import {
   cards,
   connectWallet,
   expectState,
+  goTo,
   say,
   simulateAndCommit,
   transcript,
@@ -18,8 +19,6 @@ const list = (page) => page.getByRole('navigation', { name: 'Journeys' })
 const results = (page) => page.getByRole('region', { name: 'Results' })
 const editor = (page) => page.getByRole('region', { name: 'Editor' })
 const verdict = (page) => page.getByRole('status', { name: 'Verdict' })
-const goTo = (page, name) =>
-  page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click()
 
 const openFiles = (page, files) =>
   page.locator('input[type=file][accept]').setInputFiles(

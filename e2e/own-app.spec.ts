@@ -12,6 +12,7 @@ import {
   cards,
   connectWallet,
   expectState,
+  goTo,
   say,
   simulateAndCommit,
   transcript,
@@ -142,7 +143,7 @@ test('a comparison marks where a broken build of the example App parts from the 
   await page.getByRole('link', { name: 'Chat' }).click()
   await openTab(page, 'App')
   await expect(region(page, 'About')).toContainText('0.2.0', { timeout: 60_000 })
-  await page.getByRole('link', { name: 'Journeys' }).click()
+  await goTo(page, 'Journeys')
   await button(page, 'Run').click()
   await expect(verdict).toHaveText('Failed')
   await openTab(page, 'History')
@@ -245,4 +246,31 @@ test('with no key it still takes secrets and runs tools, through a restart', asy
   await expect(region(page, 'Run echo')).toContainText('Done')
   await button(page, 'Back to the App').click()
   await expect(region(page, 'Secrets')).toContainText(/FAULTS_KEY.*Empty.*FAULTS_TOKEN/)
+})
+
+test("with no key, Run replays the crate's journey, and a changed preamble is named", async ({
+  page,
+  servers,
+}) => {
+  const crate = mkdtempSync(join(tmpdir(), 'aomi-playground-'))
+  servers.push({ stop: async () => rmSync(crate, { recursive: true, force: true }) })
+  cpSync(tipJarCrate, crate, { recursive: true, filter: (path) => !path.endsWith('target') })
+  const edit = (file, from, to) =>
+    writeFileSync(join(crate, file), readFileSync(join(crate, file), 'utf8').replace(from, to))
+  // Under its own name, it would overwrite the library that other tests load.
+  for (const file of ['Cargo.toml', 'Cargo.lock']) edit(file, 'name = "tip-jar"', 'name = "shown"')
+  const { url } = await startCommand(servers, ['--port=0', '--plugin', crate])
+  await page.goto(url)
+  await page.getByRole('link', { name: 'Journeys' }).click()
+  await expect(page.getByRole('checkbox', { name: /Replay the tape/ })).toBeChecked()
+  const verdict = page.getByRole('status', { name: 'Verdict' })
+  await button(page, 'Run').click()
+  await expect(verdict).toHaveText('Passed')
+  await expect(region(page, 'Results')).toContainText('those of granite-3.3-2b-instruct')
+
+  edit('test.tape.json', 'You help people', 'You once helped people')
+  await button(page, 'Run').click()
+  await expect(verdict).toHaveText('Not judged')
+  await expect(region(page, 'Results')).toContainText('The preamble has changed.')
+  await expect(region(page, 'Results')).toContainText('--record')
 })

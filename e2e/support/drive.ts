@@ -13,6 +13,9 @@ export async function say(page, text) {
   await button(page, 'Send').click()
 }
 
+export const goTo = (page, name) =>
+  page.getByRole('navigation', { name: 'Views' }).getByRole('link', { name }).click()
+
 export const transcript = (page) => page.getByRole('log')
 
 /** Newest first. */

@@ -35,6 +35,18 @@ test('a tape holds one model', async () => {
   await expect(recording).rejects.toThrow('A tape holds one model')
 })
 
+test.runIf(needsCargo())(
+  "the example's own tape replays with no key",
+  { timeout: 300_000 },
+  async () => {
+    vi.stubEnv('CARGO_TARGET_DIR', cargoTarget.CARGO_TARGET_DIR)
+    expect(await run({ paths: [tipJarCrate], replay: true })).toEqual({
+      status: 0,
+      said: expect.stringContaining("The model's choices are those of granite-3.3-2b-instruct"),
+    })
+  },
+)
+
 describe.runIf(needsCargo())('a copy of the example', { timeout: 300_000 }, () => {
   const crate = mkdtempSync(join(tmpdir(), 'aomi-playground-'))
   const tapeFile = join(crate, 'test.tape.json')

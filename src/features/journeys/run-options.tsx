@@ -108,7 +108,7 @@ export function RunOptions({ listed }: { listed: ListedJourney }) {
         <Checkbox checked={replays} onChange={({ target }) => choose({ replays: target.checked })}>
           Replay the tape
           <span className="block text-muted text-xs">
-            The App's code runs for real. The model's steps come from the tape, so no key is needed.
+            The App's code runs for real, and needs no model or key.
           </span>
         </Checkbox>
       )}
