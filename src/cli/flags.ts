@@ -5,6 +5,7 @@ import { normaliseBackendUrl } from '#core/base/backend-url.ts'
 import { parseRegistryChoice, publicRegistry } from '#core/evm/descriptors/registry-url.ts'
 import { defaultModelTimeoutSeconds, providers } from '#sandbox/model/providers.ts'
 import { sandboxProtocols } from '#sandbox/protocols.ts'
+import { modelHeading } from './help-pages.ts'
 import { loadEnvFile } from './load-env-file.ts'
 
 /** The backend and the chain need the two ports above the page's. */
@@ -66,13 +67,16 @@ function parseProviderUrl(text: string) {
 
 /** Where the chain is the sandbox's own, and so cannot go with another backend. */
 function forkOption() {
-  return new Option('--fork-url <url>', 'fork this chain for the sandbox (one for each chain)')
+  return new Option(
+    '--fork-url <url>',
+    "run the sandbox on a fork of this RPC's chain; repeat it for each chain",
+  )
     .argParser(addForkUrl)
     .conflicts('backendUrl')
 }
 
 function descriptorsOption() {
-  const about = 'a registry of ERC-7730 descriptors, or off'
+  const about = 'the registry of ERC-7730 descriptors, which put calls into words, or off'
   return new Option('--descriptors <url>', about)
     .default(publicRegistry, 'the public one')
     .env('AOMI_DESCRIPTORS')
@@ -80,7 +84,7 @@ function descriptorsOption() {
 }
 
 function expectReleaseOption() {
-  const about = 'first wait for this release to be live, up to --timeout'
+  const about = 'first wait for this release to be live, up to --timeout or else ten minutes'
   return new Option('--expect-release <tag>', about).argParser((text) =>
     someText('--expect-release')(text).trim(),
   )
@@ -100,7 +104,7 @@ export function addPluginFlags(command: Command): Command {
     )
     .option(
       '--env-file <file>',
-      "variables, such as keys and your App's secret slots",
+      "a file of variables, such as keys and your App's secrets",
       // Read as the flag is parsed, which is before other flags fall back on their variables.
       (file) => loadEnvFile(someText('--env-file')(file)),
     )
@@ -112,10 +116,11 @@ export function addModelFlags(command: Command): Command {
     'whose model drives your App (default: the first with a key)',
   )
   return command
+    .optionsGroup(modelHeading)
     .addOption(provider.choices(Object.keys(providers)).conflicts('providerUrl'))
     .option(
       '--provider-url <url>',
-      "or any server with OpenAI's chat completions",
+      "or any server with OpenAI's chat completions; its key, if any, is AOMI_PROVIDER_KEY",
       parseProviderUrl,
     )
     .option(
@@ -128,6 +133,7 @@ export function addModelFlags(command: Command): Command {
       `how long a model may send nothing (default: ${defaultModelTimeoutSeconds})`,
       wholeNumber(1, 86_400, 'Give --model-timeout a whole number of seconds from 1 to 86400.'),
     )
+    .optionsGroup('')
 }
 
 export function addStartFlags(command: Command): Command {
@@ -144,17 +150,26 @@ export function addStartFlags(command: Command): Command {
     .addOption(protocolOption('what the sandbox speaks').default('g2'))
     .addOption(forkOption())
     .addOption(descriptorsOption())
-    .option('--proxy <url>', 'serve a backend whose CORS refuses the page', normaliseBackendUrl)
+    .option(
+      '--proxy <url>',
+      'reach a backend whose CORS refuses the page, through a proxy on the fourth port',
+      normaliseBackendUrl,
+    )
 }
 
 export function addBackendFlags(command: Command, defaultTimeout?: number): Command {
   return command
     .option('--backend-url <url>', 'the backend (default: a new sandbox)', normaliseBackendUrl)
-    .addOption(new Option('--api-key <key>', 'the key of a private App').env('AOMI_API_KEY'))
+    .addOption(
+      new Option(
+        '--api-key <key>',
+        'the key of a private App; the variable keeps it out of the process list',
+      ).env('AOMI_API_KEY'),
+    )
     .addOption(protocolOption('skip detection; without a URL, what the sandbox speaks'))
     .option(
       '--timeout <seconds>',
-      'give up after this long',
+      `a limit for the whole command${defaultTimeout ? '' : ' (default: none; each turn has its own)'}`,
       wholeNumber(1, 86_400, 'Give --timeout a whole number of seconds from 1 to 86400.'),
       defaultTimeout,
     )
@@ -166,7 +181,7 @@ export function addChatFlags(command: Command): Command {
     .requiredOption('--prompt <text>', 'the message to send', someText('--prompt'))
     .option(
       '--app <name>',
-      "an App's name or id, or auto (default: the backend's)",
+      "an App's name or id, or auto (default: the one plugin, or the backend's)",
       someText('--app'),
     )
     .option('--model <name>', "the model (default: the backend's)", someText('--model'))
@@ -175,7 +190,7 @@ export function addChatFlags(command: Command): Command {
     .addOption(descriptorsOption())
     .option(
       '--chain-id <number>',
-      "that wallet's chain",
+      "that wallet's chain; with --backend-url, give both or neither",
       wholeNumber(1, Number.MAX_SAFE_INTEGER, 'Give --chain-id a whole number, such as 8453.'),
     )
 }
@@ -184,14 +199,18 @@ export function addCallFlags(command: Command): Command {
   return command
     .argument('<tool>', "the tool's name")
     .option('--args <json>', 'its arguments, as one JSON object', '{}')
-    .option('--app <name>', "an App's name or id (default: the plugin's)", someText('--app'))
+    .option(
+      '--app <name>',
+      "an App's name or id (default: the one plugin, or the backend's)",
+      someText('--app'),
+    )
     .option('--address <address>', 'the wallet that a plugin sees', addressFlag)
     .addOption(forkOption())
 }
 
 function addRoundFlags(command: Command): Command {
   return command
-    .option('--concurrency <number>', 'runs at a time', upTo(16, '--concurrency'), 1)
+    .option('--concurrency <number>', 'runs at a time, up to 16', upTo(16, '--concurrency'), 1)
     .addOption(expectReleaseOption())
     .option('--junit <file>', 'write a JUnit report', someText('--junit'))
     .option('--html <file>', 'write an HTML report', someText('--html'))
@@ -199,22 +218,34 @@ function addRoundFlags(command: Command): Command {
 
 export function addSmokeFlags(command: Command): Command {
   return addRoundFlags(command)
-    .option('--prompt <text>', 'another message to send', someText('--prompt'))
+    .option('--prompt <text>', 'send this in place of "What can you do?"', someText('--prompt'))
     .option('--model <name>', "the model (default: the backend's)", (text) => [
       someText('--model')(text),
     ])
 }
 
 export function addTestFlags(command: Command): Command {
-  const accountToken = new Option('--account-token <token>', 'where callbacks need an account')
+  const accountToken = new Option(
+    '--account-token <token>',
+    "for an older backend that wants one with a wallet's callback",
+  )
   return addRoundFlags(command)
     .option(
       '--app <name>',
-      "an App's name or id (default: x_app, or aomi.toml's)",
+      "an App's name or id (default: the journey's x_app, the one plugin, or the App whose folder it lies in)",
       someText('--app'),
     )
-    .option('--model <names>', 'models to run on; repeat it, or use commas', addModels)
-    .option('--repeat <number>', 'runs of each journey on each model', upTo(100, '--repeat'), 1)
+    .option(
+      '--model <names>',
+      "models to run on; repeat it, or use commas (default: the backend's)",
+      addModels,
+    )
+    .option(
+      '--repeat <number>',
+      'runs of each journey on each model, up to 100',
+      upTo(100, '--repeat'),
+      1,
+    )
     .addOption(
       new Option('--record', 'write a tape beside each journey that passes').conflicts([
         'replay',
@@ -226,15 +257,19 @@ export function addTestFlags(command: Command): Command {
         'backendUrl',
       ),
     )
-    .option('--max-cost <usd>', "stop once your App's model has cost this much", parseDollars)
+    .option(
+      '--max-cost <usd>',
+      "stop once your own App's model has cost this many US dollars",
+      parseDollars,
+    )
     .option(
       '--baseline <file>',
-      'compare with what an earlier --json printed',
+      'list regressions and fixes against what an earlier --json printed',
       someText('--baseline'),
     )
     .option(
       '--fork-url <url>',
-      'run staged transactions on a fork of this chain (one for each chain)',
+      "run staged transactions on a fork of this RPC's chain; repeat it for each chain",
       addForkUrl,
     )
     .option('--allow-made-up-callbacks', 'let journeys report wallet outcomes that never happened')
