@@ -97,6 +97,8 @@ export interface Backend {
 export interface Credential {
   /** Read for each request, since a wallet's token is renewed. Absent once the identity is gone. */
   token(): string | undefined
+  /** The wallet that can sign in as the same user again. A guest has none. */
+  wallet?(): Address | undefined
   onRefused?(token: string): void
 }
 

@@ -29,3 +29,22 @@ test('a passing fault is reported, and not taken for another kind of backend', a
   proxy.answer(/thread\/apps/, { status: 429 }, { times: 1 })
   await expect(detectProtocol(proxy.url)).rejects.toMatchObject({ code: 'rate-limited' })
 })
+
+test.for([
+  [401, '{"error":"unauthorized"}', 'it wants a login for every request'],
+  [401, 'Unauthorized', 'it wants a login for every request'],
+  [200, '[]', 'not as an Aomi backend'],
+  [200, '[{"id":1}]', 'not as an Aomi backend'],
+  [200, '{}', 'not as an Aomi backend'],
+])('%i %s to everything is no backend', async ([status, body, words]) => {
+  const proxy = await startFaultProxy('http://127.0.0.1:1')
+  onTestFinished(proxy.stop)
+  proxy.answer(/./, { status, body })
+  await expect(detectProtocol(proxy.url)).rejects.toThrow(words)
+})
+
+test('a backend with no public App is still a backend', async () => {
+  const proxy = await proxied('g2')
+  proxy.answer(/catalog\/apps/, { status: 200, body: '[]' })
+  expect((await detectProtocol(proxy.url)).protocol).toBe('g2')
+})

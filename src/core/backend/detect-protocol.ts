@@ -11,7 +11,29 @@ export interface Detection {
 
 const probeTimeoutMs = 10_000
 const listSchema = z.array(z.unknown())
+const namesSchema = z
+  .array(z.union([z.string(), z.object({ name: z.string() })]))
+  .check(z.minLength(1))
 const snapshotSchema = z.record(z.string(), z.unknown())
+
+function notAomi(url: string, detail: string | undefined): PlaygroundError {
+  const { origin, pathname } = new URL(url)
+  const doubt =
+    pathname === '/' ? 'Check the URL.' : `Check the URL's path, or try ${origin} alone.`
+  return new PlaygroundError(
+    'no-protocol',
+    'Something answers there, but not as an Aomi backend.',
+    {
+      hint: `${doubt} If it is right, choose its protocol by hand.`,
+      detail,
+    },
+  )
+}
+
+function refusesAll({ hint, detail, answer }: PlaygroundError): PlaygroundError {
+  const message = 'Something answers there, but it wants a login for every request.'
+  return new PlaygroundError('unauthorized', message, { hint, detail, answer })
+}
 
 /** Works out which protocol a backend speaks. It only reads, sends no key and signs nobody in. */
 export async function detectProtocol(url: string, send?: typeof fetch): Promise<Detection> {
@@ -34,11 +56,26 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
     }
   }
 
+  /** An answer is no evidence if a route that no backend has gets the same. */
+  const probeNowhere = () =>
+    http.json({ path: '/no-such-route', timeoutMs: probeTimeoutMs }, listSchema).then(
+      (value) => ({ value, error: undefined }),
+      (error) => ({ value: undefined, error: toPlaygroundError(error) }),
+    )
+
+  async function probeList(path: string, headers = {}) {
+    const found = await probe(path, listSchema, headers)
+    const isInDoubt = found.value && !namesSchema.safeParse(found.value).success
+    if (isInDoubt && (await probeNowhere()).value)
+      throw notAomi(url, 'It answers with a list at any address.')
+    return found
+  }
+
   for (const [protocol, path] of [
     ['g2', '/api/public/catalog/apps'],
     ['g3', '/api/public/catalog/toolsets'],
   ] as const) {
-    const { value, error } = await probe(path, listSchema)
+    const { value, error } = await probeList(path)
     if (value || error?.answer?.code === 'catalog_unavailable') {
       return { protocol, evidence: `It serves ${path}.` }
     }
@@ -46,11 +83,13 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
 
   const agentApi = await probe('/v1/agent/sessions', snapshotSchema)
   if (agentApi.error?.answer?.status === 401 && agentApi.error.answer.code) {
+    const { error } = await probeNowhere()
+    if (error?.answer?.status === 401) throw refusesAll(error)
     return { protocol: 'actions', evidence: 'It serves /v1/agent, and has no public catalog.' }
   }
 
   // Newest first, because Aomi's own proxies rewrite old paths to new ones.
-  if ((await probe('/api/thread/apps', listSchema, threadHeaders)).value) {
+  if ((await probeList('/api/thread/apps', threadHeaders)).value) {
     for (const [protocol, path] of [
       ['thread', '/api/thread/state'],
       ['early-thread', '/api/state'],
@@ -68,10 +107,10 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
       },
     )
   }
-  if ((await probe('/api/session/apps', listSchema, sessionHeader)).value) {
+  if ((await probeList('/api/session/apps', sessionHeader)).value) {
     return { protocol: 'late-june', evidence: 'It serves /api/session/apps.' }
   }
-  const { value: apps } = await probe('/api/control/apps', listSchema, sessionHeader)
+  const { value: apps } = await probeList('/api/control/apps', sessionHeader)
   if (apps) {
     return typeof apps[0] === 'string'
       ? { protocol: 'april', evidence: '/api/control/apps lists Apps by name alone.' }
@@ -80,16 +119,14 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
 
   // Only the last probe has headers that every protocol allows, so only its silence means any.
   const last = failures.at(-1)
-  const { origin, pathname } = new URL(url)
-  const doubt =
-    pathname === '/' ? 'Check the URL.' : `Check the URL's path, or try ${origin} alone.`
+  // A gateway refuses preflights too, so a browser shows its 401 only for the plain probes.
+  const refusal = failures.find((error) => hasCode(error, 'unauthorized'))
+  if (refusal && failures.every((error) => hasCode(error, 'unauthorized', 'unreachable')))
+    throw refusesAll(refusal)
   throw (
     failures.find((error) => hasCode(error, 'server')) ??
     failures.find((error) => hasCode(error, 'not-an-api')) ??
     (hasCode(last, 'unreachable') ? last : undefined) ??
-    new PlaygroundError('no-protocol', 'Something answers there, but not as an Aomi backend.', {
-      hint: `${doubt} If it is right, choose its protocol by hand.`,
-      detail: failures[0]?.detail,
-    })
+    notAomi(url, failures[0]?.detail)
   )
 }

@@ -1,16 +1,13 @@
+import type { Address } from 'viem'
 import * as z from 'zod/mini'
 import { type ErrorCode, PlaygroundError } from '../base/errors.ts'
+import { shortHex } from '../base/format.ts'
 import { tryParseJson } from '../base/json.ts'
 import { redact } from '../base/redact.ts'
 import { lenient } from '../base/schemas.ts'
 
 type Wording = [code: ErrorCode, message: string, hint: string]
 
-const signedOut: Wording = [
-  'signed-out',
-  'The sign-in has ended: it expired, or the backend restarted.',
-  'Its threads stay readable here. Start a new thread to go on.',
-]
 const outOfCredit: Wording = [
   'out-of-credit',
   'This account is out of credit.',
@@ -63,6 +60,7 @@ const byCode = new Map<string, Wording>(Object.entries({
   sandbox_chain_stopped: ['chain', "The sandbox's chain has stopped.", 'Stop the playground in its terminal and start it again.'],
   commit_expired: ['conflict', 'The request has expired.', 'Ask the App for a new one.'],
   commit_signature_invalid: ['refused', "The backend does not take the signature for the account's.", 'Check the account in your wallet, then ask the App again.'],
+  wallet_login_not_allowed: ['refused', 'This wallet may not sign in to this backend.', "Aomi takes no agent wallet, and none that was linked only to transact. Use another wallet, or go on as a guest."],
   siwe_message_mismatch: badSignIn,
   invalid_siwe_signature: badSignIn,
 } satisfies Record<string, Wording>))
@@ -70,7 +68,7 @@ const byCode = new Map<string, Wording>(Object.entries({
 // biome-ignore format: a table reads best with one row to a line
 const byStatus: Record<number, Wording> = {
   400: ['refused', 'The backend did not accept the request.', 'Its reason is in the details.'],
-  401: signedOut,
+  401: ['unauthorized', 'The backend wants a login for something that Aomi leaves open.', 'Check that the URL is an Aomi backend, and that no gateway or login page stands in front of it.'],
   402: outOfCredit,
   403: ['forbidden', 'The backend refused access.', "Check the App's name or id, and its key."],
   404: ['no-route', 'The backend has nothing at that address.', "Check the backend's URL, and the App's name or id."],
@@ -96,7 +94,6 @@ const bodySchema = z.extend(faultSchema, { error: lenient(z.union([z.string(), f
 
 const worded = ([code, message, hint]: Wording) => new PlaygroundError(code, message, { hint })
 export const notAnApi = () => worded(notAnApiWording)
-export const signedOutError = () => worded(signedOut)
 
 function wordingFor({ status }: Response, code: string | undefined): Wording {
   const known = byCode.get(code?.replace(/^agent_/, 'app_') ?? '') ?? byStatus[status]
@@ -149,4 +146,19 @@ export function keyRefusedError(refusal?: PlaygroundError): PlaygroundError {
     detail: refusal?.detail,
     answer: refusal?.answer,
   })
+}
+
+/** Only who sent a token, or has lost one, knows that a sign-in has ended. A 401 alone does not say so. */
+export function signedOutError(wallet: Address | undefined, refusal?: PlaygroundError) {
+  const [message, hint] = wallet
+    ? [
+        "You are no longer signed in with this thread's wallet.",
+        `Sign in again with ${shortHex(wallet)}, under Connection.`,
+      ]
+    : [
+        'The sign-in has ended: it expired, or the backend restarted.',
+        'Its threads stay readable here. Start a new thread to go on.',
+      ]
+  const { detail, answer } = refusal ?? {}
+  return new PlaygroundError('signed-out', message, { hint, detail, answer })
 }

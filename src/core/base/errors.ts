@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'no-protocol'
   | 'raw-backend'
   | 'moved'
+  | 'unauthorized'
   | 'signed-out'
   | 'key-required'
   | 'key-refused'

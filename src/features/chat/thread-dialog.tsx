@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query'
 import type { ThreadInfo } from '#state/storage/database.ts'
+import { isImported } from '#state/threads/imported-session.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
@@ -34,7 +35,7 @@ export function ThreadDialog({ info, onClose }: { info: ThreadInfo; onClose(): v
         {!removal.error && (
           <Notice
             tone="warn"
-            title="Delete this thread here and on the backend?"
+            title={`Delete this thread ${isImported(info) ? 'from this browser' : 'here and on the backend'}?`}
             actions={
               <Button busy={removal.isPending} onClick={() => removal.mutate({ onlyHere: false })}>
                 Delete for good

@@ -4,8 +4,7 @@ import { useStore } from 'zustand'
 import { usePlayground } from '#state/use-playground.ts'
 import { AskFirst } from '#ui/ask-first.tsx'
 
-/** Which of these serves production has changed more than once, so all are offered. */
-const aomiHosts = ['https://aomi.chat', 'https://staging.aomi.chat', 'https://chat.aomi.dev']
+const aomiHosts = ['https://aomi.chat', 'https://staging.aomi.chat']
 
 /** Choosing one only fills in the form. Nothing connects until the user does. */
 export function SavedConnections({

@@ -80,6 +80,7 @@ export function createAccess(
     /** Only the backend's refusal ends a token, since this machine's clock may be wrong. */
     credentialOf: (ownerId: string): Credential => ({
       token: () => identities().find(({ userId }) => userId === ownerId)?.token,
+      wallet: () => credentials.owners.getState()[ownerId],
       onRefused: dropToken,
     }),
 

@@ -44,6 +44,8 @@ export function createCredentials({ storage: { persisted }, tabs }: Base) {
   const remembered = persisted('remembered-credentials', vaultSchema, {})
   /** A guest cannot sign in again, so its token outlives the tabs. */
   const guests = persisted('guests', z.record(z.string(), identitiesSchema), {})
+  /** By user id. A thread outlives its wallet's token, and has to say who can sign in again. */
+  const owners = persisted('wallet-owners', z.record(z.string(), addressSchema), {})
 
   const tell = tabs.join<unknown>('credentials', (message) => {
     const theirs = vaultSchema.safeParse(message).data ?? {}
@@ -75,13 +77,14 @@ export function createCredentials({ storage: { persisted }, tabs }: Base) {
     const isKept = ({ address, expiresAt = Infinity }: Identity) =>
       !address && expiresAt + graceMs > Date.now()
     guests.setState({ [url]: all.filter(isKept) })
+    for (const { userId, address } of all) if (address) owners.setState({ [userId]: address })
     change(url, { identities: all.filter(({ address }) => address) })
   }
 
   vault.setState(Object.fromEntries(isAhead(remembered.getState(), vault.getState())))
   tell(vault.getState())
 
-  return { vault, guests, entryAt, change, identitiesAt, changeIdentities }
+  return { vault, guests, owners, entryAt, change, identitiesAt, changeIdentities }
 }
 
 export type Credentials = ReturnType<typeof createCredentials>

@@ -1,10 +1,11 @@
-import { hasCode, PlaygroundError } from '#core/base/errors.ts'
+import { PlaygroundError } from '#core/base/errors.ts'
 import type { CommitRecord, RequestOrigin } from '#core/commit/commit-record.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import { isRecordOf, outcomeChunk, withOutcomes } from '../commits/outcomes.ts'
 import type { ThreadInfo } from '../storage/database.ts'
 import { activityOf } from './activity.ts'
 import { createComposer } from './composer.ts'
+import { deleteOnBackend } from './delete-on-backend.ts'
 import { createFollowing } from './following.ts'
 import { eraseThread, readThread, threadStorage } from './thread-storage.ts'
 import type { ThreadParts } from './threads.ts'
@@ -127,14 +128,7 @@ export function createSavedThread(first: ThreadInfo, parts: ThreadParts) {
     },
 
     /** Even a thread whose first answer was lost may exist on the backend. */
-    async deleteOnBackend(): Promise<void> {
-      await parts
-        .sessionOf(origin())
-        .delete()
-        .catch((error) => {
-          if (!hasCode(error, 'signed-out', 'thread-gone', 'no-route')) throw error
-        })
-    },
+    deleteOnBackend: () => deleteOnBackend(parts.sessionOf(origin()), connection, ownerId),
   }
 }
 

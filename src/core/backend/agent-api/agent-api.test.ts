@@ -95,6 +95,17 @@ describe('signing in', () => {
     expect(signMessage).not.toHaveBeenCalled()
   })
 
+  test('a 401 for a request with no token does not say that a sign-in has ended', async () => {
+    const { backend, wallet, proxy } = await connect(sandbox, inPage)
+    proxy.answer(/verify/, json({ error: 'wallet_login_not_allowed' }, 401))
+    await expect(
+      backend.signInWithWallet({ ...wallet, signMessage: async () => '0x00' }),
+    ).rejects.toThrow('This wallet may not sign in')
+    proxy.answer(/./, json({ error: 'unauthenticated' }, 401))
+    for (const ask of [backend.signInAsGuest, backend.listApps, backend.listModels])
+      await expect(ask()).rejects.toThrow('wants a login for something that Aomi leaves open')
+  })
+
   test('a refused token is given up, but not for a missing App key', async () => {
     const { backend, identity, input } = await connect(sandbox)
     const onRefused = vi.fn()

@@ -51,7 +51,7 @@ export function createAgentApi(options: BackendOptions, protocol: AgentProtocol 
   ): Http {
     return createHttp(url, options.fetch, async (request, next) => {
       const token = credential?.token()
-      if (credential && !token) throw signedOutError()
+      if (credential && !token) throw signedOutError(credential.wallet?.())
       const sentKey = headerSafe(key())
       const headers = {
         Authorization: token && `Bearer ${token}`,
@@ -61,7 +61,10 @@ export function createAgentApi(options: BackendOptions, protocol: AgentProtocol 
         ...request.headers,
       }
       return next({ ...request, headers }).catch((error) => {
-        if (token && hasCode(error, 'signed-out')) credential?.onRefused?.(token)
+        if (token && hasCode(error, 'unauthorized')) {
+          credential?.onRefused?.(token)
+          throw signedOutError(credential?.wallet?.(), error)
+        }
         throw sentKey && hasCode(error, 'key-required') ? keyRefusedError(error) : error
       })
     })

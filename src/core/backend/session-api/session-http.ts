@@ -34,6 +34,8 @@ function explain(error: PlaygroundError, { path, query, headers }: HttpRequest, 
   if (error.code === 'out-of-credit') {
     return reword(error.code, error.message, "Ask the backend's operator to add credit.")
   }
+  // The list of public Apps is open to all, so no key would mend this.
+  if (status === 401 && !hasKey && path.endsWith('/apps')) return error
   if (status === 401 && !isForApp) {
     return reword(
       'token-required',

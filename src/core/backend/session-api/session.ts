@@ -140,7 +140,8 @@ export function createSession({ options, dialect, sessionId, app }: Options): Ba
     },
 
     async delete() {
-      await http.text({ method: 'DELETE', path: conversation })
+      // A bare 404 is how these backends say that they have no such session.
+      await http.text({ method: 'DELETE', path: conversation, expects: 404 })
     },
 
     async simulate(batch) {
