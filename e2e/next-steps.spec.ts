@@ -30,6 +30,9 @@ test('search, focus, a failed turn and a deleted thread each lead on', async ({ 
   await button(page, 'Open request').first().click()
   const traffic = page.getByRole('list', { name: 'Traffic' })
   await expect(traffic.getByRole('button', { expanded: true })).toContainText('POST /v1/agent/chat')
+  await page.getByLabel('Filter the traffic').fill('no such thing')
+  await button(page, 'Open request').first().click()
+  await expect(traffic.getByRole('button', { expanded: true })).toBeVisible()
   await button(page, 'Open trace').first().click()
   await expect(page.getByLabel('Turn', { exact: true }).locator(':checked')).toHaveText(
     '2. Crash the turn',

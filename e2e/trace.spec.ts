@@ -29,6 +29,10 @@ test('Monaco loads on demand, and shows and copies every digit', async ({ page, 
     expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(`": ${digits}`)
   }
   expect(editorFiles).not.toEqual([])
+  await page.getByLabel('Search the trace').fill('no such thing')
+  await expect(viewer(page, 'Result')).toBeHidden()
+  await button(page, 'Open in trace').click()
+  await expect(viewer(page, 'Result')).toBeVisible()
 
   await ask(page, 'Emit an unknown event', 'of an unknown type')
   await trace(page)

@@ -31,11 +31,23 @@ export function Dialog({
 }: Props) {
   // Radix returns focus only to a trigger of its own, and ours are opened from several places.
   const [opener] = useState(document.activeElement)
+  const [typedIn] = useState(() => new Set<HTMLInputElement>())
+  const holdsTypedText = () => [...typedIn].some((field) => field.isConnected && field.value)
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-50 bg-scrim" />
+        <Radix.Overlay
+          className="fixed inset-0 z-50 bg-scrim"
+          // The caret stays where it was.
+          onMouseDown={(event) => event.preventDefault()}
+        />
         <Radix.Content
+          // Only text makes an InputEvent. A tick or a choice makes a plain one.
+          onInput={({ nativeEvent, target }) =>
+            nativeEvent instanceof InputEvent && typedIn.add(target as HTMLInputElement)
+          }
+          // A click beside it may be a slip. Escape and Close are meant.
+          onInteractOutside={(event) => holdsTypedText() && event.preventDefault()}
           onCloseAutoFocus={() =>
             opener instanceof HTMLElement && opener.isConnected ? opener.focus() : onOpenerGone?.()
           }

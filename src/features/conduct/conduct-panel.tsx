@@ -43,10 +43,10 @@ export function ConductBadge() {
 }
 
 export function ConductPanel() {
-  const { layout, inspect } = usePlayground()
+  const { inspect } = usePlayground()
   function showEvidence({ turnId, toolKey }: ConductFinding) {
-    if (turnId && toolKey) layout.setState({ traced: { turnId, key: toolKey } })
-    inspect(toolKey ? 'trace' : 'transactions')
+    if (turnId && toolKey) inspect('trace', { traced: { turnId, key: toolKey } })
+    else inspect(toolKey ? 'trace' : 'transactions')
   }
   return (
     <div className="min-h-0 flex-1 space-y-3 overflow-y-auto p-3">

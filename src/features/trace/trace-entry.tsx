@@ -70,11 +70,14 @@ interface Props {
   depth: number
   timeline: Timeline | undefined
   search: string
+  /** For the row's one line. Opened, an entry is what was sent. */
+  redact(text: string): string
   isOpen: boolean
   onToggle(open: boolean): void
 }
 
-export function TraceEntry({ entry, turnState, depth, timeline, search, isOpen, onToggle }: Props) {
+export function TraceEntry(props: Props) {
+  const { entry, turnState, depth, timeline, search, redact, isOpen, onToggle } = props
   const { title, subtitle, texts } = describe(entry)
   const spans = timeline?.rows.get(entry.key) ?? []
   return (
@@ -92,7 +95,7 @@ export function TraceEntry({ entry, turnState, depth, timeline, search, isOpen, 
         <span className="flex h-8 items-center gap-2" style={{ paddingLeft: `${depth}rem` }}>
           <EntryIcon entry={entry} turnState={turnState} />
           <code className="max-w-[60%] shrink-0 truncate text-xs">{title}</code>
-          <span className="flex-1 truncate text-muted">{subtitle}</span>
+          <span className="flex-1 truncate text-muted">{redact(subtitle ?? '')}</span>
           {spans.length > 0 && (
             <span className="shrink-0 text-muted text-xs tabular-nums">
               {formatSpan(lengthOf(spans))}

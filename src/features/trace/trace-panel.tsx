@@ -1,10 +1,12 @@
 import { ListTree } from 'lucide-react'
-import { use, useDeferredValue, useMemo, useState } from 'react'
+import { use, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { plural } from '#core/base/format.ts'
+import { redactorOf } from '#core/base/redact.ts'
 import { type EntryNode, nestEntries } from '#core/thread/nest-entries.ts'
 import { orderTurns } from '#core/thread/order-turns.ts'
 import { promptOf, type Turn } from '#core/thread/thread.ts'
+import { useInspectorSearch } from '#state/use-inspector-search.ts'
 import { useModelSteps } from '#state/use-model-steps.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useConversation, WorkspaceContext } from '#state/workspace.ts'
@@ -23,7 +25,7 @@ function flatten(nodes: readonly EntryNode[], depth = 0): { node: EntryNode; dep
 }
 
 function turnName(turn: Turn): string {
-  return promptOf(turn)?.text.slice(0, 60) ?? (turn.cause ? "After the wallet's outcome" : 'Turn')
+  return promptOf(turn)?.text.slice(0, 200) ?? (turn.cause ? "After the wallet's outcome" : 'Turn')
 }
 
 /** A search belongs to the thread in which it was typed. */
@@ -32,11 +34,10 @@ export default function TracePanel() {
 }
 
 function ThreadTrace() {
-  const { layout } = usePlayground()
+  const { layout, connections } = usePlayground()
   const thread = useConversation((state) => state.thread)
   const traced = useStore(layout, (state) => state.traced)
-  const [typed, setTyped] = useState('')
-  const search = useDeferredValue(typed.trim())
+  const { search, field } = useInspectorSearch()
   const turns = useMemo(() => orderTurns(thread), [thread])
   const turn = thread.turns.get(traced?.turnId ?? '') ?? turns.at(-1)
   const steps = useModelSteps().data?.steps
@@ -53,6 +54,7 @@ function ThreadTrace() {
     )
   }
 
+  const redact = redactorOf(connections.secrets())
   const first = Math.max(0, turns.indexOf(turn) - pickerReach)
   const rows = flatten(nestEntries(turn))
   const found = rows.filter(
@@ -72,11 +74,11 @@ function ThreadTrace() {
         >
           {turns.slice(first, first + 2 * pickerReach).map((option, index) => (
             <option key={option.id} value={option.id}>
-              {first + index + 1}. {turnName(option)}
+              {first + index + 1}. {redact(turnName(option)).slice(0, 60)}
             </option>
           ))}
         </select>
-        <SearchField label="Search the trace" value={typed} onChange={setTyped} />
+        <SearchField label="Search the trace" {...field} />
         <p className="text-muted text-xs tabular-nums">
           {plural(calls, 'tool call')}
           {turn.state && ` · ${turn.state}`}
@@ -94,6 +96,7 @@ function ThreadTrace() {
               depth={depth}
               timeline={timeline.kind === 'drawn' ? timeline : undefined}
               search={search}
+              redact={redact}
               isOpen={traced?.key === entry.key}
               onToggle={(open) =>
                 layout.setState({ traced: { turnId: turn.id, key: open ? entry.key : undefined } })

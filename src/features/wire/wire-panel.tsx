@@ -1,14 +1,8 @@
 import { ArrowLeftRight, Eraser } from 'lucide-react'
-import {
-  useCallback,
-  useDeferredValue,
-  useEffect,
-  useRef,
-  useState,
-  useSyncExternalStore,
-} from 'react'
+import { useCallback, useEffect, useRef, useSyncExternalStore } from 'react'
 import { useStore } from 'zustand'
 import { plural } from '#core/base/format.ts'
+import { useInspectorSearch } from '#state/use-inspector-search.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { IconButton } from '#ui/button.tsx'
@@ -21,10 +15,9 @@ export default function WirePanel() {
   const { layout, connections } = usePlayground()
   const { wireLog } = connections
   const all = useSyncExternalStore(wireLog.subscribe, wireLog.entries)
-  const [typed, setTyped] = useState('')
   const openId = useStore(layout, ({ wireId }) => wireId)
   const setOpenId = useCallback((wireId?: number) => layout.setState({ wireId }), [layout])
-  const search = useDeferredValue(typed.trim())
+  const { search, field } = useInspectorSearch()
   const list = useRef<HTMLDivElement>(null)
   const isAtEnd = useRef(true)
   useEffect(() => {
@@ -51,12 +44,7 @@ export default function WirePanel() {
     <div className="flex min-h-0 flex-1 flex-col">
       <div className="space-y-2 border-b p-3">
         <div className="flex gap-1">
-          <SearchField
-            label="Filter the traffic"
-            className="flex-1"
-            value={typed}
-            onChange={setTyped}
-          />
+          <SearchField label="Filter the traffic" className="flex-1" {...field} />
           <IconButton label="Clear the traffic" icon={Eraser} onClick={wireLog.clear} />
         </div>
         <p className="text-muted text-xs tabular-nums">
