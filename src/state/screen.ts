@@ -23,7 +23,7 @@ type Parts = ReturnType<typeof createUrlState> &
 /** What the URL stands for. Only this moves the user in answer to something that a thread did. */
 export function createScreen(
   { settings, storage }: Base,
-  { connections, threads, urlState, navigate, layout }: Parts,
+  { connections, threads, urlState, navigate, addBackStep, layout }: Parts,
 ) {
   const screen = createStore<Screen>(() => ({ target: { kind: 'none' } }))
   const seen = new Set<string>()
@@ -66,7 +66,7 @@ export function createScreen(
       screen.setState({ target: isSame ? before.target : target, thread, info, isDeleted })
     if (thread && prompt) {
       // A link's suggested prompt is filled in once, and never sent.
-      thread.restore(prompt)
+      thread.offer(prompt)
       navigate({ prompt: undefined, thread: undefined }, { replace: true })
     } else show(recording ? undefined : thread)
   }
@@ -78,8 +78,11 @@ export function createScreen(
     else navigate({ backend: latest }, { replace: true })
   }
 
-  threads.handovers.subscribe(({ from, to }) => {
-    if (from === screen.getState().thread) navigate(to, { replace: !to.thread })
+  // A step cannot be taken out of the history, so it is added only once the thread is there to stay.
+  threads.handovers.subscribe((handover) => {
+    if (handover.from !== screen.getState().thread) return
+    if ('to' in handover) navigate(handover.to, { replace: true })
+    else addBackStep({ thread: undefined })
   })
   urlState.subscribe(arrive)
   settings.subscribe(update)

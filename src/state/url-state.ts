@@ -29,5 +29,11 @@ export function createUrlState({ page }: Environment) {
     urlState.setState(read(), true)
   }
 
-  return { urlState, hrefFor, navigate }
+  /** Stays here, and makes Back lead to another place first. */
+  function addBackStep(change: UrlState): void {
+    page.history.replaceState(null, '', hrefFor(change))
+    page.history.pushState(null, '', hrefFor({}))
+  }
+
+  return { urlState, hrefFor, navigate, addBackStep }
 }

@@ -65,7 +65,8 @@ test('in a new thread it goes to the same App on the chosen model, and both draf
   expect(tab.info().id).not.toBe(info.id)
   expect([tab.info().app, ...prompts(tab)]).toEqual(['swap', 'Quote 5 USDC for WETH'])
   expect(sentModels(tab)).toEqual([undefined, model])
-  expect(tab.state().draft).toBe('Typed on the blank screen')
+  expect(tab.state().draft).toBe('')
+  expect(blank.store.getState().draft).toBe('Typed on the blank screen')
   expect(first.store.getState().draft).toBe('Typed in the first')
 })
 

@@ -43,7 +43,7 @@ function SendAgain({ turn }: { turn: Turn }) {
 
   function sendAgain(text: string) {
     focusComposer()
-    void thread.send(text)
+    void thread.send(text, 'picked')
   }
   return (
     <Button icon={RotateCw} busy={isSending} onClick={() => sendAgain(prompt)}>

@@ -29,7 +29,7 @@ function Prompts({
               href="#composer"
               onClick={(event) => {
                 event.preventDefault()
-                thread.restore(prompt)
+                thread.offer(prompt)
                 focusComposer()
               }}
               className="flex items-center gap-3 rounded-xl border px-3.5 py-2.5 text-base hover:border-accent hover:bg-accent-soft"

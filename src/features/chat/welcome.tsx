@@ -36,7 +36,7 @@ export function Welcome() {
                     disabled={isSending}
                     onClick={() => {
                       focusComposer()
-                      void thread.send(prompt)
+                      void thread.send(prompt, 'picked')
                     }}
                     className="flex size-full items-center justify-between gap-3 rounded-xl border px-3.5 py-2.5 text-left text-base hover:border-accent hover:bg-accent-soft"
                   >

@@ -67,7 +67,7 @@ export function ScriptBar() {
     if (!script || next === undefined || isBusy) return
     // Or a journey that is saved later would become this App's first, and take its place.
     choices.setState({ [workspace.app]: script.id })
-    void workspace.thread.send(next)
+    void workspace.thread.send(next, 'picked')
   }
   useShortcuts({ forward: sendNext })
 

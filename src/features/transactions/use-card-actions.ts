@@ -39,7 +39,7 @@ async function perform(action: Action, card: Card, workspace: Workspace, playgro
     case 'reject':
       return committer.reject(origin, card.request)
     case 'ask':
-      return workspace.thread.send(commitPrompt)
+      return workspace.thread.send(commitPrompt, 'picked')
     case 'check':
       return committer.resume(key)
     case 'dismiss':

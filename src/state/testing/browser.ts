@@ -52,11 +52,17 @@ export function createBrowser(localServices = {}, local = {}) {
     const { signal } = closing
     const closed = new Promise((resolve) => signal.addEventListener('abort', resolve))
     const location = new URL(`/${search}`, origin)
-    const go = (_state, _title, href) =>
+    const go = (_state?, _title?, href?) =>
       Object.assign(location, { href: new URL(href, origin).href })
+    /** Where Back leads, the nearest last. */
+    const backSteps = []
+    function pushState(...to) {
+      backSteps.push(location.search)
+      go(...to)
+    }
     const page = Object.assign(new EventTarget(), {
       location,
-      history: { pushState: go, replaceState: go },
+      history: { pushState, replaceState: go },
       document: Object.assign(new EventTarget(), { hidden: false }),
     })
     setMaxListeners(0, page, signal)
@@ -110,7 +116,7 @@ export function createBrowser(localServices = {}, local = {}) {
 
     return {
       ...playground,
-      ...{ page, close, thread, state, answers },
+      ...{ page, backSteps, close, thread, state, answers },
       info: () => playground.screen.getState().info,
       async ask(text) {
         const count = answers().length

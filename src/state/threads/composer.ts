@@ -14,24 +14,49 @@ export interface ThreadState {
   conversation?: Conversation
 }
 
+/** Whether the user wrote a message, or picked it whole with a click, as a starter is. */
+export type Source = 'typed' | 'picked'
+
+const startsWith = (draft: string, text: string) => `${draft}\n\n`.startsWith(`${text}\n\n`)
+
 /** What a saved thread and a new one have in common: a draft, its send, and why that failed. */
 export function createComposer(
   key: string,
   connection: Connection,
   { drafts, connections }: { drafts: Drafts; connections: Connections },
-  deliver: (text: string) => Promise<void>,
+  deliver: (text: string, source: Source) => Promise<void>,
 ) {
   const store = createStore<ThreadState>(() => ({ draft: drafts.get(key), isSending: false }))
+  const draft = () => store.getState().draft
 
-  function setDraft(draft: string): void {
-    drafts.set(key, draft)
-    store.setState({ draft })
+  function show(text: string) {
+    const pick = drafts.pickOf(key)
+    // Once it is edited, a picked prompt is the user's own.
+    if (pick && startsWith(draft(), pick) && !startsWith(text, pick)) drafts.setPick(key, undefined)
+    store.setState({ draft: text })
+  }
+
+  function setDraft(text: string): void {
+    drafts.set(key, text)
+    show(text)
   }
 
   /** Puts text back in front of whatever has been typed since. */
   function restore(text: string): void {
-    const { draft } = store.getState()
-    if (!draft.trim().startsWith(text.trim())) setDraft(draft ? `${text}\n\n${draft}` : text)
+    if (!draft().trim().startsWith(text.trim())) setDraft(draft() ? `${text}\n\n${draft()}` : text)
+  }
+
+  /** Undoes `restore`. */
+  function withdraw(text: string | undefined): void {
+    if (text && startsWith(draft(), text)) setDraft(draft().slice(text.length + 2))
+  }
+
+  /** Fills in a picked prompt, in place of the one that was picked before it. */
+  function offer(prompt: string): void {
+    withdraw(drafts.pickOf(key))
+    const before = draft()
+    restore(prompt)
+    if (draft() !== before) drafts.setPick(key, prompt)
   }
 
   function fail(error: PlaygroundError) {
@@ -45,15 +70,28 @@ export function createComposer(
     })
   }
 
-  /** Never rejects: a failure lands in the store, and the text back in the draft. */
-  async function attempt(text: string, work: () => Promise<void>): Promise<void> {
+  /**
+   * Never rejects: a failure lands in the store, and the text back in the draft. A picked prompt
+   * goes only into an empty one, or Enter would send two requests as one.
+   */
+  async function attempt(text: string, work: () => Promise<void>, source: Source = 'typed') {
     if (!text || store.getState().isSending) return
     store.setState({ isSending: true, error: undefined })
     await work().catch((error) => {
-      restore(text)
+      if (source === 'typed') restore(text)
+      else if (draft() === text || !draft().trim()) offer(text)
       fail(toPlaygroundError(error))
     })
     store.setState({ isSending: false })
+  }
+
+  function send(message: string, given: Source = 'typed'): Promise<void> {
+    const text = message.trim()
+    const pick = drafts.pickOf(key)
+    const source = text === pick ? 'picked' : given
+    // To send something else is to move on from the prompt that waits in the box.
+    if (text && text !== draft().trim() && !store.getState().isSending) withdraw(pick)
+    return attempt(text, () => deliver(text, source), source)
   }
 
   return {
@@ -61,11 +99,15 @@ export function createComposer(
     store,
     setDraft,
     restore,
+    withdraw,
+    offer,
     attempt,
-    send: (typed: string) => attempt(typed.trim(), () => deliver(typed.trim())),
+    send,
     /** Empties the draft, unless it has become something else. */
     clear(text: string): void {
-      if (store.getState().draft.trim() === text) setDraft('')
+      if (draft().trim() !== text) return
+      drafts.markSent(key)
+      show('')
     },
   }
 }

@@ -1,5 +1,5 @@
 import type { Connection } from '../connections/connection.ts'
-import { createComposer, type OpenThread } from './composer.ts'
+import { createComposer, type OpenThread, type Source } from './composer.ts'
 import type { ThreadParts } from './threads.ts'
 
 export function newThreadId(): string {
@@ -17,7 +17,9 @@ export function createNewThread(
   const composer = createComposer(key, connection, parts, start)
   const self = { ...composer, show: () => undefined }
 
-  async function start(text: string) {
+  async function start(text: string, source: Source) {
+    // A draft that is not this message was left for another, and stays here.
+    const isDraftApart = ![text, ''].includes(composer.store.getState().draft.trim())
     const backend = await connection.connect()
     const app = chosenApp ?? backend.abilities.defaultApp
     const resolving = connection.resolve(app)
@@ -39,19 +41,23 @@ export function createNewThread(
       await storage.threads.put(info)
       const thread = parts.threadOf(info)
       const conversation = await thread.open()
-      const sending = thread.send(text)
-      composer.clear(text)
-      // Whatever was typed during the sign-in goes along to the new thread.
-      thread.setDraft(composer.store.getState().draft)
-      composer.setDraft('')
-      handovers.setState({ from: self, to: { app, thread: info.id } })
+      const sending = thread.send(text, source)
+      if (!isDraftApart) {
+        composer.clear(text)
+        // Whatever was typed during the sign-in goes along to the new thread.
+        thread.restore(composer.store.getState().draft)
+        composer.setDraft('')
+      }
+      handovers.setState({ from: self, to: { app, thread: info.id } }, true)
 
       await sending
-      const { error, draft } = thread.store.getState()
-      if (!error || conversation.state.outgoing) return
+      const { error } = thread.store.getState()
+      if (!error || conversation.state.outgoing)
+        return handovers.setState({ from: thread, isKept: true }, true)
       // The backend said no, so nothing started and there is no thread worth keeping.
-      composer.restore(draft)
-      handovers.setState({ from: thread, to: { app, thread: undefined } })
+      thread.withdraw(text)
+      composer.restore(thread.store.getState().draft)
+      handovers.setState({ from: thread, to: { app, thread: undefined } }, true)
       await thread.forget()
       throw error
     })

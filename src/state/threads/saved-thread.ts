@@ -1,4 +1,5 @@
 import { PlaygroundError } from '#core/base/errors.ts'
+import { redacted } from '#core/base/redact.ts'
 import type { CommitRecord, RequestOrigin } from '#core/commit/commit-record.ts'
 import { Conversation } from '#core/thread/conversation.ts'
 import { isRecordOf, outcomeChunk, withOutcomes } from '../commits/outcomes.ts'
@@ -41,10 +42,12 @@ export function createSavedThread(first: ThreadInfo, parts: ThreadParts) {
       if (thread === before.thread && outgoing === before.outgoing && link === before.link) return
       const held = info()
       const activity = activityOf(state)
-      const title = thread.title !== before.thread.title && !held.renamed && thread.title
+      // A backend makes its title of the same message, and may reshape a secret past finding.
+      const keepsTitle = held.renamed || held.title.includes(redacted)
+      const title = thread.title !== before.thread.title && !keepsTitle && thread.title
       const change = {
         ...(activity !== held.activity && { activity }),
-        ...(title && { title }),
+        ...(title && { title: connections.redact(title) }),
         // A thread from before the fork may go on there.
         ...(!held.fork && chains.forkMark(held)),
       }
@@ -93,6 +96,7 @@ export function createSavedThread(first: ThreadInfo, parts: ThreadParts) {
 
   async function forget() {
     composer.setDraft('')
+    parts.drafts.forget(id)
     await eraseThread(storage, id)
   }
 
@@ -117,7 +121,8 @@ export function createSavedThread(first: ThreadInfo, parts: ThreadParts) {
       await update({ app: name, target: { ...target } })
     },
 
-    async rename(title: string): Promise<void> {
+    async rename(typed: string): Promise<void> {
+      const title = connections.redact(typed)
       await update({ title, renamed: true })
       // The title that the user sees is the one kept here, so the backend's copy is a courtesy.
       if (info().started)

@@ -17,11 +17,11 @@ import { importedSession, isWithheld } from './imported-session.ts'
 import { createNewThread, newThreadId } from './new-thread.ts'
 import { createSavedThread, type SavedThread } from './saved-thread.ts'
 
-/** A new thread has become a saved one, or the backend has refused that and it is new again. */
-interface Handover {
-  from?: OpenThread
-  to: { app?: string; thread?: string | undefined }
-}
+/** A new thread becomes a saved one. That is then kept, or the backend refuses and it is new again. */
+type Handover = { from?: OpenThread } & (
+  | { to: { app?: string; thread?: string | undefined } }
+  | { isKept: true }
+)
 
 type Given = { connections: Connections; chains: Chains; wallet: PageWallet }
 
@@ -105,7 +105,8 @@ export function createThreads(base: Base, given: Given) {
       const sessions = (await backend.listSessions?.(identity.token).catch(() => [])) ?? []
       const known = new Set([...storage.threads.getState().values()].map((info) => info.sessionId))
       const place = { backendUrl: connection.url }
-      for (const { title = 'Untitled thread', ...session } of sessions) {
+      const titles = given.connections.redact(sessions.map(({ title }) => title))
+      for (const [index, session] of sessions.entries()) {
         if (known.has(session.sessionId)) continue
         await storage.threads.put({
           ...session,
@@ -114,7 +115,7 @@ export function createThreads(base: Base, given: Given) {
           id: newThreadId(),
           protocol: backend.protocol,
           ownerId: identity.userId,
-          title,
+          title: titles[index] ?? 'Untitled thread',
           started: true,
         })
       }
