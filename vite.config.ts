@@ -58,6 +58,7 @@ const page: UserConfig = {
   // The largest chunk is Monaco, which loads on demand.
   build: {
     outDir: 'dist/page',
+    target: ['safari17.4', 'ios17.4', 'chrome120', 'firefox128'],
     license,
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 4500,

@@ -12,12 +12,14 @@ import {
 } from './support/drive.ts'
 import { expectSound } from './support/expect-sound.ts'
 import { test } from './support/fixtures.ts'
+import { oldestForSavedPage, poseAs } from './support/older-browser.ts'
 import { openFile, saveWebPage } from './support/saved-page.ts'
 
-/** An offline tab that notes every request, and in which storage and a wallet throw when touched. */
+/** An offline tab of an old browser that notes every request, and each touch of storage or a wallet. */
 async function partnersTab(context) {
   await context.setOffline(true)
   const page = await context.newPage()
+  await poseAs(oldestForSavedPage, page)
   const requests = []
   page.on('request', (request) => /^data:/.test(request.url()) || requests.push(request.url()))
   await page.addInitScript(() => {
@@ -155,6 +157,6 @@ test('an opened recording is saved with no server and no key, as text, and Demos
   expect(requests).toEqual([partner.url()])
   await expect(partner.locator('meta[http-equiv=Content-Security-Policy]')).toHaveAttribute(
     'content',
-    /^default-src 'none'; script-src 'sha256-[^' ]+';(?!.*connect-src)/,
+    /^default-src 'none'; script-src( 'sha256-[^' ]+'){2};(?!.*connect-src)/,
   )
 })

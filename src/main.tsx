@@ -1,11 +1,12 @@
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
+import { nameBrowserBlocks } from '#core/backend/diagnose/name-browser-blocks.ts'
 import { readLocalServices } from '#state/connections/sandbox-fetch.ts'
 import { createPlayground } from '#state/create-playground.ts'
 import { App } from './app/app.tsx'
 import './ui/theme.css'
 
-async function start() {
+async function start(root: HTMLElement) {
   const playground = await createPlayground({
     storage: {
       databaseName: 'aomi-playground',
@@ -14,16 +15,20 @@ async function start() {
     },
     locks: navigator.locks,
     channel: (name) => new BroadcastChannel(name),
-    fetch: (input, init) => fetch(input, init),
+    fetch: nameBrowserBlocks((input, init) => fetch(input, init), {
+      pageOrigin: location.origin,
+      userAgent: navigator.userAgent,
+    }),
     localServices: await readLocalServices(fetch),
     page: window,
   })
-  createRoot(document.getElementById('root') ?? document.body).render(
+  createRoot(root).render(
     <StrictMode>
       <App playground={playground} />
     </StrictMode>,
   )
 }
 
-// Elsewhere, public/check-address.js has said what to do.
-if (isSecureContext) void start()
+// Where the page cannot run, public/check-browser.js has put the reason in the root's place.
+const root = document.getElementById('root')
+if (root) void start(root)

@@ -8,6 +8,17 @@ const moduleId = 'virtual:page-shell'
 /** In code these occur only in strings and patterns, where the escape means the same. */
 const inert = (code: string) => code.replace(/<(?=!--|\/script)/gi, '\\x3C')
 
+const hashOf = (script: string) =>
+  `'sha256-${createHash('sha256').update(script).digest('base64')}'`
+
+/**
+ * Apart from the player, which an old browser may not even parse.
+ * The three features came with Safari 16.4, Chrome 111 and Firefox 128, in that order.
+ */
+const checkBrowser = `if (!(window.DecompressionStream && CSS.supports('color', 'color-mix(in srgb, red, red)') && CSS.registerProperty)) {
+  document.getElementById('root').outerHTML = '<p role="alert" style="max-width: 36em; margin: 20vh auto; padding: 1em; font: 1rem/1.5 system-ui">This browser is too old to play this recording, which needs Safari 16.4, Chrome 111, Firefox 128 or later.</p>'
+}`
+
 async function buildShell(plugins: PluginOption[]): Promise<PageShell> {
   const { output } = (await build({
     configFile: false,
@@ -19,6 +30,7 @@ async function buildShell(plugins: PluginOption[]): Promise<PageShell> {
     oxc: { jsx: { development: false } },
     build: {
       write: false,
+      target: ['safari16.4', 'ios16.4', 'chrome111', 'firefox128'],
       license: { fileName: 'licenses.md' },
       assetsInlineLimit: Infinity,
       chunkSizeWarningLimit: 1500,
@@ -40,7 +52,7 @@ async function buildShell(plugins: PluginOption[]): Promise<PageShell> {
   const script = inert(textOf('.js'))
   const policy = [
     "default-src 'none'",
-    `script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`,
+    `script-src ${hashOf(checkBrowser)} ${hashOf(script)}`,
     "style-src 'unsafe-inline'",
     'font-src data:',
     'img-src data:',
@@ -62,6 +74,7 @@ async function buildShell(plugins: PluginOption[]): Promise<PageShell> {
 <style>${textOf('.css')}</style>`,
     body: `<div id="root"><p class="p-4 text-base">This is a recording of an Aomi App. If it does not start, download the whole file and open it in a browser.</p></div>
 <noscript><p class="px-4 text-base">It needs JavaScript to play, and no network.</p></noscript>
+<script>${checkBrowser}</script>
 <script type="module">${script}</script>
 <script type="text/plain" id="licenses">${inert(licenses)}</script>`,
   }

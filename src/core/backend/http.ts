@@ -42,6 +42,7 @@ function given(record: Record<string, string | undefined> = {}) {
 }
 
 export function unreachable(baseUrl: string, cause: unknown): PlaygroundError {
+  if (cause instanceof PlaygroundError && cause.code === 'unreachable') return cause
   return new PlaygroundError('unreachable', `${new URL(baseUrl).host} did not answer.`, {
     hint: 'Check that the backend is running, that the URL is right, and that it allows this page.',
     detail: messageOf(cause),

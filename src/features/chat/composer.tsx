@@ -8,6 +8,7 @@ import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Form } from '#ui/form.tsx'
+import { GrowingTextarea } from '#ui/growing-textarea.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
 import { useShortcuts } from '#ui/shortcuts.ts'
 import { useNow } from '#ui/use-now.ts'
@@ -71,9 +72,9 @@ export function Composer() {
         className="rounded-2xl border bg-surface shadow-xs focus-within:border-accent"
         onSubmit={() => canSend && workspace.thread.send(text)}
       >
-        <textarea
+        <GrowingTextarea
           id="composer"
-          // biome-ignore lint/a11y/noAutofocus: text that waits on arrival is there to be sent or edited
+          // Text that waits on arrival is there to be sent or edited.
           autoFocus={text !== ''}
           aria-label="Message"
           placeholder={isReadOnly ? 'This thread is read-only' : `Message ${name}`}
@@ -86,7 +87,7 @@ export function Composer() {
             event.preventDefault()
             event.currentTarget.form?.requestSubmit()
           }}
-          className="field-sizing-content block max-h-48 w-full resize-none px-4 pt-3 pb-1 text-base outline-none placeholder:text-muted"
+          className="max-h-48 px-4 pt-3 pb-1 text-base outline-none placeholder:text-muted"
         />
         <div className="flex flex-wrap items-center justify-end gap-2 py-2 pr-2 pl-4">
           <div

@@ -8,6 +8,7 @@ import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useConversation, useThread, useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Dialog } from '#ui/dialog.tsx'
+import { GrowingTextarea } from '#ui/growing-textarea.tsx'
 import { type Asking, askAgain } from './ask-again.ts'
 import { focusComposer } from './focus-composer.ts'
 
@@ -45,12 +46,12 @@ export function EditPromptDialog({ info, prompt, onClose }: Props) {
       onClose={onClose}
       onOpenerGone={focusComposer}
     >
-      <textarea
+      <GrowingTextarea
         aria-label="Prompt"
         value={text}
         ref={caretToEnd}
         onChange={(event) => setText(event.target.value)}
-        className="control field-sizing-content block h-auto! max-h-64 min-h-20 resize-none py-2 text-base"
+        className="control h-auto max-h-64 min-h-20 py-2 text-base"
       />
       <div className="flex flex-wrap items-center justify-end gap-2">
         <ModelSelect label="Answer with" value={model} onChange={setModel} className="sm:flex-1" />

@@ -45,6 +45,7 @@ async function probe(options: NetworkOptions, init: RequestInit = {}) {
 }
 
 function silence({ url, pageOrigin }: NetworkOptions, cause: unknown): Failure {
+  if (cause instanceof PlaygroundError) return failed(cause)
   const { host } = new URL(url)
   const message = isTimeout(cause)
     ? `${host} did not answer in time.`

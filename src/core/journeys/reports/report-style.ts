@@ -3,14 +3,21 @@ import { markup } from '../../base/markup.ts'
 export const reportStyle = markup`<style>
 :root {
   color-scheme: light dark;
-  --surface: light-dark(#fff, #16161a);
-  --line: light-dark(#e2e2e8, #2b2b33);
-  --muted: light-dark(#5e5e6b, #a0a0ad);
+  --surface: #fff; --line: #e2e2e8; --muted: #5e5e6b; --canvas: #f7f7f9;
+  --ink: #18181c; --raised: #efeff3; --good: #0b7043; --good-soft: #e5f6ed;
+  --bad: #b4232c; --bad-soft: #fdecec; --warn: #85520a; --warn-soft: #fdf3dd;
+}
+@media (prefers-color-scheme: dark) {
+  :root {
+    --surface: #16161a; --line: #2b2b33; --muted: #a0a0ad; --canvas: #0e0e11;
+    --ink: #ededf0; --raised: #222228; --good: #5fd69b; --good-soft: #11291e;
+    --bad: #ff9094; --bad-soft: #351719; --warn: #f0bb5c; --warn-soft: #2e2410;
+  }
 }
 * { box-sizing: border-box }
 body {
   margin: 0; font: 14px/1.5 system-ui, sans-serif; font-variant-numeric: tabular-nums;
-  background: light-dark(#f7f7f9, #0e0e11); color: light-dark(#18181c, #ededf0);
+  background: var(--canvas); color: var(--ink);
 }
 main { max-width: 68rem; margin: auto; padding: 2.5rem 1rem }
 h1 { display: flex; gap: .75rem; align-items: center; margin: 0; font-size: 1.5rem }
@@ -37,9 +44,9 @@ td.data { font: .75rem/1.75 ui-monospace, monospace }
 td.tally { width: 1%; white-space: nowrap }
 .badge {
   padding: .125rem .5rem; border-radius: 1rem; font-size: .75rem; font-weight: 600; white-space: nowrap;
-  color: var(--muted); background: light-dark(#efeff3, #222228);
+  color: var(--muted); background: var(--raised);
 }
-.passed { color: light-dark(#0b7043, #5fd69b); background: light-dark(#e5f6ed, #11291e) }
-.failed { color: light-dark(#b4232c, #ff9094); background: light-dark(#fdecec, #351719) }
-.warning, .unjudged, .error { color: light-dark(#85520a, #f0bb5c); background: light-dark(#fdf3dd, #2e2410) }
+.passed { color: var(--good); background: var(--good-soft) }
+.failed { color: var(--bad); background: var(--bad-soft) }
+.warning, .unjudged, .error { color: var(--warn); background: var(--warn-soft) }
 </style>`
