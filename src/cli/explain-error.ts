@@ -10,11 +10,12 @@ const hints: Partial<Record<ErrorCode, string>> = {
   'token-required': 'Set AOMI_ACCOUNT_TOKEN, or pass --account-token to the test command.',
   'made-up-callback':
     'The App may act on it for real. If that is what you want, pass --allow-made-up-callbacks.',
-  'out-of-credit': 'Use the page or a backend where the account has credit.',
+  'out-of-credit':
+    "The command cannot add credit. Try the App in the page's Chat, with an account that has some.",
   'signed-out': 'Run the command again, which signs in as a new guest.',
   'other-launch':
     'Give this command --plugin in place of --backend-url, and it loads the App itself.',
-  forbidden: 'The command signs in as a guest. For anything more, use the page.',
+  forbidden: "The command signs in as a guest. For anything more, use the page's Chat.",
 }
 
 export function adviceFor({ code, hint }: { code?: ErrorCode; hint: string }): string {

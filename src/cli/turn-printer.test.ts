@@ -66,8 +66,9 @@ test("an App's streamed words cannot command a CI service", () => {
   expect(output.stdout).toBe('  | ::error::One\n  | ::stop-commands::two #\\u0023[error]three')
 })
 
-test("a model's failure names no button", () => {
+test("a model's failure is left for the command to say, unlike any other error", () => {
   const { output, add } = watch()
   add({ type: 'message', sender: 'error', key: 'e', text: `${modelFailure} It broke. Send again.` })
-  expect(output.stdout).toBe(`[error] ${modelFailure} It broke. Run again.\n`)
+  add({ type: 'message', sender: 'error', key: 'f', text: 'The App crashed.' })
+  expect(output.stdout).toBe('[error] The App crashed.\n')
 })

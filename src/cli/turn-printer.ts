@@ -1,6 +1,6 @@
 import type { ConversationState } from '#core/thread/conversation.ts'
 import type { Entry } from '#core/thread/events.ts'
-import { textOutsideChat } from '#core/thread/model-failure.ts'
+import { isModelFailure } from '#core/thread/model-failure.ts'
 import { toolTitle } from '#core/thread/thread.ts'
 import type { Terminal } from './terminal.ts'
 
@@ -84,9 +84,10 @@ export class TurnPrinter {
       case 'task':
         return `[sub-agent ${entry.status}] ${inline(entry.label ?? entry.app)}`.trimEnd()
       case 'message':
-        return entry.sender === 'user'
+        // A model's failure ends the command, which says so itself.
+        return entry.sender === 'user' || isModelFailure(entry)
           ? undefined
-          : `[${entry.sender}] ${inline(textOutsideChat(entry), 2000)}`
+          : `[${entry.sender}] ${inline(entry.text, 2000)}`
       case 'note':
         return `[note] ${inline(entry.text)}`
       case 'raw':

@@ -37,6 +37,7 @@ import type { Evidence, Judgement } from './checks/check.ts'
 import { withheld } from './conduct/weigh.ts'
 import type { CostLimit } from './cost-limit.ts'
 import { type Mark, markOf, problemsOf, since } from './evidence.ts'
+import { adviceForGuest } from './guest-advice.ts'
 import { JourneyChain } from './journey-chain.ts'
 import { journeyChainId } from './journey-chain-id.ts'
 import type { Callback, Journey, JourneyTurn } from './journey-schema.ts'
@@ -177,9 +178,11 @@ class Run {
   }
 
   #endedBy(caught: unknown): JourneyRun {
+    const cause = toPlaygroundError(caught)
+    const advice = this.#options.backend.abilities.signIn ? adviceForGuest(cause) : cause.hint
     const { code, message, hint, detail } = this.#options.signal.aborted
       ? { ...stopped, code: 'refused' as const }
-      : toPlaygroundError(caught)
+      : { ...cause, message: cause.message, hint: advice }
     const error = this.#redact({ code, message, hint, detail })
     return { ...this.#snapshot(true), verdict: 'error', error }
   }

@@ -1,5 +1,5 @@
 import { shortHex } from '../base/format.ts'
-import { type Intent, isApproval } from '../evm/decode/intent.ts'
+import { type Intent, isApproval, isSafeToRepeat } from '../evm/decode/intent.ts'
 import { type Card, type CardStep, isLive, isMessage, isOpen } from '../thread/cards.ts'
 import { paidNothing } from '../thread/mined.ts'
 import type { RequestStep } from '../thread/request.ts'
@@ -80,18 +80,30 @@ function partNote(card: Card, { intents }: Review): Note | undefined {
   }
 }
 
-const payTwice = 'Asking the App again could pay twice.'
+/** What a second request would do, going by every step that has or may have been carried out. */
+function onAskingAgain(card: Card, review: Review): string {
+  const intents = card.steps.flatMap(({ status }, index) => {
+    const mayBeDone = status === 'Confirmed' || status === 'Unknown' || status === 'Pending'
+    return mayBeDone ? [review.intents[index] ?? []] : []
+  })
+  const areAll = (fits: (intent: Intent) => boolean) =>
+    intents.every((ofStep) => ofStep.length > 0 && ofStep.every(fits))
+  // Two signed permits may each be spent.
+  if (!isMessage(card) && areAll(isSafeToRepeat))
+    return 'It is only an approval, which stays in effect if it went through.'
+  return `Asking the App again could ${areAll(isApproval) ? 'approve' : 'pay'} twice.`
+}
 
-function doubtText({ progress, failure }: CardStep): string {
+function doubtText({ progress, failure }: CardStep, again: string): string {
   if (progress?.state === 'unknown' && progress.refused)
-    return `The wallet said that it sent nothing, but your account sent a transaction while its prompt was open. It may be this one, so look in the wallet's activity. ${payTwice}`
+    return `The wallet said that it sent nothing, but your account sent a transaction while its prompt was open. It may be this one, so look in the wallet's activity. ${again}`
   if (progress?.state === 'unestablished')
-    return `It was mined, but we could not establish what it did. ${failure ?? ''} Count it as paid until you have looked up its hash. ${payTwice}`
+    return `It was mined, but we could not establish what it did. ${failure ?? ''} Count it as done until you have looked up its hash. ${again}`
   if (progress?.nonceSpent)
     return "It was not found on the chain, and another transaction has since taken its turn. If the wallet's prompt is still open, reject it."
   if (progress?.state === 'dismissed')
-    return `You dismissed it without knowing whether it was sent. ${payTwice}`
-  return `${progress ? (failure ?? '') : 'A wallet was opened for this somewhere else.'} It may have been sent, so look in the wallet's activity. ${payTwice}`
+    return `You dismissed it without knowing whether it was sent. ${again}`
+  return `${progress ? (failure ?? '') : 'A wallet was opened for this somewhere else.'} It may have been sent, so look in the wallet's activity. ${again}`
 }
 
 /** How the backend's request for a step has ended without it, if it has. */
@@ -117,12 +129,13 @@ function stepNote(card: Card, review: Review, isFork: boolean): Note | undefined
   if (!step) return undefined
   const ending = endingOf(card.request[index], review)
   const { progress, status, failure, hash } = step
+  const again = onAskingAgain(card, review)
   const calm = (text: string): Note => ({ tone: 'neutral', text })
   if (progress?.awaitsOwners && (status === 'Unknown' || status === 'Pending')) {
     return {
       tone: 'warn',
       title: "It awaits the Safe's owners",
-      text: `Once they have carried it out, check again or enter its hash. ${payTwice}`,
+      text: `Once they have carried it out, check again or enter its hash. ${again}`,
     }
   }
   const reason = progress?.revertReason ?? failure
@@ -130,7 +143,7 @@ function stepNote(card: Card, review: Review, isFork: boolean): Note | undefined
   const words = cause && revertWords[cause]
   switch (status) {
     case 'Unknown':
-      return { tone: 'warn', text: doubtText(step).replace(/ +/g, ' ').trim() }
+      return { tone: 'warn', text: doubtText(step, again).replace(/ +/g, ' ').trim() }
     case 'In wallet':
       if (isFork) return calm('It is being carried out on the fork.')
       if (ending) {
@@ -175,7 +188,7 @@ function stepNote(card: Card, review: Review, isFork: boolean): Note | undefined
       return {
         tone: 'bad',
         text: hash
-          ? `${(progress?.mined && failure) || 'The transaction that was sent differs from the one that you reviewed.'}${paidNothing(progress?.mined) ? '' : ` ${payTwice}`}`
+          ? `${(progress?.mined && failure) || 'The transaction that was sent differs from the one that you reviewed.'}${paidNothing(progress?.mined) ? '' : ` ${again}`}`
           : 'The backend handed over something other than what you reviewed, so the wallet was not opened.',
         raw: progress?.differences
           ?.map((one) => `${one.field}\nreviewed  ${one.reviewed}\nactual    ${one.actual}`)

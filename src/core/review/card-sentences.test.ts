@@ -137,7 +137,7 @@ describe('what moved', () => {
     ]
     const card = cardOf([swap()], { progress })
     expect(moved(card)).toMatchObject({ changes: undefined, fee: 'The network fee is not known' })
-    expect(said(card)).toMatch(/It was mined, but .* Another account sent it\. Count it as paid/)
+    expect(said(card)).toMatch(/It was mined, but .* Another account sent it\. Count it as done/)
     expect(isLive(card)).toBe(false)
   })
 })
@@ -189,6 +189,9 @@ test.each([
   ['Partly landed', batch, [landed('a'), { state: 'reverted', hash: hashOf('b') }], 'The approval landed. The swap reverted.'],
   ['Unknown', batch, [landed('a'), { state: 'unknown' }], 'The approval landed. The swap may have been sent.'],
   ['Partly landed', [1n, 2n, 3n, 4n].map((value) => pay(stranger, value)), [landed('a'), { state: 'rejected' }], 'Step 1 landed. Steps 2 to 4 were not sent.'],
+  ['Unknown', batch, [{ state: 'unknown' }], "activity. It is only an approval"],
+  ['Unknown', batch, [{ state: 'unknown' }, { state: 'unknown' }], 'could pay twice'],
+  ['Unknown', [swap(), approve(0n)], [landed('a'), { state: 'unknown' }], 'could pay twice'],
   ['Rejected', [swap()], [{ state: 'disowned' }], 'You said that you rejected it in the wallet.'],
   ['Unknown', [swap()], [{ state: 'unknown', awaitsOwners: true }], "It awaits the Safe's owners"],
   ['Mismatched', [approve(hundred)], [landed('a', {}, { state: 'mismatched', detail: 'Your wallet approved 250 USDC in place of 100.' })], 'Your wallet approved 250 USDC in place of 100.'],

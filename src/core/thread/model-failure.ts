@@ -16,15 +16,18 @@ const sendAgain = /send again\.$/i
 const toRunAgain = (text: string) =>
   text.replace(sendAgain, (said) => (said[0] === 'S' ? 'Run again.' : 'run again.'))
 
+export const isModelFailure = ({ sender, text }: Message) =>
+  sender === 'error' && text.startsWith(modelFailure)
+
 /** A message as a command or a report gives it, where there is no turn to resume. */
-export function textOutsideChat({ sender, text }: Message): string {
-  return sender === 'error' && text.startsWith(modelFailure) ? toRunAgain(text) : text
+export function textOutsideChat(message: Message): string {
+  return isModelFailure(message) ? toRunAgain(message.text) : message.text
 }
 
 function modelFailureIn({ entries }: Turn): string | undefined {
   for (const entry of entries) {
-    if (entry.type !== 'message' || entry.sender !== 'error') continue
-    if (entry.text.startsWith(modelFailure)) return entry.text.slice(modelFailure.length).trim()
+    if (entry.type === 'message' && isModelFailure(entry))
+      return entry.text.slice(modelFailure.length).trim()
   }
 }
 

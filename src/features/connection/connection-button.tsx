@@ -13,6 +13,7 @@ const dots = {
   Reconnecting: 'animate-pulse bg-warn',
   'Chain down': 'bg-bad',
   Offline: 'bg-bad',
+  'Cannot connect': 'bg-bad',
   'Not connected': 'bg-muted',
 }
 
@@ -27,7 +28,7 @@ function useStatus(connection: Connection, isChosen: boolean): keyof typeof dots
   if (chain.data === 'down') return 'Chain down'
   if (link === 'polling') return 'Polling'
   if (link === 'live' || link === 'shared' || apps.isSuccess) return 'Connected'
-  return apps.errorUpdateCount > 0 ? 'Offline' : 'Connecting'
+  return apps.errorUpdateCount > 0 ? 'Cannot connect' : 'Connecting'
 }
 
 export function ConnectionButton() {

@@ -1,3 +1,4 @@
+import { messageOf } from '#core/base/errors.ts'
 import { stringifyJson } from '#core/base/json.ts'
 import { fitForProvider } from '#core/manifests/provider-schema.ts'
 import type { ModelStep } from '#core/thread/model/model-step.ts'
@@ -152,7 +153,11 @@ export class Agent {
       for (const [index, { call, output }] of results.entries()) {
         const startedAt = Date.now()
         output.value = 'The turn was stopped while this ran. It may have taken effect.'
-        const result = await runCall(bench, call)
+        const result = await runCall(bench, call).catch((error) => {
+          if (!turn.signal.aborted)
+            output.value = `The turn failed while this ran. It may have taken effect. The cause: ${notFromHost(messageOf(error))}`
+          throw error
+        })
         turn.signal.throwIfAborted()
         output.value = result
         step.calls[index] = {

@@ -115,6 +115,17 @@ describe.each(['g2', 'g3'])('running one tool on %s', (protocol) => {
     await expect(refusing.run('echo')).rejects.toMatchObject({ code: 'refused' })
   })
 
+  test.each([
+    [{ price: 3 }, { error: undefined }],
+    [{ error: 'No such coin.' }, { error: 'No such coin.' }],
+    ['{"error":"No such coin."}', { error: 'No such coin.' }],
+    ['Error: it broke', { error: 'Error: it broke' }],
+    [{ __aomi_tool_routes: [{ tool: 'stage_tx' }] }, { routes: [{ tool: 'stage_tx' }] }],
+  ])('%j is read inside {result} too', async (result, read) => {
+    const { run } = await connect(Response.json({ result }))
+    expect(await run('echo')).toMatchObject({ ...read, result: JSON.stringify({ result }) })
+  })
+
   test('204 is no result', async () => {
     const { run } = await connect(new Response(null, { status: 204 }))
     expect(await run('echo')).toMatchObject({ result: undefined, error: undefined })

@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein'
 import * as z from 'zod/mini'
 import { hasCode, PlaygroundError } from '../../base/errors.ts'
 import { fieldsOf } from '../../base/fields-of.ts'
-import { stringifyJson, tryParseJson } from '../../base/json.ts'
+import { parseIfText, stringifyJson, tryParseJson } from '../../base/json.ts'
 import { readText } from '../../base/read-text.ts'
 import { lenient, maybe } from '../../base/schemas.ts'
 import type { AppTarget } from '../../thread/session.ts'
@@ -15,18 +15,31 @@ import { readArguments } from '../tool-arguments.ts'
 
 const maxPages = 20
 
+/** Some backends put an answer inside `{result}`. */
+function unwrap(answer: unknown): unknown {
+  const fields = fieldsOf(answer)
+  return Object.keys(fields).join() === 'result' ? fields.result : answer
+}
+
+const unwrapped = <Schema extends z.ZodMiniType>(schema: Schema) =>
+  z.pipe(z.transform(unwrap), schema)
+
 /** Only a path under the Pipeline is followed, so that a link cannot lead the token elsewhere. */
 const hrefSchema = z.string().check(z.regex(/^\/v1\/pipeline([/?]|$)/))
 
-const directorySchema = z.object({
-  entries: z.array(z.object({ name: z.string(), href: hrefSchema })),
-  next: maybe(hrefSchema),
-})
-const operationSchema = z.object({
-  name: z.string(),
-  description: lenient(z.string()),
-  inputSchema: z.optional(z.unknown()),
-})
+const directorySchema = unwrapped(
+  z.object({
+    entries: z.array(z.object({ name: z.string(), href: hrefSchema })),
+    next: maybe(hrefSchema),
+  }),
+)
+const operationSchema = unwrapped(
+  z.object({
+    name: z.string(),
+    description: lenient(z.string()),
+    inputSchema: z.optional(z.unknown()),
+  }),
+)
 
 const failureSchema = z.object({
   error: z.object({ code: z.literal('tool_failed'), message: z.string() }),
@@ -139,6 +152,8 @@ export async function runTool(
     return { result: undefined, error: failure.error.message, routes: undefined, durationMs }
   }
   if (text && parsed === undefined) throw notAnApi()
-  const { revert, error = revert, routes } = readToolResult(name, parsed)
+  const inner = unwrap(parsed)
+  const { revert, error = revert, routes } = readToolResult(name, parseIfText(inner) ?? inner)
+  // A tool's own `{result}` looks the same as an envelope, so the text is shown whole.
   return { result: text || undefined, error, routes, durationMs }
 }

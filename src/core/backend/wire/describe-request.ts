@@ -36,8 +36,12 @@ function stringsIn(value: unknown): string[] {
   return typeof value === 'object' && value ? Object.values(value).flatMap(stringsIn) : []
 }
 
-/** The credentials in a request: those that outlast it, and those that matter only in its exchange. */
-export function credentialsIn({ url, headers, body }: SentRequest) {
+/** What someone tried in a key's field, and may well write in a message. No issued key looks so. */
+const isWord = ([value = '', variable]: Sensitive) =>
+  /API_KEY|TOKEN/.test(variable) && /^\p{L}{1,15}$/u.test(value)
+
+/** The credentials of a request: those that outlast it, and those that matter only in its exchange. */
+export function credentialsIn({ url, headers, body }: SentRequest, held: Sensitive[]) {
   const { secrets, signature, payloads, client_id } = fieldsIn(body)
   const callback = fieldsIn(url.searchParams.get('message') ?? undefined)
   const all = (value: unknown, variable: Variable) =>
@@ -52,17 +56,21 @@ export function credentialsIn({ url, headers, body }: SentRequest) {
     ...all([client_id, url.searchParams.get('client_id')], 'AOMI_CLIENT_ID'),
     ...all(signed, 'AOMI_SIGNATURE'),
   ]
-  const isOwn = ([, variable]: Sensitive) => /SESSION|SIGNATURE/.test(variable)
-  return { lasting: found.filter((each) => !isOwn(each)), own: found.filter(isOwn) }
+  const isReplaced = (each: Sensitive) =>
+    isWord(each) && found.some(([, variable]) => variable === each[1])
+  const known = [...held.filter((each) => !isReplaced(each)), ...found]
+  const isOwn = (each: Sensitive) => isWord(each) || /SESSION|SIGNATURE/.test(each[1])
+  return { lasting: known.filter((each) => !isOwn(each)), own: known.filter(isOwn) }
 }
 
 /** Secrets go by their place in the body, since one may be too short to be found by its value. */
 function bodyTemplate(body: string, redactor: Redactor): Template {
   const { secrets, ...rest } = fieldsIn(body)
   if (!secrets) return redactor.sent(body)
-  const slots = Object.keys(secrets).flatMap((name, index): Template => {
+  const slots = Object.entries(secrets).flatMap(([name, value], index): Template => {
     const comma = index > 0 ? ',' : ''
-    return [`${comma}${JSON.stringify(name)}:"`, { variable: 'AOMI_SECRET' }, '"']
+    const blank = { variable: 'AOMI_SECRET', credential: String(value) } as const
+    return [`${comma}${JSON.stringify(name)}:"`, blank, '"']
   })
   const others = JSON.stringify(rest).slice(1)
   return ['{"secrets":{', ...slots, others === '}' ? '}' : '},', ...redactor.sent(others)]
@@ -84,7 +92,7 @@ export function describeRequest(request: SentRequest, redactor: Redactor, pageOr
   const headers = [...request.headers].map(([name, value]): [string, Template] => {
     const variable = variableFor(name, url)
     const scheme = value.slice(0, value.length - bare(value).length)
-    return [name, variable ? [scheme, { variable }] : redactor.sent(value)]
+    return [name, variable ? [scheme, { variable, credential: bare(value) }] : redactor.sent(value)]
   })
   // The browser adds this itself, and a token that a page got works only with it.
   if (pageOrigin && (request.headers.has('authorization') || isSignIn(url))) {

@@ -12,7 +12,7 @@ import { createWireLog, wireLimits } from './wire-log.ts'
 const key = 'planted-key-0123456789'
 const sse = { 'content-type': 'text/event-stream', 'x-request-id': 'req-7' }
 
-async function setUp(answer) {
+async function setUp(answer, held = [key]) {
   const seen = []
   const server = createServer(async (request, response) => {
     seen.push({ url: request.url, headers: request.headers, body: await text(request) })
@@ -21,7 +21,7 @@ async function setUp(answer) {
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => server.close().closeAllConnections())
   const log = createWireLog()
-  const known = () => [[key, 'AOMI_API_KEY']]
+  const known = () => held.map((each) => [each, 'AOMI_API_KEY'])
   const recorded = recordingFetch({ log, known, pageOrigin: 'http://localhost:1' })
   const send = (path, init) => recorded(`http://127.0.0.1:${server.address().port}${path}`, init)
   const call = async (path, init) => (await send(path, init)).text()
@@ -165,4 +165,36 @@ test('the copied command makes the same request from a real shell', async () => 
     origin: 'http://localhost:1',
   })
   expect(seen[3].body).toBe(seen[1].body)
+})
+
+test.each([
+  ['replaced', [key]],
+  ['still held for other Apps', ['balance', key]],
+])('a word that was tried as a key, and is %s, is a word again', async (_, later) => {
+  const held = ['balance']
+  const { log, call, kept } = await setUp((response, { body }) => response.end(body), held)
+  const ask = (sent) => call('/v1/chat', post({ message: 'My balance?' }, { 'Aomi-App-Key': sent }))
+  await ask('balance')
+  expect(kept()).not.toContain('balance')
+  held.splice(0, 1, ...later)
+  await ask(key)
+  const body = '{"message":"My balance?"}'
+  expect(log.entries()[1]).toMatchObject({
+    requestBody: body,
+    answerBody: body,
+    curl: expect.stringContaining(`--data-raw '${body}'`),
+  })
+})
+
+test('each variable of a copied command stands for one value', async () => {
+  const { log, seen, call, kept } = await setUp((response) => response.end())
+  const [AOMI_API_KEY, AOMI_SECRET, AOMI_SECRET_2] = ['own-key-1', 'hush-1', 'hush-2']
+  const body = { secrets: { A: AOMI_SECRET, B: AOMI_SECRET_2 }, note: `${key} ${AOMI_API_KEY}` }
+  await call(`/v1/secrets?q=${key}`, post(body, { 'Aomi-App-Key': AOMI_API_KEY }))
+  expect(kept()).not.toMatch(/planted|own-key|hush/)
+  const env = { ...{ AOMI_API_KEY, AOMI_SECRET, AOMI_SECRET_2 }, AOMI_API_KEY_2: key }
+  const { curl } = log.entries()[0]
+  await promisify(execFile)('sh', ['-c', curl], { env: { ...env, PATH: process.env.PATH } })
+  const { url, body: sent } = seen[0]
+  expect(seen[1]).toMatchObject({ url, body: sent, headers: { 'aomi-app-key': AOMI_API_KEY } })
 })

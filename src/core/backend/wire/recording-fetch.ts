@@ -49,9 +49,9 @@ export function recordingFetch({ log, known, pageOrigin, send }: Options): typeo
       headers: new Headers(init.headers),
       body: typeof init.body === 'string' ? init.body : undefined,
     }
-    const { lasting, own } = credentialsIn(request)
+    const { lasting, own } = credentialsIn(request, known())
     const redactor = redactorFor(own)
-    redactor.learn([...known(), ...lasting])
+    redactor.learn(lasting)
     const described = describeRequest(request, redactor, pageOrigin)
     const id = log.begin(described)
     const startedAt = performance.now()

@@ -7,8 +7,14 @@ export type Variable =
 
 export type Sensitive = [value: string | undefined, variable: Variable]
 
+/** Where a credential stood. Blanks with the same `credential` stand for the same value. */
+export interface Blank {
+  variable: Variable
+  credential: string
+}
+
 /** Text with its credentials taken out, and their variables in their places. */
-export type Template = (string | { variable: Variable })[]
+export type Template = (string | Blank)[]
 
 const maxRemembered = 200
 
@@ -18,6 +24,7 @@ function variableFinder(variables: Map<string | undefined, Variable>) {
     find(text, reach).map(({ start, end, credential }) => ({
       start,
       end,
+      credential,
       variable: variables.get(credential) ?? 'AOMI_SECRET',
     }))
 }
@@ -49,6 +56,7 @@ export function createRedactors() {
     function template(text: string, reach: Reach): Template {
       const signatures = findSignatures(text, reach === 'cut').map((span) => ({
         ...span,
+        credential: text.slice(span.start, span.end),
         variable: 'AOMI_SIGNATURE' as const,
       }))
       return splitAt(text, [...findOwn(text, reach), ...findRemembered(text, reach), ...signatures])

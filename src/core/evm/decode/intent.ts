@@ -205,6 +205,11 @@ export function isApproval({ kind }: Intent): boolean {
   return kind === 'allow' || kind === 'allow-nft' || kind === 'allow-all'
 }
 
+/** Setting the same approval again pays nothing, and gives nothing more. */
+export function isSafeToRepeat(intent: Intent): boolean {
+  return isApproval(intent) && !(intent.kind === 'allow' && intent.adds)
+}
+
 export function isOrder(intent: Intent): boolean {
   return intent.kind === 'outcome-order' || (intent.kind === 'swap' && !!intent.isOrder)
 }

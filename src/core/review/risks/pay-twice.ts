@@ -1,5 +1,6 @@
 import { shorten } from '../../base/format.ts'
 import { visibleText } from '../../base/message-text.ts'
+import { isSafeToRepeat } from '../../evm/decode/intent.ts'
 import type { CallPayload } from '../../thread/request.ts'
 import { bytesAlone, type EarlierCall, serious, wholeRequest } from './rule.ts'
 
@@ -18,9 +19,7 @@ function whereIs({ thread }: EarlierCall): string {
 
 export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) =>
   steps.flatMap(({ payload, intents, index: step }) => {
-    // Setting the same allowance again pays nothing.
-    const onlyAllows = intents.every((one) => one.kind === 'allow' && !one.adds)
-    if (payload.kind !== 'call' || onlyAllows) return []
+    if (payload.kind !== 'call' || intents.every(isSafeToRepeat)) return []
     const alike = unresolved.filter((call) => purposeOf(call) === purposeOf(payload))
     const earlier = alike.find(({ hasLanded }) => hasLanded) ?? alike[0]
     if (!earlier) return []
