@@ -30,9 +30,12 @@ function ownAppRoutes(apps: App[]) {
       const { own, slots } = appOf(c)
       const { plugin, cannotChat } = own
       const emptySecrets = emptySlots({ own, secrets: slots })
-      const { id, manifest } = plugin.build
+      const {
+        status,
+        build: { id, manifest },
+      } = plugin
       const release = `${manifest.version}+${id}`
-      return c.json({ status: plugin.status, buildId: id, release, cannotChat, emptySecrets })
+      return c.json({ status, buildId: id, release, cannotChat, emptySecrets })
     })
     .get('/:name/build', (c) => {
       const { own, tools, slots } = appOf(c)

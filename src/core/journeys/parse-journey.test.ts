@@ -1,3 +1,5 @@
+// As a model's package does. It changes zod's wording, and must not change ours.
+import 'zod'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'

@@ -27,6 +27,8 @@ function valueAt(data: unknown, path: Path): unknown {
   return path.reduce((value, part) => fieldsOf(value)[part], data)
 }
 
+const unworded = 'unworded'
+
 const expectations: Record<string, string> = {
   chain_id: 'Expected a chain id, such as 8453',
   amount: 'Expected a whole number of base units, such as "1500000" for 1.5 USDC',
@@ -41,8 +43,7 @@ function describe(issue: z.core.$ZodIssue, data: unknown): string {
   if (issue.code === 'invalid_value') reason = `Expected one of ${issue.values.join(', ')}`
   if (path[0] === 'x_checks' && path.at(-1) === 'type')
     reason = `Expected one of ${checkTypes.join(', ')}`
-  if (reason === 'Invalid input')
-    reason = expectations[`${path.at(-1)}`] ?? 'This value cannot be read'
+  if (reason === unworded) reason = expectations[`${path.at(-1)}`] ?? 'This value cannot be read'
   return `${pathText(path)}: ${reason}.`
 }
 
@@ -122,7 +123,8 @@ export function parseJourney(text: string): ParsedJourney {
   const notes = strays.map((stray) => remarkOn(stray, 'turns' in data))
   const misspelt = notes.filter(({ level }) => level === 'error')
   if (misspelt.length > 0) return { kind: 'invalid', findings: place(misspelt) }
-  const parsed = journeySchema.safeParse(data)
+  // zod's own wording is global, and changes once any package has loaded its full build.
+  const parsed = journeySchema.safeParse(data, { error: () => unworded })
   if (!parsed.success) {
     const errors = parsed.error.issues.map((issue) =>
       remark('error', issue.path as Path, describe(issue, data)),
