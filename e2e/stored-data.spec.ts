@@ -231,17 +231,22 @@ test('a bad file or a full store imports nothing, and a send that was under way 
   await choose(page, text.slice(0, -20))
   await expect(alert(page)).toContainText('not JSON')
 
-  await page.evaluate(() => {
+  function fillUp() {
     const { add } = IDBObjectStore.prototype
     IDBObjectStore.prototype.add = function (...values) {
       if (this.name === 'runs') throw new DOMException('Full', 'QuotaExceededError')
       return add.apply(this, values)
     }
+  }
+  await page.route(/data-worker/, async (route) => {
+    const response = await route.fetch()
+    await route.fulfill({ response, body: `(${fillUp})();${await response.text()}` })
   })
   await choose(page, text)
   await button(page, 'Import and reload').click()
   await expect(alert(page)).toContainText('full or blocked')
   expect(await stored()).toEqual(before)
+  await page.unroute(/data-worker/)
 
   const data = JSON.parse(await fixture('export', playground))
   Object.assign(data.journal[0], { running: true, notice: 'due' })
@@ -258,6 +263,22 @@ test('a bad file or a full store imports nothing, and a send that was under way 
   await openData(page)
   await button(page, 'Clear everything').click()
   await expect(alert(page.getByRole('dialog'))).toContainText('A send is unresolved')
+})
+
+test('Clear waits for an export, and an export that cannot start says so', async ({
+  page,
+  guards,
+}) => {
+  guards.allowErrors(/data-worker|404/)
+  await page.goto('/')
+  await openData(page)
+  await button(page, 'Clear everything').click()
+  await expect(button(page, 'Clear for good')).toBeEnabled()
+  const starting = new Promise((resolve) => page.route(/data-worker/, resolve))
+  await button(page, 'Export first').click()
+  await expect(button(page, 'Clear for good')).toBeDisabled()
+  await (await starting).fulfill({ status: 404 })
+  await expect(alert(page)).toContainText('could not be loaded')
 })
 
 test('newer data is refused and untouched, and the page works', async ({ page }) => {

@@ -2,6 +2,7 @@ import { expect } from '@playwright/test'
 import { ask, composer, expectAnswered, openApp, threadLinks } from './support/chat.ts'
 import { button, expectState, say, simulateAndCommit, stage, transcript } from './support/drive.ts'
 import { test } from './support/fixtures.ts'
+import { storeThreads } from './support/many-threads.ts'
 
 test('threads are made, shared with a second tab, switched, renamed and deleted, across reloads', async ({
   page,
@@ -61,4 +62,30 @@ test('with six tabs following a thread, a seventh still sends and commits', asyn
   await simulateAndCommit(card)
   await expectState(card, 'Confirmed')
   await expect(card).toContainText('App notified')
+})
+
+test('a long list renders few of its threads, and the keyboard reaches them all', async ({
+  page,
+  playground,
+}) => {
+  await storeThreads(page, playground.info.backendUrl, 200)
+  const list = page.getByRole('navigation', { name: 'Threads' })
+  const focused = list.getByRole('listitem').filter({ has: page.locator(':focus') })
+  async function press(key, times, position) {
+    for (let count = 0; count < times; count++) await page.keyboard.press(key)
+    await expect(focused.getByText(`Thread ${position}`, { exact: true })).toBeInViewport()
+    await expect(focused).toHaveAttribute('aria-posinset', `${position}`)
+    await expect(focused).toHaveAttribute('aria-setsize', '200')
+  }
+  await button(list, 'New thread').focus()
+  await press('Tab', 1, 1)
+  await press('ArrowDown', 30, 31)
+  await press('End', 1, 200)
+  await press('Shift+Tab', 40, 180)
+  expect(await threadLinks(page).count()).toBeLessThan(40)
+
+  await list.getByRole('list').evaluate(({ parentElement }) => parentElement.scrollTo(0, 0))
+  await expect(list.getByText('Thread 2', { exact: true })).toBeInViewport()
+  await press('ArrowUp', 1, 179)
+  await press('Home', 1, 1)
 })

@@ -1,6 +1,6 @@
 import { clsx } from 'clsx'
 import { Ellipsis, LoaderCircle, SquarePen, Wallet } from 'lucide-react'
-import { useState } from 'react'
+import { memo, useState } from 'react'
 import { useStore } from 'zustand'
 import { formatMoment } from '#core/base/format.ts'
 import { PageLink } from '#state/page-link.tsx'
@@ -8,6 +8,7 @@ import type { ThreadInfo } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { IconButton } from '#ui/button.tsx'
+import { VirtualList } from '#ui/virtual-list.tsx'
 import { focusComposer } from './focus-composer.ts'
 import { ThreadDialog } from './thread-dialog.tsx'
 
@@ -17,6 +18,42 @@ const marks = {
   ),
   wallet: <Wallet role="img" aria-label="Needs the wallet" className="size-3.5 text-accent" />,
 }
+
+interface RowProps {
+  info: ThreadInfo
+  isOpen: boolean
+  onEdit(info: ThreadInfo): void
+}
+
+const ThreadRow = memo(function ThreadRow({ info, isOpen, onEdit }: RowProps) {
+  return (
+    <div
+      className={clsx(
+        'group flex items-center rounded-lg',
+        isOpen ? 'bg-raised' : 'hover:bg-raised',
+      )}
+    >
+      <PageLink
+        to={{ thread: info.id, app: info.app }}
+        aria-current={isOpen ? 'page' : undefined}
+        className="min-w-0 flex-1 rounded-lg px-2.5 py-1.5"
+      >
+        <span className="block truncate">{info.title}</span>
+        <span className="block truncate text-muted text-xs">
+          {info.app && `${info.app} · `}
+          {formatMoment(info.updatedAt)}
+        </span>
+      </PageLink>
+      {info.activity && marks[info.activity]}
+      <IconButton
+        label="Thread options"
+        icon={Ellipsis}
+        onClick={() => onEdit(info)}
+        className="pointer-fine:opacity-0 focus:opacity-100 group-hover:opacity-100"
+      />
+    </div>
+  )
+})
 
 export function ThreadList() {
   const { navigate, layout, storage } = usePlayground()
@@ -44,36 +81,9 @@ export function ThreadList() {
       {shown.length === 0 && (
         <p className="px-4 py-1 text-muted">Your threads will be kept here.</p>
       )}
-      <ul className="min-h-0 overflow-y-auto px-2 pb-2">
-        {shown.map((info) => (
-          <li
-            key={info.id}
-            className={clsx(
-              'group flex items-center rounded-lg',
-              info.id === open?.id ? 'bg-raised' : 'hover:bg-raised',
-            )}
-          >
-            <PageLink
-              to={{ thread: info.id, app: info.app }}
-              aria-current={info.id === open?.id ? 'page' : undefined}
-              className="min-w-0 flex-1 rounded-lg px-2.5 py-1.5"
-            >
-              <span className="block truncate">{info.title}</span>
-              <span className="block truncate text-muted text-xs">
-                {info.app && `${info.app} · `}
-                {formatMoment(info.updatedAt)}
-              </span>
-            </PageLink>
-            {info.activity && marks[info.activity]}
-            <IconButton
-              label="Thread options"
-              icon={Ellipsis}
-              onClick={() => setEditing(info)}
-              className="pointer-fine:opacity-0 focus:opacity-100 group-hover:opacity-100"
-            />
-          </li>
-        ))}
-      </ul>
+      <VirtualList rows={shown} rowHeight={48} className="min-h-0 flex-1 px-2 pb-2">
+        {(info) => <ThreadRow info={info} isOpen={info.id === open?.id} onEdit={setEditing} />}
+      </VirtualList>
       {editing && <ThreadDialog info={editing} onClose={() => setEditing(undefined)} />}
     </nav>
   )

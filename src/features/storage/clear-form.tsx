@@ -4,7 +4,7 @@ import { useState } from 'react'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { ErrorNotice, Notice } from '#ui/notice.tsx'
-import { ExportButton } from './export-button.tsx'
+import { ExportButton, useIsExporting } from './export-button.tsx'
 import { countOpenSends } from './open-sends.ts'
 
 function Confirmation({ onCancel }: { onCancel(): void }) {
@@ -17,6 +17,8 @@ function Confirmation({ onCancel }: { onCancel(): void }) {
     gcTime: 0,
   })
   const clearing = useMutation({ mutationFn: storage.clear })
+  // Clearing reloads the page, which would end an export before its file is saved.
+  const isExporting = useIsExporting()
   return (
     <>
       <Notice tone="warn" title="Clear everything, in every tab?">
@@ -38,7 +40,7 @@ function Confirmation({ onCancel }: { onCancel(): void }) {
         <ExportButton label="Export first" />
         <Button
           variant="danger"
-          busy={open.isPending || clearing.isPending || clearing.isSuccess}
+          busy={isExporting || open.isPending || clearing.isPending || clearing.isSuccess}
           onClick={() => clearing.mutate()}
         >
           Clear for good

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { openDB } from 'idb'
 import { expect, test } from 'vitest'
 import { createBrowser } from '#state/testing/browser.ts'
-import { readDataFile, writeDataFile } from './data-file.ts'
+import { dataJobs } from './data-jobs.ts'
 import { exportData } from './export-data.ts'
 import { importData } from './import-data.ts'
 
@@ -10,19 +10,21 @@ const exported = await readFile('e2e/fixtures/store-v1-export.json', 'utf8')
 const recording = await readFile('e2e/fixtures/recording-v1.json', 'utf8')
 const kept = (text) => ({ id: 'kept', name: 'For the partner', text, createdAt: 1 })
 
+const exportOf = async (tab) => JSON.parse(await (await exportData(tab, dataJobs)).text())
+
 function read(change) {
   const data = JSON.parse(exported)
   change(data)
-  return readDataFile(new Blob([JSON.stringify(data)]))
+  return dataJobs.read(new Blob([JSON.stringify(data)]))
 }
 
 /** Imports the fixture with a change, and returns all that the browser then holds. */
 async function importInto(browser, change = (_data) => {}) {
   const tab = await browser.open()
   tab.page.location.reload = tab.close
-  await importData(tab, await read(change), [])
+  await importData(tab, await read(change), [], dataJobs)
   const reloaded = await browser.open()
-  const held = JSON.parse(writeDataFile(await exportData(reloaded)))
+  const held = await exportOf(reloaded)
   reloaded.close()
   return held
 }
@@ -45,7 +47,7 @@ test.each([1, 2])('a version %i store opens whole', async (released) => {
     },
   })
   laid.close()
-  expect(JSON.parse(writeDataFile(await exportData(await browser.open())))).toEqual({
+  expect(await exportOf(await browser.open())).toEqual({
     ...(await fixture(`store-v${released}-export`)),
     version: 3,
   })
@@ -93,6 +95,16 @@ test('an import keeps newer work and the journal, and trusts no backend', async 
   expect(journeys.map(({ text }) => text).sort()).toEqual([before.journeys[0].text, '{}'].sort())
 })
 
+test('an import during a commit is refused, and leaves no thread or draft', async () => {
+  const tab = await createBrowser().open()
+  const [record] = JSON.parse(exported).journal
+  await (await tab.storage.database()).put('journal', { ...record, key: 'a', running: true })
+  const file = await read((data) => Object.assign(data.drafts, { new: 'From the file' }))
+  await expect(importData(tab, file, [], dataJobs)).rejects.toThrow('A commit is under way')
+  const { threads, drafts } = await exportOf(tab)
+  expect([threads, drafts]).toEqual([[], {}])
+})
+
 test.each([
   ['runs[0].id', {}, (data) => data.runs.fill({})[0]],
   ['runs[0].backendUrl', { backendUrl: 'not a URL' }, (data) => data.runs[0]],
@@ -119,5 +131,5 @@ test.each([
   ['newer playground', new Blob(['{"format":"aomi-playground-data","version":4}'])],
   ['larger than 250 MB', { size: 250_000_001 }],
 ])('a file is refused as %s', async (message, file) => {
-  await expect(readDataFile(file as Blob)).rejects.toThrow(message)
+  await expect(dataJobs.read(file as Blob)).rejects.toThrow(message)
 })

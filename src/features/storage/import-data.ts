@@ -1,12 +1,10 @@
-import { messageOf, PlaygroundError } from '#core/base/errors.ts'
+import { hasCode, messageOf, PlaygroundError } from '#core/base/errors.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { SavedConnection } from '#state/storage/settings.ts'
-import type { DataFile } from './data-file.ts'
-import { mergeDatabase } from './merge-database.ts'
-import { refuseDuringCommit } from './open-sends.ts'
+import type { DataJobs, ReadFile } from './data-jobs.ts'
 
 /** The file's backends that this browser has not chosen. */
-export function newConnections({ settings }: Playground, data: DataFile): SavedConnection[] {
+export function newConnections({ settings }: Playground, data: ReadFile): SavedConnection[] {
   const held = new Set(settings.getState().connections.map(({ url }) => url))
   const byUrl = new Map(data.settings.connections.map((saved) => [saved.url, saved]))
   return [...byUrl.values()].filter(({ url }) => !held.has(url))
@@ -24,7 +22,7 @@ function mergeByContract<Value>(held: ByContract<Value> = {}, given: ByContract<
 /** What this browser holds wins. Returns the way back. */
 function mergeWebStorage(
   playground: Playground,
-  data: DataFile,
+  data: ReadFile,
   trusted: SavedConnection[],
 ): () => void {
   const { settings } = playground
@@ -60,20 +58,21 @@ function mergeWebStorage(
 /** `trusted` are the backends that the user ticked. */
 export async function importData(
   playground: Playground,
-  data: DataFile,
+  data: ReadFile,
   trusted: SavedConnection[],
+  jobs: DataJobs,
 ): Promise<void> {
   const { storage } = playground
-  await refuseDuringCommit(storage)
   storage.problem.setState(undefined, true)
   // Web Storage goes first, because only it can be put back after the other has failed.
   const undo = mergeWebStorage(playground, data, trusted)
   try {
     const problem = storage.problem.getState()
     if (problem) throw problem
-    await mergeDatabase(await storage.database(), data)
+    await jobs.merge(storage.databaseName, data.copy)
   } catch (cause) {
     undo()
+    if (hasCode(cause, 'conflict')) throw cause
     throw new PlaygroundError('storage', 'Nothing was imported.', {
       hint:
         cause instanceof PlaygroundError

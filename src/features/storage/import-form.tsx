@@ -1,29 +1,28 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
-import { groupBy } from '#core/base/group-by.ts'
 import { usePlayground } from '#state/use-playground.ts'
 import { Button } from '#ui/button.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
 import { FileDrop } from '#ui/file-drop.tsx'
 import { Form } from '#ui/form.tsx'
 import { ErrorNotice } from '#ui/notice.tsx'
-import { type DataFile, readDataFile } from './data-file.ts'
+import type { ReadFile } from './data-jobs.ts'
 import { importData, newConnections } from './import-data.ts'
+import { inWorker } from './in-worker.ts'
 
-function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
+function Preview({ data, onCancel }: { data: ReadFile; onCancel(): void }) {
   const playground = usePlayground()
   const [offered] = useState(() => newConnections(playground, data))
   const importing = useMutation({
     mutationFn(form: HTMLFormElement) {
       const ticked = new FormData(form).getAll('trust')
       const trusted = offered.filter(({ url }) => ticked.includes(url))
-      return importData(playground, data, trusted)
+      return importData(playground, data, trusted, inWorker)
     },
   })
-  const places = groupBy(
-    data.threads.map(({ backendUrl }) => playground.connections.at(backendUrl).name),
-    String,
-  ).map((names) => `${names.length} on ${names[0]}`)
+  const places = data.places.map(
+    ({ url, count }) => `${count} on ${playground.connections.at(url).name}`,
+  )
   const chains = data.settings.chains.map(({ id, name, symbol }) => `${name} (${id}, ${symbol})`)
   return (
     <Form
@@ -33,10 +32,10 @@ function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
     >
       <Facts>
         <Fact name="Threads">{places.join(', ') || 0}</Fact>
-        <Fact name="Commit records">{data.journal.length}</Fact>
-        <Fact name="Journeys">{data.journeys.length}</Fact>
-        <Fact name="Runs">{data.runs.length}</Fact>
-        <Fact name="Recordings">{data.recordings.length}</Fact>
+        <Fact name="Commit records">{data.counts.journal}</Fact>
+        <Fact name="Journeys">{data.counts.journeys}</Fact>
+        <Fact name="Runs">{data.counts.runs}</Fact>
+        <Fact name="Recordings">{data.counts.recordings}</Fact>
         <Fact name="Drafts">{Object.keys(data.drafts).length}</Fact>
         {chains.length > 0 && <Fact name="Add again, with an RPC">{chains.join(', ')}</Fact>}
       </Facts>
@@ -55,14 +54,16 @@ function Preview({ data, onCancel }: { data: DataFile; onCancel(): void }) {
         <Button type="submit" variant="primary" busy={importing.isPending || importing.isSuccess}>
           Import and reload
         </Button>
-        <Button onClick={onCancel}>Cancel</Button>
+        <Button disabled={importing.isPending} onClick={onCancel}>
+          Cancel
+        </Button>
       </div>
     </Form>
   )
 }
 
 export function ImportForm() {
-  const reading = useMutation({ mutationFn: readDataFile, gcTime: 0 })
+  const reading = useMutation({ mutationFn: (file: Blob) => inWorker.read(file), gcTime: 0 })
   if (reading.data) return <Preview data={reading.data} onCancel={reading.reset} />
   return (
     <>

@@ -3,7 +3,8 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { mapText } from '#core/base/map-text.ts'
 import { createBrowser } from '#state/testing/browser.ts'
-import { readDataFile, writeDataFile } from './data-file.ts'
+import { readDataFile } from './data-file.ts'
+import { dataJobs } from './data-jobs.ts'
 import { exportData } from './export-data.ts'
 import { importData } from './import-data.ts'
 import { isExportOf } from './without-secrets.ts'
@@ -79,10 +80,10 @@ test('stored data comes back as it was apart from credentials, and adds nothing 
     const [home, away] = [await createBrowser().open(), await createBrowser().open()]
     await store(home, data)
     const before = await heldBy(home)
-    const file = new Blob([writeDataFile(await exportData(home))])
+    const file = await exportData(home, dataJobs)
     for (const tab of [home, away]) {
       tab.page.location.reload = tab.close
-      await importData(tab, await readDataFile(file), [])
+      await importData(tab, await dataJobs.read(file), [], dataJobs)
     }
     expect(await heldBy(home)).toEqual(before)
     expect(await heldBy(away)).toEqual(mapText(before, withoutCredentials))

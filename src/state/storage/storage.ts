@@ -59,6 +59,7 @@ export function createStorage(environment: Environment, tabs: Tabs) {
     report,
     persisted,
     database,
+    databaseName: name,
     settings,
     sandboxKey: persisted('sandbox-key', z.object({ key: z.optional(hashSchema) }), {}),
     threads: createCollection('threads', options),
