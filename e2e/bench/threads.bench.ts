@@ -107,7 +107,7 @@ for (const count of [few, many]) {
     const turns = []
     while (turns.length < 12) {
       await button(page, 'New thread').click()
-      await expect(transcript(page)).toHaveCount(0)
+      await expect(transcript(page)).not.toContainText(answer)
       await composer(page).fill('Return a huge integer')
       // Nothing is looked up by role meanwhile, since that search is itself work for the page.
       const painted = await watchPaint(page, '[role=log]', answer)
