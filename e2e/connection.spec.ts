@@ -35,9 +35,11 @@ test('a typed id and the chosen model go out with the turn', async ({ page, star
 test('the list shows what the backend says of each App, and no other stands in for one', async ({
   page,
   guards,
+  startPlayground,
 }) => {
   guards.allowErrors(/status of 404/)
-  await page.goto('/?app=nonesuch')
+  const { url } = await startPlayground({ listsUnreadyApps: true })
+  await page.goto(`${url}/?app=nonesuch`)
   await expect(page.getByRole('button', { name: 'Connection: Sandbox, Connected' })).toBeVisible()
   await expect(page.getByText("nonesuch is not in this backend's list")).toBeVisible()
   await say(page, 'Hello')

@@ -259,13 +259,28 @@ test("with no key, Run replays the crate's journey, and a changed preamble is na
     writeFileSync(join(crate, file), readFileSync(join(crate, file), 'utf8').replace(from, to))
   // Under its own name, it would overwrite the library that other tests load.
   for (const file of ['Cargo.toml', 'Cargo.lock']) edit(file, 'name = "tip-jar"', 'name = "shown"')
-  const { url } = await startCommand(servers, ['--port=0', '--plugin', crate])
+  // A model that is named is still no use without its key.
+  const flags = ['--port=0', '--plugin', crate, '--model', 'large']
+  const { url, output } = await startCommand(servers, flags)
+  await expect.poll(output).toContain(`open ${url}/?view=journeys and press Run`)
   await page.goto(url)
-  await page.getByRole('link', { name: 'Journeys' }).click()
+  const apps = page.getByRole('navigation', { name: 'Apps' })
+  await expect(apps.getByRole('link')).toHaveText([/^tip-jar/])
+  await apps.getByText(/^Sandbox examples/).click()
+  await apps.getByRole('link', { name: /^swap/ }).click()
+  await say(page, 'Quote 100 USDC for WETH')
+  await expect(transcript(page)).toContainText('get_quote')
+  await expect(page.getByRole('main')).not.toContainText('min left')
+
+  await apps.getByRole('link', { name: /^tip-jar/ }).click()
+  await button(page, 'Open the replay').click()
   await expect(page.getByRole('checkbox', { name: /Replay the tape/ })).toBeChecked()
   const verdict = page.getByRole('status', { name: 'Verdict' })
-  await button(page, 'Run').click()
+  const list = page.getByRole('navigation', { name: 'Journeys' })
+  await expect(list.getByRole('listitem')).toHaveCount(1)
+  await button(page, 'Run all').click()
   await expect(verdict).toHaveText('Passed')
+  await expect(list.getByRole('status')).toHaveText('1 passed')
   await expect(region(page, 'Results')).toContainText('those of granite-3.3-2b-instruct')
 
   edit('test.tape.json', 'You help people', 'You once helped people')

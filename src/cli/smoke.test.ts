@@ -44,14 +44,24 @@ test('every listed App is asked under one sign-in, and a private one with no key
     totalMs: expect.any(Number),
   })
   expect(apps.invoices).toEqual({ app: 'invoices', verdict: 'skipped' })
-  expect(apps['loading-example'].verdict).toBe('error')
-  expect(status).toBe(2)
+  expect(status).toBe(0)
   expect(requests.filter(({ path }) => /guest|anonymous/.test(path))).toHaveLength(1)
-  expect(stderr).toContain('6 passed, 2 errors, 1 skipped')
+  expect(stderr).toContain('6 passed, 1 skipped')
   expect(xml).toContain(
     '<skipped message="It is private, and has no key. Set AOMI_API_KEY_INVOICES.',
   )
   expect(page).toContain('<th scope="col">First word</th>')
+})
+
+test('with no flags, every App of its own sandbox passes', async () => {
+  const { status, stderr } = await run([], { backendUrl: undefined })
+  expect(stderr).toMatch(/\b7 passed\n$/)
+  expect(status).toBe(0)
+})
+
+test('an App that is not ready is an error', async () => {
+  const { status, apps } = await run(['loading-example'])
+  expect([status, apps['loading-example'].verdict]).toEqual([2, 'error'])
 })
 
 test('the table has a line for each App named, and a skip beside a pass is a success', async () => {

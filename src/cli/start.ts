@@ -20,6 +20,9 @@ interface StartFlags extends OwnAppFlags {
   descriptors?: string
 }
 
+/** A local thread lasts as long as its sandbox, but Aomi's contract gives every token an end. */
+const tokenSeconds = 365 * 24 * 60 * 60
+
 /** Runs the page, its sandbox and any proxy until the process is told to stop. */
 export async function start(servePage: ServePage, flags: StartFlags, terminal: Terminal) {
   // Listening starts first, so that a signal during start-up still stops cargo and the chain.
@@ -56,6 +59,7 @@ async function serve(
         protocol,
         own,
         forkUrl,
+        tokenSeconds,
         signal,
         onChainStopped: (error) => explainError(error, terminal),
         backendPort: portAt(1),
@@ -75,6 +79,7 @@ async function serve(
       : undefined
     const { url } = await keep(servePage({ port, sandbox, proxy, descriptors: flags.descriptors }))
     pageUrl = url
+    const advice = await adviceWithoutModel(own, url)
     const lines = [
       `Playground: ${url}`,
       ...(sandbox
@@ -90,14 +95,29 @@ async function serve(
     ]
     console.log(lines.join('\n'))
     if (open) openBrowser(url).catch(() => console.error(`Open ${url} in your browser.`))
-    for (const reason of new Set(own.flatMap((app) => app.own?.cannotChat ?? [])))
-      terminal.warn(reason)
+    for (const line of advice) terminal.warn(line)
     if (!signal.aborted) await once(signal, 'abort')
   } catch (error) {
     throw explainPortError(error, port, lastPort)
   } finally {
     for (const part of running) await part.stop()
   }
+}
+
+/** What can be tried as things stand, and then what chat needs. */
+async function adviceWithoutModel(apps: App[], pageUrl: string): Promise<Set<string>> {
+  const replays: string[] = []
+  const reasons: string[] = []
+  for (const { name, own } of apps) {
+    if (!own?.cannotChat) continue
+    reasons.push(own.cannotChat)
+    if ((await own.journeys()).some(({ tape }) => tape)) {
+      replays.push(
+        `To see ${name} run with no model, open ${pageUrl}/?view=journeys and press Run. That replays its tape.`,
+      )
+    }
+  }
+  return new Set([...replays, ...reasons])
 }
 
 function explainPortError(cause: unknown, port: number, lastPort: number) {

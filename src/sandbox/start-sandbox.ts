@@ -44,6 +44,8 @@ type SandboxOptions = {
   paceMs?: number
   guestSignInsPerHour?: number
   tokenSeconds?: number
+  /** Also lists an App that is always inactive, and one that is always loading. */
+  listsUnreadyApps?: boolean
   /** How many journeys can run at once. */
   mostLentChains?: number
   /** A chain that is no fork starts only when it is first used. */
@@ -66,6 +68,7 @@ export async function startSandbox({
   paceMs = 180,
   guestSignInsPerHour = 10_000,
   tokenSeconds = 1800,
+  listsUnreadyApps = false,
   // As many as `--concurrency` can ask for.
   mostLentChains = 16,
   defersChains = false,
@@ -108,7 +111,15 @@ export async function startSandbox({
     const loans = createChainLoans(chains, engine)
     const generation: Generation = generations[isGeneration(protocol) ? protocol : 'g2']
     const api = isGeneration(protocol)
-      ? agentApi({ engine, apps, appKey, generation, guestSignInsPerHour, tokenSeconds })
+      ? agentApi({
+          engine,
+          apps,
+          appKey,
+          generation,
+          guestSignInsPerHour,
+          tokenSeconds,
+          listsUnreadyApps,
+        })
       : sessionApi({ engine, apps, appKey, accountToken, dialect: protocol })
     const gate = await serve(chainGate(ledger, loans).fetch, chainPort)
     const token = own.length > 0 ? randomBytes(32).toString('base64url') : undefined
@@ -137,6 +148,7 @@ export async function startSandbox({
             starters: app.starters,
             models: modelsOf(app),
             ...(app.own && { plugin: app.name, opening: app.own.plugin.opening }),
+            ...(app.own?.cannotChat && { hasNoModel: true }),
           },
         ]),
       ),

@@ -16,6 +16,8 @@ export interface ListedJourney extends SavedText {
   inCrate?: CrateFile
 }
 
+export const isExample = ({ isShipped, inCrate }: ListedJourney) => !!isShipped && !inCrate
+
 /** The latest press of Run, in any tab. */
 const roundSchema = z.object({
   batchAt: z.number(),
@@ -110,5 +112,7 @@ export function useJourneys(connection: Connection | undefined) {
     [inCrates.data, saved, shipped.data],
   )
   const isLoading = !isLoaded || shipped.isPending || inCrates.isPending
-  return { journeys, isLoading, error: shipped.error ?? inCrates.error }
+  /** Beside the builder's own App, the sandbox's examples are set aside. */
+  const inFocus = connection?.ownApp ? journeys.filter((one) => !isExample(one)) : journeys
+  return { journeys, inFocus, isLoading, error: shipped.error ?? inCrates.error }
 }

@@ -41,6 +41,8 @@ const sandboxInfoSchema = z.object({
       plugin: z.optional(z.string()),
       /** The first prompt of the journey in that plugin's crate. */
       opening: z.optional(z.string()),
+      /** No model can be asked, even if `models` names some. */
+      hasNoModel: z.optional(z.boolean()),
     }),
   ),
 })

@@ -13,6 +13,7 @@ import { usePlayground } from '#state/use-playground.ts'
 import { useSelectedApp } from '#state/use-selected-app.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Badge } from '#ui/badge.tsx'
+import { Disclosure } from '#ui/disclosure.tsx'
 import { Loading } from '#ui/empty.tsx'
 import { SearchField } from '#ui/field.tsx'
 import { Form } from '#ui/form.tsx'
@@ -86,6 +87,21 @@ export function AppList() {
     connection.guideTo(name)?.plugin ? 2 : Number(status === 'ready')
   const shown = all.filter((app) => matchesSearch(app, search)).sort((a, b) => rank(b) - rank(a))
   const isListed = all.some((app) => app.name === search || app.id === search)
+  const isSelected = (app: AppDescriptor) =>
+    app === descriptor || (auto.includes(app) && isAutoApp(target))
+  // Beside the builder's own App the scripted ones fold away, except from a search.
+  const isFolded = ({ name }: AppDescriptor) =>
+    !!connection.ownApp && !search && !connection.guideTo(name)?.plugin
+  const folded = shown.filter(isFolded)
+  const rows = (some: AppDescriptor[]) => (
+    <ul>
+      {some.map((app) => (
+        <li key={`${app.id} ${app.platform} ${app.name}`}>
+          <AppRow app={app} apps={all} isSelected={isSelected(app)} />
+        </li>
+      ))}
+    </ul>
+  )
 
   function openSearched() {
     if (!search) return
@@ -117,17 +133,17 @@ export function AppList() {
       </Form>
       <div className="min-h-0 overflow-y-auto px-2 pb-2">
         {apps.isPending && apps.errorUpdateCount === 0 && <Loading>Listing Apps</Loading>}
-        <ul>
-          {shown.map((app) => (
-            <li key={`${app.id} ${app.platform} ${app.name}`}>
-              <AppRow
-                app={app}
-                apps={all}
-                isSelected={app === descriptor || (auto.includes(app) && isAutoApp(target))}
-              />
-            </li>
-          ))}
-        </ul>
+        {rows(shown.filter((app) => !isFolded(app)))}
+        {folded.length > 0 && (
+          <div className="mt-1 [&_summary]:px-1.5">
+            <Disclosure
+              summary={`Sandbox examples (${folded.length})`}
+              initiallyOpen={folded.some(isSelected)}
+            >
+              {rows(folded)}
+            </Disclosure>
+          </div>
+        )}
         {search && !isListed && (
           <PageLink
             to={{ app: search, thread: undefined }}

@@ -1,9 +1,45 @@
 import { useQuery } from '@tanstack/react-query'
+import { Play } from 'lucide-react'
 import { hasCode } from '#core/base/errors.ts'
 import { standingQuery } from '#state/connections/own-app.ts'
+import { useCrateJourneys } from '#state/journeys.ts'
+import { usePlayground } from '#state/use-playground.ts'
 import { useWorkspace } from '#state/workspace.ts'
 import { Button } from '#ui/button.tsx'
 import { Notice } from '#ui/notice.tsx'
+
+/** Leads to a replay where the App has a tape, since that needs no model. */
+function NoModelNotice({ plugin, reason }: { plugin: string; reason: string }) {
+  const { journeys, navigate } = usePlayground()
+  const { data: inCrates, isPending } = useCrateJourneys(useWorkspace().connection)
+  const taped = inCrates?.find(({ inCrate }) => inCrate?.plugin === plugin && inCrate.recordCommand)
+  if (isPending) return null
+  if (!taped) {
+    return (
+      <Notice tone="warn" title={`${plugin} cannot chat yet`}>
+        {reason}
+      </Notice>
+    )
+  }
+  const open = () => {
+    journeys.openId.setState(taped.id, true)
+    navigate({ view: 'journeys' })
+  }
+  return (
+    <Notice
+      tone="accent"
+      title={`See ${plugin} run, with no model`}
+      actions={
+        <Button variant="primary" icon={Play} onClick={open}>
+          Open the replay
+        </Button>
+      }
+    >
+      <p>One of its journeys has a tape. A replay runs the App's code with the taped replies.</p>
+      <p className="mt-1 text-muted">{reason}</p>
+    </Notice>
+  )
+}
 
 /** What keeps a builder's own App from being as they last saved it, or from chatting. */
 export default function BuildNotice({ plugin }: { plugin: string }) {
@@ -47,11 +83,7 @@ export default function BuildNotice({ plugin }: { plugin: string }) {
           then, its tools may fail.
         </Notice>
       )}
-      {cannotChat && (
-        <Notice tone="warn" title={`${plugin} cannot chat yet`}>
-          {cannotChat}
-        </Notice>
-      )}
+      {cannotChat && <NoModelNotice plugin={plugin} reason={cannotChat} />}
     </>
   )
 }

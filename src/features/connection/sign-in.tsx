@@ -39,6 +39,9 @@ function useSignIn(connection: Connection) {
   }
 }
 
+/** An end that is further off than this, as on the local sandbox, is not counted down to. */
+const longestCountdownMinutes = 24 * 60
+
 /** Who the backend takes us for, and for how much longer. */
 export function IdentityBadge({
   connection,
@@ -50,9 +53,11 @@ export function IdentityBadge({
   const identity = useConnected(connection.identity)
   const now = useNow(5000)
   if (!identity) return null
-  const minutes =
+  const left =
     identity.expiresAt &&
     Math.ceil((identity.expiresAt - Math.max(now, Date.now()) - 1000) / 60_000)
+  const minutes = left !== undefined && left <= longestCountdownMinutes ? left : undefined
+  if (isInHeader && connection.sandbox && !identity.address && minutes === undefined) return null
   const isEnding = minutes !== undefined && minutes <= 5
   return (
     <Badge

@@ -3,10 +3,11 @@ import { FileUp, FolderOpen, ListChecks, Plus } from 'lucide-react'
 import { memo, use, useRef } from 'react'
 import { plural } from '#core/base/format.ts'
 import { groupBy } from '#core/base/group-by.ts'
-import type { ListedJourney } from '#state/journeys.ts'
+import { isExample, type ListedJourney } from '#state/journeys.ts'
 import { usePart } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
 import { Button, IconButton } from '#ui/button.tsx'
+import { Disclosure } from '#ui/disclosure.tsx'
 import { filesPicked } from './given-files.ts'
 import { createOpener } from './open-files.ts'
 import { readJourney, storyOf, unrunnable } from './read-journey.ts'
@@ -114,11 +115,13 @@ function Picker({ isFolder }: { isFolder?: boolean }) {
 
 interface Props {
   journeys: ListedJourney[]
+  /** What Run all runs. */
+  inFocus: ListedJourney[]
   openId: string | undefined
   onOpen(id: string): void
 }
 
-export function JourneyList({ journeys, openId, onOpen }: Props) {
+export function JourneyList({ journeys, inFocus, openId, onOpen }: Props) {
   const workspace = use(WorkspaceContext)
   const { runAll, appFor, asksForApp } = useRunChoices()
   const statusFor = useStatuses()
@@ -141,7 +144,8 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
   )
   const own = journeys.filter(({ isShipped }) => !isShipped)
   const inCrates = journeys.filter(({ inCrate }) => inCrate)
-  const shipped = journeys.filter(({ isShipped, inCrate }) => isShipped && !inCrate)
+  const shipped = journeys.filter(isExample)
+  const areFolded = inFocus.length < journeys.length
 
   return (
     <nav aria-label="Journeys" className="flex min-h-0 flex-1 flex-col">
@@ -151,9 +155,9 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
           disabled={
             isRunning ||
             !workspace ||
-            !journeys.some((listed) => readJourney(listed).kind === 'runnable')
+            !inFocus.some((listed) => readJourney(listed).kind === 'runnable')
           }
-          onClick={() => runAll(journeys)}
+          onClick={() => runAll(inFocus)}
           className="mr-auto"
         >
           Run all
@@ -177,7 +181,17 @@ export function JourneyList({ journeys, openId, onOpen }: Props) {
             Save a chat as a journey, or drop a test.json or its folder here.
           </p>
         )}
-        {shipped.length > 0 && (
+        {areFolded && (
+          <div className="[&_summary]:px-3.5">
+            <Disclosure
+              summary={`Sandbox examples (${shipped.length})`}
+              initiallyOpen={shipped.some(({ id }) => id === openId)}
+            >
+              {rows(shipped)}
+            </Disclosure>
+          </div>
+        )}
+        {!areFolded && shipped.length > 0 && (
           <>
             <h2 className="eyebrow px-4.5 pt-2 pb-1">Sandbox examples</h2>
             {rows(shipped)}

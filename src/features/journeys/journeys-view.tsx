@@ -31,13 +31,13 @@ export function JourneysView({ Trace }: { Trace: ComponentType<{ saved: SavedRun
   const { connection, app } = use(WorkspaceContext) ?? {}
   const { newJourney } = usePart(createOpener)
   const opened = usePlayground().journeys.openId
-  const { journeys, isLoading, error } = useJourneys(connection)
+  const { journeys, inFocus, isLoading, error } = useJourneys(connection)
   const { run } = useRunChoices()
   const openId = useStore(opened)
   const [pane, setPane] = useState<(typeof panes)[number]['pane']>(openId ? 'edit' : 'list')
   const [traced, setTraced] = useState<SavedRun>()
   const [compared, setCompared] = useState<SavedRun>()
-  const listed = journeys.find(({ id }) => id === openId) ?? journeys[0]
+  const listed = journeys.find(({ id }) => id === openId) ?? inFocus[0]
 
   function show(next: typeof pane) {
     setTraced(undefined)
@@ -63,6 +63,7 @@ export function JourneysView({ Trace }: { Trace: ComponentType<{ saved: SavedRun
           <div className={paneClass(pane === 'list', 'lg:border-r')}>
             <JourneyList
               journeys={journeys}
+              inFocus={inFocus}
               openId={listed?.id}
               onOpen={(id) => {
                 opened.setState(id, true)

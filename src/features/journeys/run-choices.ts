@@ -84,8 +84,8 @@ export function useRunChoices() {
 
   function replayFor(listed: ListedJourney) {
     const tape = tapeFor(listed)
-    const hasModel = tape && connection?.sandbox?.apps[tape.app]?.models?.length
-    return (choices.replays ?? !hasModel) ? tape : undefined
+    const hasNoModel = tape && connection?.sandbox?.apps[tape.app]?.hasNoModel
+    return (choices.replays ?? hasNoModel) ? tape : undefined
   }
 
   const needsApp = (listed: ListedJourney) =>

@@ -52,8 +52,6 @@ test('the public catalog leaves out what the full one marks', async () => {
   expect(full.filter(({ is_public }) => !is_public)).toMatchObject([{ name: 'invoices' }])
   expect(full.slice(5).map(({ name, application_id }) => `${application_id} ${name}`)).toEqual([
     '6 faults',
-    '7 inactive-example',
-    '8 loading-example',
     '9 orders',
   ])
   const bare = await user.request('GET', '/api/thread/apps', undefined, {

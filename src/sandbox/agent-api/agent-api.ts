@@ -61,9 +61,10 @@ export function agentApi(options: {
   generation: Generation
   guestSignInsPerHour: number
   tokenSeconds: number
+  listsUnreadyApps: boolean
 }) {
-  const { engine, apps, appKey, generation, guestSignInsPerHour, tokenSeconds } = options
-  const catalog = createCatalog({ apps, appKey, generation })
+  const { engine, generation, guestSignInsPerHour, tokenSeconds } = options
+  const catalog = createCatalog(options)
   const identities = createIdentities(tokenSeconds)
   const backend = { engine, generation, catalog, identities, idempotent: createIdempotency() }
   const portalCors = corsFor(generation)

@@ -18,8 +18,13 @@ const examples: Listing[] = [
 const otherKey = 'sandbox-other-key'
 
 /** The Apps, and who may use them. */
-export function createCatalog(options: { apps: App[]; appKey: string; generation: Generation }) {
-  const { apps, appKey, generation } = options
+export function createCatalog(options: {
+  apps: App[]
+  appKey: string
+  generation: Generation
+  listsUnreadyApps: boolean
+}) {
+  const { apps, appKey, generation, listsUnreadyApps } = options
   const { target } = generation
   const ready = apps.map(
     (app): Listing => ({ name: app.name, label: app.label, state: 'ready', app }),
@@ -46,7 +51,8 @@ export function createCatalog(options: { apps: App[]; appKey: string; generation
   }
 
   return {
-    listings,
+    /** An example that is not listed still refuses whoever names it. */
+    listings: listings.filter(({ app }) => app || listsUnreadyApps),
     visible: (c: Context) => apps.filter((app) => !app.needsKey || keyOf(c) === appKey),
     named: (c: Context, name: string) => open(c, (each) => each.name === name),
     withId: (c: Context, id: number) => open(c, (each) => each.id === id),

@@ -16,7 +16,7 @@ import { activeTurn, promptOf } from '../../thread/thread.ts'
 import { connect, inPage, json, pageOrigin, until } from '../testing/client.ts'
 import { payee } from '../testing/wire.ts'
 
-const sandbox = sandboxForFile()
+const sandbox = sandboxForFile({ listsUnreadyApps: true })
 const starts = /^POST \/v1\/agent\/chat$/
 const streams = /\/stream/
 const polls = /wait=/
