@@ -280,7 +280,8 @@ test("with no key, Run replays the crate's journey, and a changed preamble is na
   await expect(list.getByRole('listitem')).toHaveCount(1)
   await button(page, 'Run all').click()
   await expect(verdict).toHaveText('Passed')
-  await expect(list.getByRole('status')).toHaveText('1 passed')
+  // Only a round of several runs shows its progress.
+  await expect(list.getByRole('status', { name: 'Progress' })).toBeHidden()
   await expect(region(page, 'Results')).toContainText('those of granite-3.3-2b-instruct')
 
   edit('test.tape.json', 'You help people', 'You once helped people')

@@ -74,6 +74,15 @@ test('npm start prints three ready lines, for three ports in a row', async () =>
   const { sandbox } = await (await fetch(`${page}/playground.json`)).json()
   expect(sandbox).toMatchObject({ backendUrl: backend, chain: { rpcUrl: chain } })
   expect(await createPublicClient({ transport: http(chain) }).getChainId()).toBe(sandbox.chain.id)
+
+  const headers = { Origin: page, 'Content-Type': 'application/json' }
+  const guest = await fetch(`${backend}/api/auth/widget/guest`, {
+    method: 'POST',
+    headers,
+    body: '{}',
+  })
+  const daysLeft = ((await guest.json()).expires_at - Date.now() / 1000) / 86_400
+  expect(daysLeft).toBeGreaterThan(300)
 })
 
 test('--proxy takes the fourth port', async () => {

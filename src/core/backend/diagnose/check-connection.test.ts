@@ -13,7 +13,8 @@ const sandboxes = new Map()
 afterAll(() => Promise.all([...sandboxes.values()].map((sandbox) => sandbox.stop())))
 
 async function proxied(protocol = 'g2') {
-  if (!sandboxes.has(protocol)) sandboxes.set(protocol, await startSandbox({ protocol }))
+  if (!sandboxes.has(protocol))
+    sandboxes.set(protocol, await startSandbox({ protocol, listsUnreadyApps: true }))
   const proxy = await startFaultProxy(sandboxes.get(protocol).info.backendUrl)
   onTestFinished(proxy.stop)
   return proxy
