@@ -66,7 +66,7 @@ async function chooseModels(
       : `Set ${names.map((name) => providers[name].keyVariable).join(' or ')}, or give --provider-url`
     return {
       models,
-      unusable: `Chat needs a model key. ${remedy}, then restart. Tools and replays run without one.`,
+      unusable: `Chat needs a model key. ${remedy}, then restart. Without one you can run tools, and replay a tape in Journeys or with test --replay.`,
     }
   }
   if (models.length > 0) return { models, unusable: undefined }

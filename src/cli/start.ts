@@ -108,12 +108,12 @@ async function serve(
 async function adviceWithoutModel(apps: App[], pageUrl: string): Promise<Set<string>> {
   const replays: string[] = []
   const reasons: string[] = []
-  for (const { name, own } of apps) {
+  for (const { own } of apps) {
     if (!own?.cannotChat) continue
     reasons.push(own.cannotChat)
     if ((await own.journeys()).some(({ tape }) => tape)) {
       replays.push(
-        `To see ${name} run with no model, open ${pageUrl}/?view=journeys and press Run. That replays its tape.`,
+        `To see your App run with no model, open ${pageUrl}/?view=journeys and press Run. That replays its tape.`,
       )
     }
   }

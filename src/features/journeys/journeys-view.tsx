@@ -32,12 +32,15 @@ export function JourneysView({ Trace }: { Trace: ComponentType<{ saved: SavedRun
   const { newJourney } = usePart(createOpener)
   const opened = usePlayground().journeys.openId
   const { journeys, inFocus, isLoading, error } = useJourneys(connection)
-  const { run } = useRunChoices()
+  const { run, replayFor } = useRunChoices()
   const openId = useStore(opened)
   const [pane, setPane] = useState<(typeof panes)[number]['pane']>(openId ? 'edit' : 'list')
   const [traced, setTraced] = useState<SavedRun>()
   const [compared, setCompared] = useState<SavedRun>()
-  const listed = journeys.find(({ id }) => id === openId) ?? inFocus[0]
+  const listed =
+    journeys.find(({ id }) => id === openId) ??
+    inFocus.find((one) => one.inCrate && replayFor(one)) ??
+    inFocus[0]
 
   function show(next: typeof pane) {
     setTraced(undefined)
