@@ -83,7 +83,8 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
 
   const agentApi = await probe('/v1/agent/sessions', snapshotSchema)
   if (agentApi.error?.answer?.status === 401 && agentApi.error.answer.code) {
-    const { error } = await probeNowhere()
+    const isInDoubt = failures.every((error) => hasCode(error, 'unauthorized'))
+    const error = isInDoubt ? (await probeNowhere()).error : undefined
     if (error?.answer?.status === 401) throw refusesAll(error)
     return { protocol: 'actions', evidence: 'It serves /v1/agent, and has no public catalog.' }
   }

@@ -56,14 +56,21 @@ export function LinkNotice() {
     )
   }
   if (link.state !== 'ended') return null
+  const canSignInAgain =
+    hasCode(link.error, 'signed-out') && info && connection.credentialOf(info.ownerId).wallet?.()
 
   return (
     <ChatError
       error={link.error}
       actions={
         <>
-          <Button onClick={startOver}>Start a new thread</Button>
-          {!hasCode(link.error, 'thread-gone') && (
+          {canSignInAgain && (
+            <Button onClick={() => openDialog('connection')}>Sign in again</Button>
+          )}
+          <Button variant={canSignInAgain ? 'ghost' : 'secondary'} onClick={startOver}>
+            Start a new thread
+          </Button>
+          {!canSignInAgain && !hasCode(link.error, 'thread-gone') && (
             <Button variant="ghost" onClick={() => openDialog('connection')}>
               Sign-in and key
             </Button>

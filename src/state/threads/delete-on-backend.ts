@@ -16,8 +16,9 @@ export async function deleteOnBackend(
     const isSignedOut = hasCode(error, 'signed-out')
     const wasGuest = isSignedOut && !connection.credentialOf(ownerId).wallet?.()
     // A sandbox that restarts loses its threads along with their sign-ins.
-    const mayBeGone = isUncertain(error) || (isSignedOut && connection.sandbox)
-    const message = `The backend ${mayBeGone ? 'may still have' : 'still has'} this thread.`
+    const unless = isSignedOut && connection.sandbox ? ', unless it has restarted' : ''
+    const has = isUncertain(error) ? 'may still have' : 'still has'
+    const message = `The backend ${has} this thread${unless}.`
     const hint = wasGuest
       ? 'Only the sign-in that began it can delete it there, and that has ended.'
       : `${error.message} ${error.hint}`
