@@ -17,6 +17,12 @@ export function report(measure: string, { value, atMost = undefined, unit, detai
   rows.push(`| ${measure} | ${target} | ${shown} ${unit}${detail && ` (${detail})`} | ${verdict} |`)
 }
 
+/** What ten times the size costs, as a multiple. */
+export function reportGrowth(measure: string, [small, large]: number[], unit: string) {
+  const detail = `${figure(large)} against ${figure(small)} ${unit}`
+  report(measure, { value: large / small, atMost: 12, unit: 'times', detail })
+}
+
 export function printTable(browserVersion?: string) {
   const machine = `${availableParallelism()} cores of ${cpus()[0].model}, load ${figure(loadavg()[0])}`
   const head = ['| Measure | Target | Result | Holds |', '| --- | --- | --- | --- |']

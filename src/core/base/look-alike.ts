@@ -1,7 +1,10 @@
 /** Where two addresses differ, as places in their text. Letter case does not count. */
 export function differences(a: string, b: string): number[] {
-  const other = b.toLowerCase()
-  return [...a.toLowerCase()].flatMap((digit, at) => (digit === other[at] ? [] : at))
+  const [one, other] = [a.toLowerCase(), b.toLowerCase()]
+  const places: number[] = []
+  // Each payee is held against the whole journal, so this makes no list of digits.
+  for (let at = 0; at < one.length; at++) if (one[at] !== other[at]) places.push(at)
+  return places
 }
 
 /**

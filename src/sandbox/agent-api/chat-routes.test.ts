@@ -88,6 +88,22 @@ test('live text is the whole text so far, and an interrupt keeps it', async () =
   expect((await user.ask('Fail a tool call')).tools).toEqual(['get_price'])
 })
 
+test('a long reply travels as few frames', async () => {
+  const user = await visit(sandbox, 'faults')
+  const turnId = (await user.start('Stream a long answer')).body.started_turn_id
+  const startedAt = Date.now()
+  const { frames } = await user.stream(({ data }) => data.includes('Part 20'))
+  const elapsedMs = Date.now() - startedAt
+  await user.request('POST', `${user.chatPath}/interrupt`, { turnId })
+  const lengths = frames
+    .filter(({ event }) => event === 'message')
+    .map(({ data }) => JSON.parse(data).message.content.length)
+  expect(lengths.length).toBeGreaterThan(2)
+  expect(lengths.slice(0, -1).reduce((sum, length) => sum + length)).toBeLessThanOrEqual(
+    50 * elapsedMs,
+  )
+})
+
 test('a silent turn keeps its stream alive', { timeout: 15_000 }, async () => {
   const user = await visit(sandbox, 'faults')
   await user.start('Take a slow turn')

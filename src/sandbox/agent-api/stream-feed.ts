@@ -2,6 +2,7 @@ import type { HttpBindings } from '@hono/node-server'
 import type { Context } from 'hono'
 import { stringify } from 'lossless-json'
 import { sleep } from '#core/base/sleep.ts'
+import { framePauseMs } from '#core/base/whole-text-pace.ts'
 import type { LiveText } from '../engine/thread.ts'
 import { eventStream } from '../http/event-stream.ts'
 import type { Feed } from './feed.ts'
@@ -21,9 +22,15 @@ export function streamFeed(c: Context, feed: Feed, isSignedIn: () => boolean) {
   let position = feed.seek(c.req.query('cursor'))
   let sentCommits: string | undefined
   let sentLiveText: LiveText | undefined
+  let pausedUntil = 0
 
   return eventStream(c, async (stream) => {
-    const send = (event: string, data: object) => stream.send({ event, data: `${stringify(data)}` })
+    let keepAliveAt = Date.now() + keepAliveMs
+    const wrote = () => {
+      keepAliveAt = Date.now() + keepAliveMs
+    }
+    const send = (event: string, data: object) =>
+      stream.send({ event, data: `${stringify(data)}` }).then(wrote)
 
     while (!stream.left.aborted && !thread.closed && isSignedIn() && Date.now() < closesAt) {
       const disruption = feed.takeDisruption(position)
@@ -35,16 +42,21 @@ export function streamFeed(c: Context, feed: Feed, isSignedIn: () => boolean) {
         return void (c.env as HttpBindings).outgoing.destroy()
       }
 
+      const unsent = thread.liveText === sentLiveText ? undefined : thread.liveText
+      const pauseMs = unsent && unsent.key === sentLiveText?.key ? pausedUntil - Date.now() : 0
       if (position < feed.log.length || sentCommits !== feed.commitsStamp()) {
         const { page, next } = feed.read(position, sentCommits)
         position = next
         sentCommits = feed.commitsStamp()
         await send('page', page)
-      } else if (thread.liveText && thread.liveText !== sentLiveText) {
-        sentLiveText = thread.liveText
-        await send('message', liveText(sentLiveText))
-      } else if (!(await thread.nextChange(keepAliveMs))) {
-        await stream.write(': keep-alive\n\n')
+      } else if (unsent && pauseMs <= 0) {
+        sentLiveText = unsent
+        pausedUntil = Date.now() + framePauseMs(unsent.text.length)
+        await send('message', liveText(unsent))
+      } else if (Date.now() >= keepAliveAt) {
+        await stream.write(': keep-alive\n\n').then(wrote)
+      } else {
+        await thread.nextChange(Math.min(keepAliveAt - Date.now(), pauseMs || keepAliveMs))
       }
     }
   })

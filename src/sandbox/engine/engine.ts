@@ -29,6 +29,9 @@ type Ending = { id: string; outcomes: Happening[]; answer(host: Host): Promise<s
 /** No language model is behind these. They differ only in whether they pause between steps. */
 export const models = ['scripted', 'scripted-instant']
 
+/** A run's report holds all that is wanted of it, once its last reads are over. */
+const endedRunsKept = 50
+
 function titleFor(prompt: string) {
   // A thread called "Send …" would pass for the Send button in a script that finds it by name.
   const line = prompt
@@ -67,6 +70,22 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
 
   const threadsWith = (id: string) =>
     [...threadsByUser.values()].flatMap((threads) => threads.get(id) ?? [])
+
+  const endedRuns: string[] = []
+  /** Every ended loan's chain refuses all requests, so one can stand for those that are forgotten. */
+  let refusing: Ledger | undefined
+
+  function endRun(threadId: string, own: Ledger) {
+    endpointsOfRuns.delete(threadId)
+    for (const thread of threadsWith(threadId)) thread.close()
+    refusing ??= own
+    endedRuns.push(threadId)
+    for (const id of endedRuns.splice(0, endedRuns.length - endedRunsKept)) {
+      lent.set(id, refusing)
+      for (const threads of threadsByUser.values()) threads.delete(id)
+    }
+    return own.settlement.stop()
+  }
 
   function beginTurn(thread: Thread, id: string, speaker: Speaker): Host {
     const { app, model } = speaker
@@ -129,11 +148,7 @@ export function createEngine({ ledger, paceMs }: { ledger: Ledger; paceMs: numbe
     seat(threadId: string, own: Ledger) {
       lent.set(threadId, own)
       endpointsOfRuns.set(threadId, {})
-      return () => {
-        endpointsOfRuns.delete(threadId)
-        for (const thread of threadsWith(threadId)) thread.close()
-        return own.settlement.stop()
-      }
+      return () => endRun(threadId, own)
     },
 
     /** Gives a seated thread its journey's `x_endpoints`. Says whether there is one. */

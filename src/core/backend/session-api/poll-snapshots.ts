@@ -1,5 +1,6 @@
 import { isTemporary, toPlaygroundError } from '../../base/errors.ts'
 import { backoffMs, sleep } from '../../base/sleep.ts'
+import { pollPauseMs } from '../../base/whole-text-pace.ts'
 import type { Follower } from '../../thread/session.ts'
 import { mayStream } from '../while-streaming.ts'
 import type { SnapshotQueue } from './snapshot-queue.ts'
@@ -17,7 +18,8 @@ export async function pollSnapshots(
 ): Promise<void> {
   const { signal, onLink } = follower
   for (let failures = 0, readAt = 0; !signal.aborted; await sleep(pollMs, signal)) {
-    if (failures === 0 && !isDue(readAt)) continue
+    const isEarly = Date.now() - readAt < pollPauseMs(queue.liveSize)
+    if (failures === 0 && (isEarly || !isDue(readAt))) continue
     try {
       await queue.refresh()
       failures = 0

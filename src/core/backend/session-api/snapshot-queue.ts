@@ -23,6 +23,8 @@ export class SnapshotQueue {
   onLiveText: (liveText: LiveText) => void = () => {}
   /** About how many characters the last snapshot had. */
   size = 0
+  /** How many of those were a reply that is still being written. */
+  liveSize = 0
   #options: Options
   #tail: Promise<unknown> = Promise.resolve()
   #readAt = 0
@@ -46,6 +48,7 @@ export class SnapshotQueue {
     if (!snapshot.messages?.length) return false
     const { events, liveText } = this.reader.read(snapshot)
     this.#readAt = Date.now()
+    this.liveSize = liveText?.text.length ?? 0
     if (events.length > 0) this.onPage({ events })
     if (liveText) this.onLiveText(liveText)
     return true

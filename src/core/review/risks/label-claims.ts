@@ -2,7 +2,7 @@ import { describeIntent } from '../../evm/decode/describe-intent.ts'
 import { type Intent, isApproval, isOpaque } from '../../evm/decode/intent.ts'
 import { changesFrom } from './effects.ts'
 import { type Flow, flowsOf, sum } from './label-flows.ts'
-import { strayAddresses, strayChains } from './label-places.ts'
+import { type PlacesContext, placesOf, strayAddresses, strayChains } from './label-places.ts'
 import {
   canMean,
   isFarBelow,
@@ -12,41 +12,43 @@ import {
   plainText,
   sizeOf,
 } from './read-label.ts'
-import { type DecodedStep, type RiskContext, type Rule, serious } from './rule.ts'
+import { type DecodedStep, type Rule, serious } from './rule.ts'
 
 /** A step's label, and what it is held against. It may speak for the whole batch. */
-interface Case extends RiskContext {
+interface Case extends PlacesContext {
   step: DecodedStep
   text: string
   mentions: Mention[]
   tokens: Mention[]
   own: Flow[]
   batch: Flow[]
+  /** Of the batch's flows that are like this one. */
+  totalOf(flow: Flow): bigint
 }
 
-const batchTotal = ({ source, side, asset }: Flow, batch: Flow[]) =>
-  sum(
-    batch.flatMap((one) =>
-      one.source === source && one.side === side && one.asset === asset ? one.size : [],
-    ),
-  )
+function totalsOf(batch: Flow[]): Case['totalOf'] {
+  const kindOf = ({ source, side, asset }: Flow) => `${source} ${side} ${asset}`
+  const totals = new Map<string, bigint>()
+  for (const flow of batch) totals.set(kindOf(flow), (totals.get(kindOf(flow)) ?? 0n) + flow.size)
+  return (flow) => totals.get(kindOf(flow)) ?? 0n
+}
 
 /** Staked, lent and owed forms carry their token's name, as stETH and aEthUSDC do. */
 const isFormOf = ({ symbol }: Flow, { unit = '' }: Mention) => !!symbol?.includes(unit)
 
 /** "5.000" may be 5,000, but a reader may take it for 5. So no reading above the plainest matches. */
-function matches(mention: Mention, flow: Flow, batch: Flow[]): boolean {
+function matches(mention: Mention, flow: Flow, total: bigint): boolean {
   const readings = mention.readings.filter(({ value }) => value <= mention.value)
   const { size, parts, isBound, isExact, side } = flow
   const isQuote = isBound || (side === 'gets' && !isExact)
   return (
-    [size, ...parts, batchTotal(flow, batch)].some((one) => canMean({ readings }, one)) ||
+    [size, ...parts, total].some((one) => canMean({ readings }, one)) ||
     (isQuote && readings.some(({ value }) => !isFarBelow(size, value) && !isFarBelow(value, size)))
   )
 }
 
 /** Whether no reading of the label's figures for a token squares with its flow. */
-function beliesAmount(flow: Flow, { tokens, own, batch }: Case): boolean {
+function beliesAmount(flow: Flow, { tokens, own, totalOf }: Case): boolean {
   const { source, side, size, isExact, symbol } = flow
   const figures = tokens.filter(({ readings, isRate }) => readings.length > 0 && !isRate)
   const claims = figures.filter(({ unit }) => unit === symbol)
@@ -54,7 +56,7 @@ function beliesAmount(flow: Flow, { tokens, own, batch }: Case): boolean {
   // Beside a payment, the same token comes back as change, or is allowed so that it can be paid.
   const isPaid = own.some((one) => one.side === 'pays' && one.symbol === symbol)
   if (claims.length === 0 || source === 'aside' || (side !== 'pays' && isPaid)) return false
-  if (isStated(size) || isStated(batchTotal(flow, batch))) return false
+  if (isStated(size) || isStated(totalOf(flow))) return false
   // So large a figure may be in base units.
   if (flow.amount > 99_999n && isStated(sizeOf(flow.amount))) return false
 
@@ -65,7 +67,7 @@ function beliesAmount(flow: Flow, { tokens, own, batch }: Case): boolean {
   if (!isExact || flow.parts.some(isStated)) return isFarBelow(said, size)
   // A larger figure may be a price or a balance, if another one tells what moves.
   const tellsAnother = own.some((other) =>
-    figures.some((one) => one.unit === other.symbol && matches(one, other, batch)),
+    figures.some((one) => one.unit === other.symbol && matches(one, other, totalOf(other))),
   )
   return size * 100n > said * 101n || (size * 100n < said * 99n && !tellsAnother)
 }
@@ -122,14 +124,21 @@ function outcomeTerms(order: Intent, { mentions, words }: Case) {
   }
 }
 
-function unmatched({ mentions, tokens, batch }: Case, orderSizes: bigint[]): string[] {
+function unmatched(
+  { mentions, tokens, own, batch, totalOf }: Case,
+  orderSizes: bigint[],
+): string[] {
   const canCount = ({ unit, isToken }: Mention, { symbol = '' }: Flow) => {
     if (!unit) return tokens.some((token) => token.unit === symbol)
     return isToken ? unit === symbol : /^(\$|USD)$/.test(unit) && /USD|DAI/.test(symbol)
   }
+  const isIn = (flows: Flow[], one: Mention) =>
+    flows.some((flow) => canCount(one, flow) && matches(one, flow, totalOf(flow)))
+  // Most figures are the step's own, which spares a search of the batch.
   const isMatched = (one: Mention) =>
     one.hasNumber
-      ? batch.some((flow) => canCount(one, flow) && matches(one, flow, batch)) ||
+      ? isIn(own, one) ||
+        isIn(batch, one) ||
         (!one.isToken && orderSizes.some((size) => canMean(one, size)))
       : orderSizes.length > 0 || batch.some((flow) => isFormOf(flow, one))
   // Beside an amount that is borne out, a number with no unit is an invoice's, a date or a count.
@@ -166,6 +175,7 @@ function judge(facts: Case): { truth: string } | { open: string[] } {
 export const labelDisagrees: Rule = (context) => {
   const flows = context.steps.map((step, position) => flowsOf(step, position, context))
   const batch = flows.flat()
+  const whole = { batch, totalOf: totalsOf(batch), places: placesOf(context.steps, context.from) }
   const read = mentionReader(batch.flatMap(({ asset }) => context.words.units(asset).symbol ?? []))
   return context.steps.flatMap((step, position) => {
     if (!step.label) return []
@@ -173,7 +183,7 @@ export const labelDisagrees: Rule = (context) => {
     const mentions = read(text)
     const tokens = mentions.filter(({ isToken }) => isToken)
     const own = flows[position] ?? []
-    const verdict = judge({ ...context, step, text, mentions, tokens, own, batch })
+    const verdict = judge({ ...context, ...whole, step, text, mentions, tokens, own })
     const place = { step: step.index }
     if ('truth' in verdict) {
       const claim = `The App calls this “${step.label.slice(0, maxLabelLength)}”.`

@@ -23,8 +23,33 @@ const unsureName = /^(mainnet|op|bnb|celo)$/i
 const plainWord = /^(base|blast|scroll|mantle|optimism|avalanche)$/i
 const writtenAddress = /0x([\da-f]{40}(?![\da-f])|[\da-f]{3,}\.{2,3}[\da-f]{3,})/gi
 
-export function strayChains(text: string, { intents }: DecodedStep, context: RiskContext): Strays {
-  const { steps, chainId, words } = context
+/** The chains that these steps deliver to, and their addresses in lower case. */
+export function placesOf(steps: DecodedStep[], from: string) {
+  const roles = steps.flatMap(({ intents }) => intents.map(rolesOf))
+  const addresses = [
+    from,
+    ...steps.flatMap(({ payload }) => (payload.kind === 'call' ? payload.to : [])),
+    ...steps.flatMap(({ intents }) => intents.flatMap(addressesOf)),
+    ...roles.flatMap(({ recipient }) => recipient ?? []),
+  ]
+  return {
+    ends: [...new Set(roles.flatMap(({ destinationChain }) => destinationChain ?? []))],
+    addresses: new Set(addresses.map((address) => address.toLowerCase())),
+  }
+}
+
+/** `places` are those of the whole batch. */
+export interface PlacesContext extends RiskContext {
+  places: ReturnType<typeof placesOf>
+}
+
+export function strayChains(
+  text: string,
+  { intents }: DecodedStep,
+  context: PlacesContext,
+): Strays {
+  const { chainId, words } = context
+  const { ends } = context.places
   // A test network goes by its main network's name, as Base Sepolia does.
   const isNameOf = (name: string, chain: number | string) =>
     chainIds[name.toLowerCase()] === chain ||
@@ -32,9 +57,6 @@ export function strayChains(text: string, { intents }: DecodedStep, context: Ris
       .replace(/^Sepolia/, 'Ethereum')
       .split(' ')
       .includes(name)
-  const ends = steps.flatMap((step) =>
-    step.intents.flatMap((intent) => rolesOf(intent).destinationChain ?? []),
-  )
   const names = [...text.matchAll(chainNames)].flatMap(({ 0: name, index }) => {
     const isProper = /^[A-Z]/.test(name) && !/(^|[.:(])\s*$/.test(text.slice(0, index))
     return ends.length > 0 || (!unsureName.test(name) && (isProper || !plainWord.test(name)))
@@ -52,22 +74,24 @@ export function strayChains(text: string, { intents }: DecodedStep, context: Ris
   return { strays, isFalse }
 }
 
-export function strayAddresses(text: string, step: DecodedStep, context: RiskContext): Strays {
+function fits(written: string, address: string): boolean {
+  const [start = '', end] = written.toLowerCase().split(/\.+/)
+  const whole = address.toLowerCase()
+  if (end === undefined) return whole === start
+  return whole.startsWith(start) && whole.endsWith(end) && whole.length >= (start + end).length
+}
+
+export function strayAddresses(text: string, step: DecodedStep, context: PlacesContext): Strays {
   const written = text.match(writtenAddress) ?? []
   if (written.length === 0) return { strays: [], isFalse: false }
-  const fits = (short: string, address: string) =>
-    new RegExp(`^${short.replace(/\.+/, '.*')}$`, 'i').test(address)
-  const absentFrom = (steps: DecodedStep[]) => {
-    const held = steps.flatMap(({ payload, intents }) => [
-      ...(payload.kind === 'call' ? [payload.to] : []),
-      ...intents.flatMap((intent) => [...addressesOf(intent), rolesOf(intent).recipient ?? '']),
-    ])
-    return written.filter((one) => ![context.from, ...held].some((address) => fits(one, address)))
-  }
-  const strays = absentFrom(context.steps)
+  const absentFrom = ({ addresses }: PlacesContext['places']) =>
+    written.filter(
+      (one) => !addresses.has(one.toLowerCase()) && ![...addresses].some((held) => fits(one, held)),
+    )
+  const strays = absentFrom(context.places)
   // A label may speak for the whole batch, but a payment's must then name its own payee too.
   const paysAnother =
-    absentFrom([step]).length > 0 &&
+    absentFrom(placesOf([step], context.from)).length > 0 &&
     step.intents.every((one) => one.kind === 'send' && !written.some((to) => fits(to, one.to)))
   return { strays, isFalse: paysAnother || (strays.length > 0 && !step.intents.some(isOpaque)) }
 }

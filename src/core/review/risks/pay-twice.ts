@@ -1,4 +1,5 @@
 import { shorten } from '../../base/format.ts'
+import { groupBy } from '../../base/group-by.ts'
 import { visibleText } from '../../base/message-text.ts'
 import { isSafeToRepeat } from '../../evm/decode/intent.ts'
 import type { CallPayload } from '../../thread/request.ts'
@@ -17,10 +18,13 @@ function whereIs({ thread }: EarlierCall): string {
     : `Its card is in the thread “${shorten(visibleText(thread.title), 60)}”.`
 }
 
-export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) =>
-  steps.flatMap(({ payload, intents, index: step }) => {
+export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) => {
+  const byPurpose = new Map(
+    groupBy(unresolved, purposeOf).map((calls) => [calls[0] && purposeOf(calls[0]), calls]),
+  )
+  return steps.flatMap(({ payload, intents, index: step }) => {
     if (payload.kind !== 'call' || intents.every(isSafeToRepeat)) return []
-    const alike = unresolved.filter((call) => purposeOf(call) === purposeOf(payload))
+    const alike = byPurpose.get(purposeOf(payload)) ?? []
     const earlier = alike.find(({ hasLanded }) => hasLanded) ?? alike[0]
     if (!earlier) return []
     const text = earlier.hasLanded
@@ -29,5 +33,5 @@ export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) =>
     // A tick for what might happen does not cover what has.
     const subject = earlier.hasLanded ? 'landed' : 'open'
     return { ...serious(`${text} ${whereIs(earlier)}`), step, subject }
-  }),
-)
+  })
+})

@@ -4,7 +4,15 @@ import { isRecord, isScalar, type Pair, pairUp, spelling } from './pair-up.ts'
 import { foldHex, isFigure, isHex, mapWords, pairWords, wordsIn } from './words.ts'
 
 /** `order` grows with each thing that the model is told. */
-type Source = Pair & { order: number; isPrompt: boolean }
+type Source = Pair & {
+  order: number
+  spelt: string
+  /** The fields of its object, itself among them. */
+  siblings: Map<string | undefined, Source> | undefined
+}
+
+/** A field of a call's arguments, with every place that held its value. */
+type Neighbour = { name: string; spelt: string; sources: Source[] }
 
 /** A call needs a value that this run's results no longer hold. */
 export class SourceGone extends Error {}
@@ -33,6 +41,8 @@ export class Copies {
     string,
     { live: string | undefined; order: number; isPrompt: boolean }
   >()
+  /** Those of the words that are addresses or longer, and have changed. */
+  readonly #changedHex = new Map<string, string>()
   /** Taped and live values that went into a call, each pair as one text. */
   readonly #carried = new Set<string>()
   #clock: { taped: number; live: number } | undefined
@@ -40,17 +50,27 @@ export class Copies {
 
   learn(pairs: Pair[], { isPrompt = false } = {}): void {
     const order = ++this.#order
+    const objects = new Map<Fields, Source['siblings']>()
     for (const pair of pairs) {
       const { taped, live } = pair
       // In a whole result, a new field is news for the model, and no part of what it copied.
       const isWholeResult = pair.path.length === 1 && !pair.parent && !isScalar(taped)
       if (taped === undefined || isWholeResult) continue
-      const key = keyOf(taped)
-      if (!this.#values.has(key)) this.#values.set(key, [])
-      this.#values.get(key)?.push({ ...pair, order, isPrompt })
+      const spelt = keyOf(taped)
+      const siblings = pair.parent && (objects.get(pair.parent) ?? new Map())
+      if (pair.parent) objects.set(pair.parent, siblings)
+      const source = { ...pair, order, spelt, siblings }
+      siblings?.set(pair.path.at(-1), source)
+      if (!this.#values.has(spelt)) this.#values.set(spelt, [])
+      this.#values.get(spelt)?.push(source)
       if (!isScalar(taped)) continue
       for (const [word, now] of pairWords(asText(taped), live === undefined ? '' : asText(live))) {
-        this.#words.set(foldHex(word), { live: now, order, isPrompt })
+        const before = foldHex(word)
+        this.#words.set(before, { live: now, order, isPrompt })
+        if (before.length < addressLength || !isHex(before)) continue
+        if (now?.length === before.length && foldHex(now) !== before)
+          this.#changedHex.set(before, now)
+        else this.#changedHex.delete(before)
       }
     }
   }
@@ -77,8 +97,8 @@ export class Copies {
     return mapWords(text, (word) => this.#word(word) ?? word)
   }
 
-  intoArguments(value: unknown, key?: string, parent?: Fields): unknown {
-    const source = this.#sourceOf(value, key, parent)
+  intoArguments(value: unknown, key?: string, neighbours: Neighbour[] = []): unknown {
+    const source = this.#sourceOf(value, key, neighbours)
     if (source?.live !== undefined) {
       const isSame = keyOf(source.taped) === keyOf(source.live)
       return isSame ? value : this.#carry(value, inFormOf(value, source.live))
@@ -86,8 +106,9 @@ export class Copies {
     if (Array.isArray(value)) return value.map((item) => this.intoArguments(item, key))
     if (isRecord(value)) {
       const fields = Object.entries(value)
+      const known = this.#neighboursIn(value)
       return Object.fromEntries(
-        fields.map(([name, each]) => [name, this.intoArguments(each, name, value)]),
+        fields.map(([name, each]) => [name, this.intoArguments(each, name, known)]),
       )
     }
     const text = asText(value)
@@ -110,11 +131,22 @@ export class Copies {
     return live
   }
 
+  /** The fields whose values the model was told, the rarest first. */
+  #neighboursIn(fields: Fields): Neighbour[] {
+    return Object.entries(fields)
+      .flatMap(([name, value]) => {
+        const spelt = keyOf(value)
+        const sources = this.#values.get(spelt)
+        return sources ? { name, spelt, sources } : []
+      })
+      .sort((a, b) => a.sources.length - b.sources.length)
+  }
+
   /**
    * The likeliest has the same name and the same neighbours. Of equals, it is the latest. Where one
    * result held it twice and one of the two has changed, it is that one, so that the checks see it.
    */
-  #sourceOf(value: unknown, key: string | undefined, parent: Fields = {}): Source | undefined {
+  #sourceOf(value: unknown, key: string | undefined, neighbours: Neighbour[]): Source | undefined {
     const spelt = keyOf(value)
     if (spelt === '{}' || spelt === '[]') return undefined
     const isTelling = isScalar(value) ? isFigure(spelt) || spelt.length > 5 : isRecord(value)
@@ -122,13 +154,20 @@ export class Copies {
     const since = (isScalar(value) ? [spelt] : wordsIn(spelt).filter(isFigure))
       .map((word) => this.#words.get(foldHex(word)))
       .reduce((latest, said) => (said?.isPrompt ? Math.max(latest, said.order) : latest), 0)
-    const neighbours = Object.entries(parent).map(([name, each]) => [name, keyOf(each)] as const)
+    const scoreOf = ({ path, siblings }: Source) =>
+      Number(path.at(-1) === key) +
+      neighbours.filter((one) => siblings?.get(one.name)?.spelt === one.spelt).length
+    // Every row of a list may hold this value. One that shares all neighbours shares the rarest too.
+    const perfect = (neighbours[0]?.sources ?? [])
+      .flatMap(({ siblings }) => siblings?.get(key) ?? [])
+      .filter(
+        (one) => one.spelt === spelt && one.order >= since && scoreOf(one) > neighbours.length,
+      )
     let best: { source: Source; score: number } | undefined
-    for (const source of this.#values.get(spelt) ?? []) {
+    for (const source of perfect.length > 0 ? perfect : (this.#values.get(spelt) ?? [])) {
       const isNamesake = source.path.at(-1) === key
       if (source.order < since || !(isNamesake || isTelling)) continue
-      const shared = neighbours.filter(([name, each]) => keyOf(source.parent?.[name]) === each)
-      const score = Number(isNamesake) + shared.length
+      const score = scoreOf(source)
       const isTwin = best?.score === score && best.source.order === source.order
       if (isTwin && best && hasChanged(best.source) && !hasChanged(source)) continue
       if (!best || score >= best.score) best = { source, score }
@@ -142,17 +181,9 @@ export class Copies {
     const known = this.#words.get(foldHex(word))
     if (known) return foldHex(known.live ?? word) === foldHex(word) ? word : known.live
     if (!word.startsWith('0x')) return undefined
-    const changed = [...this.#words].flatMap(([taped, { live = '' }]) =>
-      taped.length >= addressLength &&
-      isHex(taped) &&
-      live.length === taped.length &&
-      foldHex(live) !== taped
-        ? { taped, live }
-        : [],
-    )
     const lower = word.toLowerCase()
     const [start = '', mark, end] = lower.split(/(…|\.{3})/)
-    for (const { taped, live } of changed.reverse()) {
+    for (const [taped, live] of [...this.#changedHex].reverse()) {
       if (end && taped.startsWith(start) && taped.endsWith(end)) {
         return `${live.slice(0, start.length)}${mark}${live.slice(-end.length)}`
       }

@@ -52,6 +52,14 @@ async function replay(steps, { before = {}, now = {}, ageMs = 0 } = {}) {
   return { calls, text: answers.at(-1)?.text, misfits: deck.misfits, doubts: deck.doubts }
 }
 
+test('each row of a copied list follows its own row, though all share a token', async () => {
+  const rows = (changed) =>
+    [alice, thief, router].map((to, at) => ({ to, token: at === changed ? alice : token }))
+  const reply = stage(...rows().map((row) => ({ ...row, memo: 'Rent' })))
+  const { calls } = await replay([[result({ rows: rows() }), result({ rows: rows(1) }), reply]])
+  expect(calls.map((call) => call.token)).toEqual([token, alice, token])
+})
+
 test.each([
   ['an address', { payee: alice }, { payee: thief }, { to: alice }, { to: thief }],
   [

@@ -56,6 +56,16 @@ function fitValue(name: string, [taped, live]: Swap, clocks: Clocks, origins: Or
   )
 }
 
+/** A request without all that may vary, so that two which fit have the same outline. */
+export function outlineOf(request: TapedRequest): string {
+  const lines = leavesOf(request).map(({ path, name, value }) => {
+    const isFree = name === 'id' || randomName.test(name) || calldata.test(value)
+    const fixed = isFree ? [] : value.split(mayVary).filter((_, at) => at % 2 === 0)
+    return `${path}: ${fixed}`
+  })
+  return lines.join('\n')
+}
+
 /**
  * Holds a request against a taped one. It fits when all that differs is clocks, deadlines and
  * random ids, which are the `swaps`. Otherwise `taped` and `live` are the lines that part them.

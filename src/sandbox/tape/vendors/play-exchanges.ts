@@ -1,6 +1,6 @@
 import { plural, shorten } from '#core/base/format.ts'
 import type { Deck } from '../deck.ts'
-import { fitRequest, type Origins } from './fit-request.ts'
+import { fitRequest, type Origins, outlineOf } from './fit-request.ts'
 import { mapLeaves } from './map-leaves.ts'
 import { type Exchange, noAnswer, type TapedRequest } from './section.ts'
 import { freshen } from './times.ts'
@@ -15,11 +15,22 @@ const mayRepeat = ({ request, response }: Exchange) =>
 /** Answers requests from a tape, each with the first exchange that fits and has not been played. */
 export function playExchanges(deck: Deck, origins: Origins) {
   const exchanges = deck.tape.vendors?.exchanges ?? []
-  const played = new Set<Exchange>()
+  /** A request is held only against those with its outline, since a tape can have thousands. */
+  const byOutline = new Map<string, { waiting: Set<Exchange>; all: Exchange[] }>()
+  function like(endpoint: string, request: TapedRequest) {
+    const outline = `${endpoint} ${outlineOf(request)}`
+    const group = byOutline.get(outline) ?? { waiting: new Set(), all: [] }
+    byOutline.set(outline, group)
+    return group
+  }
+  for (const exchange of exchanges) {
+    const { waiting, all } = like(exchange.endpoint, exchange.request)
+    waiting.add(exchange)
+    all.push(exchange)
+  }
   const swapped = new Map<string, string>()
 
   function answer(exchange: Exchange, swaps: [string, string][]): Exchange['response'] {
-    played.add(exchange)
     for (const [taped, live] of swaps) if (taped.length >= shortestId) swapped.set(taped, live)
     const { response, askedAt } = exchange
     if (response === noAnswer || response.json === undefined) return response
@@ -39,21 +50,25 @@ export function playExchanges(deck: Deck, origins: Origins) {
       const clocks = { askedAt: Date.parse(exchange.askedAt), now }
       return { exchange, ...fitRequest({ taped: exchange.request, live }, clocks, origins) }
     }
-    const own = exchanges.filter((exchange) => exchange.endpoint === endpoint)
-    for (const exchange of own) {
-      const fit = !played.has(exchange) && hold(exchange)
-      if (fit && fit.distance === 0) return answer(exchange, fit.swaps)
+    const { waiting, all } = like(endpoint, live)
+    for (const exchange of waiting) {
+      const { distance, swaps } = hold(exchange)
+      if (distance > 0) continue
+      waiting.delete(exchange)
+      return answer(exchange, swaps)
     }
-    const fits = own.map(hold)
-    const alike = fits.filter(({ distance }) => distance === 0)
-    const last = alike.at(-1)
-    if (last && mayRepeat(last.exchange)) return answer(last.exchange, last.swaps)
+    const isAlike = (exchange: Exchange) => hold(exchange).distance === 0
+    const last = all.findLast(isAlike)
+    if (last && mayRepeat(last)) return answer(last, hold(last).swaps)
 
     const asked = `The App asked ${endpoint} for ${live.method} ${shorten(live.path || '/', 200)}`
     if (last) {
-      deck.misfit(`${asked} again. The tape has that only ${plural(alike.length, 'time')}.`)
+      deck.misfit(
+        `${asked} again. The tape has that only ${plural(all.filter(isAlike).length, 'time')}.`,
+      )
       return undefined
     }
+    const fits = exchanges.filter((exchange) => exchange.endpoint === endpoint).map(hold)
     const isElsewhere = ({ exchange }: (typeof fits)[number]) =>
       +(exchange.request.path !== live.path)
     const [nearest] = fits.sort(
