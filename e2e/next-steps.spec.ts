@@ -84,6 +84,11 @@ test('a backend keeps its place, a long chain name fits, and there is a way to s
   await expect(page.getByRole('banner').getByRole('button').last()).toBeInViewport({ ratio: 1 })
 
   await openConnection()
+  const presets = page.getByRole('list', { name: 'Saved connections and presets' })
+  await expect(presets.getByRole('button', { name: /aomi/ })).toHaveText([
+    'aomi.chat',
+    'staging.aomi.chat',
+  ])
   await button(page, 'Sign in with wallet').click()
   await button(page, 'Sign out').click()
   await expect(page.getByText(/Signed in as/)).toHaveCount(0)
