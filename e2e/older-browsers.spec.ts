@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs'
+import { serveStatic } from '@hono/node-server/serve-static'
 import { expect } from '@playwright/test'
+import { Hono } from 'hono'
+import { listen } from '#sandbox/http/listen.ts'
 import {
   button,
   cards,
@@ -71,4 +74,26 @@ test('the message box grows and shrinks with its text, with no field-sizing', as
   }
   expect((await fill('line\n'.repeat(100))).height).toBeLessThan(200)
   expect(await fill('')).toEqual(empty)
+})
+
+test('in Safari, an HTTPS page says that the browser blocks a local backend', async ({
+  page,
+  playground,
+  startProxy,
+  servers,
+  guards,
+}) => {
+  guards.allowErrors(/ERR_FAILED/)
+  const files = new Hono().use(serveStatic({ root: process.env.PAGE_DIR ?? 'dist/page' }))
+  const staticHost = await listen(files.fetch, 0)
+  servers.push(staticHost)
+  const securePage = await startProxy({ target: staticHost.url, secure: true })
+  const { backendUrl } = playground.info
+  await page.addInitScript(() => {
+    Object.defineProperty(navigator, 'userAgent', { value: 'AppleWebKit/605.1.15 Safari/605.1.15' })
+  })
+  await page.route(`${backendUrl}/**`, (route) => route.abort())
+  await page.goto(`${securePage.url}/?backend=${backendUrl}`)
+  await expect(page.getByRole('alert')).toContainText('This browser blocks an HTTPS page')
+  await expect(page.getByRole('banner')).toContainText('Cannot connect')
 })

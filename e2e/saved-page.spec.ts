@@ -12,7 +12,7 @@ import {
 } from './support/drive.ts'
 import { expectSound } from './support/expect-sound.ts'
 import { test } from './support/fixtures.ts'
-import { oldestForSavedPage, poseAs } from './support/older-browser.ts'
+import { newerCallsIn, oldestForSavedPage, poseAs } from './support/older-browser.ts'
 import { openFile, saveWebPage } from './support/saved-page.ts'
 
 /** An offline tab of an old browser that notes every request, and each touch of storage or a wallet. */
@@ -86,6 +86,12 @@ test('a swap replays as it was with no sandbox, and from disk with no request an
   const signing =
     /wagmi|eip6963|eth_send|eth_requestAccounts|eth_sign|wallet_sendCalls|secp256k1|privateKey|MonacoEnvironment/gi
   expect(readFileSync(path, 'utf8').match(signing)).toBeNull()
+  // Also in code that no swap reaches. The first is filled in, and libraries test for the others.
+  expect(newerCallsIn(readFileSync(path, 'utf8'), oldestForSavedPage)).toEqual([
+    'AbortSignal.any',
+    'Error.captureStackTrace',
+    'Uint8Array.fromBase64',
+  ])
 
   const { page: partner, requests } = await partnersTab(context)
   await openFile(partner, path)

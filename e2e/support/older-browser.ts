@@ -12,7 +12,7 @@ function has(feature, browser, version) {
 }
 
 /** Names such as `Iterator` and `URL.canParse_static`, from MDN's compatibility data. */
-export function apisMissingFrom(browsers) {
+function apisMissingFrom(browsers) {
   const { api, javascript } = createRequire(import.meta.url)('@mdn/browser-compat-data')
   const isMissing = (feature) =>
     feature.__compat && Object.entries(browsers).some((oldest) => !has(feature, ...oldest))
@@ -23,6 +23,13 @@ export function apisMissingFrom(browsers) {
       return !owner || /^[A-Z]/.test(name) ? walk(feature, `${owner}${name}.`) : []
     })
   return [...walk(api), ...walk(javascript.builtins)]
+}
+
+/** The static members that `code` names, and one of these browsers lacks. */
+export function newerCallsIn(code, browsers) {
+  const named = new Set(code.match(/\b[A-Z]\w+\.\w+/g))
+  const missing = apisMissingFrom(browsers).map((name) => name.replace(/_static$/, ''))
+  return missing.filter((name) => named.has(name))
 }
 
 /** Takes from a page or a context every script API that one of these browsers lacks. */

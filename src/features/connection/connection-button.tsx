@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { clsx } from 'clsx'
 import { ChevronDown } from 'lucide-react'
+import { mayBeBlocked } from '#core/backend/diagnose/name-browser-blocks.ts'
 import type { Connection } from '#state/connections/connection.ts'
 import { useConnected, usePlayground, useTarget } from '#state/use-playground.ts'
 import { useConversation } from '#state/workspace.ts'
@@ -24,7 +25,7 @@ function useStatus(connection: Connection, isChosen: boolean): keyof typeof dots
   const link = useConversation((state) => state.link.state)
   if (!isChosen) return 'Not connected'
   if (link === 'reconnecting') return 'Reconnecting'
-  if (isDown) return 'Offline'
+  if (isDown) return mayBeBlocked(connection.url, location.origin) ? 'Cannot connect' : 'Offline'
   if (chain.data === 'down') return 'Chain down'
   if (link === 'polling') return 'Polling'
   if (link === 'live' || link === 'shared' || apps.isSuccess) return 'Connected'

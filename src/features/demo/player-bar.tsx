@@ -1,4 +1,5 @@
 import { Pause, Play, StepBack, StepForward } from 'lucide-react'
+import type { CSSProperties } from 'react'
 import { useStore } from 'zustand'
 import type { Player } from '#core/backend/replay/player.ts'
 import { formatDuration } from '#core/base/format.ts'
@@ -32,7 +33,8 @@ export function PlayerBar({ player }: { player: Player }) {
         step="any"
         value={time}
         onChange={(event) => player.seek(event.target.valueAsNumber)}
-        className="mx-1 min-w-0 flex-1 rounded-full accent-accent-solid outline-offset-2"
+        style={{ '--played': player.duration ? time / player.duration : 1 } as CSSProperties}
+        className="slider mx-1 min-w-0 flex-1"
       />
       <span className="whitespace-nowrap text-muted tabular-nums max-sm:hidden">
         {formatDuration(time)} of {formatDuration(player.duration)}

@@ -30,6 +30,9 @@ export function CheckList({ checks, onOpen }: Props) {
       {checks.map(({ id, title, status, expected, observed, tools }) => {
         const isBroken = status === 'failed' || status === 'warning'
         const { colour, word } = lookOf(status)
+        // In half of the row, a long value would be a tower of short lines.
+        const isLong = [expected, observed].some((text) => text && text.length > 48)
+        const pair = clsx('flex gap-1 text-xs', isLong && 'col-span-full')
         return (
           <li key={id}>
             <button
@@ -49,11 +52,11 @@ export function CheckList({ checks, onOpen }: Props) {
                     </span>
                   )}
                 </span>
-                <span className="flex gap-1 text-xs">
+                <span className={pair}>
                   <span className="w-15 shrink-0 text-muted">Expected</span> {expected}
                 </span>
                 {observed && (
-                  <span className={clsx('flex gap-1 text-xs', isBroken && colour)}>
+                  <span className={clsx(pair, isBroken && colour)}>
                     <span className="w-15 shrink-0 text-muted">Observed</span> {observed}
                   </span>
                 )}

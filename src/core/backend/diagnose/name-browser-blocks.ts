@@ -10,6 +10,9 @@ interface Browser {
 const isWebKit = (userAgent: string) =>
   /AppleWebKit\//.test(userAgent) && !/Chrome\//.test(userAgent)
 
+export const mayBeBlocked = (url: string, pageOrigin: string) =>
+  pageOrigin.startsWith('https:') && url.startsWith('http:') && isLoopback(url)
+
 function explain(host: string, { userAgent }: Browser): [message: string, hint: string] {
   return isWebKit(userAgent)
     ? [
@@ -31,9 +34,7 @@ export function nameBrowserBlocks(send: typeof fetch, browser: Browser): typeof 
   return (input, init) =>
     send(input, init).catch((cause) => {
       const url = new URL(input instanceof Request ? input.url : input, browser.pageOrigin)
-      const isSuspect =
-        cause instanceof TypeError && url.protocol === 'http:' && isLoopback(url.href)
-      if (!isSuspect) throw cause
+      if (!(cause instanceof TypeError && mayBeBlocked(url.href, browser.pageOrigin))) throw cause
       const [message, hint] = explain(url.host, browser)
       throw new PlaygroundError('unreachable', message, { hint, detail: messageOf(cause), cause })
     })
