@@ -1,5 +1,8 @@
 import { createRequire } from 'node:module'
 
+// MDN's data is 20 MB, so only a test that asks for it loads it.
+const require = createRequire(import.meta.url)
+
 /** The oldest browsers that the manual and each page's own check name. */
 export const oldestForPage = { safari: 17.4, safari_ios: 17.4, chrome: 120, firefox: 128 }
 export const oldestForSavedPage = { safari: 16.4, safari_ios: 16.4, chrome: 111, firefox: 128 }
@@ -13,7 +16,7 @@ function has(feature, browser, version) {
 
 /** Names such as `Iterator` and `URL.canParse_static`, from MDN's compatibility data. */
 function apisMissingFrom(browsers) {
-  const { api, javascript } = createRequire(import.meta.url)('@mdn/browser-compat-data')
+  const { api, javascript } = require('@mdn/browser-compat-data')
   const isMissing = (feature) =>
     feature.__compat && Object.entries(browsers).some((oldest) => !has(feature, ...oldest))
   const walk = (features, owner = '') =>
