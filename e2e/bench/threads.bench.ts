@@ -81,20 +81,24 @@ for (const count of [few, many]) {
     const text = await readFile(path, 'utf8')
     expect(JSON.parse(text).threads).toHaveLength(count)
 
-    await clearEverything(page)
-    await openData(page)
-    const imported = await timeImport(page, path)
-    await expect(threadLinks(page).first()).toHaveText(/^Thread 1\D/)
+    const imports = []
+    while (imports.length < 3) {
+      await clearEverything(page)
+      await openData(page)
+      imports.push(await timeImport(page, path))
+      await expect(threadLinks(page).first()).toHaveText(/^Thread 1\D/)
+      await openData(page)
+    }
 
     exportMs[count] = median(exports.map(({ ms }) => ms))
-    importMs[count] = imported.ms
+    importMs[count] = median(imports.map(({ ms }) => ms))
     if (count === few) return
     compare('Export', exportMs, 12)
     compare('Import', importMs, 12)
     const limit = { atMost: 50, unit: 'ms', detail: `a file of ${figure(text.length / 1e6)} MB` }
-    const longestMs = Math.max(...exports.map((run) => run.longestMs))
-    report('Longest task in that export', { ...limit, value: longestMs })
-    report('Longest task in that import', { ...limit, value: imported.longestMs })
+    const longest = (runs) => Math.max(...runs.map((run) => run.longestMs))
+    report('Longest task in that export', { ...limit, value: longest(exports) })
+    report('Longest task in that import', { ...limit, value: longest(imports) })
   })
 }
 

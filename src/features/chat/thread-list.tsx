@@ -81,7 +81,7 @@ export function ThreadList() {
       {shown.length === 0 && (
         <p className="px-4 py-1 text-muted">Your threads will be kept here.</p>
       )}
-      <VirtualList rows={shown} rowHeight={48} className="min-h-0 flex-1 px-2 pb-2">
+      <VirtualList rows={shown} rowHeight={46.5} className="min-h-0 flex-1 scroll-py-2 px-2 pb-2">
         {(info) => <ThreadRow info={info} isOpen={info.id === open?.id} onEdit={setEditing} />}
       </VirtualList>
       {editing && <ThreadDialog info={editing} onClose={() => setEditing(undefined)} />}

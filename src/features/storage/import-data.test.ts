@@ -95,6 +95,14 @@ test('an import keeps newer work and the journal, and trusts no backend', async 
   expect(journeys.map(({ text }) => text).sort()).toEqual([before.journeys[0].text, '{}'].sort())
 })
 
+test('a thread or a record that a file holds twice is imported once', async () => {
+  const twice = await importInto(createBrowser(), ({ threads, journal }) => {
+    threads.push(...threads)
+    journal.push(...journal)
+  })
+  expect(twice).toEqual(await importInto(createBrowser()))
+})
+
 test('an import during a commit is refused, and leaves no thread or draft', async () => {
   const tab = await createBrowser().open()
   const [record] = JSON.parse(exported).journal

@@ -1,4 +1,5 @@
 import { digest } from '#core/base/digest.ts'
+import { groupBy } from '#core/base/group-by.ts'
 import {
   type CommitRecord,
   isInFlight,
@@ -61,10 +62,13 @@ async function mergeJournal(write: Write, records: DataFile['journal']) {
       recordKey({ ...origin, sessionId: withhold(origin.sessionId) }, requestId),
     ),
   )
-  for (const record of records.map(importedRecord)) {
-    if (!held.has(record.key)) await journal.add(record)
-    held.add(record.key)
-  }
+  await Promise.all(
+    records.map(importedRecord).map(async (record) => {
+      if (held.has(record.key)) return
+      held.add(record.key)
+      await journal.add(record)
+    }),
+  )
 }
 
 /** Nothing says which of two texts is the newer, so both are kept. */
@@ -84,7 +88,12 @@ async function mergeTexts(write: Write, name: 'journeys' | 'recordings', data: D
 export async function mergeDatabase(db: Database, data: DataFile): Promise<void> {
   const write = beginWrite(db)
   async function merge() {
-    for (const thread of data.threads) await mergeThread(write, thread)
+    // Side by side, since each request waits on another process. Only copies of one thread take turns.
+    await Promise.all(
+      groupBy(data.threads, ({ id }) => id).map(async (copies) => {
+        for (const thread of copies) await mergeThread(write, thread)
+      }),
+    )
     await mergeJournal(write, data.journal)
     await mergeTexts(write, 'journeys', data)
     await mergeTexts(write, 'recordings', data)
