@@ -6,18 +6,9 @@ import { button, transcript } from '../support/drive.ts'
 import { test } from '../support/fixtures.ts'
 import { storeThreads } from '../support/many-threads.ts'
 import { installProbes, traceTasks, watchPaint } from './probes.ts'
-import { figure, median, printTable, report } from './table.ts'
+import { figure, median, printTable, report, reportGrowth } from './table.ts'
 
 const [few, many] = [200, 2000]
-
-function compare(measure: string, ms: Record<number, number>, atMost: number) {
-  report(`${measure}, 2,000 threads against 200`, {
-    value: ms[many] / ms[few],
-    atMost,
-    unit: 'times',
-    detail: `${figure(ms[many])} against ${figure(ms[few])} ms`,
-  })
-}
 
 /** How long `work` takes by the clock, and the page's longest task meanwhile. */
 async function time(page, work: () => Promise<unknown>) {
@@ -93,8 +84,8 @@ for (const count of [few, many]) {
     exportMs[count] = median(exports.map(({ ms }) => ms))
     importMs[count] = median(imports.map(({ ms }) => ms))
     if (count === few) return
-    compare('Export', exportMs, 12)
-    compare('Import', importMs, 12)
+    reportGrowth('Export, 2,000 threads against 200', [exportMs[few], exportMs[many]], 'ms')
+    reportGrowth('Import, 2,000 threads against 200', [importMs[few], importMs[many]], 'ms')
     const limit = { atMost: 50, unit: 'ms', detail: `a file of ${figure(text.length / 1e6)} MB` }
     const longest = (runs) => Math.max(...runs.map((run) => run.longestMs))
     report('Longest task in that export', { ...limit, value: longest(exports) })
@@ -125,7 +116,12 @@ for (const count of [few, many]) {
     turnMs[count] = median(turns.slice(3))
     elements[count] = await page.locator('nav[aria-label=Threads] *').count()
     if (count === few) return
-    compare('Main thread per turn', turnMs, 1.2)
+    report('Main thread per turn, 2,000 threads against 200', {
+      value: turnMs[many] / turnMs[few],
+      atMost: 1.2,
+      unit: 'times',
+      detail: `${figure(turnMs[many])} against ${figure(turnMs[few])} ms`,
+    })
     report('Elements in the list of 2,000 threads', {
       value: elements[many],
       atMost: 500,
