@@ -6,12 +6,14 @@ import { test } from './support/fixtures.ts'
 test('a smoke test states its cost, can be stopped, and asks every App that it has a key for', async ({
   page,
   guards,
+  startPlayground,
   startProxy,
 }) => {
-  // The sandbox's inactive and loading Apps refuse their turns.
+  // The inactive and loading Apps refuse their turns.
+  const { info } = await startPlayground({ listsUnreadyApps: true })
   guards.allowErrors(/Failed to load resource/)
   // At another address the page does not know the sandbox, and so has no key for its private App.
-  const proxy = await startProxy()
+  const proxy = await startProxy({ target: info.backendUrl })
   await page.goto(`/?backend=${encodeURIComponent(proxy.url)}`)
   await button(page, 'Smoke test').click()
   const dialog = page.getByRole('dialog', { name: 'Smoke test' })
