@@ -7,11 +7,14 @@ import {
   encode,
   me,
   mystery,
+  nft,
   review,
   router,
   simulated,
   soon,
+  stranger,
   swap,
+  transfer,
   usdc,
   vault,
   weth,
@@ -205,4 +208,37 @@ test('the all-clear names what was checked, and is whole only if nothing was lef
   expect(allClear({ note: 'A balance could not be read.' }).isWhole).toBe(false)
   expect(allClear({ funds: undefined })).toBeUndefined()
   expect(allClear({}, call(mystery, 'x()'))).toBeUndefined()
+})
+
+test.each([
+  ['Claim your airdrop', 'Checked: worst case and payee'],
+  ['Send one USDC', 'Checked: worst case and payee'],
+  ['Claim 5 USDC', 'Checked: worst case, payee and label amounts'],
+])('the all-clear claims no more of “%s” than was read', (label, text) => {
+  const simulation = simulated(1)
+  const reviewed = review([transfer(stranger)], { simulation, labels: [label] })
+  expect(allClearOf({ state: 'Ready', simulation }, reviewed).text).toBe(text)
+})
+
+test.each([
+  ['has a symbol', approve(hundred, vault), 'the sUSDC vault. It can take 100 USDC'],
+  [
+    'may take an NFT',
+    call(nft, 'approve(address,uint256)', mystery, 7n),
+    '0x8888…8888. It can take this item of APES',
+  ],
+])('a spender that %s is no less a stranger', (_, payload, text) => {
+  expect(review([payload], { simulation: simulated(1) }).risks).toMatchObject([
+    { level: 'caution', text: `We do not recognise ${text} at any time after this.` },
+  ])
+})
+
+test.each([
+  [call(vault, 'deposit(uint256,address)', hundred, me), usdc, 'USDC'],
+  [call(vault, 'redeem(uint256,address,address)', hundred, me, me), vault, 'sUSDC'],
+])('a vault that gives nothing back is a serious risk', (payload, asset, symbol) => {
+  const changes = [{ asset, direction: 'out', amount: hundred }]
+  const text = `In the simulation, the vault takes 100 ${symbol}, and nothing comes back.`
+  const { risks } = review([payload], { simulation: simulated(1, { last: { changes } }) })
+  expect(risks).toMatchObject([{ level: 'serious', text }])
 })

@@ -139,13 +139,16 @@ export const excessiveApproval = eachApproval(
     const { token, spender } = approval
     const { words } = context
     const { kind, amount = 0n } = approval
-    if (kind !== 'allowance' || isUnlimited(amount)) return false
-    const isStranger = words.facts[spender]?.code === 'contract' && !words.name(spender)
-    if (onlyApproves(context)) {
+    if (kind === 'operator' || (kind === 'allowance' && isUnlimited(amount))) return false
+    // A symbol is the contract's own word, and makes it no less a stranger.
+    const isStranger = words.facts[spender]?.code === 'contract' && words.isStranger(spender)
+    if (kind === 'token' || onlyApproves(context)) {
+      const what =
+        kind === 'token' ? `this item of ${words.token(token)}` : words.amount(token, amount)
       return (
         isStranger &&
         caution(
-          `We do not recognise ${words.party(spender)}. It can take ${words.amount(token, amount)} at any time after this.`,
+          `We do not recognise ${words.party(spender)}. It can take ${what} at any time after this.`,
         )
       )
     }

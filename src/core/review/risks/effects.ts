@@ -25,7 +25,15 @@ export const effectsDisagree = wholeRequest(theSimulation, (context) =>
     const { words, from, simulation } = context
     const [changes = []] = changesFrom(position, context)
     const taken = changes.filter(({ direction }) => direction === 'out')
-    if (taken.length === 0 || !intents.every(statesItsCost)) return []
+    if (taken.length === 0) return []
+    // A vault's call names no least return, so only the simulation can show that there is none.
+    const isOwed = intents.some((one) => one.kind === 'vault' && one.to === from && !one.safe)
+    if (isOwed && taken.length === changes.length && !simulation?.chain.approximate) {
+      const paid = taken.map(({ asset, amount }) => words.roughly(asset, amount)).join(' and ')
+      const text = `In the simulation, the vault takes ${paid}, and nothing comes back.`
+      return [{ ...serious(text), step }]
+    }
+    if (!intents.every(statesItsCost)) return []
 
     const face = simulation?.chain.nativeFace
     const totalOf = (legs: Leg[], asset: Asset) =>
