@@ -37,3 +37,18 @@ test("no key is taped, whether it is a slot's, the environment's, the App's or t
   })
   expect(keyring.held).toEqual(['COW_API_KEY', 'SLOT'])
 })
+
+test("a key is known by its name's end, whatever a vendor puts before that", () => {
+  const keyring = new Keyring({ VENDOR_AUTH: 'planted-auth' })
+  const target = '/price?x_cg_pro_api_key=planted-1&a=planted-auth'
+  const asked = { method: 'GET', target, headers: {}, body: Buffer.alloc(0) }
+  const names = ['agentPrivateKey', 'webhook_secret', 'sessionKey', 'mnemonic']
+  const json = Object.fromEntries(names.map((name) => [name, `planted-${name}`]))
+  const body = Buffer.from(JSON.stringify({ ...json, paidToken: 'USDC.e-2' }))
+  const answered = { status: 200, headers: {}, body }
+  keyring.learnRequest(asked)
+  keyring.learnResponse(answered)
+  const taped = [tapeRequest(asked, '', keyring.hide), tapeResponse(answered, keyring.hide)]
+  expect(JSON.stringify(taped)).not.toContain('planted')
+  expect(JSON.stringify(taped)).toContain('USDC.e-2')
+})

@@ -3,11 +3,12 @@ import { isAddress } from 'viem'
 import { SecretFilter } from '../../plugins/secret-filter.ts'
 import { type Answered, type Asked, leavesOf, tapeRequest, tapeResponse } from './messages.ts'
 
-const keyVariable = /(KEY|TOKEN|SECRET|PASSWORD|PASSPHRASE|JWT)(_?\d+)?$|(?<![A-Z])RPC(?![A-Z])/i
+const keyVariable =
+  /(KEY|TOKEN|SECRET|PASSWORD|PASSPHRASE|JWT|MNEMONIC|CREDENTIALS?|AUTH)(_?\d+)?$|(?<![A-Z])RPC(?![A-Z])/i
 const keyHeader = /authorization|(api|access)[_-]?key|secret|passphrase|token$/
 /** Not `token` alone, which in this trade is a coin. */
 const keyField =
-  /^((api|access|secret|private)[_-]?key|(access|refresh|id|auth|session|bearer|api)[_-]?token|(api|client)?[_-]?secret|pass(word|phrase)|jwt)$/i
+  /((api|access|secret|private|session|signing|listen)[_-]?key|(access|refresh|auth|session|bearer|api)[_-]?token|^id[_-]?token|secret|pass(word|phrase)|mnemonic|authorization|jwt)$/i
 const jwt = /^eyJ[\w-]+\.[\w-]+\.[\w-]+$/
 
 /** Hiding a short word or an address wherever it stands would garble the tape. */

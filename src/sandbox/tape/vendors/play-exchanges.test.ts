@@ -20,11 +20,16 @@ function player(exchanges, { args = [], given = [] } = {}) {
     ...{ endpoint: 'API', askedAt: iso(before), request, response },
   }))
   const deck = new Deck({}, { ...blankTape(), vendors: { keys: [], exchanges: taped } })
-  const play = playExchanges(deck, {
+  const { play, close } = playExchanges(deck, {
     inArguments: (value) => args.includes(value),
     isGiven: (value) => given.includes(value),
   })
-  return { play: (request) => play('API', request), misfits: deck.misfits }
+  return {
+    play: (request) => play('API', request),
+    close,
+    misfits: deck.misfits,
+    doubts: deck.doubts,
+  }
 }
 
 const fits = (taped, live, origins?) => !!player([[post(taped), ok({})]], origins).play(post(live))
@@ -96,4 +101,16 @@ test('a quote is as fresh as it was, unless it is signed, and repeats the id tha
   expect([expiry, Date.parse(updatedAt) / 1000].map(secondsLeft)).toEqual([60, -5])
   expect(rest).toEqual({ ...lasting, ref: other })
   expect(answer({ ...quote, signature: oneHash }).expiry).toBe(quote.expiry)
+})
+
+test('a request that is no longer made is named, but a read may be polled less often', () => {
+  const [screen, status] = ['/screen', '/status'].map((path) => ({ method: 'GET', path }))
+  const taped = [screen, post({}), post({}), status, status].map((request) => [request, ok({})])
+  const { play, close, doubts } = player(taped)
+  for (const request of [post({}), status]) play(request)
+  close()
+  expect(doubts.map(({ what }) => what)).toEqual([
+    'The App did not ask API for GET /screen, as it does on the tape.',
+    'The App did not ask API for POST /orders, as it does on the tape.',
+  ])
 })

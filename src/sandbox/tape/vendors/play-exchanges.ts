@@ -44,7 +44,7 @@ export function playExchanges(deck: Deck, origins: Origins) {
     return { ...response, json }
   }
 
-  return (endpoint: string, live: TapedRequest): Exchange['response'] | undefined => {
+  function play(endpoint: string, live: TapedRequest): Exchange['response'] | undefined {
     const now = Date.now()
     const hold = (exchange: Exchange) => {
       const clocks = { askedAt: Date.parse(exchange.askedAt), now }
@@ -80,4 +80,21 @@ export function playExchanges(deck: Deck, origins: Origins) {
     )
     return undefined
   }
+
+  /** A check or an order that the App has dropped may leave all its results as they were. */
+  function close() {
+    if (deck.misfits.length > 0) return
+    for (const { waiting, all } of byOutline.values()) {
+      const wasAsked = waiting.size < all.length
+      for (const exchange of waiting) {
+        if (wasAsked && mayRepeat(exchange)) continue
+        const { method, path } = exchange.request
+        deck.doubt(
+          `The App did not ask ${exchange.endpoint} for ${method} ${shorten(path || '/', 200)}, as it does on the tape.`,
+        )
+      }
+    }
+  }
+
+  return { play, close }
 }

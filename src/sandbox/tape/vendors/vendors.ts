@@ -24,7 +24,7 @@ export class Vendors {
   readonly #heard: Heard[] = []
   readonly #arguments: string[] = []
   readonly #said: Buffer[] = []
-  readonly #play: ReturnType<typeof playExchanges>
+  readonly #player: ReturnType<typeof playExchanges>
   #knownKeys: Keyring | undefined
   #build: Build | undefined
   #run: Promise<PluginRun> | undefined
@@ -34,7 +34,7 @@ export class Vendors {
     this.#deck = deck
     this.#env = env
     this.#secrets = secrets
-    this.#play = playExchanges(deck, {
+    this.#player = playExchanges(deck, {
       inArguments: (value) => this.#arguments.some((text) => text.includes(value)),
       isGiven: (value) =>
         this.#said.some((body) => body.includes(value)) || !!this.#build?.spells(value),
@@ -74,7 +74,7 @@ export class Vendors {
     this.#over.abort()
     await this.#run?.catch(() => undefined)
     await Promise.all(this.#servers.map(({ stop }) => stop()))
-    if (this.#deck.mode === 'replay') return
+    if (this.#deck.mode === 'replay') return this.#player.close()
     const { hide, held: keys } = this.#keyring
     if (keys.length + this.#heard.length === 0) return
     // Only now is every key known, such as one that a later answer issued.
@@ -153,7 +153,7 @@ export class Vendors {
     this.#keyring.learnRequest(asked)
     if (this.#deck.mode === 'record') return this.#record(vendor, asked, left)
     const request = tapeRequest(asked, vendor.url.pathname, this.#keyring.hide)
-    const response = this.#play(vendor.endpoint, request)
+    const response = this.#player.play(vendor.endpoint, request)
     if (response === noAnswer) return undefined
     const answered = playResponse(response ?? { status: 404, text: 'This is not on the tape.' })
     this.#said.push(answered.body)
