@@ -45,7 +45,9 @@ for (const [protocol, family] of [
   ['g2', 'Agent API'],
   ['thread', 'session API'],
 ]) {
-  test(`a streamed reply on the ${family}`, async ({ page, servers }) => {
+  test(`a streamed reply on the ${family}`, async ({ page, servers, guards }) => {
+    // Detection first asks for what only the Agent API has.
+    guards.allowErrors(/\/api\/public\/catalog|\/v1\/agent\/sessions/)
     test.skip(!needsCargo(), 'It needs cargo.')
     const model = await startPacedModel((prompt) => replyOf(Number(prompt)))
     servers.push(model)
@@ -75,12 +77,13 @@ for (const [protocol, family] of [
   })
 }
 
-test('Run all', async ({ browser, startPlayground }) => {
-  const { url } = await startPlayground({ paceMs: 0 })
+test('Run all', async ({ context, startPlayground }) => {
   const progress = '[aria-label=Progress]'
 
   async function measure(count: number) {
-    const page = await browser.newPage()
+    // Another port is another origin, with nothing stored.
+    const { url } = await startPlayground({ paceMs: 0 })
+    const page = await context.newPage()
     // The sandbox's own examples would add the same time to both sizes.
     await page.route('**/journeys/*.test.json', (route) =>
       route.fulfill({ json: { user_story: 'A draft', turns: [] } }),
@@ -99,6 +102,9 @@ test('Run all', async ({ browser, startPlayground }) => {
     await expect(page.locator('[title^=Case]')).toHaveCount(count, { timeout: 100_000 })
     await page.locator('.monaco-editor').waitFor()
     await page.unrouteAll()
+    // The first run loads the runner and starts a chain.
+    await button(page, 'Run').click()
+    await expect(page.getByRole('status', { name: 'Verdict' })).toHaveText('Passed')
     await sleep(1000)
     let seconds = 0
     const { busyMs } = await traceTasks(page, async () => {

@@ -60,8 +60,8 @@ const cases = [
     (size) => taping(list(size, (at) => ({ result: row(at), args: { ...row(at), id: hash(at) } }))),
   ],
   [
-    'Record and replay, a result of 1,000 rows against 100',
-    100,
+    'Record and replay, a result of 3,000 rows against 300',
+    300,
     (size) => {
       const rows = list(size, row)
       return taping([{ result: { rows }, args: rows.map((one, at) => ({ ...one, id: hash(at) })) }])
