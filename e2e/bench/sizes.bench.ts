@@ -80,13 +80,14 @@ const cases = [
   ],
 ] as const
 
-async function processorMs(work) {
+/** The small size is repeated, so that it pays its share of garbage collection too. */
+async function processorMs(work, repeats = 1) {
   const times = []
   for (let run = 0; run < 7; run++) {
     const before = process.cpuUsage()
-    await work()
+    for (let repeat = 0; repeat < repeats; repeat++) await work()
     const { user, system } = process.cpuUsage(before)
-    times.push((user + system) / 1000)
+    times.push((user + system) / 1000 / repeats)
   }
   return median(times)
 }
@@ -95,7 +96,7 @@ test('tapes and reviews at ten times the size', async () => {
   for (const [title, size, prepare] of cases) {
     // The larger goes first, so that the smaller is not timed while the code is still being compiled.
     const large = await processorMs(prepare(10 * size))
-    reportGrowth(title, [await processorMs(prepare(size)), large], 'ms')
+    reportGrowth(title, [await processorMs(prepare(size), 10), large], 'ms')
   }
   printTable()
 })
