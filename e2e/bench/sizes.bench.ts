@@ -80,23 +80,26 @@ const cases = [
   ],
 ] as const
 
-/** The small size is repeated, so that it pays its share of garbage collection too. */
-async function processorMs(work, repeats = 1) {
-  const times = []
-  for (let run = 0; run < 7; run++) {
-    const before = process.cpuUsage()
-    for (let repeat = 0; repeat < repeats; repeat++) await work()
-    const { user, system } = process.cpuUsage(before)
-    times.push((user + system) / 1000 / repeats)
-  }
-  return median(times)
+async function processorMs(work, repeats: number) {
+  const before = process.cpuUsage()
+  for (let repeat = 0; repeat < repeats; repeat++) await work()
+  const { user, system } = process.cpuUsage(before)
+  return (user + system) / 1000 / repeats
 }
 
 test('tapes and reviews at ten times the size', async () => {
   for (const [title, size, prepare] of cases) {
-    // The larger goes first, so that the smaller is not timed while the code is still being compiled.
-    const large = await processorMs(prepare(10 * size))
-    reportGrowth(title, [await processorMs(prepare(size), 10), large], 'ms')
+    const [small, large] = [prepare(size), prepare(10 * size)]
+    const rounds = []
+    // The two take turns at equal work, so that they share compiling and garbage collection.
+    while (rounds.length < 10)
+      rounds.push([await processorMs(small, 10), await processorMs(large, 1)])
+    const warm = rounds.slice(3)
+    reportGrowth(
+      title,
+      [0, 1].map((side) => median(warm.map((times) => times[side]))),
+      'ms',
+    )
   }
   printTable()
 })

@@ -8,7 +8,8 @@ export function formatAmount(amount: bigint, decimals = 0): string {
   return `${amount < 0n ? '-' : ''}${grouped}${fraction ? `.${fraction}` : ''}`
 }
 
-const endsOf = (hex: string) => (hex.slice(0, 6) + hex.slice(-4)).toLowerCase()
+/** All that is left of it when it is shortened. */
+export const endsOf = (hex: string) => (hex.slice(0, 6) + hex.slice(-4)).toLowerCase()
 
 /** Where one of the `others` would shorten alike, the start runs on past the place where they part. */
 export function shortHex(hex: string, others: readonly string[] = []): string {

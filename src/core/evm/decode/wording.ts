@@ -1,5 +1,6 @@
 import type { Address } from 'viem'
-import { formatAmount, shortHex } from '../../base/format.ts'
+import { endsOf, formatAmount, shortHex } from '../../base/format.ts'
+import { groupBy } from '../../base/group-by.ts'
 import { unnamedCoin } from '../../base/known-chains.ts'
 import type { Asset } from '../../thread/chain-simulation.ts'
 import type { Facts } from '../../thread/facts.ts'
@@ -15,6 +16,7 @@ export class Wording {
   readonly nearby: readonly string[]
   readonly nowSeconds: bigint
   readonly chainName: (id: number) => string
+  #nearbyByEnds: Map<string, string[]> | undefined
   #chainSeconds: bigint
   #nativeSymbol: string
   #knownName: (address: Address) => string | undefined
@@ -41,7 +43,10 @@ export class Wording {
   }
 
   short(address: string): string {
-    return shortHex(address, this.nearby)
+    this.#nearbyByEnds ??= new Map(
+      groupBy(this.nearby, endsOf).map((alike) => [endsOf(alike[0] ?? ''), alike]),
+    )
+    return shortHex(address, this.#nearbyByEnds.get(endsOf(address)))
   }
 
   units(asset: Asset): { symbol?: string | undefined; decimals?: number | undefined } {
