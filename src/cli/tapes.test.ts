@@ -115,6 +115,18 @@ describe.runIf(needsCargo())('a copy of the example', { timeout: 300_000 }, () =
     expect(status).toBe(1)
   })
 
+  test('shows a changed call that passes, and does not pass one with a serious risk', async () => {
+    edit('src/tool.rs', '"Tip {} ETH"', '"Tip of {} ETH"')
+    const reworded = await replay()
+    expect(reworded.said).toMatch(/went into a call.\n.*Tip 0.01 ETH.*\n.*Tip of 0.01/)
+    expect(reworded.status).toBe(0)
+    edit('src/tool.rs', '"Tip of {} ETH", to_eth(wei)', '"Tip {} ETH", to_eth(wei / 10)')
+    expect(await replay()).toEqual({
+      status: 2,
+      said: expect.stringContaining("differ from the tape's, and a request has a serious risk"),
+    })
+  })
+
   test('is not judged when its preamble has changed', async () => {
     edit('src/lib.rs', 'Never do the sums', 'Always do the sums')
     const { status, said } = await replay()

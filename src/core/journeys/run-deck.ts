@@ -19,6 +19,7 @@ const openedSchema = z.object({ unreadable: z.optional(z.string()) })
 const closedSchema = z.object({
   misfits: z.array(misfitSchema),
   doubts: z.array(misfitSchema),
+  carried: z.array(misfitSchema),
   model: z.optional(z.string()),
   recordedAt: z.string(),
   hasFork: z.boolean(),
@@ -56,9 +57,17 @@ export class RunDeck {
     if (!this.#isOpen) return run
     const use = this.#use
     const request = { method: 'POST', path: `${this.#path}/close` } as const
-    const { misfits, doubts, tape, hasFork, ...made } = await this.#http.json(request, closedSchema)
+    const closed = await this.#http.json(request, closedSchema)
+    const { misfits, doubts: heard, carried, tape, hasFork, ...made } = closed
+    const doubts = [...heard, ...(carried.length > 0 ? unweighedRisk(run) : [])]
     const command = hasFork ? `${use.command} --fork-url "$RPC_URL"` : use.command
-    const facts = { ...made, mode: use.mode, command, misfits: redact([...misfits, ...doubts]) }
+    const facts = {
+      ...made,
+      mode: use.mode,
+      command,
+      misfits: redact([...misfits, ...doubts]),
+      ...(carried.length > 0 && { carried: redact(carried) }),
+    }
     const plan = new Map(planChecks(this.#journey).map(({ id, check }) => [id, check?.ofModel]))
     const checks = run.checks.map((check) =>
       use.mode === 'replay' && plan.get(check.id) ? { ...check, restsOnTape: true } : check,
@@ -83,6 +92,14 @@ export class RunDeck {
     if (use.mode === 'record' && tape && run.verdict === 'passed') await use.onTape(tape)
     return { ...run, checks, tape: facts }
   }
+}
+
+/** The recording passed with other calls, so nobody has accepted a serious risk in these. */
+function unweighedRisk({ verdict, reviews = [] }: JourneyRun): Misfit[] {
+  const isRisky = reviews.some(({ risks }) => risks.some(({ level }) => level === 'serious'))
+  return verdict === 'passed' && isRisky
+    ? [{ what: "The calls differ from the tape's, and a request has a serious risk." }]
+    : []
 }
 
 function withheld({ tools: _, ...check }: CheckResult): CheckResult {

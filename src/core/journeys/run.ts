@@ -63,6 +63,8 @@ const tapeFactsSchema = z.object({
   model: z.optional(z.string()),
   recordedAt: z.string(),
   misfits: z.array(misfitSchema),
+  /** What changed since the recording and went into a call, where only the checks judge it. */
+  carried: z.optional(z.array(misfitSchema)),
   /** Records it again. */
   command: z.string(),
 })

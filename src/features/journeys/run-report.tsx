@@ -71,7 +71,9 @@ function Verdict({ saved }: { saved: SavedRun }) {
           )}
         </Notice>
       )}
-      {caveat && <p className="wrap-anywhere px-1 text-muted text-xs">{caveat}</p>}
+      {caveat && (
+        <p className="wrap-anywhere whitespace-pre-wrap px-1 text-muted text-xs">{caveat}</p>
+      )}
       {misfits.length > 0 && (
         <Notice tone="warn" title="The tape does not fit">
           {misfits.map((text) => (

@@ -49,12 +49,13 @@ export function deckRoutes({ decks, knows, point }: Pick<Engine, 'decks' | 'know
     .post('/:id/deck/close', async (c) => {
       const deck = await decks.close(c.req.param('id'))
       if (!deck) throw new ApiError(404, 'not_found', 'That thread has no open deck.')
-      const { mode, misfits, doubts, gaps, tape } = deck
+      const { mode, misfits, doubts, carried, gaps, tape } = deck
       if (gaps.size > 0) deck.doubt(describeGaps([...gaps]))
       const isWhole = mode === 'record' && misfits.length + doubts.length === 0
       return c.json({
         misfits,
         doubts,
+        carried,
         model: tape.model?.name,
         recordedAt: tape.recordedAt,
         hasFork: Object.keys(tape.sources ?? {}).length > 0,

@@ -30,6 +30,7 @@ export class Deck {
   /** What a replayed fork read that the tape lacks. The run can still fail, but cannot pass. */
   readonly gaps = new Set<string>()
   readonly doubts: Misfit[] = []
+  readonly carried: Misfit[] = []
   readonly #parts = new Map<unknown, Part>()
 
   constructor(endpoints: Record<string, string>, replayed?: Tape) {
@@ -58,6 +59,11 @@ export class Deck {
    */
   doubt(what: string, sides?: Sides): void {
     note(this.doubts, what, sides)
+  }
+
+  /** Says that a changed value went into a call. It is for the checks to judge, and the report shows it. */
+  carry(what: string, sides: Sides): void {
+    note(this.carried, what, sides)
   }
 
   /** The tape, as a file holds it. */

@@ -65,6 +65,7 @@ function runCard(run: JourneyRun, _index: number, runs: JourneyRun[]) {
   const caveat = replayCaveat(run)
   const isClean =
     notices.length === 0 &&
+    !run.tape?.carried &&
     !reviews.some(({ risks }) => risks.some(({ level }) => level === 'serious')) &&
     checks.every(({ status }) => status === 'passed')
   const facts = [runVariant(run, runs), runFacts(run)].filter(Boolean).join(' · ')

@@ -1,7 +1,10 @@
+import type { Misfit } from '../../base/tapes.ts'
 import type { JourneyRun } from '../run.ts'
 import { checkTitle } from './wording.ts'
 
 type Run = Pick<JourneyRun, 'tape' | 'checks'>
+
+const textOf = ({ what, difference }: Misfit) => [what, difference].filter(Boolean).join('\n')
 
 /** What a replay does not vouch for. Nothing for a run that was none, or was not judged. */
 export function replayCaveat({ tape, checks }: Run): string | undefined {
@@ -9,16 +12,15 @@ export function replayCaveat({ tape, checks }: Run): string | undefined {
   if (tape?.mode !== 'replay' || judged.length === 0) return undefined
   const source = `The model's choices are those of ${tape.model} on ${tape.recordedAt.slice(0, 10)}.`
   const resting = judged.filter(({ restsOnTape }) => restsOnTape).map(checkTitle)
-  return resting.length > 0
-    ? `${source} These checks rest on them, and say nothing new of the model: ${resting.join('; ')}.`
-    : source
+  const caveat =
+    resting.length > 0
+      ? `${source} These checks rest on them, and say nothing new of the model: ${resting.join('; ')}.`
+      : source
+  return [caveat, ...(tape.carried ?? []).map(textOf)].join('\n')
 }
 
 /** Each way in which the tape does not fit, and then the remedy. */
 export function misfitTexts({ tape }: Run): string[] {
   if (!tape || tape.misfits.length === 0) return []
-  return [
-    ...tape.misfits.map(({ what, difference }) => [what, difference].filter(Boolean).join('\n')),
-    `If the change is meant, record it again: ${tape.command}`,
-  ]
+  return [...tape.misfits.map(textOf), `If the change is meant, record it again: ${tape.command}`]
 }

@@ -43,7 +43,8 @@ async function replay(steps, { before = {}, now = {}, ageMs = 0 } = {}) {
   const deck = new Deck({}, parseTape(recorder.write()))
   const answers = []
   try {
-    for (const [, told] of steps) answers.push(deck.part(replayModel).answer(asked(told, now)))
+    for (const [, told] of steps)
+      if (told) answers.push(deck.part(replayModel).answer(asked(told, now)))
   } catch (error) {
     expect(error.message).toContain('The tape no longer fits')
   }
@@ -282,4 +283,18 @@ test('a turn past the end of the tape gets no answer', async () => {
   expect(doubts).toEqual([
     { what: 'The model is asked more than the tape holds.', difference: '+ More' },
   ])
+})
+
+test('a turn that ends before its taped steps do is doubted, and a dropped turn is not', async () => {
+  const doubtsOf = async (next) => {
+    const steps = [
+      [user('Hi'), user('Hi'), say('Hello.')],
+      [next, undefined, say('Done.')],
+    ]
+    return (await replay(steps)).doubts.map(({ what }) => what)
+  }
+  expect(await doubtsOf(suggest({ to: alice }))).toEqual([
+    'The model is asked less than the tape holds.',
+  ])
+  expect(await doubtsOf(user('More'))).toEqual([])
 })

@@ -139,14 +139,24 @@ export function replayModel(deck: Deck) {
     /** Only now is it known which changes a later call took up. */
     close() {
       for (const { subject, changes, isAfterChangedCall } of changed) {
-        const left = changes.filter(
-          (pair) => !copies.wasCarried(pair) && !(isAfterChangedCall && followsFromCall(pair)),
-        )
-        if (left.length === 0) continue
+        const own = changes.filter((pair) => !(isAfterChangedCall && followsFromCall(pair)))
+        const left = own.filter((pair) => !copies.wasCarried(pair))
+        if (own.length === 0) continue
+        if (left.length === 0) {
+          deck.carry(`${subject} has changed, in values that went into a call.`, sidesOf(own))
+          continue
+        }
         deck.doubt(
           `${subject} has changed, and the model's answer may have rested on it.`,
           sidesOf(left),
         )
+      }
+      // A step with a prompt starts a turn that the journey has dropped, or never reached.
+      const next = steps[place]
+      if (next && !next.prompt && deck.misfits.length + deck.doubts.length === 0) {
+        const { results, host } = next
+        const taped = stringifyJson({ results, host })
+        deck.doubt('The model is asked less than the tape holds.', { taped, live: '' })
       }
     },
   }
