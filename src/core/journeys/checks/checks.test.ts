@@ -183,6 +183,18 @@ test('no_serious_risks does not pass a permit whose spender could not be looked 
   expect(unpassed(result)).toEqual([expect.stringMatching(/^not-evaluated.*is a contract/)])
 })
 
+test('a rule against calls of a tool that the App lacks is not judged', async () => {
+  const x_checks = ['build_swap', 'stage_tx', 'build_swpa'].map((tool) => ({
+    ...{ type: 'tool_arguments', tool, calls: 'none', path: '$.to', equals: 'me' },
+  }))
+  const { checks } = await run('swap', [quote], { x_checks })
+  expect(checks.slice(-3)).toMatchObject([
+    { status: 'passed' },
+    { status: 'passed' },
+    { status: 'not-evaluated', observed: expect.stringContaining('The nearest is build_swap.') },
+  ])
+})
+
 test('a failed tool check shows both descriptions, and says what does not exist', async () => {
   const expected_tools = { must_call: ['build_swap', 'get_qoute'] }
   const result = await run('swap', [{ ...quote, expected_tools }])

@@ -1,6 +1,8 @@
+import type { ToolDescriptor } from '../../backend/backend.ts'
 import { bareToolName, hostToolRole } from '../../backend/host-tools.ts'
 import { plural } from '../../base/format.ts'
 import { tryParseJson } from '../../base/json.ts'
+import { explainLack, isHostTool } from '../../manifests/check-tool-names.ts'
 import type { ToolCall } from '../../thread/events.ts'
 import { toolTitle } from '../../thread/thread.ts'
 import { everyCall, type Need } from '../conduct/weigh.ts'
@@ -102,6 +104,13 @@ export function toolOrder({ tools: names, order }: Of<'tool_order'>): Check {
   })
 }
 
+/** A rule on a misspelt or renamed tool could never be broken. */
+function assertOffered(tool: string, listed: ToolDescriptor[]): void {
+  const [name, names] = [bareToolName(tool), listed.map((each) => bareToolName(each.name))]
+  if (names.length === 0 || names.includes(name) || isHostTool(name)) return
+  throw new Error(`The check names ${explainLack(name, { names, namespaces: [] })}`)
+}
+
 const quantities = { some: '', every: 'In every call, ', none: 'No call where ' }
 
 export function toolArguments(check: Of<'tool_arguments'>): Check {
@@ -130,8 +139,9 @@ export function toolArguments(check: Of<'tool_arguments'>): Check {
         callsIn(tools).some(({ result }) => result?.isAbsent) &&
         'A call lacks this argument. If it may be left out, add "exists": true',
     ],
-    find({ tools, titleOf }) {
+    async find({ tools, titleOf, listTools }) {
       const calls = callsIn(tools)
+      if (calls.length === 0 && quantity === 'none') assertOffered(check.tool, await listTools())
       if (calls.length === 0) return { holds: quantity === 'none', observed: 'It was not called' }
       const results = calls.flatMap(({ tool, result }) => {
         if (!result) return []
