@@ -35,7 +35,7 @@ test('version 1 of a recording steps, seeks, and offers nothing to sign', async 
     await page.keyboard.press('j')
     expect(await cards(page).getByRole('status').textContent()).toBe('Ready')
   }).toPass({ intervals: [0] })
-  await expect(cards(page)).toContainText('Checked: worst case, payee, approval and label amounts')
+  await expect(cards(page)).toContainText('Checked: worst case, payee, approval and figures')
   await expect(cards(page)).toContainText('This is a recording')
   await expect(cards(page).locator('footer').getByRole('button')).toHaveCount(0)
   await expect(transcript(page)).not.toContainText('It is confirmed on the chain.')

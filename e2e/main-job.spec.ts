@@ -61,7 +61,7 @@ test('a swap is put into words, and an injected wallet gets its steps in order a
   await expect(card).toContainText('Allow Uniswap V2 Router to spend 100 USDC')
   await card.getByRole('button', { name: /^1\. Allow/ }).click()
   await expect(card).toContainText('The App says: “Approve 100 USDC for the Uniswap router”')
-  await expect(card).toContainText('Checked: worst case, payee, approval and label amounts')
+  await expect(card).toContainText('Checked: worst case, payee, approval and figures')
   await expect(card.getByRole('checkbox')).toHaveCount(0)
   await card
     .getByRole('button', { name: /^Uniswap V2 Router/ })

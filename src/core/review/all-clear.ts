@@ -23,7 +23,7 @@ export function allClearOf(card: Card, { risks, steps, worst, words, addresses }
     roles.some(({ recipient }) => recipient) && 'payee',
     roles.some(({ spender }) => spender) && 'approval',
     // A label's words are not read, so one with no amount has had no check to speak of.
-    steps.some(({ label = '' }) => statesAmount(label)) && 'label amounts',
+    steps.some(({ label = '' }) => statesAmount(label)) && 'figures',
   ].filter((part) => part !== false)
   return { isWhole: true, text: `Checked: ${new Intl.ListFormat('en-GB').format(checked)}` }
 }

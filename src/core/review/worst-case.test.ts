@@ -213,7 +213,7 @@ test('the all-clear names what was checked, and is whole only if nothing was lef
 test.each([
   ['Claim your airdrop', 'Checked: worst case and payee'],
   ['Send one USDC', 'Checked: worst case and payee'],
-  ['Claim 5 USDC', 'Checked: worst case, payee and label amounts'],
+  ['Claim 5 USDC', 'Checked: worst case, payee and figures'],
 ])('the all-clear claims no more of “%s” than was read', (label, text) => {
   const simulation = simulated(1)
   const reviewed = review([transfer(stranger)], { simulation, labels: [label] })
