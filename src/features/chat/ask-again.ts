@@ -8,7 +8,7 @@ export interface Asking {
   where: 'here' | 'new'
 }
 
-/** Sends a prompt past the composer, whose draft stays. If it cannot go, it joins that draft. */
+/** Sends a prompt past the composer, whose draft stays. If it cannot go, it waits in the box. */
 export async function askAgain(
   { threads, navigate }: Pick<Playground, 'threads' | 'navigate'>,
   info: ThreadInfo,
@@ -20,6 +20,6 @@ export async function askAgain(
   if (model !== connection.modelFor(info.target?.name ?? info.app)) connection.save({ model })
   const thread = where === 'here' ? here : threads.newAt(connection, info.app)
   if (where === 'new') navigate({ app: info.app, thread: undefined })
-  if (thread.store.getState().isSending) thread.restore(text)
-  else await thread.send(text)
+  if (thread.store.getState().isSending) thread.offer(text)
+  else await thread.send(text, 'edited')
 }

@@ -32,6 +32,19 @@ test('a prompt that is asked again here goes once, and what was typed stays', as
   const tooLong = 'x'.repeat(32_001)
   await askAgain(tab, tab.info(), { text: tooLong, where: 'here' })
   expect(tab.state().draft).toBe(`${tooLong}\n\nHalf a thought`)
+  for (const text of [`y${tooLong}`, `y${tooLong}`]) {
+    await askAgain(tab, tab.info(), { text, where: 'here' })
+    expect(tab.state().draft.replaceAll(tooLong, 'x')).toBe('yx\n\nHalf a thought')
+  }
+})
+
+test('of two edits that a new thread refuses, the last alone waits', async () => {
+  const tab = await open('?app=swap')
+  await tab.ask('Quote 100 USDC for WETH')
+  const info = { ...tab.info(), app: 'invoices' }
+  for (const text of ['Pay invoice INV-1042', 'What is due?'])
+    await askAgain(tab, info, { text, where: 'new' })
+  expect(tab.state()).toMatchObject({ draft: 'What is due?', error: { code: 'key-required' } })
 })
 
 test('a rate limit and an overlong message say what to do, and keep the draft', async () => {

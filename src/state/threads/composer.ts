@@ -14,8 +14,8 @@ export interface ThreadState {
   conversation?: Conversation
 }
 
-/** Whether the user wrote a message, or picked it whole with a click, as a starter is. */
-export type Source = 'typed' | 'picked'
+/** Whether the user wrote a message in the box, in Edit prompt, or picked it whole, as a starter is. */
+export type Source = 'typed' | 'edited' | 'picked'
 
 const startsWith = (draft: string, text: string) => `${draft}\n\n`.startsWith(`${text}\n\n`)
 
@@ -72,14 +72,15 @@ export function createComposer(
 
   /**
    * Never rejects: a failure lands in the store, and the text back in the draft. A picked prompt
-   * goes only into an empty one, or Enter would send two requests as one.
+   * goes only into an empty one, or Enter would send two requests as one. An edited one is the
+   * user's own words, so it is always kept, in place of the one before it.
    */
   async function attempt(text: string, work: () => Promise<void>, source: Source = 'typed') {
     if (!text || store.getState().isSending) return
     store.setState({ isSending: true, error: undefined })
     await work().catch((error) => {
       if (source === 'typed') restore(text)
-      else if (draft() === text || !draft().trim()) offer(text)
+      else if (source === 'edited' || draft() === text || !draft().trim()) offer(text)
       fail(toPlaygroundError(error))
     })
     store.setState({ isSending: false })
@@ -88,7 +89,7 @@ export function createComposer(
   function send(message: string, given: Source = 'typed'): Promise<void> {
     const text = message.trim()
     const pick = drafts.pickOf(key)
-    const source = text === pick ? 'picked' : given
+    const source = text === pick && given === 'typed' ? 'picked' : given
     // To send something else is to move on from the prompt that waits in the box.
     if (text && text !== draft().trim() && !store.getState().isSending) withdraw(pick)
     return attempt(text, () => deliver(text, source), source)
