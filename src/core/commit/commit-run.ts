@@ -1,5 +1,11 @@
 import type { Hash } from 'viem'
-import { hasCode, isTemporary, PlaygroundError, toPlaygroundError } from '../base/errors.ts'
+import {
+  hasCode,
+  isTemporary,
+  PlaygroundError,
+  toPlaygroundError,
+  wantsKey,
+} from '../base/errors.ts'
 import type { ChainReader } from '../evm/chain-reader.ts'
 import type { Progress, RecordStep } from '../thread/outcome.ts'
 import { payloadDifferences, type RequestStep } from '../thread/request.ts'
@@ -135,7 +141,12 @@ export class CommitRun {
       .report(this.record)
       .catch((error) => (isTemporary(error) ? ('later' as const) : toPlaygroundError(error)))
     if (told instanceof PlaygroundError) {
-      const refusal = { message: told.message, detail: told.detail }
+      const lockedOut = wantsKey(told) || hasCode(told, 'signed-out', 'unauthorized', 'thread-gone')
+      const refusal = {
+        message: told.message,
+        detail: told.detail,
+        ...(lockedOut && { lockedOut }),
+      }
       await this.save({ ...this.record, notice: 'impossible', refusal })
     } else if (told !== 'later') await this.save(withTold(this.record, told))
   }

@@ -97,6 +97,8 @@ function onAskingAgain(card: Card, review: Review): string {
 function doubtText({ progress, failure }: CardStep, again: string): string {
   if (progress?.state === 'unknown' && progress.refused)
     return `The wallet said that it sent nothing, but your account sent a transaction while its prompt was open. It may be this one, so look in the wallet's activity. ${again}`
+  if (progress?.state === 'signed')
+    return `It was signed, but we could not learn whether the backend has the signature. ${again}`
   if (progress?.state === 'unestablished')
     return `It was mined, but we could not establish what it did. ${failure ?? ''} Count it as done until you have looked up its hash. ${again}`
   if (progress?.nonceSpent)

@@ -105,7 +105,10 @@ export function isOpen({ state }: Card): boolean {
 /** Whether the card waits for the user or for the chain. */
 export function isLive(card: Card): boolean {
   const isAtRest = card.steps.some(
-    ({ progress }) => progress?.state === 'dismissed' || progress?.state === 'unestablished',
+    ({ progress, status }) =>
+      progress?.state === 'dismissed' ||
+      progress?.state === 'unestablished' ||
+      (progress?.state === 'signed' && status === 'Unknown'),
   )
   const hasEndedElsewhere = !card.outcome && card.request.some((step) => step.mayHaveLanded)
   const isUnderWay = ['In wallet', 'Pending', 'Unknown'].includes(card.state)
@@ -173,12 +176,16 @@ function isUnanswered({ state, refused, traced }: Progress): boolean {
 
 /** A signature does nothing until the backend takes it, so signing alone confirms nothing. */
 function signedStatus(
-  { notice, steps }: Outcome,
+  { notice, refusal, steps }: Outcome,
   { told }: Progress,
   held: RequestStep,
 ): StepStatus {
   if (told === 'signed' || held.state === 'confirmed') return 'Confirmed'
-  if (told || notice === 'impossible') return 'Not accepted'
+  if (told) return 'Not accepted'
+  if (notice === 'impossible') {
+    const hasEnded = ['expired', 'rejected', 'failed'].includes(held.state)
+    return hasEnded || (refusal && !refusal.lockedOut) ? 'Not accepted' : 'Unknown'
+  }
   // Some backends take a batch's signatures together, so the next prompt does not wait for them.
   if (notice === 'sent' || !steps.every(({ progress }) => progress.signature)) return 'Confirmed'
   return notice === 'due' ? 'Pending' : 'Not accepted'

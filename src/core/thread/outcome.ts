@@ -95,6 +95,13 @@ export const outcomeSchema = z.object({
   /** `sent` only once the App has heard something. It stays `none` if there was nothing to tell. */
   notice: z.enum(['none', 'due', 'sent', 'impossible']),
   /** Why the last report was `impossible`. */
-  refusal: z.optional(z.object({ message: z.string(), detail: z.optional(z.string()) })),
+  refusal: z.optional(
+    z.object({
+      message: z.string(),
+      detail: z.optional(z.string()),
+      /** The backend would not let us in, which says nothing of what an earlier try gave it. */
+      lockedOut: z.optional(z.boolean()),
+    }),
+  ),
 })
 export type Outcome = z.infer<typeof outcomeSchema>

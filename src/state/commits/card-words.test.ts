@@ -5,8 +5,9 @@ import { appNoticeOf } from '#core/review/app-notice.ts'
 import { standingError } from '#core/review/card-failure.ts'
 import { notesOf } from '#core/review/card-notes.ts'
 import { reviewCard } from '#core/review/review.ts'
-import { cardsOf } from '#core/thread/cards.ts'
+import { cardsOf, isLive } from '#core/thread/cards.ts'
 import { startSandbox } from '#sandbox/start-sandbox.ts'
+import { startFaultProxy } from '#sandbox/testing/fault-proxy.ts'
 import { createWalletCore, walletError } from '../../../e2e/support/wallet-core.ts'
 import { createBrowser, until } from '../testing/browser.ts'
 
@@ -18,8 +19,8 @@ for (const protocol of protocols) sandboxes[protocol] = await startSandbox({ pro
 afterAll(() => Promise.all(Object.values(sandboxes).map((sandbox) => sandbox.stop())))
 
 /** A request and its wallet. What is put in `scripts` answers a method in the wallet's place. */
-async function asked(protocol, app, prompt) {
-  const { info } = sandboxes[protocol]
+async function asked(protocol, app, prompt, backendUrl = sandboxes[protocol].info.backendUrl) {
+  const info = { ...sandboxes[protocol].info, backendUrl }
   const { id, rpcUrl } = info.chain
   const wallet = createWalletCore({ chainId: id, chains: { [id]: rpcUrl } }, async () => {})
   const [address] = await wallet.answer('eth_requestAccounts', [])
@@ -129,6 +130,21 @@ test("a backend's own refusal of a signature is given as the reason", async () =
   await commit()
   expect(card().state).toBe('Not accepted')
   expect(said()).toContain("does not take the signature for the account's")
+})
+
+test('a signature whose answer is lost before the sign-in ends is not called refused', async () => {
+  const proxy = await startFaultProxy(sandboxes.g2.info.backendUrl)
+  onTestFinished(proxy.stop)
+  const { card, said, commit } = await asked('g2', 'orders', order, proxy.url)
+  const reports = () => proxy.requests.filter(({ path }) => path.endsWith('/manual'))
+  proxy.holdStreams()
+  proxy.dropAnswer(/POST .*\/manual/, { times: 1 })
+  const body = JSON.stringify({ error: { code: 'invalid_token' } })
+  proxy.answer(() => reports().length > 0, { status: 401, body })
+  await commit()
+  await until(() => card().outcome.notice === 'impossible')
+  expect([reports().length, card().state, isLive(card())]).toEqual([1, 'Unknown', false])
+  expect(said()).toContain('we could not learn whether the backend has the signature')
 })
 
 test('a swap that is mined after the price has moved says so', async () => {
