@@ -16,23 +16,39 @@ const namesSchema = z
   .check(z.minLength(1))
 const snapshotSchema = z.record(z.string(), z.unknown())
 
+const notAomiMessage = 'Something answers there, but not as an Aomi backend.'
+
 function notAomi(url: string, detail: string | undefined): PlaygroundError {
   const { origin, pathname } = new URL(url)
   const doubt =
     pathname === '/' ? 'Check the URL.' : `Check the URL's path, or try ${origin} alone.`
-  return new PlaygroundError(
-    'no-protocol',
-    'Something answers there, but not as an Aomi backend.',
-    {
-      hint: `${doubt} If it is right, choose its protocol by hand.`,
-      detail,
-    },
-  )
+  return new PlaygroundError('no-protocol', notAomiMessage, {
+    hint: `${doubt} If it is right, choose its protocol by hand.`,
+    detail,
+  })
 }
 
 function refusesAll({ hint, detail, answer }: PlaygroundError): PlaygroundError {
   const message = 'Something answers there, but it wants a login for every request.'
   return new PlaygroundError('unauthorized', message, { hint, detail, answer })
+}
+
+/** An answer is no evidence if a route that no backend has gets the same. */
+const probeNowhere = (url: string, send: typeof fetch | undefined) =>
+  createHttp(url, send)
+    .json({ path: '/no-such-route', timeoutMs: probeTimeoutMs }, listSchema)
+    .then(
+      (value) => ({ value, error: undefined }),
+      (error) => ({ value: undefined, error: toPlaygroundError(error) }),
+    )
+
+/** Throws for a server whose lists prove nothing, whichever protocol it is taken to speak. */
+export async function refuseEndlessLists(url: string, send?: typeof fetch): Promise<void> {
+  if (!(await probeNowhere(url, send)).value) return
+  throw new PlaygroundError('no-protocol', notAomiMessage, {
+    hint: 'Check the URL.',
+    detail: 'It answers with a list at any address.',
+  })
 }
 
 /** Works out which protocol a backend speaks. It only reads, sends no key and signs nobody in. */
@@ -56,18 +72,10 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
     }
   }
 
-  /** An answer is no evidence if a route that no backend has gets the same. */
-  const probeNowhere = () =>
-    http.json({ path: '/no-such-route', timeoutMs: probeTimeoutMs }, listSchema).then(
-      (value) => ({ value, error: undefined }),
-      (error) => ({ value: undefined, error: toPlaygroundError(error) }),
-    )
-
   async function probeList(path: string, headers = {}) {
     const found = await probe(path, listSchema, headers)
     const isInDoubt = found.value && !namesSchema.safeParse(found.value).success
-    if (isInDoubt && (await probeNowhere()).value)
-      throw notAomi(url, 'It answers with a list at any address.')
+    if (isInDoubt) await refuseEndlessLists(url, send)
     return found
   }
 
@@ -84,7 +92,7 @@ export async function detectProtocol(url: string, send?: typeof fetch): Promise<
   const agentApi = await probe('/v1/agent/sessions', snapshotSchema)
   if (agentApi.error?.answer?.status === 401 && agentApi.error.answer.code) {
     const isInDoubt = failures.every((error) => hasCode(error, 'unauthorized'))
-    const error = isInDoubt ? (await probeNowhere()).error : undefined
+    const error = isInDoubt ? (await probeNowhere(url, send)).error : undefined
     if (error?.answer?.status === 401) throw refusesAll(error)
     return { protocol: 'actions', evidence: 'It serves /v1/agent, and has no public catalog.' }
   }

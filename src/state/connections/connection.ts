@@ -2,7 +2,11 @@ import { queryOptions } from '@tanstack/react-query'
 import { resolveApp, shortAppName, withUnlisted } from '#core/backend/apps.ts'
 import type { Backend, BackendOptions } from '#core/backend/backend.ts'
 import { createBackend } from '#core/backend/create-backend.ts'
-import { type Detection, detectProtocol } from '#core/backend/detect-protocol.ts'
+import {
+  type Detection,
+  detectProtocol,
+  refuseEndlessLists,
+} from '#core/backend/detect-protocol.ts'
 import { blockedByBrowser } from '#core/backend/diagnose/address-rules.ts'
 import { honourRetryAfter } from '#core/backend/honour-retry-after.ts'
 import { hasCode } from '#core/base/errors.ts'
@@ -74,6 +78,14 @@ export function createConnection(
       access.dropToken(account.token)
       return listApps()
     })
+    // Detection has looked into this, unless the protocol was chosen by hand.
+    if (saved()?.protocol && (apps.length === 0 || !abilities.listsApps)) {
+      await queryClient.fetchQuery({
+        queryKey: ['backend', url, 'lists'],
+        queryFn: () => refuseEndlessLists(url, fetch).then(() => true),
+        staleTime: Infinity,
+      })
+    }
     // Where the protocol has no list, the sandbox still tells its own page what it hosts.
     return withUnlisted(apps, abilities.listsApps ? [] : guides.map(([name]) => name))
   }
