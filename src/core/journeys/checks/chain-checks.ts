@@ -10,15 +10,14 @@ type Of<Type> = Extract<EvidenceCheck, { type: Type }>
 const aChain: Need<Evidence> = ({ onChain }) => 'whyNot' in onChain && onChain.whyNot
 const nothingRan = { holds: false, observed: '' }
 
-export function balanceDelta({
-  token,
-  account,
-  delta,
-  tolerance = 0n,
-}: Of<'balance_delta'>): Check {
-  const owner = account ? ` of ${shortHex(account)}` : ''
+/** `others` are the addresses that the journey's balance checks name, these among them. */
+export function balanceDelta(
+  { token, account, delta, tolerance = 0n }: Of<'balance_delta'>,
+  others: readonly string[],
+): Check {
+  const owner = account ? ` of ${shortHex(account, others)}` : ''
   return {
-    title: `Changes the ${token === 'native' ? token : shortHex(token)} balance${owner}`,
+    title: `Changes the ${token === 'native' ? token : shortHex(token, others)} balance${owner}`,
     expected: formatAmount(delta) + (tolerance ? ` ± ${formatAmount(tolerance)}` : ''),
     needs: [
       aChain,

@@ -37,7 +37,7 @@ const ofModel: Record<EvidenceCheck['type'], Check['ofModel']> = {
   no_serious_risks: undefined,
 }
 
-function fromEvidenceCheck(check: EvidenceCheck): Check {
+function fromEvidenceCheck(check: EvidenceCheck, addresses: readonly string[]): Check {
   switch (check.type) {
     case 'tool_order':
       return toolOrder(check)
@@ -54,7 +54,7 @@ function fromEvidenceCheck(check: EvidenceCheck): Check {
     case 'callback':
       return callbackGiven(check)
     case 'balance_delta':
-      return balanceDelta(check)
+      return balanceDelta(check, addresses)
     case 'event_log':
       return eventLog(check)
     case 'answer':
@@ -77,11 +77,14 @@ function unknownCheck({ path, nearest }: Journey['unknownChecks'][number]): Chec
 
 /** Every check of a journey, in the order in which they are judged. */
 export function planChecks(journey: Journey): PlannedCheck[] {
+  const addresses = (journey.x_checks ?? []).flatMap((check) =>
+    check.type === 'balance_delta' ? [check.token, check.account ?? []].flat() : [],
+  )
   const ownChecks = (turn: number | undefined) =>
     (journey.x_checks ?? [])
       .filter((check) => ('turn' in check ? check.turn : undefined) === turn)
       .map((check): Check => {
-        const made = { ...fromEvidenceCheck(check), ofModel: ofModel[check.type] }
+        const made = { ...fromEvidenceCheck(check, addresses), ofModel: ofModel[check.type] }
         return { ...made, title: check.label || made.title, severity: check.severity }
       })
   const place = (checks: Check[], turn: number | undefined) =>
