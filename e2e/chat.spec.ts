@@ -176,3 +176,17 @@ test('500 messages and a 5 MB result keep the page small, and finished rows unto
   await transcript(page).press('Home')
   await expect(transcript(page).getByText('Question 1', { exact: true })).toBeInViewport()
 })
+
+test('a tool row that is opened at the end keeps its heading in view', async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 500 })
+  await openApp(page, 'swap')
+  await say(page, 'Quote 100 USDC for WETH')
+  await expectAnswered(page, 'WETH')
+  const heading = transcript(page).locator('summary', { hasText: 'get_quote' })
+  await heading.click()
+  await expect(button(page, 'Jump to latest')).toBeVisible()
+  await expect(heading).toBeInViewport({ ratio: 0.9 })
+  await button(page, 'Jump to latest').click()
+  await expect.poll(() => gapToEnd(page)).toBeLessThan(8)
+  await expect(heading).not.toBeInViewport()
+})

@@ -1,4 +1,11 @@
-import { type KeyboardEvent, useLayoutEffect, useRef, useState, type WheelEvent } from 'react'
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type WheelEvent,
+} from 'react'
 
 const slackPx = 8
 
@@ -8,6 +15,8 @@ export function useFollowBottom() {
   const content = useRef<HTMLDivElement>(null)
   const following = useRef(true)
   const last = useRef({ top: 0, height: 0 })
+  /** The heading of the row that the last click opened. Following ends before it leaves the view. */
+  const opened = useRef<Element | null>(null)
   const [isFollowing, setIsFollowing] = useState(true)
 
   function setFollowing(value: boolean) {
@@ -17,7 +26,17 @@ export function useFollowBottom() {
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => {
-      if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+      const view = scroller.current
+      if (!view || !following.current) return
+      const gap = view.scrollHeight - view.scrollTop - view.clientHeight
+      const room = opened.current?.isConnected
+        ? opened.current.getBoundingClientRect().top - view.getBoundingClientRect().top
+        : Infinity
+      if (gap <= room + slackPx) return view.scrollTo({ top: view.scrollHeight })
+      view.scrollBy({ top: Math.max(0, room) })
+      opened.current = null
+      following.current = false
+      setIsFollowing(false)
     })
     for (const element of [scroller.current, content.current])
       if (element) observer.observe(element)
@@ -26,10 +45,12 @@ export function useFollowBottom() {
 
   // The next update would undo a scroll before its event arrives, so the intent itself lets go.
   function letGo() {
+    opened.current = null
     if (scroller.current?.scrollTop) setFollowing(false)
   }
 
   function jumpToEnd() {
+    opened.current = null
     setFollowing(true)
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
   }
@@ -41,6 +62,10 @@ export function useFollowBottom() {
     letGo,
     scrollerProps: {
       ref: scroller,
+      onClick({ target }: MouseEvent) {
+        const heading = 'details:not([open]) > summary'
+        opened.current = target instanceof Element ? target.closest(heading) : null
+      },
       onWheel: (event: WheelEvent) => event.deltaY < 0 && letGo(),
       onKeyDown(event: KeyboardEvent) {
         if (['ArrowUp', 'PageUp', 'Home'].includes(event.key)) letGo()
