@@ -21,11 +21,17 @@ function SmokeTest({ connection }: { connection: Connection }) {
   if (!listed) return error ? <ErrorNotice error={error} /> : <Loading>Listing Apps</Loading>
   if (listed.length === 0) return <p>This backend lists no Apps.</p>
 
-  const chosen = listed.filter(
+  const subjects = listed.filter(
+    ({ name }) => !connection.ownApp || connection.guideTo(name)?.plugin,
+  )
+  const chosen = subjects.filter(
     (app) => !app.isPrivate || connection.keyFor(app) || connection.sandbox,
   )
   const planned = new Map<string, Line['progress']>(
-    listed.map((app) => [appReference(app, listed), chosen.includes(app) ? 'unasked' : 'skipped']),
+    subjects.map((app) => [
+      appReference(app, listed),
+      chosen.includes(app) ? 'unasked' : 'skipped',
+    ]),
   )
   // An App that has left the list since keeps its result.
   const lines = [...new Map([...planned, ...(test?.apps ?? [])])].map(([app, progress]) => ({
@@ -67,15 +73,16 @@ function SmokeTest({ connection }: { connection: Connection }) {
 export default function SmokeDialog({ onClose }: { onClose(): void }) {
   const { openDialog, connections } = usePlayground()
   const target = useTarget()
+  const connection = target.kind === 'trusted' ? connections.at(target.url) : undefined
   return (
     <Dialog
       size="table"
       title="Smoke test"
-      description={`Asks each listed App “${smokePrompt}” An App fails if it gives no answer or stages anything.`}
+      description={`Asks each ${connection?.ownApp ? 'of your own Apps' : 'listed App'} “${smokePrompt}” An App fails if it gives no answer or stages anything.`}
       onClose={onClose}
     >
-      {target.kind === 'trusted' ? (
-        <SmokeTest connection={connections.at(target.url)} />
+      {connection ? (
+        <SmokeTest connection={connection} />
       ) : (
         <Button onClick={() => openDialog('connection')}>Choose a backend</Button>
       )}
