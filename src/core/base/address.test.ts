@@ -1,7 +1,8 @@
-import { getAddress, keccak256, slice, toHex } from 'viem'
+import { getAddress, hashTypedData, keccak256, slice, toHex } from 'viem'
 import { describe, expect, test } from 'vitest'
 import { parseTransfer } from '#sandbox/apps/kit/prompts.ts'
 import { scriptedApp } from '#sandbox/apps/kit/scripted-app.ts'
+import { messageDigest } from '#sandbox/engine/signature-request.ts'
 import { encodeCall } from '#sandbox/host-tools/encode-call.ts'
 import { signTool } from '#sandbox/host-tools/sign-tool.ts'
 import { stageTool } from '#sandbox/host-tools/transaction-tools.ts'
@@ -36,6 +37,26 @@ test('addresses are found in prose, and hashes are not', () => {
     { address: right, isMistyped: false },
     { address: typo.toLowerCase(), isMistyped: true },
   ])
+})
+
+test('the sandbox signs an address in one letter case, and leaves text as it is', () => {
+  const upper = `0x${right.slice(2).toUpperCase()}`
+  const types = {
+    Pay: [
+      { name: 'legs', type: 'Leg[]' },
+      { name: 'note', type: 'string' },
+    ],
+    Leg: [{ name: 'to', type: 'address' }],
+  }
+  const data = (to) => ({
+    domain: { verifyingContract: to },
+    types,
+    primaryType: 'Pay',
+    message: { legs: [{ to }], note: upper },
+  })
+  expect(messageDigest({ kind: 'typed-data', typedData: data(upper) })).toBe(
+    hashTypedData(data(right)),
+  )
 })
 
 describe('a wrong checksum is refused, and named', () => {

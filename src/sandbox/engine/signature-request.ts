@@ -1,4 +1,6 @@
 import { type Address, type Hex, hashMessage, hashTypedData, isAddress, recoverAddress } from 'viem'
+import { parseAddress } from '#core/base/address.ts'
+import { elementType } from '#core/evm/messages/typed-data.ts'
 import type { Chain } from '../chain/chain.ts'
 
 /** EIP-712 data as JSON carries it: integers are decimal text, and the chain id may be hex. */
@@ -42,15 +44,37 @@ export type SignatureRequest = MessageProposal & {
   followUp: 'not-due' | 'running' | 'done'
 }
 
+/** viem refuses an address in upper case, though one letter case is no checksum. */
+function withReadAddresses(types: TypedData['types'], type: string, value: unknown): unknown {
+  if (type === 'address') return parseAddress(value) ?? value
+  const element = elementType(type)
+  if (element && Array.isArray(value))
+    return value.map((item) => withReadAddresses(types, element, item))
+  if (!Object.hasOwn(types, type) || typeof value !== 'object' || !value) return value
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => {
+      const fieldType = types[type]?.find(({ name }) => name === key)?.type ?? ''
+      return [key, withReadAddresses(types, fieldType, field)]
+    }),
+  )
+}
+
 export function messageDigest(message: EvmMessage) {
   if (message.kind === 'personal') {
     const { text } = message
     return hashMessage(/^0x([0-9a-f]{2})+$/i.test(text) ? { raw: text as Hex } : text)
   }
+  const { types, primaryType, message: fields } = message.typedData
   const { chainId, ...domain } = message.typedData.domain
+  const verifyingContract = parseAddress(domain.verifyingContract)
   // viem leaves a chain id out of the domain's hash when it is text.
   const chain = chainId === undefined ? {} : { chainId: Number(chainId) }
-  return hashTypedData({ ...message.typedData, domain: { ...domain, ...chain } })
+  return hashTypedData({
+    types,
+    primaryType,
+    domain: { ...domain, ...chain, ...(verifyingContract && { verifyingContract }) },
+    message: withReadAddresses(types, primaryType, fields) as typeof fields,
+  })
 }
 
 /**
