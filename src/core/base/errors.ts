@@ -94,10 +94,16 @@ export function isTemporary(error: unknown): boolean {
   return isUncertain(error) || hasCode(error, 'rate-limited', 'app-loading')
 }
 
+/** Why our own `fetch` failed, from under viem's wrappings. */
+export function unreachableIn(error: unknown): PlaygroundError | undefined {
+  if (error instanceof PlaygroundError) return error.code === 'unreachable' ? error : undefined
+  return error instanceof Error && 'shortMessage' in error ? unreachableIn(error.cause) : undefined
+}
+
 /** viem's full messages quote the RPC URL, which often holds a key. Its short ones do not. */
 export function messageOf(error: unknown): string {
   if (typeof error !== 'object' || error === null) return String(error)
-  if ('shortMessage' in error) return String(error.shortMessage)
+  if ('shortMessage' in error) return unreachableIn(error)?.message ?? String(error.shortMessage)
   return 'message' in error ? String(error.message) : 'No reason was given.'
 }
 

@@ -36,6 +36,8 @@ interface Options {
   descriptors?(): DescriptorSources
   /** Read anew at each use, so that it includes the facts that were just logged. */
   surroundings(): Surroundings
+  /** Brings the surroundings' `chainNow` up to date. It never rejects. */
+  readClock?(chainId: number): Promise<void>
 }
 
 function unavailable(error: unknown) {
@@ -168,7 +170,8 @@ export class CardChecker {
     batch: Batch,
     { needsBackend, notBefore }: { needsBackend: boolean; notBefore?: number | undefined },
   ): Promise<Simulation> {
-    const { conversation, surroundings } = this.#options
+    const { conversation, surroundings, readClock } = this.#options
+    if (readClock) await readClock(batch.chainId)
     const at = surroundings().now
     const intents = decodeCard(card, surroundings()).intents.flat()
     const lastMined = card.steps.findLast(({ progress }) => progress?.mined)?.progress?.mined

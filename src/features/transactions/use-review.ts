@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query'
 import { useEffect, useEffectEvent, useState } from 'react'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
@@ -17,7 +18,7 @@ import { useCardPlace } from './use-card-place.ts'
 import { useDescriptions } from './use-descriptions.ts'
 
 function surroundingsOf(
-  { settings, storage, chains, wallet, commits }: Playground,
+  { settings, storage, chains, rpcs, wallet, commits }: Playground,
   place: Place & { sessionId?: string | undefined },
   conversation: Conversation | undefined,
   card: Card,
@@ -37,6 +38,7 @@ function surroundingsOf(
     nativeSymbol: chains.at(place, chainId)?.nativeCurrency.symbol,
     chainName: (id) => (id === chainId ? chains.nameAt(place, id) : chains.nameOf(id)),
     now: Date.now(),
+    chainNow: rpcs.forkNow(place, chainId),
   }
 }
 
@@ -50,6 +52,10 @@ export function checkerFor(
     conversation,
     client: (chainId) => playground.rpcs.client(place, chainId),
     spareClient: (chainId) => playground.rpcs.spareClient(place, chainId),
+    async readClock(chainId) {
+      if (playground.chains.isFork(place))
+        await playground.queryClient.prefetchQuery(playground.rpcs.clockQuery(place, chainId))
+    },
     descriptors: playground.descriptors.sources,
     surroundings: () => surroundingsOf(playground, place, conversation, card),
   })
@@ -69,10 +75,15 @@ export function useReview(card: Card) {
   useStore(playground.storage.journal)
   useStore(playground.commits.instances)
   useNow(15_000)
+  const isReadable = card.chainId !== undefined && playground.rpcs.canRead(place, card.chainId)
+  useQuery({
+    ...playground.rpcs.clockQuery(place, card.chainId ?? 0),
+    enabled: isReadable && playground.chains.isFork(place),
+    notifyOnChangeProps: ['data'],
+  })
 
   const surroundings = surroundingsOf(playground, place, conversation, card)
   const review = reviewCard(card, surroundings)
-  const isReadable = card.chainId !== undefined && playground.rpcs.canRead(place, card.chainId)
   const isNew = review.addresses.some((address) => !review.words.facts[address])
   const wanted =
     isReadable && isNew && (isOpen(card) || card.outcome) ? review.addresses.join() : ''

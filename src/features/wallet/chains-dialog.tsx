@@ -2,9 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Trash2 } from 'lucide-react'
 import { useConnection } from 'wagmi'
 import { useStore } from 'zustand'
-import { messageOf, PlaygroundError } from '#core/base/errors.ts'
 import { useIsFork, usePlace, usePlayground } from '#state/use-playground.ts'
-import { chainIdAt } from '#state/wallet/rpc.ts'
 import { AskFirst } from '#ui/ask-first.tsx'
 import { Badge } from '#ui/badge.tsx'
 import { Button, IconButton } from '#ui/button.tsx'
@@ -15,7 +13,7 @@ import { ErrorNotice } from '#ui/notice.tsx'
 import { useAllChains } from './use-all-chains.ts'
 
 export default function ChainsDialog({ onClose }: { onClose(): void }) {
-  const { settings, chains, wallet } = usePlayground()
+  const { settings, chains, rpcs, wallet } = usePlayground()
 
   function forgetChain(id: number) {
     settings.setState((held) => ({
@@ -28,12 +26,7 @@ export default function ChainsDialog({ onClose }: { onClose(): void }) {
   async function addChain(form: HTMLFormElement) {
     const field = (name: string) => String(new FormData(form).get(name)).trim()
     const rpcUrl = field('rpcUrl')
-    const id = await chainIdAt(rpcUrl).catch((cause) => {
-      throw new PlaygroundError('chain', 'That RPC did not say which chain it serves.', {
-        hint: 'Check the URL, and that it accepts requests from this page.',
-        detail: messageOf(cause),
-      })
-    })
+    const id = await rpcs.chainIdAt(rpcUrl)
     const known = chains.byId(id)
     const name = field('name') || (known?.name ?? `Chain ${id}`)
     const symbol = field('symbol') || (known?.nativeCurrency.symbol ?? 'ETH')

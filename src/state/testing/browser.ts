@@ -41,7 +41,7 @@ function createLocks() {
 }
 
 /** A browser profile in memory. Its tabs share storage, locks and channels, and use real HTTP. */
-export function createBrowser(localServices = {}, local = {}) {
+export function createBrowser(localServices = {}, local = {}, wrapFetch = (send) => send) {
   const databaseName = randomUUID()
   const locksFor = createLocks()
   const channels = new Set()
@@ -93,10 +93,11 @@ export function createBrowser(localServices = {}, local = {}) {
         channels.add(channel)
         return channel
       },
-      fetch: (url, init = {}) =>
+      fetch: wrapFetch((url, init = {}) =>
         signal.aborted
           ? new Promise(() => {})
           : fetch(url, { ...init, headers: [...new Headers(init.headers), ['Origin', origin]] }),
+      ),
       localServices,
       page,
       signal,

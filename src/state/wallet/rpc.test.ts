@@ -1,4 +1,6 @@
 import { expect, test, vi } from 'vitest'
+import { nameBrowserBlocks } from '#core/backend/diagnose/name-browser-blocks.ts'
+import { simulateOnChain } from '#core/evm/simulate/simulate-on-chain.ts'
 import { createBrowser } from '../testing/browser.ts'
 
 const standIn = vi.hoisted(() => 'http://127.0.0.1:4')
@@ -28,4 +30,17 @@ test("the public RPC backs up the wallet's once it is agreed to, and never a for
     chains: [{ id: 8453, name: 'Mine', symbol: 'ETH', rpcUrl: 'http://127.0.0.1:3' }],
   })
   expect(spare()).toEqual([undefined, undefined])
+})
+
+test('an HTTPS page that is kept from a local RPC does not blame the RPC', async () => {
+  const safari = { pageOrigin: 'https://page.test', userAgent: 'AppleWebKit/605.1.15' }
+  const blocked = () =>
+    nameBrowserBlocks(() => Promise.reject(new TypeError('Load failed')), safari)
+  const tab = await createBrowser({}, {}, blocked).open()
+  tab.settings.setState({ chains: [{ id: 8453, name: 'Mine', symbol: 'ETH', rpcUrl: standIn }] })
+  const client = tab.rpcs.client({ backendUrl: 'http://127.0.0.1:10' }, 8453)
+  const batch = { chainId: 8453, from: `0x${'1'.repeat(40)}`, calls: [] }
+  const sentence = `This browser blocks an HTTPS page from calling ${standIn}.`
+  expect((await simulateOnChain(client, batch, {})).note).toContain(sentence)
+  await expect(tab.rpcs.chainIdAt(standIn)).rejects.toThrow(sentence)
 })

@@ -1,7 +1,8 @@
+import { queryOptions } from '@tanstack/react-query'
 import { createClient, custom, http, type Transport } from 'viem'
-import { getChainId } from 'viem/actions'
+import { getBlock, getChainId } from 'viem/actions'
 import { isLoopback } from '#core/base/backend-url.ts'
-import { PlaygroundError } from '#core/base/errors.ts'
+import { messageOf, PlaygroundError, unreachableIn } from '#core/base/errors.ts'
 import { knownChains } from '#core/base/known-chains.ts'
 import type { Base } from '../base.ts'
 import type { Connections } from '../connections/connections.ts'
@@ -14,16 +15,15 @@ export function publicRpcOf(chainId: number): string | undefined {
   return knownChains.find(({ id }) => id === chainId)?.rpcUrls.default.http[0]
 }
 
-const httpTransport = (url: string, timeout = 15_000) => http(url, { retryCount: 1, timeout })
-
-export function chainIdAt(rpcUrl: string): Promise<number> {
-  return getChainId(createClient({ transport: httpTransport(rpcUrl) }))
-}
-
 type Parts = { connections: Connections; chains: Chains; wallet: PageWallet }
 
 /** How each place reads a chain. Local chains share ids, so an id alone never decides it. */
-export function createRpcs({ settings }: Base, { connections, chains, wallet }: Parts) {
+export function createRpcs(
+  { settings, environment, queryClient }: Base,
+  { connections, chains, wallet }: Parts,
+) {
+  const httpTransport = (url: string, timeout = 15_000) =>
+    http(url, { retryCount: 1, timeout, fetchFn: environment.fetch })
   const noRpc = (chainId: number) =>
     new PlaygroundError('chain', `There is no way to read ${chains.nameOf(chainId)} yet.`, {
       hint: 'Switch your wallet to it, or give it an RPC under Chains.',
@@ -91,7 +91,35 @@ export function createRpcs({ settings }: Base, { connections, chains, wallet }: 
     )
   }
 
+  /** How far a fork's clock is ahead of ours, in ms. Any other chain keeps our time. */
+  const clockQuery = (place: Place, chainId: number) =>
+    queryOptions({
+      queryKey: ['fork-clock', place.backendUrl, chainId],
+      async queryFn() {
+        const block = await getBlock(clientAt(place, chainId, undefined), { blockTag: 'pending' })
+        return Number(block.timestamp) * 1000 - Date.now()
+      },
+      staleTime: 0,
+    })
+
   return {
+    clockQuery,
+    /** The time on a fork, once `clockQuery` has read it. */
+    forkNow(place: Place, chainId: number): number | undefined {
+      if (!chains.isFork(place)) return undefined
+      const lead = queryClient.getQueryData(clockQuery(place, chainId).queryKey)
+      return lead === undefined ? undefined : Date.now() + lead
+    },
+    chainIdAt: (rpcUrl: string) =>
+      getChainId(createClient({ transport: httpTransport(rpcUrl) })).catch((cause) => {
+        throw (
+          unreachableIn(cause) ??
+          new PlaygroundError('chain', 'That RPC did not say which chain it serves.', {
+            hint: 'Check the URL, and that it accepts requests from this page.',
+            detail: messageOf(cause),
+          })
+        )
+      }),
     canRead: (place: Place, id: number) => !!transportFor(place, id, currentUrl(place, id)),
     client: (place: Place, id: number) => clientAt(place, id, currentUrl(place, id)),
     /** The public RPC that could do what the wallet's cannot, until the user has agreed to it. */

@@ -17,11 +17,11 @@ function explain(host: string, { userAgent }: Browser): [message: string, hint: 
   return isWebKit(userAgent)
     ? [
         `This browser blocks an HTTPS page from calling http://${host}.`,
-        'Open the playground on http://localhost, use Chrome or Firefox on a computer, or give the backend an https:// address.',
+        'Open the playground on http://localhost, use Chrome or Firefox on a computer, or give that server an https:// address.',
       ]
     : [
         `This page could not reach ${host}, and the browser may have blocked it.`,
-        "In this site's settings, let it reach this device. Then check that the backend is running and allows this page.",
+        "In this site's settings, let it reach this device. Then check that the server is running and allows this page.",
       ]
 }
 
