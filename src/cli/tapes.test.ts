@@ -90,8 +90,8 @@ describe.runIf(needsCargo())('a copy of the example', { timeout: 300_000 }, () =
   test('replays with no model, and says which checks rest on the taped one', async () => {
     const { status, said } = await replay({ repeat: 2, concurrency: 2, model: ['other'] })
     expect(said).toContain('2 passed')
-    expect(said).toMatch(/Replayed: .* test-model .*: Turn 1: Calls each of these tools/)
-    expect(said).not.toMatch(/Replayed: .*balance/)
+    expect(said).toMatch(/Replayed: .* test-model .*:\n +\| +Turn 1: Calls each of these tools/)
+    expect(said).not.toMatch(/Replayed: (.*\n +\|)*.*balance/)
     expect(status).toBe(0)
   })
 

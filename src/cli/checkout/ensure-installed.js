@@ -5,7 +5,7 @@ import { cannotRun, run } from './run.js'
 /** Installs the lockfile's packages, unless exactly those versions are there already. */
 export function ensureInstalled() {
   if (matchesLockfile('.')) return
-  console.error('Installing dependencies…')
+  console.error('Installing dependencies, which can take a minute…')
   // No package needs its install script.
   const flags = '--ignore-scripts --include=dev --include=optional --no-audit --no-fund'
   // Under `prepare`, these would be inherited from the command that packs or installs us.

@@ -103,7 +103,18 @@ export class RunPrinter {
       this.#terminal.inline(modelUsageText(usage), 500),
     )
     if (used.length > 0) this.#print(`\n${used.join('\n')}`)
+    this.#recallFailures(results)
     this.#print(`\n${totalsText(results)}`)
+  }
+
+  /** A failed run's turns and tool calls have pushed its cause off the screen. */
+  #recallFailures(results: JourneyResult[]): void {
+    const lines = results.flatMap(({ file, runs }) =>
+      runs
+        .flatMap(({ checks }) => checks.filter(({ status }) => status === 'failed'))
+        .map((check) => `  ${this.#terminal.inline(`${file}: ${checkTitle(check)}`, 500)}`),
+    )
+    if (lines.length > 0) this.#print(['\nChecks that failed', ...new Set(lines)].join('\n'))
   }
 
   #entry(word: string, title: string, details: string): void {

@@ -1,5 +1,6 @@
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { CirclePlay, Download } from 'lucide-react'
+import { useStore } from 'zustand'
 import { formatDuration, plural } from '#core/base/format.ts'
 import { abisUsed } from '#core/review/recording/abis-used.ts'
 import { toMarkdown } from '#core/review/recording/to-markdown.ts'
@@ -9,6 +10,7 @@ import { contentsOf } from '#core/thread/recording/contents.ts'
 import { fileNameOf } from '#core/thread/recording/file-name.ts'
 import { recordThread } from '#core/thread/recording/record-thread.ts'
 import { stringifyRecording } from '#core/thread/recording/recording.ts'
+import { activeTurn } from '#core/thread/thread.ts'
 import type { Playground } from '#state/create-playground.ts'
 import type { ThreadInfo } from '#state/storage/database.ts'
 import { usePlayground } from '#state/use-playground.ts'
@@ -19,7 +21,7 @@ import { Disclosure } from '#ui/disclosure.tsx'
 import { download } from '#ui/download.ts'
 import { Loading } from '#ui/empty.tsx'
 import { Fact, Facts } from '#ui/facts.tsx'
-import { ErrorNotice } from '#ui/notice.tsx'
+import { ErrorNotice, Notice } from '#ui/notice.tsx'
 import { keepAndPlay } from './recordings.ts'
 import { useSavePage } from './use-save-page.ts'
 
@@ -55,8 +57,12 @@ function record({ chains, connections, settings }: Playground, { info, conversat
 
 export function RecordSection(props: Props) {
   const playground = usePlayground()
+  const { store, history } = props.conversation
+  const chunkCount = useStore(store, () => history.length)
+  const isAnswering = useStore(store, ({ thread }) => activeTurn(thread) !== undefined)
   const { data, error } = useQuery({
-    queryKey: ['record', props.info.id],
+    queryKey: ['record', props.info.id, chunkCount],
+    placeholderData: keepPreviousData,
     queryFn: () => record(playground, props),
     gcTime: 0,
     staleTime: Infinity,
@@ -122,6 +128,7 @@ export function RecordSection(props: Props) {
           Keep and play
         </Button>
       </div>
+      {isAnswering && <Notice>The App has not finished, so a file saved now ends early.</Notice>}
     </section>
   )
 }

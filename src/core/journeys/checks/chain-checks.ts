@@ -35,10 +35,13 @@ export function balanceDelta(
         executions.map((execution) => chain.balanceChange(execution, holder, token)),
       )
       const actual = changes.reduce((total, change) => total + change, 0n)
-      return {
-        holds: actual >= delta - tolerance && actual <= delta + tolerance,
-        observed: formatAmount(actual),
-      }
+      const holds = actual >= delta - tolerance && actual <= delta + tolerance
+      // Not in `expected`, by which a baseline knows the check.
+      const inCoins =
+        !holds && token === 'native'
+          ? ` wei. In whole coins, that is ${formatAmount(actual, 18)} and not ${formatAmount(delta, 18)}.`
+          : ''
+      return { holds, observed: formatAmount(actual) + inCoins }
     },
   }
 }

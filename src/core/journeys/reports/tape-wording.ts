@@ -14,7 +14,7 @@ export function replayCaveat({ tape, checks }: Run): string | undefined {
   const resting = judged.filter(({ restsOnTape }) => restsOnTape).map(checkTitle)
   const caveat =
     resting.length > 0
-      ? `${source} These checks rest on them, and say nothing new of the model: ${resting.join('; ')}.`
+      ? `${source} These checks rest on them, and say nothing new of the model:\n  ${resting.join('\n  ')}`
       : source
   return [caveat, ...(tape.carried ?? []).map(textOf)].join('\n')
 }
