@@ -65,17 +65,19 @@ test('a swap replays as it was with no sandbox, and from disk with no request an
   await page.setViewportSize({ width: 1440, height: 1600 })
   const card = await stage(page, { app: 'swap', prompt: 'Swap 100 USDC for WETH' })
   await simulateAndCommit(card)
+  // What the App says while the dialog is open belongs in the files too.
+  await button(page, 'Share').click()
+  const contents = page.getByRole('region', { name: 'Recording' })
+  await expect(contents).toContainText(/4 messages.*1 card, 1 simulation, 2 transaction ids/)
+  await expect(contents).not.toContainText('has not finished')
+  const recording = await downloaded(page, 'Save recording')
+  const path = await saveWebPage(page)
+  await page.keyboard.press('Escape')
   await expect(card).toContainText('App notified')
   await expect(transcript(page)).toContainText('It is confirmed on the chain.')
   await expect(transcript(page).getByRole('table')).toHaveCount(2)
   await expect(button(page, 'Stop')).toBeHidden()
   const live = { transcript: await transcript(page).textContent(), card: await card.textContent() }
-  await button(page, 'Share').click()
-  await expect(page.getByRole('region', { name: 'Recording' })).toContainText(
-    '1 card, 1 simulation, 2 transaction ids',
-  )
-  const recording = await downloaded(page, 'Save recording')
-  const path = await saveWebPage(page)
   await page.close()
   await playground.stopSandbox()
   await expectReplayOnStaticHost(context, playground, recording, live)

@@ -102,7 +102,9 @@ describe.runIf(needsCargo())('a copy of the example', { timeout: 300_000 }, () =
       if (request.last.startsWith('Split')) runs++
       return runs > 1 ? { text: 'No.' } : tipper(request)
     }
-    expect((await record(tiring, { repeat: 2 })).said).toContain('1 passed, 1 failed')
+    expect((await record(tiring, { repeat: 2 })).said).toMatch(
+      /\nChecks that failed\n( {2}.*\.json: .+\n)+\n1 passed, 1 failed/,
+    )
     expect(readFileSync(tapeFile, 'utf8')).toBe(before)
     expect(readdirSync(crate).filter((name) => name.includes('tape'))).toEqual(['test.tape.json'])
   })

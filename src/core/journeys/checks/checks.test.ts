@@ -125,6 +125,15 @@ test('a balance check runs what is still pending, and is not evaluated without a
   expect([result.verdict, ...statuses(result)]).toEqual(['unjudged', 'not-evaluated'])
 })
 
+test('a native balance that is off is given in whole coins too', async () => {
+  const x_checks = [{ type: 'balance_delta', token: 'native', delta: -(10n ** 16n) }]
+  const turns = [{ prompt: `Transfer 0.1 ETH to ${seed().address}` }]
+  const { checks } = await run('default', turns, { x_checks })
+  expect(checks.at(-1).observed).toBe(
+    '-100,000,000,000,000,000 wei. In whole coins, that is -0.1 and not -0.01.',
+  )
+})
+
 test('a check that we do not know never passes', async () => {
   const result = await run('swap', [quote], { final_assertion: { topics_emitted: ['a'] } })
   expect([result.verdict, ...statuses(result)]).toEqual(['unjudged', 'not-evaluated'])
