@@ -144,6 +144,8 @@ test('an Unknown step takes only its own hash, and with no broadcast can be dism
   await chain.mine({ blocks: 1 })
   await chain.setAutomine(true)
   await expectConfirmed(page)
+  // The backend can say so before the page has the receipt. Until then, asking again is a risk.
+  await expect(card.getByRole('region', { name: /What moved/ })).toBeVisible()
 
   wallet.failNext()
   await simulateAndCommit(await stageNext(page, transfer.prompt))

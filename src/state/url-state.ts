@@ -14,7 +14,10 @@ export function createUrlState({ page }: Environment) {
     )
   }
   const urlState = createStore<UrlState>(read)
-  page.addEventListener('popstate', () => urlState.setState(read(), true))
+  page.addEventListener('popstate', ({ state: leadsTo }) => {
+    if (typeof leadsTo === 'string') page.history.replaceState(null, '', leadsTo)
+    urlState.setState(read(), true)
+  })
 
   function hrefFor(change: UrlState, from: UrlState = urlState.getState()): string {
     const next = { ...from, ...change }
@@ -31,7 +34,8 @@ export function createUrlState({ page }: Environment) {
 
   /** Stays here, and makes Back lead to another place first. */
   function addBackStep(change: UrlState): void {
-    page.history.replaceState(null, '', hrefFor(change))
+    // The entry keeps its URL until Back reaches it, since a reload may be on its way there now.
+    page.history.replaceState(hrefFor(change), '', hrefFor({}))
     page.history.pushState(null, '', hrefFor({}))
   }
 

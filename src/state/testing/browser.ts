@@ -52,17 +52,25 @@ export function createBrowser(localServices = {}, local = {}, wrapFetch = (send)
     const { signal } = closing
     const closed = new Promise((resolve) => signal.addEventListener('abort', resolve))
     const location = new URL(`/${search}`, origin)
-    const go = (_state?, _title?, href?) =>
-      Object.assign(location, { href: new URL(href, origin).href })
+    let entryState = null
+    function go(given, _title, href) {
+      entryState = given
+      location.href = new URL(href, origin).href
+    }
     /** Where Back leads, the nearest last. */
     const backSteps = []
     function pushState(...to) {
-      backSteps.push(location.search)
+      backSteps.push({ state: entryState, href: location.href })
       go(...to)
+    }
+    function back() {
+      const entry = backSteps.pop()
+      go(entry.state, '', entry.href)
+      page.dispatchEvent(Object.assign(new Event('popstate'), { state: entryState }))
     }
     const page = Object.assign(new EventTarget(), {
       location,
-      history: { pushState, replaceState: go },
+      history: { pushState, replaceState: go, back },
       document: Object.assign(new EventTarget(), { hidden: false }),
     })
     setMaxListeners(0, page, signal)

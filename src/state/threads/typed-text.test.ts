@@ -115,8 +115,11 @@ test('a first message adds a Back step only if it is taken', async () => {
   expect([tab.backSteps, tab.page.location.search]).toEqual([[], '?app=invoices'])
   tab.thread().connection.setKey(sandbox.info.appKey, { name: 'invoices' })
   await tab.ask('What is due?')
-  expect(tab.backSteps).toEqual(['?app=invoices'])
   expect(tab.page.location.search).toBe(`?app=invoices&thread=${tab.info().id}`)
+  // A reload that began a moment ago loads that entry, and must find the thread.
+  expect(tab.backSteps).toMatchObject([{ href: tab.page.location.href }])
+  tab.page.history.back()
+  expect([tab.backSteps, tab.page.location.search]).toEqual([[], '?app=invoices'])
 })
 
 describe('a known key is in no title', () => {
