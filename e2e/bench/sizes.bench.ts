@@ -40,7 +40,7 @@ function askingVendor(size: number) {
   }))
   return () => {
     const deck = new Deck({}, { ...blankTape(), vendors: { keys: [], exchanges } })
-    const play = playExchanges(deck, { inArguments: () => false, isGiven: () => false })
+    const { play } = playExchanges(deck, { inArguments: () => false, isGiven: () => false })
     for (const { request } of [...exchanges.toReversed(), ...exchanges]) play('API', request)
     expect(deck.misfits).toEqual([])
   }
