@@ -6,7 +6,7 @@ import type { RequestStep } from '../thread/request.ts'
 import { causeNamedIn } from '../thread/revert-cause.ts'
 import { firstRevert } from '../thread/simulation.ts'
 import { revertWords } from './revert-words.ts'
-import type { Review } from './review.ts'
+import { firstUnsent, type Review } from './review.ts'
 
 /** One thing that a card says about how it stands. */
 export interface Note {
@@ -56,7 +56,7 @@ function fateOf({ status, hash }: CardStep): string | undefined {
 
 /** "The approval landed. The swap was not sent." */
 function partNote(card: Card, { intents }: Review): Note | undefined {
-  const stop = card.steps.findIndex(({ status }) => status !== 'Confirmed')
+  const stop = firstUnsent(card)
   const stopped = card.steps[stop]
   if (stop < 1 || !stopped || card.state === 'In wallet' || card.state === 'Pending')
     return undefined
@@ -126,7 +126,7 @@ function whyNotAccepted({ outcome, from }: Card, { progress }: CardStep, ending?
 
 /** Why the first step that has not landed stands as it does. */
 function stepNote(card: Card, review: Review, isFork: boolean): Note | undefined {
-  const index = card.steps.findIndex(({ status }) => status !== 'Confirmed')
+  const index = firstUnsent(card)
   const step = card.steps[index]
   if (!step) return undefined
   const ending = endingOf(card.request[index], review)
@@ -250,7 +250,7 @@ export interface NetworkPrompt {
 
 function promptNote(card: Card, prompts: readonly NetworkPrompt[]): Note | undefined {
   const prompt = prompts.findLast(({ chainId }) => chainId === card.chainId)
-  const isNext = card.steps.find(({ status }) => status !== 'Confirmed')?.status === 'Waiting'
+  const isNext = card.steps[firstUnsent(card)]?.status === 'Waiting'
   if (!prompt || !isNext || !isLive(card)) return undefined
   return {
     tone: 'neutral',

@@ -1,4 +1,5 @@
 import type { Address } from 'viem'
+import { sum } from '../base/sum.ts'
 import { type Arrival, type Intent, isOpaque, type Leftover } from '../evm/decode/intent.ts'
 import { asSimulated, type Leg, rolesOf } from '../evm/decode/roles.ts'
 import { type Asset, type Grant, signedAmount } from '../thread/chain-simulation.ts'
@@ -36,7 +37,6 @@ export interface WorstCase {
   allowances: Grant[]
 }
 
-const sum = (amounts: bigint[]) => amounts.reduce((total, amount) => total + amount, 0n)
 const assetsOf = (items: { asset: Asset }[]) => [...new Set(items.map(({ asset }) => asset))]
 
 /** The most that an intent takes, below zero, and the least that it gives the account. */
@@ -127,7 +127,7 @@ function stepAtWorst(
   }
 }
 
-export function worstCase(context: RiskContext): WorstCase {
+function workOut(context: RiskContext): WorstCase {
   const steps = context.steps.map((step, position) => stepAtWorst(step, position, context))
   const isKnown = steps.every(({ unknown }) => !unknown)
   const all = steps.flatMap(({ outcomes }) => outcomes)
@@ -139,4 +139,13 @@ export function worstCase(context: RiskContext): WorstCase {
     return { asset, worst: isKnown ? total('worst') : undefined, expected: total('expected') }
   })
   return { steps, outcomes, allowances: allowancesLeft(context) }
+}
+
+/** A review asks twice: for its risk rule, and for the card. */
+const byContext = new WeakMap<RiskContext, WorstCase>()
+
+export function worstCase(context: RiskContext): WorstCase {
+  const worst = byContext.get(context) ?? workOut(context)
+  byContext.set(context, worst)
+  return worst
 }

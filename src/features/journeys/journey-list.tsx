@@ -2,7 +2,7 @@ import { clsx } from 'clsx'
 import { FileUp, FolderOpen, ListChecks, Plus } from 'lucide-react'
 import { memo, use, useRef } from 'react'
 import { plural } from '#core/base/format.ts'
-import { groupBy } from '#core/base/group-by.ts'
+import { groupByKey } from '#core/base/group-by.ts'
 import { isExample, type ListedJourney } from '#state/journeys.ts'
 import { usePart } from '#state/use-playground.ts'
 import { WorkspaceContext } from '#state/workspace.ts'
@@ -23,8 +23,7 @@ function useStatuses() {
   const { waiting } = useRound()
   const queued = new Set(waiting)
   const here = useRunHistory().filter((saved) => saved.backendUrl === backendUrl)
-  const groups = groupBy(here, ({ journeyId }) => journeyId)
-  const byJourney = new Map(groups.map((runs) => [runs[0]?.journeyId, runs]))
+  const byJourney = groupByKey(here, ({ journeyId }) => journeyId)
 
   return (listed: ListedJourney, app: string | undefined): Status | undefined => {
     if (queued.has(listed.id)) return waiting[0] === listed.id ? 'running' : 'pending'

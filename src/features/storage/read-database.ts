@@ -1,4 +1,4 @@
-import { groupBy } from '#core/base/group-by.ts'
+import { groupByKey } from '#core/base/group-by.ts'
 import { isRecordOf, withOutcomes } from '#state/commits/outcomes.ts'
 import type { Database } from '#state/storage/database.ts'
 import { storeVersion } from '#state/storage/store-version.ts'
@@ -35,12 +35,7 @@ export async function readDatabase(
   { drafts, settings, secrets }: HeldByPage,
 ): Promise<DataFile> {
   const { threads, journal, ...others } = await readAll(db)
-  const bySession = new Map(
-    groupBy(journal, ({ origin }) => origin.sessionId).map((records) => [
-      records[0]?.origin.sessionId,
-      records,
-    ]),
-  )
+  const bySession = groupByKey(journal, ({ origin }) => origin.sessionId)
   const unsent = threads.flatMap(({ info, outgoing }) => {
     const typed = drafts[info.id] ?? ''
     if (!outgoing || outgoing.state === 'accepted' || typed.includes(outgoing.text)) return []

@@ -1,6 +1,6 @@
 import type { Address } from 'viem'
 import { endsOf, formatAmount, shortHex } from '../../base/format.ts'
-import { groupBy } from '../../base/group-by.ts'
+import { groupByKey } from '../../base/group-by.ts'
 import { unnamedCoin } from '../../base/known-chains.ts'
 import type { Asset } from '../../thread/chain-simulation.ts'
 import type { Facts } from '../../thread/facts.ts'
@@ -43,9 +43,7 @@ export class Wording {
   }
 
   short(address: string): string {
-    this.#nearbyByEnds ??= new Map(
-      groupBy(this.nearby, endsOf).map((alike) => [endsOf(alike[0] ?? ''), alike]),
-    )
+    this.#nearbyByEnds ??= groupByKey(this.nearby, endsOf)
     return shortHex(address, this.#nearbyByEnds.get(endsOf(address)))
   }
 

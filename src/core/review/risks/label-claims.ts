@@ -1,7 +1,8 @@
+import { sum } from '../../base/sum.ts'
 import { describeIntent } from '../../evm/decode/describe-intent.ts'
 import { type Intent, isApproval, isOpaque } from '../../evm/decode/intent.ts'
 import { changesFrom } from './effects.ts'
-import { type Flow, flowsOf, sum } from './label-flows.ts'
+import { type Flow, flowsOf } from './label-flows.ts'
 import { type PlacesContext, placesOf, strayAddresses, strayChains } from './label-places.ts'
 import {
   canMean,

@@ -1,4 +1,5 @@
 import { unnamedCoin } from '../../base/known-chains.ts'
+import { sum } from '../../base/sum.ts'
 import { type Arrival, isOpaque } from '../../evm/decode/intent.ts'
 import { type Leg, rolesOf } from '../../evm/decode/roles.ts'
 import { describedAmounts } from '../../evm/descriptors/description.ts'
@@ -17,8 +18,6 @@ export interface Flow extends Leg {
   /** The other sizes that a label may give for it: its parts, and what is left after fees. */
   parts: bigint[]
 }
-
-export const sum = (sizes: bigint[]) => sizes.reduce((total, size) => total + size, 0n)
 
 export function flowsOf({ intents }: DecodedStep, position: number, context: RiskContext): Flow[] {
   const face = context.simulation?.chain.nativeFace

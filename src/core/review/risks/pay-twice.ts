@@ -1,5 +1,5 @@
 import { shorten } from '../../base/format.ts'
-import { groupBy } from '../../base/group-by.ts'
+import { groupByKey } from '../../base/group-by.ts'
 import { visibleText } from '../../base/message-text.ts'
 import { isSafeToRepeat } from '../../evm/decode/intent.ts'
 import type { CallPayload } from '../../thread/request.ts'
@@ -19,9 +19,7 @@ function whereIs({ thread }: EarlierCall): string {
 }
 
 export const mayPayTwice = wholeRequest(bytesAlone, ({ steps, unresolved }) => {
-  const byPurpose = new Map(
-    groupBy(unresolved, purposeOf).map((calls) => [calls[0] && purposeOf(calls[0]), calls]),
-  )
+  const byPurpose = groupByKey(unresolved, purposeOf)
   return steps.flatMap(({ payload, intents, index: step }) => {
     if (payload.kind !== 'call' || intents.every(isSafeToRepeat)) return []
     const alike = byPurpose.get(purposeOf(payload)) ?? []

@@ -1,6 +1,6 @@
 import { isLosslessNumber } from 'lossless-json'
 import type { Fields } from '#core/base/fields-of.ts'
-import { groupBy } from '#core/base/group-by.ts'
+import { groupByKey } from '#core/base/group-by.ts'
 import { stringifyJson } from '#core/base/json.ts'
 
 /** One place in what the model was told: on the tape, and in this run. A side that lacks it is undefined. */
@@ -38,8 +38,7 @@ function counterparts(taped: unknown[], live: unknown[]): (number | undefined)[]
   const found: (number | undefined)[] = taped.map(() => undefined)
   const free = new Set(live.keys())
   for (const likeness of [spelling, shapeOf, () => '']) {
-    const groups = groupBy([...free], (at) => likeness(live[at]))
-    const alike = new Map(groups.map((group) => [likeness(live[group[0] ?? -1]), [...group]]))
+    const alike = groupByKey(free, (at) => likeness(live[at]))
     for (const [index, item] of taped.entries()) {
       found[index] ??= alike.get(likeness(item))?.shift()
       free.delete(found[index] ?? -1)

@@ -1,0 +1,1 @@
+export const sum = (amounts: bigint[]) => amounts.reduce((total, amount) => total + amount, 0n)
